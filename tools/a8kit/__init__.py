@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from a8kit.lazy import importer
 
 if TYPE_CHECKING:
-    from a8kit.build import build_disk
     from a8kit.emulator.atari import Atari
     from a8kit.emulator.coverage import Coverage
     from a8kit.emulator.errors import BasicError, EmulatorError, RunError
@@ -16,8 +15,9 @@ if TYPE_CHECKING:
     from a8kit.emulator.playing import play
     from a8kit.emulator.screen import Screen
     from a8kit.errors import A8Error
-    from a8kit.images import open_image, save_image
-    from a8kit.programs import ProgramFile, load_program
+    from a8kit.host.build import build_disk
+    from a8kit.host.images import open_image, save_image
+    from a8kit.host.programs import ProgramFile, load_program
 
 __version__ = "1.0.0"
 
@@ -45,15 +45,15 @@ _HOMES = {
     "BasicError": "emulator.errors",
     "Coverage": "emulator.coverage",
     "EmulatorError": "emulator.errors",
-    "ProgramFile": "programs",
+    "ProgramFile": "host.programs",
     "RunError": "emulator.errors",
     "Screen": "emulator.screen",
     "Snapshot": "emulator.machine",
-    "build_disk": "build",
-    "load_program": "programs",
-    "open_image": "images",
+    "build_disk": "host.build",
+    "load_program": "host.programs",
+    "open_image": "host.images",
     "play": "emulator.playing",
-    "save_image": "images",
+    "save_image": "host.images",
 }
 
 if not TYPE_CHECKING:

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from a8kit.disk import Disk, DiskError
-from a8kit.images import extract
+from a8kit.host.extraction import extract
 from support.disks import Sectors, disk_with, mydos_disk, noise, sparta_disk
 
 FILES = {"A": noise(300), "B.BAS": noise(700), "C": b""}

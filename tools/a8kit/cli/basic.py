@@ -1,6 +1,5 @@
 """The verbs that work on one BASIC program: tokenize, list, check, renumber and xref."""
 
-import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -10,9 +9,10 @@ import click
 from a8kit import basic
 from a8kit.basic.diagnostics import Diagnostic, ProgramError
 from a8kit.cli.common import echo_json, json_option, warn_all
-from a8kit.cli.output import refuse_disk_as_output, write_output
+from a8kit.cli.output import write_output
 from a8kit.errors import A8Error, printable
-from a8kit.programs import ProgramFile, load_program
+from a8kit.host.kinds import Kind
+from a8kit.host.programs import ProgramFile, load_program
 
 _Command = Callable[..., None]
 
@@ -41,14 +41,6 @@ def _load(spec: str, **options: Any) -> ProgramFile:
     return file
 
 
-def _protect_source(file: ProgramFile, output: str, *, may_replace: bool = False) -> None:
-    """Refuse an output that would cost the user the source, or the disk that it is on."""
-    refuse_disk_as_output(output)
-    is_source = os.path.isfile(output) and os.path.samefile(output, file.path)
-    if is_source and not may_replace:
-        raise A8Error(f"{output}: it is the input too; name another output")
-
-
 @click.command()
 @click.argument("source")
 @click.option("-o", "--output", required=True, metavar="OUT.BAS", help="The file to write.")
@@ -62,8 +54,7 @@ def tokenize(source: str, output: str, **options: Any) -> None:
     """
     file = _load(source, salvage=True, **options)
     file.reading.require_atari_basic()
-    _protect_source(file, output)
-    write_output(output, file.program.to_bytes())
+    write_output(output, file.program.to_bytes(), [source])
     sys.exit(1 if file.reading.is_damaged else 0)
 
 
@@ -92,17 +83,16 @@ def list_(
     if atascii and (typo2 or as_json):
         raise click.UsageError("--atascii can't be combined with --typo2 or --json")
     file = _load(program, salvage=True, **options)
-    _protect_source(file, output)
     if atascii:
-        write_output(output, basic.list_atascii(file.program))
+        write_output(output, basic.list_atascii(file.program), [program], kind=Kind.ATASCII)
     elif as_json:
         import json
 
         report = json.dumps(_listing_report(file), indent=2) + "\n"
-        write_output(output, report.encode(), is_text=True)
+        write_output(output, report.encode(), [program], is_text=True)
     else:
         text = basic.list_program(file.program, typo2=typo2, notes=not no_notes)
-        write_output(output, text.encode(), is_text=True)
+        write_output(output, text.encode(), [program], is_text=True)
     sys.exit(1 if file.reading.is_damaged else 0)
 
 
@@ -179,7 +169,6 @@ def renumber(program: str, output: str, start: int, step: int, force: bool, **op
     A listing keeps its comments and layout. Without -o, the result is printed as text.
     """
     file = _load(program, **options)
-    _protect_source(file, output, may_replace=True)
     result = basic.renumber(file.reading, start, step, force=force)
     warn_all(result.warnings)
     if output != "-" or (file.reading.listing and _is_safe_to_show(result.data)):

@@ -5,12 +5,13 @@ import gc
 
 import click
 
-from a8kit.build import make_build
 from a8kit.cli.common import echo_json, json_option, warn
 from a8kit.cli.disk_common import density_option, disk_report, summary
 from a8kit.cli.output import write_output
 from a8kit.disk import Disk
-from a8kit.images import packed_for, refuse_foreign_disk, refuse_to_overwrite
+from a8kit.host.build import make_build
+from a8kit.host.images import packed_for, refuse_foreign_disk
+from a8kit.host.kinds import Kind
 
 
 @click.command()
@@ -38,12 +39,11 @@ def build(
     """
     # Python's last search for garbage would take a tenth of this command's time.
     atexit.register(gc.freeze)
-    refuse_to_overwrite(output, [main, *files, *raw, *text])
-    refuse_foreign_disk(output)
     atr, warnings = make_build(main, files, density, raw=raw, text=text)
     for warning in warnings:
         warn(warning)
-    write_output(output, packed_for(output, atr))
+    refuse_foreign_disk(output)
+    write_output(output, packed_for(output, atr), [main, *files, *raw, *text], kind=Kind.DISK)
     if output == "-":
         return
     disk = Disk(atr, output)

@@ -2,9 +2,11 @@
 
 import importlib
 import io
+import os
 import sys
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -35,11 +37,18 @@ class CommandGroup(click.Group):
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        if sys.stdout is None:
+            warn("cannot write the output: standard output is closed")
+            sys.exit(1)
         # Listings and screens are UTF-8 whatever the locale, or they would lose characters.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="surrogateescape")
-        return super().main(*args, **kwargs)
+        try:
+            return super().main(*args, **kwargs)
+        except OSError as error:
+            # Files report their own faults by name. What is left is mostly standard output.
+            _give_up(f"{error.filename or 'cannot write the output'}: {error.strerror}")
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -47,6 +56,15 @@ class CommandGroup(click.Group):
         except A8Error as error:
             warn(str(error))
             ctx.exit(1)
+
+
+def _give_up(message: str) -> NoReturn:
+    with suppress(OSError):
+        warn(message)
+    # On its way out Python would try the unwritten output again, and complain in its own way.
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(1)
 
 
 def warn(message: str) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 import click
 
-from a8kit import images
 from a8kit.cli.common import CommandGroup, echo_json, json_option, warn
 from a8kit.cli.disk_common import density_option, disk_report, summary
-from a8kit.cli.output import refuse_disk_as_output, write_output
+from a8kit.cli.output import write_output
 from a8kit.disk import Disk, DiskError, DiskFile
 from a8kit.disk.kinds import SAVED_BASIC, is_saved_basic
 from a8kit.disk.text import to_host_text
 from a8kit.errors import A8Error, printable
+from a8kit.host import images
 
 names_argument = click.argument("names", metavar="NAME...", nargs=-1, required=True)
 
@@ -64,7 +64,6 @@ def ls(image: str, pattern: str | None, as_json: bool) -> None:
 @click.option("--text", is_flag=True, help="Convert ATASCII text to UTF-8.")
 def get(image: str, name: str, output: str, text: bool) -> None:
     """Copy a file off a disk."""
-    refuse_disk_as_output(output)
     data = images.read_image_file(image, name)
     if text and is_saved_basic(data):
         raise A8Error(f"{image}: {name} is tokenized, not text; use: a8kit list {image}:{name}")
@@ -82,7 +81,7 @@ def put(image: str, files: tuple[str, ...], text: bool, tokenize: bool) -> None:
     A FILE is a path, or NAME=PATH to give it another name on the disk.
     """
     # Only this verb needs BASIC, which takes time to import.
-    from a8kit.build import contents_by_name, read_source
+    from a8kit.host.build import contents_by_name, read_source
 
     if text and tokenize:
         raise click.UsageError("--text and --tokenize exclude each other.")
@@ -155,7 +154,9 @@ def extract(image: str, folder: str, text: bool, force: bool, as_json: bool) -> 
 
     What can be read of a damaged file is saved as NAME.partial, and the exit status is then 1.
     """
-    results = images.extract(images.open_image(image), folder, text=text, replace=force)
+    from a8kit.host import extraction
+
+    results = extraction.extract(images.open_image(image), folder, text=text, replace=force)
     if as_json:
         echo_json([result._asdict() for result in results])
     for result in results:

@@ -19,8 +19,8 @@ from a8kit.emulator.tracer import Tracer
 from a8kit.emulator.variables import Variables
 from a8kit.emulator.waits import Waits
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath
-from a8kit.programs import ProgramFile
+from a8kit.host.files import StrPath
+from a8kit.host.programs import ProgramFile
 
 if TYPE_CHECKING:
     from a8kit.emulator.camera import Recorder

@@ -16,7 +16,8 @@ from a8kit.emulator.picture.twin import Twin
 from a8kit.emulator.picture.viewers import HEIGHT, WIDTH
 from a8kit.emulator.probe import Stop
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath, write_file
+from a8kit.host.files import StrPath
+from a8kit.host.outputs import write_output
 
 GIF_SIZE_LIMIT = 16 << 20
 
@@ -38,7 +39,7 @@ def take_picture(machine: Machine) -> Image.Image:
 def save_picture(machine: Machine, path: StrPath) -> None:
     file = io.BytesIO()
     take_picture(machine).save(file, "PNG")
-    write_file(path, file.getvalue())
+    write_output(path, file.getvalue())
 
 
 class Recorder:
@@ -95,7 +96,7 @@ class Recorder:
 
     def _save(self) -> None:
         end = self._time_of(self._last_frame)
-        write_file(self._path, self._gif.finish(end, _LAST_HOLD))
+        write_output(self._path, self._gif.finish(end, _LAST_HOLD))
         if self._is_cut_short:
             raise A8Error(
                 f"{os.fspath(self._path)}: holds only the first {end / 100:.1f} seconds: "

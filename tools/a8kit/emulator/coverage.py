@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from a8kit.basic import list_line
-from a8kit.programs import ProgramFile
+from a8kit.host.programs import ProgramFile
 
 _NEVER_RUN = ("REM", "DATA")
 

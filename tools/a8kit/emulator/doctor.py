@@ -16,7 +16,7 @@ from a8kit.emulator.playing.window import has_display
 from a8kit.emulator.sources import Sources
 from a8kit.emulator.waits import Waits
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath
+from a8kit.host.files import StrPath
 
 _PROOF = """\
 10 OPEN #1,8,0,"D:PROOF":PUT #1,7:CLOSE #1

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from a8kit.emulator.machine import Machine
 from a8kit.errors import printable
-from a8kit.hostfiles import StrPath, read_file, write_file
+from a8kit.host.files import StrPath, read_file
+from a8kit.host.outputs import write_output
 
 _SIZE_LIMIT = 1 << 20
 
@@ -22,7 +23,7 @@ def update_golden(machine: Machine, path: StrPath) -> None:
 
         save_picture(machine, path)
     else:
-        write_file(path, f"{machine.screen.marked}\n".encode())
+        write_output(path, f"{machine.screen.marked}\n".encode())
 
 
 def golden_difference(machine: Machine, path: StrPath) -> str | None:

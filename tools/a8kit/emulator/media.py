@@ -3,13 +3,15 @@
 import os
 from collections.abc import Sequence
 
-from a8kit.build import build_disk
 from a8kit.disk.image import ATR_HEADER_SIZE
 from a8kit.emulator.sources import Sources
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath, path_list
-from a8kit.images import is_image_file, open_image, refuse_foreign_disk, refuse_to_overwrite
-from a8kit.programs import ProgramFile, load_program
+from a8kit.host.build import build_disk
+from a8kit.host.files import StrPath, path_list
+from a8kit.host.images import open_image, refuse_foreign_disk
+from a8kit.host.kinds import Kind, is_image_file
+from a8kit.host.outputs import Output
+from a8kit.host.programs import ProgramFile, load_program
 
 _LOAD_ADDRESS = slice(ATR_HEADER_SIZE + 2, ATR_HEADER_SIZE + 4)
 
@@ -28,29 +30,14 @@ def prepare_disks(
     return [build_disk(main, files), *others], Sources(main, files)
 
 
-def check_output(path: StrPath) -> None:
-    """Refuse a file that can't be written now, and not after the run that fills it."""
-    name = os.fspath(path)
-    folder = os.path.dirname(os.path.realpath(path))
-    if os.path.isdir(path):
-        raise A8Error(f"{name}: cannot write it: it is a folder")
-    if not os.path.isdir(folder):
-        raise A8Error(f"{name}: cannot write it: there is no such folder")
-    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-        raise A8Error(f"{name}: cannot write it: permission denied")
-
-
 def check_disk_output(
     path: StrPath, program: StrPath | ProgramFile, others: Sequence[StrPath]
 ) -> None:
     """Drive 1 may replace the image that it booted from, but no other input and no other file."""
-    check_output(path)
     source = program.path if isinstance(program, ProgramFile) else program
     is_boot_disk = not isinstance(program, ProgramFile) and is_image_file(program)
     inputs = others if is_boot_disk else [source, *others]
-    refuse_to_overwrite(path, [os.fspath(it) for it in inputs])
-    if os.path.isfile(path) and os.path.getsize(path) and not is_image_file(path):
-        raise A8Error(f"{os.fspath(path)}: it exists and is not a disk image; name another file")
+    Output(path, Kind.DISK, inputs)
     if not (is_boot_disk and os.path.exists(path) and os.path.samefile(path, source)):
         refuse_foreign_disk(path)
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypedDict
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.locate import Emulator
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath, read_file
+from a8kit.host.files import StrPath, read_file
 
 MACHINES = ("xl", "800")
 VIDEO_SYSTEMS = ("ntsc", "pal")

@@ -11,9 +11,10 @@ from a8kit import atascii
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.controls import check_port, direction_bits
 from a8kit.emulator.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
-from a8kit.emulator.media import check_output
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath, read_file
+from a8kit.host.files import StrPath, read_file
+from a8kit.host.kinds import Kind
+from a8kit.host.outputs import Output
 
 SIZE_LIMIT = 1 << 20
 FRAME_LIMIT = 10_000_000
@@ -198,7 +199,7 @@ def _screenshot(argument: str) -> _Action:
         raise A8Error("screenshot takes a file name that ends in .png")
     if not Path(os.path.realpath(name)).is_relative_to(os.getcwd()):
         raise A8Error(f"{name} is outside the current folder, where a script may not write")
-    check_output(name)
+    Output(name, Kind.PICTURE)
     return lambda atari: atari.screenshot(name)
 
 

@@ -7,12 +7,12 @@ from functools import cached_property
 from a8kit.basic import Program
 from a8kit.basic.program import HEADER, TABLES_START
 from a8kit.basic.savefile import DIRECT_LINE_NUMBER, read_tokenized
-from a8kit.build import split_disk_name
 from a8kit.emulator.machine import Machine
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath
-from a8kit.images import open_image, split_image_pattern
-from a8kit.programs import ProgramFile, load_program
+from a8kit.host.files import StrPath
+from a8kit.host.images import open_image
+from a8kit.host.programs import ProgramFile, load_program
+from a8kit.host.spec import FileSpec
 
 _VNTP, _STMTAB, _STARP = 0x82, 0x88, 0x8C
 
@@ -34,7 +34,7 @@ class Sources:
         if self.main:
             yield self.main
         for spec in self._files:
-            for path in _members(split_disk_name(spec)[1]):
+            for path in _members(FileSpec.parse_renamed(spec)):
                 # Fonts and data sit beside the programs.
                 with suppress(A8Error):
                     yield load_program(path)
@@ -57,11 +57,11 @@ class Sources:
         return None
 
 
-def _members(path: str) -> list[str]:
+def _members(spec: FileSpec) -> list[str]:
     """Spell out IMAGE.ATR:PATTERN, where no pattern means all. Any other path stands for itself."""
-    if not (on_image := split_image_pattern(path)):
-        return [path]
-    image, pattern = on_image
+    image, pattern, _ = spec
+    if pattern is None:
+        return [image]
     try:
         return [f"{image}:{file.name}" for file in open_image(image).files(pattern or None)]
     except A8Error:

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari
 from a8kit.emulator.coverage import Coverage, LineTime
 from a8kit.emulator.errors import RunError
-from a8kit.emulator.media import check_disk_output, check_output
+from a8kit.emulator.media import check_disk_output
 from a8kit.emulator.options import Options
 from a8kit.emulator.screen import Screen
 from a8kit.emulator.script import Step, check_visible, read_script
-from a8kit.hostfiles import StrPath
-from a8kit.images import is_image_file, refuse_to_overwrite, save_image
-from a8kit.programs import load_program
+from a8kit.host.files import StrPath
+from a8kit.host.images import save_image
+from a8kit.host.kinds import Kind, is_image_file
+from a8kit.host.outputs import Output
+from a8kit.host.programs import load_program
 
 if TYPE_CHECKING:
     from a8kit.basic import Diagnostic
@@ -73,8 +75,7 @@ def _check(plan: Plan, program: str, others: list[str]) -> None:
         check_visible(plan.until)
     for picture in (plan.screenshot, plan.gif):
         if picture is not None:
-            check_output(picture)
-            refuse_to_overwrite(picture, [program, *others, str(plan.script or "")])
+            Output(picture, Kind.PICTURE, [program, *others, str(plan.script or "")])
     if plan.save_disk is not None:
         check_disk_output(plan.save_disk, program, others)
 

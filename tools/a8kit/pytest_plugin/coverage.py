@@ -11,8 +11,8 @@ import pytest
 
 from a8kit.emulator.coverage import Coverage, ProgramCoverage
 from a8kit.errors import A8Error, printable
-from a8kit.hostfiles import write_file
-from a8kit.programs import load_program
+from a8kit.host.outputs import write_output
+from a8kit.host.programs import load_program
 
 _WORKER_KEY = "a8kit_coverage"
 
@@ -70,7 +70,7 @@ class CoveragePlugin:
     def _write_lcov(self) -> Iterator[str]:
         if path := self._config.option.atari_cov_lcov:
             try:
-                write_file(
+                write_output(
                     self._config.invocation_params.dir / path, os.fsencode(self.coverage.lcov())
                 )
             except A8Error as error:

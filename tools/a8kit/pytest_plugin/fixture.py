@@ -4,12 +4,11 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from a8kit.build import split_disk_name
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.options import Options
-from a8kit.hostfiles import StrPath, path_list
-from a8kit.images import split_image_pattern
-from a8kit.programs import ProgramFile
+from a8kit.host.files import StrPath, path_list
+from a8kit.host.programs import ProgramFile
+from a8kit.host.spec import FileSpec
 
 
 class AtariBesideTest(Atari):
@@ -33,8 +32,5 @@ class AtariBesideTest(Atari):
         super()._switch_on(program, found_files, found_drives, options)
 
     def _find(self, path: StrPath) -> StrPath:
-        name, rest = split_disk_name(path)
-        beside = self.test_folder / rest
-        if not (os.path.exists(beside) or split_image_pattern(os.fspath(beside))):
-            return path
-        return beside if name is None else f"{name}={beside}"
+        beside = FileSpec.parse_renamed(path, self.test_folder)
+        return str(beside) if os.path.exists(beside.path) else path

@@ -9,9 +9,9 @@ from a8kit.emulator.media import check_disk_output, prepare_disks
 from a8kit.emulator.options import Options, Settings
 from a8kit.emulator.playing.terminal import play_in_terminal
 from a8kit.emulator.playing.window import has_display, play_in_window
-from a8kit.hostfiles import StrPath
-from a8kit.images import save_image
-from a8kit.programs import ProgramFile
+from a8kit.host.files import StrPath
+from a8kit.host.images import save_image
+from a8kit.host.programs import ProgramFile
 
 
 def play(

@@ -11,9 +11,10 @@ from a8kit.disk.kinds import is_saved_basic
 from a8kit.disk.names import NAME_RULE, derive_name, is_valid_name
 from a8kit.disk.text import from_host_text
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath, path_list, read_file
-from a8kit.images import open_image, split_image_pattern
-from a8kit.programs import ProgramFile, load_program
+from a8kit.host.files import StrPath, path_list, read_file
+from a8kit.host.images import open_image
+from a8kit.host.programs import ProgramFile, load_program
+from a8kit.host.spec import FileSpec
 
 FILE_LIMIT = 1 << 20
 """In bytes, for a file that is to go on a disk. The largest disk that is written holds 178,871."""
@@ -92,18 +93,10 @@ def make_build(
     return Build(bootable_disk(contents, run, density), warnings)
 
 
-def split_disk_name(spec: StrPath) -> tuple[str | None, str]:
-    """Split NAME=PATH. A file that exists is taken at its word, whatever its name holds."""
-    path = os.fspath(spec)
-    name, equals, rest = path.partition("=")
-    if equals and name and rest and os.sep not in name and not os.path.exists(path):
-        return name.upper(), rest
-    return None, path
-
-
 def read_source(spec: StrPath, existing: Container[str] = ()) -> Source:
     """Read the host file that PATH or NAME=PATH names. Any name in `existing` will do."""
-    name, path = split_disk_name(spec)
+    file = FileSpec.parse_renamed(spec)
+    name, path = file.disk_name, file.location
     data = read_file(path, FILE_LIMIT, "a file to put on a disk")
     name = name or os.path.basename(path)
     if name.upper() in existing:
@@ -128,8 +121,8 @@ def _main_source(main: StrPath | ProgramFile, warnings: list[str]) -> Source:
     if isinstance(main, ProgramFile):
         name, program = None, main
     else:
-        name, spec = split_disk_name(main)
-        program = load_program(spec)
+        spec = FileSpec.parse_renamed(main)
+        name, program = spec.disk_name, load_program(spec.location)
     warnings += map(str, program.warnings)
     if not program.program.lines:
         warnings.append(f"{program.name}: warning: the program has no lines")
@@ -170,13 +163,12 @@ def _is_host_text(data: bytes) -> bool:
 
 def _image_members(spec: StrPath) -> list[Source]:
     """The files that IMAGE.ATR:PATTERN names, or none if `spec` is not of that form."""
-    name, path = split_disk_name(spec)
-    if not (on_image := split_image_pattern(path)):
+    image, pattern, name = parsed = FileSpec.parse_renamed(spec)
+    if pattern is None:
         return []
-    image, pattern = on_image
     disk = open_image(image)
     found = [file.name for file in disk.files(pattern) if not file.is_directory]
-    if "*" in pattern or "?" in pattern:
+    if parsed.has_wildcards:
         found = [member for member in found if member not in _SYSTEM_FILES]
     if not found:
         raise A8Error(f"{image}: there is no file {pattern}")

@@ -1,7 +1,6 @@
 """Finds a program on the host or in a disk image, and reads it whatever its form."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +9,9 @@ from a8kit.basic.conventions import Escapes
 from a8kit.basic.diagnostics import refusal
 from a8kit.basic.encoding import MAX_LISTING_SIZE
 from a8kit.errors import A8Error
-from a8kit.hostfiles import StrPath, read_file
-
-_IMAGE_SIGNATURES = (b"\x96\x02", b"\x1f\x8b")
-_SMALLEST_XFD = 720 * 128
+from a8kit.host.files import StrPath, read_file
+from a8kit.host.kinds import is_image_file
+from a8kit.host.spec import FileSpec
 
 
 class ProgramFile(NamedTuple):
@@ -59,17 +57,20 @@ def load_program(
     because it is damaged or Turbo-BASIC XL, is an error unless `salvage` is set.
     """
     name = os.fspath(spec)
-    path, member = locate(name)
+    path, member, _ = FileSpec.parse(name)
     try:
         if member is None:
             data = read_file(name, MAX_LISTING_SIZE, "a program")
         else:
-            data = _read_from_image(path, member)
+            # Reading disks takes time to import, which a plain listing should not pay.
+            from a8kit.host.images import read_image_file
+
+            data = read_image_file(path, member)
         reading = read_program(
             data, name, encoding=encoding, escapes=escapes, keep_errors=keep_errors
         )
     except A8Error as error:
-        if member is None and looks_like_image(path):
+        if member is None and is_image_file(path):
             message = f"this is a disk image: name a program on it, as in {name}:GAME.BAS"
             raise refusal(
                 name, f"{message} (a8kit disk ls shows the names)", "disk-image"
@@ -81,40 +82,7 @@ def load_program(
             advice = "a8kit list gives the lines that can be saved"
             raise ProgramError([*reading.warnings, Diagnostic(name, 0, 0, advice, "damaged")])
     try:
-        return ProgramFile(path, reading.program.to_bytes() if reading.listing else data, reading)
+        saved = reading.program.to_bytes() if reading.listing else data
     except A8Error as error:
         raise refusal(name, str(error), "too-large") from error
-
-
-def locate(spec: str) -> tuple[Path, str | None]:
-    """The host file, and the name in it if it is a disk image.
-
-    A host file that has the whole name wins, so a colon in a path does no harm.
-    """
-    image = spec
-    while image and not os.path.exists(spec):
-        image = image.rpartition(":")[0]
-        if os.path.isfile(image):
-            return Path(image), spec[len(image) + 1 :]
-    return Path(spec), None
-
-
-# Reading disks takes time to import, which a plain listing should not pay.
-
-
-def _read_from_image(path: Path, member: str) -> bytes:
-    from a8kit.images import read_image_file
-
-    return read_image_file(path, member)
-
-
-def looks_like_image(path: Path) -> bool:
-    with suppress(OSError), open(path, "rb") as file:
-        # Only an XFD has no signature, and none is small.
-        if file.read(2) not in _IMAGE_SIGNATURES and path.stat().st_size < _SMALLEST_XFD:
-            return False
-    from a8kit.images import is_image_file
-
-    with suppress(A8Error):
-        return is_image_file(path)
-    return False
+    return ProgramFile(Path(path), saved, reading)

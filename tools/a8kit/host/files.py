@@ -3,10 +3,11 @@
 Every command comes through here, so it does without pathlib, which is slow to import.
 """
 
+import fcntl
 import os
 import stat
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from a8kit.errors import A8Error
 
@@ -20,18 +21,45 @@ def path_list(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
 
 def read_file(path: StrPath, limit: int, kind: str) -> bytes:
     """Return the file's bytes, refusing more than `limit`. `kind` reads like "a listing"."""
-    try:
-        with open(path, "rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise A8Error(f"{os.fspath(path)}: cannot read it: {error.strerror}") from error
+    data = read_start(path, limit + 1)
     if len(data) > limit:
         raise A8Error(f"{os.fspath(path)}: too large: the limit for {kind} is {limit:,} bytes")
     return data
 
 
+def read_start(path: StrPath, size: int) -> bytes:
+    """The first `size` bytes, or all of a shorter file."""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError as error:
+        raise A8Error(f"{os.fspath(path)}: cannot read it: {error.strerror}") from error
+
+
+@contextmanager
+def locked(path: StrPath) -> Iterator[None]:
+    """Make a8kit's other writers of this file wait. What is not yet a file needs no lock."""
+    while os.path.isfile(path):
+        try:
+            file = open(path, "rb")  # noqa: SIM115
+        except OSError as error:
+            raise A8Error(f"{os.fspath(path)}: cannot read it: {error.strerror}") from error
+        with file:
+            # Not every network file system has locks, and a lone writer is safe without one.
+            with suppress(OSError):
+                fcntl.flock(file, fcntl.LOCK_EX)
+            # The writer that we waited for may have put a new file in this one's place.
+            if os.path.exists(path) and os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
+                yield
+                return
+    yield
+
+
 def write_file(path: StrPath, data: bytes) -> None:
-    """Replace the file in one step, so that a failure leaves the old one whole."""
+    """Replace the file in one step, so that a failure leaves the old one whole.
+
+    A file that the user has named goes through `Output`, which guards it and then calls this.
+    """
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             # A device or a pipe can't be replaced, only written to.

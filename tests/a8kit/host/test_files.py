@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from a8kit import A8Error
-from a8kit.hostfiles import read_file, write_file
+from a8kit.host.files import read_file, write_file
 
 
 def test_a_file_may_reach_its_limit_but_not_pass_it(tmp_path):

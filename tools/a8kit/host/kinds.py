@@ -1,0 +1,72 @@
+"""The broad kinds of host file, told by content, so that an output replaces only its own kind."""
+
+import os
+import re
+from enum import Enum
+
+from a8kit.atascii import EOL
+from a8kit.host.files import StrPath, read_start
+
+
+class Kind(Enum):
+    DISK = "a disk image"
+    PICTURE = "a picture"
+    TOKENIZED = "a tokenized program"
+    TEXT = "text"
+    ATASCII = "ATASCII text"
+    DATA = "binary data"
+
+    def may_replace(self, old: "Kind") -> bool:
+        """ATASCII may hold any byte, so it can't be told for sure from either of its neighbours."""
+        return self is old or {self, old} in ({Kind.ATASCII, Kind.TEXT}, {Kind.ATASCII, Kind.DATA})
+
+
+_SAMPLE_SIZE = 4096
+_PICTURE_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a")
+_IMAGE_SIGNATURES = (b"\x96\x02", b"\x1f\x8b")
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_SMALLEST_XFD = 720 * 128
+_NEVER_IN_TEXT = rb"[\x00-\x08\x0e-\x19\x1c-\x1f]"
+
+
+def kind_of_file(path: StrPath) -> Kind:
+    return Kind.DISK if is_image_file(path) else kind_of_data(read_start(path, _SAMPLE_SIZE))
+
+
+def kind_of_data(data: bytes) -> Kind:
+    """Any kind but a disk: bytes that merely look like one have no right to replace a disk."""
+    sample = data[:_SAMPLE_SIZE]
+    if sample.startswith(_PICTURE_SIGNATURES):
+        return Kind.PICTURE
+    if _has_save_header(sample):
+        return Kind.TOKENIZED
+    if sample.count(EOL) > sample.count(b"\n") and EOL in _not_utf8(sample):
+        return Kind.ATASCII
+    if sample.startswith(_UTF16_MARKS) or not re.search(_NEVER_IN_TEXT, sample):
+        return Kind.TEXT
+    return Kind.DATA
+
+
+def is_image_file(path: StrPath) -> bool:
+    """Tell by content if `path` is a disk image. What is not a file, such as IMAGE:NAME, is not."""
+    if not os.path.isfile(path):
+        return False
+    # Only an XFD has no signature, and none is small.
+    if read_start(path, 2) not in _IMAGE_SIGNATURES and os.path.getsize(path) < _SMALLEST_XFD:
+        return False
+    # Reading disks takes time to import, which a plain listing should not pay.
+    from a8kit.disk.image import IMAGE_LIMIT, is_disk_image
+
+    return is_disk_image(read_start(path, IMAGE_LIMIT))
+
+
+def _has_save_header(data: bytes) -> bool:
+    """A SAVE file starts with a zero, and then six pointers that rise from 256 or more."""
+    first, *pointers = (int.from_bytes(data[at : at + 2], "little") for at in range(0, 14, 2))
+    return first == 0 and pointers[0] >= 0x100 and pointers == sorted(pointers)
+
+
+def _not_utf8(data: bytes) -> bytes:
+    """The bytes that are no part of a UTF-8 character."""
+    escaped = re.findall("[\udc80-\udcff]", data.decode(errors="surrogateescape"))
+    return "".join(escaped).encode(errors="surrogateescape")
