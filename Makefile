@@ -35,7 +35,7 @@ lint: .venv/installed-dev assembler ## Check style, types, layers, the listings 
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/a8kit check basic/*.BAS
 	$(MAKE) -s -C disk check
-	$(MAKE) -s -C tools/a8kit/emulator check
+	$(MAKE) -s -C tools/a8kit/emulator/probe check
 
 prove: .venv/installed emulator ## Try every position and roll of both games, and test their dice
 	$(BIN)/dicegames verify highrollers --exhaustive
@@ -54,7 +54,7 @@ pictures: .venv/installed emulator ## Record the pictures in the docs again
 
 6502: assembler ## Assemble the D: handler and the emulator's probe
 	$(MAKE) -s -C disk
-	$(MAKE) -s -C tools/a8kit/emulator
+	$(MAKE) -s -C tools/a8kit/emulator/probe
 
 clean: ## Remove the virtual environment and all that was built
 	rm -rf .venv dist disk/*.atr atari-failures .hypothesis .*_cache

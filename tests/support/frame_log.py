@@ -6,9 +6,9 @@ import zlib
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from a8kit.emulator import monitor
-from a8kit.emulator.camera import take_picture
-from a8kit.emulator.picture.twin import beam_of
+from a8kit.emulator.atari800 import monitor
+from a8kit.emulator.picture.camera import take_picture
+from a8kit.emulator.picture.renderer import beam_of
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def logging_frames():
 
 
 def machine_of(atari):
-    return atari._now.machine
+    return atari._running.machine
 
 
 def frame_that_comes_next(machine):

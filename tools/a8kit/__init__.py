@@ -9,15 +9,15 @@ from a8kit.lazy import importer
 
 if TYPE_CHECKING:
     from a8kit.emulator.atari import Atari
-    from a8kit.emulator.coverage import Coverage
+    from a8kit.emulator.debug.coverage import Coverage
     from a8kit.emulator.errors import BasicError, EmulatorError, RunError
-    from a8kit.emulator.machine import Snapshot
-    from a8kit.emulator.playing import play
-    from a8kit.emulator.screen import Screen
+    from a8kit.emulator.machine.machine import Snapshot
+    from a8kit.emulator.machine.screen import Screen
     from a8kit.errors import A8Error
     from a8kit.host.build import build_disk
     from a8kit.host.images import open_image, save_image
     from a8kit.host.programs import ProgramFile, load_program
+    from a8kit.runner.play import play
 
 __version__ = "1.0.0"
 
@@ -43,16 +43,16 @@ _HOMES = {
     "A8Error": "errors",
     "Atari": "emulator.atari",
     "BasicError": "emulator.errors",
-    "Coverage": "emulator.coverage",
+    "Coverage": "emulator.debug.coverage",
     "EmulatorError": "emulator.errors",
     "ProgramFile": "host.programs",
     "RunError": "emulator.errors",
-    "Screen": "emulator.screen",
-    "Snapshot": "emulator.machine",
+    "Screen": "emulator.machine.screen",
+    "Snapshot": "emulator.machine.machine",
     "build_disk": "host.build",
     "load_program": "host.programs",
     "open_image": "host.images",
-    "play": "emulator.playing",
+    "play": "runner.play",
     "save_image": "host.images",
 }
 

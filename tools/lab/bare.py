@@ -6,10 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 from a8kit import build_disk
-from a8kit.emulator.locate import find_emulator
-from a8kit.emulator.monitor import HEADLESS, HEADLESS_ENVIRONMENT
-from a8kit.emulator.options import Settings, prepare
-from a8kit.emulator.sandbox import Sandbox
+from a8kit.emulator.atari800.configure import prepare
+from a8kit.emulator.atari800.locate import find_emulator
+from a8kit.emulator.atari800.monitor import HEADLESS, HEADLESS_ENVIRONMENT
+from a8kit.emulator.atari800.sandbox import Sandbox
+from a8kit.emulator.options import Settings
 
 _BOOT_SECONDS, _SECONDS = 0.2, 0.6
 _FULL_TIMER = 0xFFFF

@@ -9,7 +9,7 @@ import pytest
 
 from a8kit import A8Error, EmulatorError, RunError
 from a8kit.disk import Disk
-from a8kit.emulator.locate import find_emulator
+from a8kit.emulator.atari800.locate import find_emulator
 from support.processes import any_alive, children_of, eventually
 
 

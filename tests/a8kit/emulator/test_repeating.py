@@ -7,7 +7,7 @@ import pytest
 
 from a8kit import A8Error, Atari, Coverage
 from a8kit.disk import Disk
-from a8kit.emulator import monitor
+from a8kit.emulator.atari800 import monitor
 
 DICE = ("10 DIM D(599):FOR I=0 TO 599:D(I)=INT(RND(0)*6):NEXT I",)
 ASK_AND_ROLL = ('10 PRINT "AGAIN";:INPUT A:R=RND(0):P=PEEK(53770):T=PEEK(20):N=N+1:GOTO 10',)
@@ -152,7 +152,7 @@ def test_a_long_run_moves_to_new_processes_unnoticed(listing, monkeypatch, tmp_p
                 atari.fire()
                 atari.expect(f"TURN {turn}")
                 atari.wait(3)
-                processes.add(atari._now.machine.monitor.folder)
+                processes.add(atari._running.machine.monitor.folder)
             atari.wait_for_prompt()
             with atari.record(tmp_path / "run.gif"):
                 atari.wait(12)

@@ -8,12 +8,12 @@ import click
 import a8kit
 from a8kit.cli.common import echo_json, json_option, warn, warn_all
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
-from a8kit.emulator.coverage import LineTime
+from a8kit.emulator.debug.coverage import LineTime
 from a8kit.emulator.errors import BasicError
 from a8kit.emulator.options import MACHINES, VIDEO_SYSTEMS
-from a8kit.emulator.script import FRAME_LIMIT
-from a8kit.emulator.unattended import Outcome, Plan, run_unattended
 from a8kit.errors import printable
+from a8kit.runner.batch import Outcome, Plan, run_unattended
+from a8kit.runner.script import FRAME_LIMIT
 
 _Command = Callable[..., None]
 _Option = Callable[[_Command], _Command]
@@ -175,7 +175,7 @@ def play(program: str, **options: Any) -> None:
 @json_option
 def doctor(as_json: bool, **options: Any) -> None:
     """Say which emulator and ROMs are found, and prove them with a boot."""
-    from a8kit.emulator.doctor import examine
+    from a8kit.runner.doctor import examine
 
     checks = list(examine(**_given(options)))
     ok = all(check.ok for check in checks)

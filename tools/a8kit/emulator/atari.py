@@ -7,23 +7,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar, Unpack
 
 from a8kit.basic.numbers import to_bcd
-from a8kit.emulator.coverage import Coverage
-from a8kit.emulator.inputs import Inputs
-from a8kit.emulator.keyboard import UNHELD_KEYS, keystrokes
-from a8kit.emulator.machine import Machine, Snapshot
-from a8kit.emulator.media import prepare_disks
+from a8kit.emulator.debug.coverage import Coverage
+from a8kit.emulator.debug.tracer import Tracer
+from a8kit.emulator.devices.drives import prepare_disks
+from a8kit.emulator.input.inputs import Inputs
+from a8kit.emulator.input.keyboard import UNHELD_KEYS, keystrokes
+from a8kit.emulator.machine.machine import Machine, Snapshot
+from a8kit.emulator.machine.screen import Screen
+from a8kit.emulator.machine.variables import Variables
 from a8kit.emulator.options import Options, Settings
-from a8kit.emulator.probe import Poll
-from a8kit.emulator.screen import Screen
-from a8kit.emulator.tracer import Tracer
-from a8kit.emulator.variables import Variables
-from a8kit.emulator.waits import Waits
+from a8kit.emulator.probe.probe import Poll
+from a8kit.emulator.waiting.waits import Waits
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
 from a8kit.host.programs import ProgramFile
 
 if TYPE_CHECKING:
-    from a8kit.emulator.camera import Recorder
+    from a8kit.emulator.picture.camera import Recorder
 
 T = TypeVar("T")
 
@@ -109,68 +109,68 @@ class Atari:
 
     def type(self, text: str) -> None:
         """Type text, each key when the program is ready for it. A newline is RETURN."""
-        self._now.inputs.type(keystrokes(text), f"type {text!r}", self.timeout)
+        self._running.inputs.type(keystrokes(text), f"type {text!r}", self.timeout)
 
     def enter(self, text: str = "") -> None:
         """Type a line and RETURN."""
-        self._now.inputs.type(keystrokes(f"{text}\n"), f"enter {text!r}", self.timeout)
+        self._running.inputs.type(keystrokes(f"{text}\n"), f"enter {text!r}", self.timeout)
 
     def press(self, key: str) -> None:
         """Press one key: "START", "RETURN", "BREAK", "RESET", "A", "CTRL+C" and so on."""
         if key.upper() in UNHELD_KEYS:
             self._started()
-        self._now.inputs.press(key, self.timeout)
+        self._running.inputs.press(key, self.timeout)
 
     def stick(self, direction: str, port: int = 1) -> None:
         """Push the stick "up", "down-left" and so on, until the program has seen it once."""
-        self._now.inputs.tap_stick(direction, port, self.timeout)
+        self._running.inputs.tap_stick(direction, port, self.timeout)
 
     def fire(self, port: int = 1) -> None:
         """Press the trigger until the program has seen it once."""
-        self._now.inputs.tap_trigger(port, self.timeout)
+        self._running.inputs.tap_trigger(port, self.timeout)
 
     def hold(
         self, *keys: str, stick: str | None = None, fire: bool = False, port: int = 1
     ) -> AbstractContextManager[None]:
         """Hold keys, the stick and the trigger down, from now to the end of a `with` block."""
-        return self._now.inputs.hold(keys, stick, fire, port)
+        return self._running.inputs.hold(keys, stick, fire, port)
 
     def dictate_rnd(self, *values: float) -> None:
         """Make the next calls of RND return these values. Then the seed's numbers go on."""
         for value in values:
             if not 0 <= value < 1:
                 raise A8Error(f"RND returns numbers from 0 up to but not including 1, not {value}")
-        self._now.machine.dictated.extend(to_bcd(min(value, 0.9999999999)) for value in values)
+        self._running.machine.dictated.extend(to_bcd(min(value, 0.9999999999)) for value in values)
 
     # Waiting
 
     def expect(self, text: str | re.Pattern[str], *, timeout: int | None = None) -> re.Match[str]:
         """Wait for text that has appeared since the last input, even if it scrolled by."""
-        return self._now.waits.for_text(text, self._bound(timeout))
+        return self._running.waits.for_text(text, self._bound(timeout))
 
     def expect_golden(self, path: StrPath) -> None:
         """Compare the screen with a file: its pixels for a .png, its text for any other.
 
         With `update_golden`, write the file instead.
         """
-        from a8kit.emulator.golden import golden_difference, update_golden
+        from a8kit.emulator.picture.golden import golden_difference, update_golden
 
         if self.update_golden:
             update_golden(self._started(), path)
         elif difference := golden_difference(self._started(), path):
-            raise self._now.waits.failure(difference)
+            raise self._running.waits.failure(difference)
 
     def wait(self, frames: int) -> None:
         """Let exactly this many frames pass."""
-        self._now.waits.pass_frames(frames)
+        self._running.waits.pass_frames(frames)
 
     def wait_until(self, condition: Callable[[], T | None], *, timeout: int | None = None) -> T:
         """Wait until `condition()` is true, and return its value."""
-        return self._now.waits.until(condition, "the condition to hold", self._bound(timeout))
+        return self._running.waits.until(condition, "the condition to hold", self._bound(timeout))
 
     def wait_for_input(self, *, timeout: int | None = None) -> None:
         """Wait until the program, or BASIC's prompt, is waiting for a key or a controller."""
-        waits, frames = self._now.waits, self._bound(timeout)
+        waits, frames = self._running.waits, self._bound(timeout)
         if not waits.for_loop(Poll.ANY, frames):
             raise waits.failure(
                 f"expected a wait for input within {frames:,} frames, but {waits.state()}"
@@ -178,7 +178,7 @@ class Atari:
 
     def wait_for_prompt(self, *, timeout: int | None = None) -> None:
         """Wait until the program has ended and BASIC is waiting for a command."""
-        machine, waits = self._now[:2]
+        machine, waits = self._running[:2]
         waits.until(lambda: machine.at_prompt, "BASIC's prompt", self._bound(timeout))
 
     # Looking
@@ -194,11 +194,11 @@ class Atari:
     @property
     def frame(self) -> int:
         """The frames that have passed since the machine was switched on."""
-        return self._now.machine.frame
+        return self._running.machine.frame
 
     @property
     def seed(self) -> int:
-        return self._now.machine.settings.seed
+        return self._running.machine.settings.seed
 
     @property
     def is_on(self) -> bool:
@@ -227,25 +227,25 @@ class Atari:
 
     def disk_image(self, drive: int = 1) -> bytes:
         """The ATR in a drive, with whatever the program has written to it."""
-        if not 1 <= drive <= self._now.machine.drives:
+        if not 1 <= drive <= self._running.machine.drives:
             raise A8Error(f"there is no disk in drive {drive}")
-        return self._now.machine.disk(drive)
+        return self._running.machine.disk(drive)
 
     def screenshot(self, path: StrPath) -> None:
         """Save the picture as a PNG."""
-        from a8kit.emulator.camera import save_picture
+        from a8kit.emulator.picture.camera import save_picture
 
         save_picture(self._started(), path)
 
     def record(self, path: StrPath) -> "Recorder":
         """Save what happens in a `with` block as an animated GIF."""
-        from a8kit.emulator.camera import Recorder
+        from a8kit.emulator.picture.camera import Recorder
 
-        return Recorder(self._now.machine, path)
+        return Recorder(self._running.machine, path)
 
     def report(self) -> str:
         """The screen, the recent inputs and the seed, as a failure shows them."""
-        return self._now.waits.report()
+        return self._running.waits.report()
 
     # Snapshots
 
@@ -255,7 +255,7 @@ class Atari:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot of this run, or of one with the same options and drives."""
-        run = self._now
+        run = self._running
         run.machine.restore(snapshot)
         run.waits.note_input("restore a snapshot")
         run.waits.freshness.start_afresh()
@@ -278,14 +278,14 @@ class Atari:
         self._run = _Run(machine, waits, Inputs(machine, waits), tracer)
 
     @property
-    def _now(self) -> _Run:
+    def _running(self) -> _Run:
         if self._run is None:
             raise A8Error("the machine is off: call run() or boot() first")
         return self._run
 
     def _started(self) -> Machine:
         """There is nothing to see at power-on, so a first look waits for the program."""
-        machine, waits = self._now[:2]
+        machine, waits = self._running[:2]
         if machine.frame == 0:
             waits.for_loop(Poll.ANY, min(self.timeout, _FIRST_LOOK_FRAMES))
         return machine
@@ -296,12 +296,12 @@ class Atari:
     def _save_failure_picture(self) -> str:
         if self.failure_picture is None:
             return ""
-        from a8kit.emulator.camera import save_picture
+        from a8kit.emulator.picture.camera import save_picture
 
         # A picture that can't be saved must not hide the failure itself.
         with suppress(A8Error, OSError):
             Path(self.failure_picture).parent.mkdir(parents=True, exist_ok=True)
-            save_picture(self._now.machine, self.failure_picture)
+            save_picture(self._running.machine, self.failure_picture)
             return f"picture: {self.failure_picture}"
         return f"(could not save the picture as {self.failure_picture})"
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from a8kit.emulator.coverage import Coverage, ProgramCoverage
+from a8kit.emulator.debug.coverage import Coverage, ProgramCoverage
 from a8kit.errors import A8Error, printable
 from a8kit.host.outputs import write_output
 from a8kit.host.programs import load_program

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from a8kit.emulator.picture.twin import Twin
+from a8kit.emulator.picture.renderer import Renderer
 from support.frame_log import machine_of, read_log
 
 VDSLST, SDMCTL, SDLSTL, GPRIOR, PCOLR0, CHACT, CHBAS = 512, 559, 560, 623, 704, 755, 756
@@ -125,12 +125,12 @@ def test_each_feature(atari, run, feature):
     assert album.wrong_frames() == []
 
 
-def test_random_settings_of_the_chips_with_one_twin(atari, run):
+def test_random_settings_of_the_chips_with_one_renderer(atari, run):
     """Nothing may be left over from the state before, as it could be in a recording."""
     run("10 IF PEEK(764)=255 THEN 10")
     fill_screen(atari)
     chance, machine, seen = random.Random(1), machine_of(atari), {}
-    with closing(Twin(machine)) as twin:
+    with closing(Renderer(machine)) as renderer:
         for _ in range(60):
             mode, scrolling = chance.randrange(2, 16), chance.randrange(4) << 4
             write_all(atari, SPRITES | display_list(mode, scrolling))
@@ -139,7 +139,7 @@ def test_random_settings_of_the_chips_with_one_twin(atari, run):
             atari.write(HSCROL, chance.randbytes(2))
             atari.poke(SDMCTL, 0x2C | chance.randrange(0x20))
             atari.wait(1)
-            seen[atari.frame + 1] = zlib.adler32(twin.next_frame())
+            seen[atari.frame + 1] = zlib.adler32(renderer.next_frame())
             atari.wait(1)
     log = read_log(machine)
     assert seen == {frame: log[frame] for frame in seen}

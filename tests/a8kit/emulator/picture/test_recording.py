@@ -7,8 +7,8 @@ import zlib
 import pytest
 from PIL import Image, ImageSequence
 
-from a8kit.emulator import camera
 from a8kit.emulator.errors import BasicError
+from a8kit.emulator.picture import camera
 from a8kit.emulator.picture.gif import Gif
 from a8kit.emulator.picture.palette import palette
 from a8kit.errors import A8Error

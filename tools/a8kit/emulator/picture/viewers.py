@@ -12,8 +12,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.monitor import Monitor
 from a8kit.emulator.options import Settings
 from a8kit.emulator.picture.palette import palette
 

@@ -1,0 +1,112 @@
+"""Reading the scripts of `a8kit run`, and what each step does."""
+
+import pytest
+
+from a8kit import A8Error
+from a8kit.runner.script import SIZE_LIMIT, read_script
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def read(text):
+        (tmp_path / "s.txt").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_script("s.txt")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("line", "typed"),
+    [
+        ("enter two  words", "two  words"),
+        ("  ENTER\t PRINT #6  ", "PRINT #6"),
+        ('enter " A # B"', " A # B"),
+        ('enter "42"  # the answer', "42"),
+        ('enter ""HI""', '"HI"'),
+        ('enter RUN "D:X"', 'RUN "D:X"'),
+        ("enter", ""),
+        ("type ⟦A⟧♥\npress #\npress return # done", "⟦A⟧♥#"),
+    ],
+)
+def test_text_is_the_rest_of_the_line(atari, start, script, line, typed):
+    start("10 DIM A$(40):INPUT A$")
+    for step in script(line):
+        step.action(atari)
+    assert atari.vars["A$"] == typed
+
+
+def test_controls_waits_and_dictation(atari, start, script, tmp_path):
+    start(
+        "10 IF STICK(1)=11 THEN LEFT=LEFT+1",
+        "20 IF STRIG(0)=0 THEN FIRE=FIRE+1",
+        '30 IF PEEK(53279)=6 THEN PRINT "ROLLED ";RND(0)*8:END',
+        "40 GOTO 10",
+    )
+    steps = script(
+        "wait for input\nstick left port 2\nfire for 20\nwait 3 frames\nrnd .5\npress START for 5\n"
+        "match ROLLED [34]\nwait for prompt\nscreenshot end.png"
+    )
+    for step in steps:
+        step.action(atari)
+    assert (atari.vars["LEFT"], atari.vars["FIRE"] > 5) == (1, True)
+    assert (tmp_path / "end.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_script_as_any_editor_saves_it(script, encoding, end):
+    steps = script(f"# ♥{end}{end}expect ♥{end}fire".encode(encoding))
+    assert [step.place for step in steps] == ["s.txt:3", "s.txt:4"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("jump", "there is no step 'jump': use type, enter"),
+        ("type", "text to type is missing"),
+        ("type café", "no character 'é'"),
+        ('enter "open', "must end with one"),
+        ("enter 5  # five", "part of the text, or a comment"),
+        ("expect", "text to wait for is missing"),
+        ("expect “HI”", "never shows the character '“'"),
+        ("match (", "not a regular expression"),
+        ("press ENTER", "no key is called 'ENTER'"),
+        ("press A B", "press takes one key"),
+        ("press BREAK for 5", "can be pressed, but not held"),
+        ("stick sideways", "no direction 'sideways'"),
+        ("stick up port 3", "port must be 1 or 2"),
+        ("fire twice", "only 'port N' and 'for FRAMES' may follow"),
+        ("wait 1.5", "frames must be 1 to 10000000, not '1.5'"),
+        ("wait 2 seconds", "wait takes a number of frames"),
+        ("rnd 1", "not including 1"),
+        ("screenshot notes.txt", "ends in .png"),
+        ("screenshot ../out.png", "outside the current folder"),
+        ("screenshot none/out.png", "no such folder"),
+    ],
+)
+def test_a_bad_line_is_named(script, line, message):
+    with pytest.raises(A8Error, match=f"^s.txt:2: .*{message}"):
+        script(f"fire\n{line}\n")
+
+
+def test_all_bad_lines_are_named_together_up_to_a_limit(script):
+    with pytest.raises(A8Error) as caught:
+        script("oops\nfire\n" * 50)
+    places = [line.split(": ")[0] for line in str(caught.value).splitlines()]
+    assert places == [f"s.txt:{number}" for number in range(1, 40, 2)]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"# nothing\n", "has no steps"),
+        (b"fire\ntype \xe9", "s.txt:2: this is not UTF-8"),
+        (b"\n" * (SIZE_LIMIT + 1), "too large"),
+    ],
+    ids=["empty", "latin-1", "huge"],
+)
+def test_a_file_that_is_no_script(script, data, message):
+    with pytest.raises(A8Error, match=message):
+        script(data)

@@ -1,0 +1,118 @@
+"""How atari800 is told of the machine: its configuration file, ROMs, disks and command line."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from a8kit.emulator.atari800.locate import Emulator
+from a8kit.emulator.errors import EmulatorError
+from a8kit.emulator.options import MACHINES, VIDEO_SYSTEMS, Settings
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath, read_file
+
+_CONFIGURATION = """\
+Atari 800 Emulator
+ENABLE_H_PATCH=0
+ENABLE_P_PATCH=0
+ENABLE_R_PATCH=0
+RTIME=0
+SCREEN_SHOW_IO_ACTIVITY=0
+SCREEN_SHOW_1200XL_LEDS=0
+"""
+"""Guests get no host files (H:), printer command (P:), network (R:) or clock."""
+
+# Unless every ROM has a path, if only a blank one, the emulator opens each file in /usr/bin in
+# search of ROMs. That is a third of its start-up time, and what it finds could displace ours.
+_ROM_NAMES = """OS_A_NTSC OS_A_PAL OS_B_NTSC OS_AA00R10 OS_AA00R11 OS_BB00R1 OS_BB01R2 OS_BB02R3
+OS_BB02R3V4 OS_CC01R4 OS_BB01R3 OS_BB01R4 OS_BB01R59 OS_BB01R59A 5200 5200_A BASIC_A BASIC_B
+BASIC_C XEGAME 400/800_CUSTOM XL/XE_CUSTOM 5200_CUSTOM BASIC_CUSTOM XEGAME_CUSTOM"""
+_NO_ROMS = "".join(f"ROM_{name}=\n" for name in _ROM_NAMES.split())
+
+_OS_SIZES = {"xl": 0x4000, "800": 0x2800}
+_BASIC_SIZE = 0x2000
+_MAX_DRIVES = 8
+_ATR_WRITE_PROTECT = 15
+
+
+def prepare(
+    folder: Path,
+    emulator: Emulator,
+    settings: Settings,
+    disks: Sequence[bytes],
+    configuration: str = "",
+) -> list[str]:
+    """Put everything that the emulator reads into `folder`, and return its command line."""
+    if settings.machine not in MACHINES:
+        raise A8Error(f"the machine must be 'xl' or '800', not {settings.machine!r}")
+    if settings.video not in VIDEO_SYSTEMS:
+        raise A8Error(f"the video system must be 'ntsc' or 'pal', not {settings.video!r}")
+    if len(disks) > _MAX_DRIVES:
+        raise A8Error(f"the machine has {_MAX_DRIVES} drives, not {len(disks)}")
+    # Collisions are found by drawing, so for them even the frames that nobody sees are drawn.
+    drawing = f"ACCURATE_SKIPPED_FRAMES={int(settings.collisions)}\n"
+    (folder / "atari800.cfg").write_text(_CONFIGURATION + _NO_ROMS + drawing + configuration)
+    command = [emulator.path, "-config", "atari800.cfg", f"-{settings.video}"]
+    command.append("-xl" if settings.machine == "xl" else "-atari")
+    command.append("-basic" if settings.basic else "-nobasic")
+    if not settings.sio_patch:
+        command.append("-nopatch")
+    command += _rom_arguments(folder, emulator, settings)
+    for drive, disk in enumerate(disks, 1):
+        image = bytearray(disk)
+        image[_ATR_WRITE_PROTECT] = settings.write_protect
+        (folder / disk_name(drive)).write_bytes(image)
+        command.append(disk_name(drive))
+    return command
+
+
+def disk_name(drive: int) -> str:
+    return f"d{drive}.atr"
+
+
+def _rom_arguments(folder: Path, emulator: Emulator, settings: Settings) -> list[str]:
+    xl = settings.machine == "xl"
+    file_flag, revision_flag = ("-xlxe_rom", "-xl-rev") if xl else ("-osb_rom", "-800-rev")
+    if settings.os_rom is not None:
+        kind = f"the {settings.machine.upper()}'s OS ROM"
+        rom = _read_rom(settings.os_rom, _OS_SIZES[settings.machine], kind)
+        (folder / "os.rom").write_bytes(rom)
+        arguments = [file_flag, "os.rom"]
+    elif emulator.version >= (7, 0):
+        # From 7.0 the emulator downloads Atari's ROMs unless its OS comes from a file.
+        (folder / "os.rom").write_bytes(built_in_os(emulator.path, settings.machine))
+        arguments = [file_flag, "os.rom", revision_flag, "custom"]
+    else:
+        arguments = [revision_flag, "altirra"]
+    if settings.basic_rom is None:
+        return [*arguments, "-basic-rev", "altirra"]
+    (folder / "basic.rom").write_bytes(_read_rom(settings.basic_rom, _BASIC_SIZE, "a BASIC ROM"))
+    return [*arguments, "-basic_rom", "basic.rom"]
+
+
+def _read_rom(path: StrPath, size: int, kind: str) -> bytes:
+    rom = read_file(path, size, kind)
+    if len(rom) != size:
+        raise A8Error(f"{path}: {kind} has {size:,} bytes, not {len(rom):,}")
+    return rom
+
+
+# The font at $E000 starts with a blank and "!", and the sixteen JMPs at $E450 follow it.
+_OS_LANDMARK = re.compile(rb"\x00\x18\x18\x18\x18\x00\x18\x00.{1088}(?:\x4c..){16}", re.DOTALL)
+_LANDMARK_ADDRESS = 0xE008
+
+
+@cache
+def built_in_os(path: str, machine: str) -> bytes:
+    """Copy AltirraOS out of the emulator's own executable."""
+    executable = Path(path).read_bytes()
+    for landmark in _OS_LANDMARK.finditer(executable):
+        end = landmark.start() + 0x10000 - _LANDMARK_ADDRESS
+        handles_nmi_below_math_pack = executable[end - 5] < 0xD8
+        if handles_nmi_below_math_pack == (machine == "xl"):
+            return executable[end - _OS_SIZES[machine] : end]
+    raise EmulatorError(
+        f"{path} would download Atari's ROMs, and its free OS can't be read from it.\n"
+        "Set A8KIT_ATARI800 to the executable itself, not a wrapper (unpack an AppImage with "
+        "--appimage-extract), or give an OS ROM of your own."
+    )

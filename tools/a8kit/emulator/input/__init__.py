@@ -1,0 +1,1 @@
+"""The keyboard, sticks, triggers and console keys."""

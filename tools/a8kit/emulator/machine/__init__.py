@@ -1,0 +1,1 @@
+"""One emulated computer: running it, and reading its memory, screen and variables."""

@@ -1,0 +1,68 @@
+"""Matches the program in the machine's memory with the file that it came from."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from a8kit.basic import Program
+from a8kit.basic.program import HEADER, TABLES_START
+from a8kit.basic.savefile import DIRECT_LINE_NUMBER, read_tokenized
+from a8kit.emulator.machine.machine import Machine
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath
+from a8kit.host.images import open_image
+from a8kit.host.programs import ProgramFile, load_program
+from a8kit.host.spec import FileSpec
+
+_VNTP, _STMTAB, _STARP = 0x82, 0x88, 0x8C
+
+
+class Sources:
+    def __init__(self, main: ProgramFile | None, files: Sequence[StrPath]) -> None:
+        """`files` are as `build_disk` takes them, and are read only if there is a need."""
+        self.main = main
+        self._files = files
+
+    @cached_property
+    def _candidates(self) -> list[tuple[bytes, ProgramFile]]:
+        return [
+            (b"".join(line.to_bytes() for line in file.program.lines) + DIRECT_LINE_NUMBER, file)
+            for file in self._programs()
+        ]
+
+    def _programs(self) -> Iterator[ProgramFile]:
+        if self.main:
+            yield self.main
+        for spec in self._files:
+            for path in _members(FileSpec.parse_renamed(spec)):
+                # Fonts and data sit beside the programs.
+                with suppress(A8Error):
+                    yield load_program(path)
+
+    def running(self, machine: Machine) -> ProgramFile | None:
+        start = machine.word(_STMTAB)
+        for lines, file in self._candidates:
+            if machine.memory.startswith(lines, start):
+                return file
+        return None
+
+    @staticmethod
+    def in_memory(machine: Machine) -> Program | None:
+        """The program as SAVE would write it now, if that makes sense."""
+        pointers = [machine.word(address) for address in range(_VNTP, _STARP + 2, 2)]
+        offsets = [pointer - pointers[0] + TABLES_START & 0xFFFF for pointer in pointers]
+        saved = HEADER.pack(0, *offsets) + machine.memory[pointers[0] : pointers[-1]]
+        with suppress(A8Error):
+            return read_tokenized(saved, "memory").program
+        return None
+
+
+def _members(spec: FileSpec) -> list[str]:
+    """Spell out IMAGE.ATR:PATTERN, where no pattern means all. Any other path stands for itself."""
+    image, pattern, _ = spec
+    if pattern is None:
+        return [image]
+    try:
+        return [f"{image}:{file.name}" for file in open_image(image).files(pattern or None)]
+    except A8Error:
+        return []

@@ -1,0 +1,104 @@
+"""Pictures of the screen, in the emulator's own pixels: one as a PNG, or a run as a GIF."""
+
+import io
+import os
+from contextlib import closing, suppress
+from types import TracebackType
+from typing import Self
+
+from PIL import Image
+
+from a8kit.emulator.errors import EmulatorError
+from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.picture.gif import Gif
+from a8kit.emulator.picture.palette import palette
+from a8kit.emulator.picture.renderer import Renderer
+from a8kit.emulator.picture.viewers import HEIGHT, WIDTH
+from a8kit.emulator.probe.probe import Stop
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath
+from a8kit.host.outputs import write_output
+
+GIF_SIZE_LIMIT = 16 << 20
+
+_FRAMES_APART = 3
+"""Odd, so that sprites which take turns from frame to frame are all seen."""
+_FEWEST_FRAMES_APART = 2
+"""Players slow down any picture that lasts under a fiftieth of a second."""
+_LAST_HOLD = 100
+
+
+def take_picture(machine: Machine) -> Image.Image:
+    """The next whole frame, as palette indexes. The machine itself doesn't move."""
+    with closing(Renderer(machine)) as renderer:
+        picture = Image.frombytes("P", (WIDTH, HEIGHT), renderer.next_frame())
+    picture.putpalette(palette(machine.settings.video))
+    return picture
+
+
+def save_picture(machine: Machine, path: StrPath) -> None:
+    file = io.BytesIO()
+    take_picture(machine).save(file, "PNG")
+    write_output(path, file.getvalue())
+
+
+class Recorder:
+    """Saves what the machine shows during a `with` block as a GIF, even if the block fails."""
+
+    def __init__(self, machine: Machine, path: StrPath) -> None:
+        self._machine = machine
+        self._path = path
+
+    def __enter__(self) -> Self:
+        machine = self._machine
+        self._gif = Gif((WIDTH, HEIGHT), palette(machine.settings.video))
+        self._first_frame = machine.frame
+        self._is_cut_short = False
+        self._renderer = Renderer(machine)
+        try:
+            self._shoot(machine.frame)
+        except BaseException:
+            self._renderer.close()
+            raise
+        self._usual_stop_every = machine.stop_every
+        machine.stop_every = min(machine.stop_every, _FRAMES_APART)
+        machine.observers.append(self._on_stop)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
+    ) -> None:
+        self._machine.observers.remove(self._on_stop)
+        self._machine.stop_every = self._usual_stop_every
+        # If the machine is off or has died, the last picture that we have must do.
+        with closing(self._renderer), suppress(EmulatorError):
+            self._shoot(max(self._machine.frame, self._last_frame + _FEWEST_FRAMES_APART))
+        if kind is None:
+            self._save()
+        else:
+            # The block's own failure is the one to hear of.
+            with suppress(A8Error):
+                self._save()
+
+    def _on_stop(self, _: Stop) -> None:
+        if self._machine.frame >= self._last_frame + _FEWEST_FRAMES_APART:
+            self._shoot(self._machine.frame)
+
+    def _shoot(self, frame: int) -> None:
+        self._is_cut_short = len(self._gif) > GIF_SIZE_LIMIT
+        if not self._is_cut_short:
+            self._gif.show(self._renderer.next_frame(), self._time_of(frame))
+            self._last_frame = frame
+
+    def _time_of(self, frame: int) -> int:
+        """In hundredths of a second. Rounding times, not delays, keeps errors from adding up."""
+        return round((frame - self._first_frame) * 100 / self._machine.settings.frame_rate)
+
+    def _save(self) -> None:
+        end = self._time_of(self._last_frame)
+        write_output(self._path, self._gif.finish(end, _LAST_HOLD))
+        if self._is_cut_short:
+            raise A8Error(
+                f"{os.fspath(self._path)}: holds only the first {end / 100:.1f} seconds: "
+                f"a recording ends at {GIF_SIZE_LIMIT:,} bytes"
+            )

@@ -1,0 +1,1 @@
+"""Letting the machine run until something holds, and explaining it when nothing does."""

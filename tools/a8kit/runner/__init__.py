@@ -1,0 +1,1 @@
+"""Whole runs: scripts, batch runs, playing by hand, and the doctor."""

@@ -1,0 +1,90 @@
+"""Finds out what emulator and ROMs there are, and proves them by running a program."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, Unpack
+
+from a8kit.basic import tokenize
+from a8kit.disk import bootable_disk
+from a8kit.emulator.atari800.locate import find_emulator
+from a8kit.emulator.errors import EmulatorError
+from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine.sources import Sources
+from a8kit.emulator.options import MACHINES, Options, Settings
+from a8kit.emulator.picture.camera import take_picture
+from a8kit.emulator.waiting.waits import Waits
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath
+from a8kit.runner.play.window import has_display
+
+_PROOF = """\
+10 OPEN #1,8,0,"D:PROOF":PUT #1,7:CLOSE #1
+20 OPEN #1,4,0,"D:PROOF":GET #1,N:CLOSE #1
+30 PRINT "6*7=";6*N
+"""
+_PROOF_FRAMES = 3600
+_BASIC_ROM, _OS_ROM = slice(0xA000, 0xC000), slice(0xC000, 0x10000)
+
+
+class Check(NamedTuple):
+    name: str
+    ok: bool
+    detail: str
+
+
+def examine(**options: Unpack[Options]) -> Iterator[Check]:
+    """Tries both machines, unless `options` name one or its OS."""
+    try:
+        emulator = find_emulator()
+    except EmulatorError as error:
+        yield Check("emulator", False, str(error))
+        return
+    yield Check("emulator", True, f"atari800 {emulator.version_text} at {emulator.path}")
+    settings = Settings(**options)
+    is_chosen = "machine" in options or settings.os_rom is not None
+    for name in [settings.machine] if is_chosen else MACHINES:
+        try:
+            yield from _examine_machine(settings._replace(machine=name))
+        except A8Error as error:
+            yield Check(f"{name} boot", False, str(error))
+    yield _examine_pictures()
+    where = "a window" if has_display() else "the terminal, since there is no display"
+    yield Check("play", True, f"will use {where}")
+
+
+def _examine_machine(settings: Settings) -> Iterator[Check]:
+    name = settings.machine
+    disk = bootable_disk({"PROOF.BAS": tokenize(_PROOF).to_bytes()}, "PROOF.BAS")
+    with Machine(settings, [disk]) as machine:
+        os_name = _title(rb"AltirraOS \d\.\d\d", machine.memory[_OS_ROM])
+        os_name = os_name or ("AltirraOS" if settings.os_rom is None else "your own")
+        yield Check(f"{name} OS", True, f"{os_name}, {_origin(settings.os_rom)}")
+        if machine.dialect is None:
+            unknown = f"{settings.basic_rom} is neither Atari BASIC nor Altirra BASIC"
+            yield Check(f"{name} BASIC", False, unknown)
+            return
+        Waits(machine, Sources(None, ()), lambda: "").for_text("6*7=42", _PROOF_FRAMES)
+        version = _title(rb"(?<=BASIC )\d\.\d\d", machine.memory[_BASIC_ROM])
+        basic_name = f"{machine.dialect.name} {version}".rstrip()
+        yield Check(f"{name} BASIC", True, f"{basic_name}, {_origin(settings.basic_rom)}")
+        yield Check(f"{name} boot", True, "ran a program that wrote a file and read it back")
+
+
+def _examine_pictures() -> Check:
+    try:
+        with Machine(Settings(), []) as machine:
+            machine.run(1)
+            width, height = take_picture(machine).size
+    except A8Error as error:
+        return Check("pictures", False, str(error))
+    return Check("pictures", True, f"took one of {width} by {height}")
+
+
+def _title(pattern: bytes, rom: bytearray) -> str:
+    found = re.search(pattern, rom)
+    return found[0].decode() if found else ""
+
+
+def _origin(path: StrPath | None) -> str:
+    return "built into the emulator" if path is None else f"from {os.fspath(path)}"

@@ -1,0 +1,44 @@
+"""Playing a program by hand and at true speed, in the emulator's window or in a terminal."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Unpack
+
+from a8kit.disk.image import ATR_HEADER_SIZE
+from a8kit.emulator.devices.drives import check_disk_output, prepare_disks
+from a8kit.emulator.options import Options, Settings
+from a8kit.host.files import StrPath
+from a8kit.host.images import save_image
+from a8kit.host.programs import ProgramFile
+from a8kit.runner.play.terminal import play_in_terminal
+from a8kit.runner.play.window import has_display, play_in_window
+
+
+def play(
+    program: StrPath | ProgramFile,
+    *,
+    files: Sequence[StrPath] = (),
+    drives: Sequence[StrPath] = (),
+    terminal: bool | None = None,
+    save_disk: StrPath | None = None,
+    announce: Callable[[str], None] = print,
+    **options: Unpack[Options],
+) -> None:
+    """Play a program or a bootable image until the player quits.
+
+    With `terminal` None, play in the terminal only where there is no display. Without a `seed`,
+    every game is different. `save_disk` keeps the disk in drive 1 as the program leaves it.
+    `announce` is given the keys, and anything else that the player should know.
+    """
+    settings = Settings(**({"seed": int.from_bytes(os.urandom(4))} | options))
+    disks, _ = prepare_disks(program, files, drives)
+    if save_disk is not None:
+        check_disk_output(save_disk, program, [*files, *drives])
+    if not has_display() if terminal is None else terminal:
+        disk = play_in_terminal(settings, disks)
+    else:
+        disk = play_in_window(settings, disks, announce, seeded="seed" in options)
+    if save_disk is not None:
+        save_image(save_disk, disk)
+    elif disk[ATR_HEADER_SIZE:] != disks[0][ATR_HEADER_SIZE:]:
+        announce("What the program wrote to its disk was not kept: --save-disk keeps it.")

@@ -1,0 +1,141 @@
+"""Plays in a terminal: keeps true time, and turns each key into one press of a control."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from a8kit.emulator.input.controls import DIRECTIONS, Controls
+from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named
+from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.options import Settings
+from a8kit.emulator.probe.probe import Poll, Stop
+from a8kit.runner.play.cells import read_cells
+from a8kit.runner.play.painter import Painter
+from a8kit.runner.play.tty import QUIT, Terminal
+
+_LEGEND = (
+    "Joystick  arrow keys",
+    "Fire      Tab",
+    "START     F4",
+    "SELECT    F3",
+    "OPTION    F2",
+    "RESET     F5",
+    "BREAK     F7",
+    "Quit      F9 or Ctrl-C",
+)
+_GRAPHICS_NOTE = ("", "Graphics show only", "in the window.")
+
+_CH, _NO_KEY = 0x2FC, 0xFF
+_FRAMES_PER_PAINT = 2
+_SHORTEST_PRESS, _LONGEST_PRESS = 4, 30
+_TAPS_WAITING, _KEYS_WAITING = 3, 1 << 16
+_LONGEST_CATCH_UP = 0.25
+
+
+class _QuitError(Exception):
+    pass
+
+
+def play_in_terminal(settings: Settings, disks: Sequence[bytes]) -> bytes:
+    """Return the disk in drive 1 once the player has quit."""
+    terminal = Terminal()
+    with Machine(settings, disks) as machine:
+        with terminal.taken_over(), suppress(_QuitError):
+            _Player(machine, terminal).play()
+        return machine.disk(1)
+
+
+class _Player:
+    def __init__(self, machine: Machine, terminal: Terminal) -> None:
+        self._machine = machine
+        self._terminal = terminal
+        self._controls = Controls(machine)
+        self._painter = Painter(os.environ, machine.settings.video)
+        self._waiting: deque[str] = deque()
+        self._frame = 0
+        self._due = time.monotonic()
+        machine.stop_every = 1
+        machine.observers.append(self._keep_time)
+
+    def play(self) -> None:
+        while True:
+            if self._waiting:
+                self._press(self._waiting.popleft())
+            else:
+                self._machine.run(1)
+
+    def _keep_time(self, _: Stop) -> None:
+        machine = self._machine
+        frames, self._frame = machine.frame - self._frame, machine.frame
+        if not frames:
+            return
+        if machine.frame % _FRAMES_PER_PAINT == 0:
+            rows, has_graphics = read_cells(machine)
+            legend = _LEGEND + _GRAPHICS_NOTE * has_graphics
+            self._terminal.write(self._painter.paint(rows, legend, self._terminal.size))
+        now = time.monotonic()
+        self._due = max(self._due, now - _LONGEST_CATCH_UP) + frames / machine.settings.frame_rate
+        time.sleep(max(self._due - now, 0))
+        self._take(self._terminal.read_keys())
+
+    def _take(self, names: list[str]) -> None:
+        if QUIT in names:
+            raise _QuitError
+        earlier = list(self._waiting) if names else []
+        for name in names[: _KEYS_WAITING - len(earlier)]:
+            if name in UNHELD_KEYS:
+                self._waiting.clear()
+            # A held arrow repeats faster than a program moves, and must not run on once let go.
+            if not (name.startswith(("stick ", "fire")) and earlier.count(name) >= _TAPS_WAITING):
+                self._waiting.append(name)
+
+    def _press(self, name: str) -> None:
+        machine, controls = self._machine, self._controls
+        if name == "RESET":
+            machine.reset()
+            machine.run(1)
+        elif name == "BREAK":
+            controls.press_break()
+            machine.run(1)
+        elif name == "fire":
+            self._tap(Poll.TRIGGER, lambda down: controls.set_trigger(1, down))
+        elif name in CONSOLE_KEYS:
+            self._tap(Poll.CONSOLE, lambda down: controls.set_console(CONSOLE_KEYS[name], down))
+        elif name.startswith("stick "):
+            self._push_stick(name.removeprefix("stick "))
+        else:
+            self._type(name)
+
+    def _push_stick(self, direction: str) -> None:
+        """At BASIC's prompt nothing reads the stick, and the arrows move the cursor."""
+        self._machine.run(1, Poll.KEY_WAIT)
+        if self._machine.at_prompt:
+            self._type(direction)
+        else:
+            bits = DIRECTIONS[direction]
+            self._tap(Poll.STICK, lambda down: self._controls.set_stick(1, bits * down))
+
+    def _tap(self, kind: Poll, set_pressed: Callable[[bool], None]) -> None:
+        """A terminal never says when a key is let go, so hold it for one turn of the loop."""
+        machine = self._machine
+        for down in (True, False):
+            set_pressed(down)
+            machine.forget_polls()
+            machine.run(_SHORTEST_PRESS, kind | Poll.KEY_WAIT)
+            if not (machine.loop or machine.in_machine_code):
+                machine.run(_LONGEST_PRESS, kind | Poll.KEY_WAIT)
+
+    def _type(self, name: str) -> None:
+        """The OS keeps only one key, so the next must wait until the program has taken this."""
+        machine, controls = self._machine, self._controls
+        key = key_named(name)
+        controls.hold_key(key)
+        controls.strike(key)
+        machine.run(_FRAMES_PER_PAINT)
+        controls.release_key()
+        for _ in range(_LONGEST_PRESS):
+            machine.run(1)
+            if machine.memory[_CH] == _NO_KEY:
+                break
