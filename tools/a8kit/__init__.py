@@ -10,7 +10,7 @@ from a8kit.lazy import importer
 if TYPE_CHECKING:
     from a8kit.emulator.atari import Atari
     from a8kit.emulator.debug.coverage import Coverage
-    from a8kit.emulator.errors import BasicError, EmulatorError, RunError
+    from a8kit.emulator.errors import BasicError, EmulatorError, JamError, RunError
     from a8kit.emulator.machine.machine import Snapshot
     from a8kit.emulator.machine.screen import Screen
     from a8kit.errors import A8Error
@@ -27,6 +27,7 @@ __all__ = [
     "BasicError",
     "Coverage",
     "EmulatorError",
+    "JamError",
     "ProgramFile",
     "RunError",
     "Screen",
@@ -45,6 +46,7 @@ _HOMES = {
     "BasicError": "emulator.errors",
     "Coverage": "emulator.debug.coverage",
     "EmulatorError": "emulator.errors",
+    "JamError": "emulator.errors",
     "ProgramFile": "host.programs",
     "RunError": "emulator.errors",
     "Screen": "emulator.machine.screen",

@@ -7,6 +7,16 @@ class EmulatorError(A8Error):
     """The emulator is missing, has died, or has stopped answering."""
 
 
+class JamError(EmulatorError):
+    """The CPU met an instruction that halts it. The screen, memory and disks can still be read."""
+
+    def __init__(self, message: str, address: int, line: int | None) -> None:
+        super().__init__(message)
+        self.address = address
+        self.line = line
+        """The BASIC line that was running, or None if there was none."""
+
+
 class RunError(A8Error, AssertionError):
     """The program didn't do what was waited for. The message shows the screen and the inputs."""
 

@@ -19,7 +19,7 @@ _WORKER_KEY = "a8kit_coverage"
 
 class CoveragePlugin:
     def __init__(self, config: pytest.Config) -> None:
-        self.coverage = Coverage()
+        self.coverage = Coverage(timed=False)
         self._config = config
         self._complaints: list[str] = []
 

@@ -1,7 +1,7 @@
 """Which lines of which BASIC programs ran, and where the emulated time went."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from a8kit.basic import list_line
@@ -30,15 +30,61 @@ class LineTime(NamedTuple):
 
 
 class ProgramCoverage:
-    """One source file's counts, keyed by BASIC line number."""
+    """One program's counts.
 
-    def __init__(self, name: str, lines: Iterable[SourceLine]) -> None:
+    A line is known by its BASIC number. A statement is known by that and by the offset of its
+    first byte in the tokenized line, which is 3 for the first. `IF C THEN X=1` is two statements.
+    """
+
+    def __init__(self, name: str, lines: Iterable[SourceLine], flush: Callable[[], None]) -> None:
         self.name = name
         self.lines = {line.number: line for line in lines}
-        self.hits: Counter[int] = Counter()
+        self._flush = flush
+        self._hits: Counter[int] = Counter()
+        self._statement_hits: Counter[tuple[int, int]] = Counter()
+        self._outcome_hits: Counter[tuple[int, int, int]] = Counter()
+        self._seconds = dict.fromkeys(self.lines, 0.0)
+
+    def add(
+        self,
+        lines: Mapping[int, int],
+        statements: Mapping[tuple[int, int], int],
+        outcomes: Mapping[tuple[int, int, int], int],
+        seconds: Mapping[int, float],
+    ) -> None:
+        """Take in further counts. A tracer calls this while it flushes, so this must not flush."""
+        self._hits += Counter(lines)
+        self._statement_hits += Counter(statements)
+        self._outcome_hits += Counter(outcomes)
+        for number, time in seconds.items():
+            self._seconds[number] = self._seconds.get(number, 0.0) + time
+
+    @property
+    def hits(self) -> Counter[int]:
         """How often each line was started."""
-        self.seconds: dict[int, float] = dict.fromkeys(self.lines, 0.0)
+        self._flush()
+        return self._hits
+
+    @property
+    def statement_hits(self) -> Counter[tuple[int, int]]:
+        """How often each statement was started, by (line, offset)."""
+        self._flush()
+        return self._statement_hits
+
+    @property
+    def outcome_hits(self) -> Counter[tuple[int, int, int]]:
+        """How often each IF and ON had each outcome, by (line, offset, outcome).
+
+        The outcome of IF is 1 for true and 0 for false. That of ON is its expression's value.
+        """
+        self._flush()
+        return self._outcome_hits
+
+    @property
+    def seconds(self) -> dict[int, float]:
         """The emulated time spent in each line."""
+        self._flush()
+        return self._seconds
 
     @property
     def executable(self) -> list[int]:
@@ -53,14 +99,32 @@ class ProgramCoverage:
 class Coverage:
     """Collects over any number of runs: pass it to `Atari`."""
 
-    def __init__(self) -> None:
-        self.programs: dict[str, ProgramCoverage] = {}
-        """By the absolute path of the source file."""
+    def __init__(self, timed: bool = True) -> None:
+        self.timed = timed
+        """Whether `seconds` is wanted. A machine runs faster if it only has to count."""
+        self.flushers: list[Callable[[], None]] = []
+        """Counts stay inside a running machine until they are read. Each of these fetches them."""
+        self._programs: dict[str, ProgramCoverage] = {}
+
+    @property
+    def programs(self) -> dict[str, ProgramCoverage]:
+        """By the absolute path of the source file, or IMAGE:NAME."""
+        self._flush()
+        return self._programs
+
+    @programs.setter
+    def programs(self, programs: dict[str, ProgramCoverage]) -> None:
+        self._programs = programs
+
+    def _flush(self) -> None:
+        for flush in list(self.flushers):
+            flush()
 
     def of(self, file: ProgramFile) -> ProgramCoverage:
+        """The counts of this program, which start at zero. This doesn't flush."""
         member = file.name[file.name.rindex(":") :] if _is_on_a_disk(file) else ""
         name = f"{file.path.resolve()}{member}"
-        if name not in self.programs:
+        if name not in self._programs:
             lines = (
                 SourceLine(
                     line.number,
@@ -70,8 +134,8 @@ class Coverage:
                 )
                 for line in file.program.lines
             )
-            self.programs[name] = ProgramCoverage(name, lines)
-        return self.programs[name]
+            self._programs[name] = ProgramCoverage(name, lines, self._flush)
+        return self._programs[name]
 
     def profile(self) -> list[LineTime]:
         """Every line that ran, the slowest first."""
@@ -107,7 +171,7 @@ class Coverage:
     def merge(self, data: list[Any]) -> None:
         for name, rows in data:
             lines = (SourceLine(*row[:4]) for row in rows)
-            program = self.programs.setdefault(name, ProgramCoverage(name, lines))
+            program = self.programs.setdefault(name, ProgramCoverage(name, lines, self._flush))
             for number, *_, hits, seconds in rows:
                 program.hits[number] += hits
                 program.seconds[number] = program.seconds.get(number, 0.0) + seconds
