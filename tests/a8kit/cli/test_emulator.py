@@ -177,7 +177,7 @@ def test_ctrl_c_ends_a_run_and_its_emulator_without_a_traceback(more):
         finally:
             process.kill()
     assert process.returncode != 0
-    assert complaint.strip() in (b"", b"Aborted!")
+    assert complaint.startswith(b"interrupted at frame ")
     eventually(lambda: not any_alive(emulators))
 
 

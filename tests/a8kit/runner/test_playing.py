@@ -16,6 +16,7 @@ from a8kit import A8Error, open_image, play
 from a8kit.runner.play.cells import Cell, read_cells
 from a8kit.runner.play.painter import Painter
 from a8kit.runner.play.tty import key_names
+from a8kit.runner.play.window import key_configuration
 from support.processes import any_alive, children_of, eventually
 
 PLAY = [sys.executable, "-c", "from a8kit.cli import main; main()", "play"]
@@ -175,6 +176,12 @@ def test_what_cannot_be_played_is_refused_at_the_start(listing, monkeypatch, opt
     monkeypatch.setattr(sys, "stdin", None)
     with pytest.raises(A8Error, match=message):
         play(listing("10 END"), **options)
+
+
+def test_tab_is_given_as_a_scancode_only_to_the_versions_that_take_it_so():
+    versions = [(5, 2, 0), (6, 0, 0), (7, 1, 0), (7, 1, 1)]
+    given = ["SDL2_JOY_0_TRIGGER=1073741867" in key_configuration(it) for it in versions]
+    assert given == [False, True, True, False]
 
 
 def test_keys_of_the_common_terminals():

@@ -9,9 +9,9 @@ import a8kit
 from a8kit.cli.common import echo_json, json_option, warn, warn_all
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.debug.coverage import LineTime
-from a8kit.emulator.errors import BasicError
+from a8kit.emulator.errors import BasicError, JamError, RunError
 from a8kit.emulator.options import MACHINES, VIDEO_SYSTEMS
-from a8kit.errors import printable
+from a8kit.errors import A8Error, printable
 from a8kit.runner.batch import Outcome, Plan, run_unattended
 from a8kit.runner.script import FRAME_LIMIT
 
@@ -102,37 +102,46 @@ def run(program: str, as_json: bool, **options: Any) -> None:
     """Run a program or a bootable image, and print its last screen.
 
     With no --script, --until or --frames, it runs until BASIC is back at its prompt. A BASIC
-    error, or a wait that is never met, gives exit status 1.
+    error, a jam, or a wait that is never met, gives exit status 1.
     """
     plan = Plan(**{name: options.pop(name) for name in Plan._fields})
     outcome = run_unattended(program, plan, warn_all, **_given(options))
     if as_json:
         echo_json(_run_report(outcome, plan))
     else:
-        parts = [] if outcome.failure else [outcome.screen.text]
+        # The reports of these failures show the screen themselves.
+        is_shown = any(isinstance(it, RunError | JamError) for it in outcome.failures)
+        parts = [] if is_shown else [outcome.screen.text]
         parts += ["\n".join(_profile_table(outcome.profile))] if plan.profile else []
         if parts:
             click.echo("\n\n".join(parts))
-    if outcome.failure:
-        raise outcome.failure
+    for message in (*map(str, outcome.failures), *outcome.warnings):
+        warn(message)
+    if outcome.failures:
+        raise click.exceptions.Exit(1)
 
 
 def _run_report(outcome: Outcome, plan: Plan) -> dict[str, object]:
-    failure = outcome.failure
-    basic = failure if isinstance(failure, BasicError) else None
-    error = failure and {
-        "message": str(failure).partition("\n")[0],
-        "number": basic and basic.number,
-        "line": basic and basic.line,
-    }
     return {
-        "ok": failure is None,
+        "ok": not outcome.failures,
         "screen": outcome.screen.text.splitlines(),
         "frames": outcome.frames,
         "seed": outcome.seed,
-        "error": error,
+        "error": _error_report(outcome.failures[0]) if outcome.failures else None,
         "profile": [line._asdict() for line in outcome.profile] if plan.profile else None,
+        "saved_disk": outcome.saved_disk,
     }
+
+
+def _error_report(failure: A8Error) -> dict[str, object]:
+    report: dict[str, object] = {
+        "message": str(failure).partition("\n")[0],
+        "number": failure.number if isinstance(failure, BasicError) else None,
+        "line": failure.line if isinstance(failure, BasicError | JamError) else None,
+    }
+    if isinstance(failure, JamError):
+        report["address"] = failure.address
+    return report
 
 
 def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:

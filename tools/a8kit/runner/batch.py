@@ -1,21 +1,22 @@
 """One whole run with nobody at the keys: what `a8kit run` does."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari
 from a8kit.emulator.debug.coverage import Coverage, LineTime
-from a8kit.emulator.devices.drives import check_disk_output
-from a8kit.emulator.errors import RunError
+from a8kit.emulator.devices.saving import DiskOutput, SavedElsewhereError, unfinished_writing
+from a8kit.emulator.errors import EmulatorError, JamError, RunError
 from a8kit.emulator.machine.screen import Screen
 from a8kit.emulator.options import Options
+from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
-from a8kit.host.images import save_image
 from a8kit.host.kinds import Kind, is_image_file
 from a8kit.host.outputs import Output
 from a8kit.host.programs import load_program
 from a8kit.runner.script import Step, check_visible, read_script
+from a8kit.runner.signals import instead_of_dying
 
 if TYPE_CHECKING:
     from a8kit.basic import Diagnostic
@@ -39,7 +40,15 @@ class Outcome(NamedTuple):
     frames: int
     seed: int
     profile: list[LineTime]
-    failure: RunError | None
+    failures: list[A8Error]
+    """What ended the run, if it failed, and then each output that couldn't be saved as asked."""
+    warnings: list[str]
+    saved_disk: str | None
+    """Where the disk went, which need not be where it was meant to go."""
+
+
+class RunInterruptedError(A8Error):
+    """Ctrl-C, or another signal that asks a process to end."""
 
 
 def run_unattended(
@@ -51,52 +60,94 @@ def run_unattended(
     drives: Sequence[str] = (),
     **options: Unpack[Options],
 ) -> Outcome:
-    """A run that fails still leaves its pictures, its disk and its profile, to show why."""
-    _check(plan, program, [*files, *drives])
+    """A run that fails or is interrupted still leaves its disk, its pictures and its profile."""
+    others = [*files, *drives]
+    _check(plan, [program, *others])
+    output = None if plan.save_disk is None else DiskOutput(plan.save_disk, program, others)
     steps = [] if plan.script is None else read_script(plan.script)
     source = None if is_image_file(program) else load_program(program)
     if source:
         warn(source.warnings)
     coverage = Coverage() if plan.profile else None
-    with Atari(timeout=plan.timeout, coverage=coverage, **options) as atari:
+    signals: list[bool] = []
+    failures: list[A8Error] = []
+    warnings: list[str] = []
+    with (
+        instead_of_dying(lambda: signals.append(True), unless_ignored=True),
+        Atari(timeout=plan.timeout, coverage=coverage, **options) as atari,
+    ):
         atari.run(source or program, files=files, drives=drives)
-        with nullcontext() if plan.gif is None else atari.record(plan.gif):
-            failure = _follow(atari, steps, plan)
+        recording = nullcontext() if plan.gif is None else atari.record(plan.gif)
+        with _noting(failures), recording, _noting(failures), _interruptible(atari, signals):
+            _follow(atari, steps, plan)
+        saved_disk = _save_disk(atari, output, failures, warnings) if output else None
         if plan.screenshot is not None:
-            atari.screenshot(plan.screenshot)
-        if plan.save_disk is not None:
-            save_image(plan.save_disk, atari.disk_image())
+            with _noting(failures):
+                atari.screenshot(plan.screenshot)
         profile = coverage.profile() if coverage else []
-        return Outcome(atari.screen, atari.frame, atari.seed, profile, failure)
+        return Outcome(
+            atari.screen, atari.frame, atari.seed, profile, failures, warnings, saved_disk
+        )
 
 
-def _check(plan: Plan, program: str, others: list[str]) -> None:
+def _check(plan: Plan, inputs: list[str]) -> None:
     if plan.until is not None:
         check_visible(plan.until)
     for picture in (plan.screenshot, plan.gif):
         if picture is not None:
-            Output(picture, Kind.PICTURE, [program, *others, str(plan.script or "")])
-    if plan.save_disk is not None:
-        check_disk_output(plan.save_disk, program, others)
+            Output(picture, Kind.PICTURE, [*inputs, str(plan.script or "")])
 
 
-def _follow(atari: Atari, steps: Sequence[Step], plan: Plan) -> RunError | None:
+@contextmanager
+def _noting(failures: list[A8Error]) -> Iterator[None]:
+    """Put a failure on the list and go on, so that it costs none of the other outputs."""
+    try:
+        yield
+    except A8Error as failure:
+        if isinstance(failure, EmulatorError) and not isinstance(failure, JamError):
+            raise  # The emulator has gone, and with it all that there was to keep.
+        failures.append(failure)
+
+
+@contextmanager
+def _interruptible(atari: Atari, signals: list[bool]) -> Iterator[None]:
+    """Heed a signal at the emulator's next stop. At any other moment it couldn't be read."""
+
+    def heed(_: object) -> None:
+        if signals:
+            raise RunInterruptedError(f"interrupted at frame {atari.frame:,}")
+
+    observers = atari._running.machine.observers
+    observers.append(heed)
+    try:
+        yield
+    finally:
+        observers.remove(heed)
+
+
+def _save_disk(
+    atari: Atari, output: DiskOutput, failures: list[A8Error], warnings: list[str]
+) -> str | None:
+    with _noting(failures):
+        unfinished = unfinished_writing(atari.read)
+        output.save(atari.disk_image(), unfinished, warnings.append)
+        return output.path
+    return failures[-1].path if isinstance(failures[-1], SavedElsewhereError) else None
+
+
+def _follow(atari: Atari, steps: Sequence[Step], plan: Plan) -> None:
     for step in steps:
         try:
             step.action(atari)
-        except RunError as failure:
+        except (RunError, JamError) as failure:
             failure.args = (f"{step.place}: {failure}",)
-            return failure
-    try:
-        if plan.until is not None:
-            atari.expect(plan.until)
-        if plan.frames is not None:
-            atari.wait(plan.frames)
-        if plan.until is None and plan.frames is None:
-            if not steps:
-                atari.wait_for_prompt()
-            elif steps[-1].is_input:
-                atari.wait_for_input()
-    except RunError as failure:
-        return failure
-    return None
+            raise
+    if plan.until is not None:
+        atari.expect(plan.until)
+    if plan.frames is not None:
+        atari.wait(plan.frames)
+    if plan.until is None and plan.frames is None:
+        if not steps:
+            atari.wait_for_prompt()
+        elif steps[-1].is_input:
+            atari.wait_for_input()

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from a8kit.emulator.atari800.locate import Emulator
+from a8kit.emulator.atari800.sandbox import write_temporary
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.options import MACHINES, VIDEO_SYSTEMS, Settings
 from a8kit.errors import A8Error
@@ -51,7 +52,8 @@ def prepare(
         raise A8Error(f"the machine has {_MAX_DRIVES} drives, not {len(disks)}")
     # Collisions are found by drawing, so for them even the frames that nobody sees are drawn.
     drawing = f"ACCURATE_SKIPPED_FRAMES={int(settings.collisions)}\n"
-    (folder / "atari800.cfg").write_text(_CONFIGURATION + _NO_ROMS + drawing + configuration)
+    text = _CONFIGURATION + _NO_ROMS + drawing + configuration
+    write_temporary(folder / "atari800.cfg", text.encode())
     command = [emulator.path, "-config", "atari800.cfg", f"-{settings.video}"]
     command.append("-xl" if settings.machine == "xl" else "-atari")
     command.append("-basic" if settings.basic else "-nobasic")
@@ -61,7 +63,7 @@ def prepare(
     for drive, disk in enumerate(disks, 1):
         image = bytearray(disk)
         image[_ATR_WRITE_PROTECT] = settings.write_protect
-        (folder / disk_name(drive)).write_bytes(image)
+        write_temporary(folder / disk_name(drive), bytes(image))
         command.append(disk_name(drive))
     return command
 
@@ -76,17 +78,17 @@ def _rom_arguments(folder: Path, emulator: Emulator, settings: Settings) -> list
     if settings.os_rom is not None:
         kind = f"the {settings.machine.upper()}'s OS ROM"
         rom = _read_rom(settings.os_rom, _OS_SIZES[settings.machine], kind)
-        (folder / "os.rom").write_bytes(rom)
+        write_temporary(folder / "os.rom", rom)
         arguments = [file_flag, "os.rom"]
     elif emulator.version >= (7, 0):
         # From 7.0 the emulator downloads Atari's ROMs unless its OS comes from a file.
-        (folder / "os.rom").write_bytes(built_in_os(emulator.path, settings.machine))
+        write_temporary(folder / "os.rom", built_in_os(emulator.path, settings.machine))
         arguments = [file_flag, "os.rom", revision_flag, "custom"]
     else:
         arguments = [revision_flag, "altirra"]
     if settings.basic_rom is None:
         return [*arguments, "-basic-rev", "altirra"]
-    (folder / "basic.rom").write_bytes(_read_rom(settings.basic_rom, _BASIC_SIZE, "a BASIC ROM"))
+    write_temporary(folder / "basic.rom", _read_rom(settings.basic_rom, _BASIC_SIZE, "a BASIC ROM"))
     return [*arguments, "-basic_rom", "basic.rom"]
 
 

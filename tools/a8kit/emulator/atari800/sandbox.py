@@ -14,6 +14,18 @@ from a8kit.emulator.errors import EmulatorError
 # The guard reads a pipe that only we hold open. However we end, SIGKILL included, the pipe
 # closes, and the guard then kills its own process group, which the emulator is in.
 _GUARD = 'trap "" INT TERM; read -r _; rm -rf -- "$1"; kill -9 0'
+_ADVICE = "Make room there, or set TMPDIR to another folder"
+
+
+def write_temporary(path: Path, data: bytes) -> None:
+    """Write a file in a sandbox's folder, whose file system may be full."""
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise EmulatorError(
+            f"cannot write in the temporary folder {path.parent.parent}: {error.strerror}. "
+            + _ADVICE
+        ) from error
 
 
 class Sandbox:
@@ -21,14 +33,18 @@ class Sandbox:
         try:
             self.folder = Path(tempfile.mkdtemp(prefix="a8kit-"))
         except OSError as error:
-            raise EmulatorError(f"cannot make a temporary folder: {error}") from error
-        guard = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "a8kit-guard", self.folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=0,
-        )
+            raise EmulatorError(f"cannot make a temporary folder: {error}. {_ADVICE}") from error
+        try:
+            guard = subprocess.Popen(
+                ["/bin/sh", "-c", _GUARD, "a8kit-guard", self.folder],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                process_group=0,
+            )
+        except OSError as error:
+            rmtree(self.folder, ignore_errors=True)
+            raise EmulatorError(f"cannot start a process: {error.strerror}") from error
         self._group = guard.pid
         self._processes = [guard]
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Unpack
 
 from a8kit.disk.image import ATR_HEADER_SIZE
-from a8kit.emulator.devices.drives import check_disk_output, prepare_disks
+from a8kit.emulator.devices.drives import prepare_disks
+from a8kit.emulator.devices.saving import DiskOutput, lost_file
 from a8kit.emulator.options import Options, Settings
 from a8kit.host.files import StrPath
-from a8kit.host.images import save_image
 from a8kit.host.programs import ProgramFile
 from a8kit.runner.play.terminal import play_in_terminal
 from a8kit.runner.play.window import has_display, play_in_window
+from a8kit.runner.signals import instead_of_dying
 
 
 def play(
@@ -31,14 +32,17 @@ def play(
     `announce` is given the keys, and anything else that the player should know.
     """
     settings = Settings(**({"seed": int.from_bytes(os.urandom(4))} | options))
+    output = None if save_disk is None else DiskOutput(save_disk, program, [*files, *drives])
     disks, _ = prepare_disks(program, files, drives)
-    if save_disk is not None:
-        check_disk_output(save_disk, program, [*files, *drives])
     if not has_display() if terminal is None else terminal:
-        disk = play_in_terminal(settings, disks)
+        disk, jam = play_in_terminal(settings, disks), None
     else:
-        disk = play_in_window(settings, disks, announce, seeded="seed" in options)
-    if save_disk is not None:
-        save_image(save_disk, disk)
+        disk, jam = play_in_window(settings, disks, announce, seeded="seed" in options)
+    if output:
+        # A second Ctrl-C from an impatient player must not cost the whole game.
+        with instead_of_dying(lambda: None):
+            output.save(disk, lost_file(disks[0], disk), announce)
     elif disk[ATR_HEADER_SIZE:] != disks[0][ATR_HEADER_SIZE:]:
         announce("What the program wrote to its disk was not kept: --save-disk keeps it.")
+    if jam:
+        raise jam

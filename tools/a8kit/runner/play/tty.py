@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from a8kit.errors import A8Error
-from a8kit.runner.play.signals import instead_of_dying
+from a8kit.runner.signals import instead_of_dying
 
 QUIT = "QUIT"
 

@@ -10,12 +10,12 @@ from contextlib import closing, suppress
 
 from a8kit.emulator.atari800.configure import disk_name, prepare
 from a8kit.emulator.atari800.locate import find_emulator
-from a8kit.emulator.atari800.sandbox import Sandbox
+from a8kit.emulator.atari800.sandbox import Sandbox, write_temporary
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.options import Settings
 from a8kit.errors import A8Error
-from a8kit.runner.play.signals import instead_of_dying
+from a8kit.runner.signals import instead_of_dying
 
 KEYS = """\
 Joystick: arrow keys    Fire: Tab
@@ -32,8 +32,27 @@ SDL_JOY_0_RIGHT=275
 SDL_JOY_0_LEFT=276
 SDL_JOY_0_TRIGGER=9
 """
+
+# On SDL 2, versions 6.0.0 to 7.1.0 look a key code up in SDL's table of scancodes. That happens to
+# work for the arrows, whose key codes are their scancodes with bit 30 set, but Tab's 9 is the
+# scancode of F. So the trigger gets Tab's scancode, in the same form.
+# The emulator keeps a joystick's keys from the Atari's keyboard by their true key codes. To keep
+# Tab from it, 9 goes to the trigger of port 4, which only the 800 has, with a stick that no key
+# moves. Builds on SDL 1 ignore all these lines.
+_SCANCODE_VERSIONS = ((6, 0, 0), (7, 1, 0))
+_TAB_AS_SCANCODE, _F24 = 1 << 30 | 43, 1 << 30 | 115
+_SCANCODE_CONFIGURATION = f"""\
+SDL2_JOY_0_TRIGGER={_TAB_AS_SCANCODE}
+SDL2_JOY_PORT_3_MODE=2
+SDL2_JOY_1_TRIGGER=9
+SDL2_JOY_1_UP={_F24}
+SDL2_JOY_1_DOWN={_F24}
+SDL2_JOY_1_RIGHT={_F24}
+SDL2_JOY_1_LEFT={_F24}
+"""
 _WINDOW = ("-sound", "-windowed", "-win-width", "1008", "-win-height", "720")
 _NO_WINDOW = "\nIt could not open a window: check DISPLAY, or use --terminal."
+_JAMMED = "(CIM encountered)"
 _SECONDS_BETWEEN_LOOKS = 0.1
 _REQUESTS_TO_QUIT = 5
 _PRINTED_KEPT = 4096
@@ -47,29 +66,37 @@ def has_display() -> bool:
 
 def play_in_window(
     settings: Settings, disks: Sequence[bytes], announce: Callable[[str], None], *, seeded: bool
-) -> bytes:
-    """Return the disk in drive 1 once the window has closed."""
+) -> tuple[bytes, EmulatorError | None]:
+    """Once the window has closed, return the disk in drive 1, and the jam if that closed it."""
     if not has_display():
         raise A8Error("there is no display for a window: use --terminal")
     emulator = find_emulator()
     with closing(Sandbox()) as sandbox:
-        command = [*prepare(sandbox.folder, emulator, settings, disks, _CONFIGURATION), *_WINDOW]
+        keys = key_configuration(emulator.version)
+        command = [*prepare(sandbox.folder, emulator, settings, disks, keys), *_WINDOW]
         if seeded:
             # With no breakpoint set the probe never stops, and all that it does is seed RND.
             with Machine(settings, disks) as machine:
-                (sandbox.folder / "state").write_bytes(machine.monitor.save_state())
+                write_temporary(sandbox.folder / "state", machine.monitor.save_state())
             command += ["-state", "state"]
         process = sandbox.start(command, _environment())
         leaving: list[bool] = []
         with instead_of_dying(lambda: leaving.append(True)):
             announce(KEYS)
             printed = _attend(process, lambda: bool(leaving))
-            if leaving:
+            has_jammed = _JAMMED in printed
+            if leaving or has_jammed:
                 _ask_to_quit(sandbox, process)
-        if process.returncode and not leaving:
+        if process.returncode and not (leaving or has_jammed):
             advice = _NO_WINDOW * ("SDL_INIT_VIDEO" in printed)
             raise EmulatorError(describe_exit(process.returncode, printed) + advice)
-        return (sandbox.folder / disk_name(1)).read_bytes()
+        jam = EmulatorError("the CPU has jammed on an illegal opcode") if has_jammed else None
+        return (sandbox.folder / disk_name(1)).read_bytes(), jam
+
+
+def key_configuration(version: tuple[int, ...]) -> str:
+    first, last = _SCANCODE_VERSIONS
+    return _CONFIGURATION + (_SCANCODE_CONFIGURATION if first <= version <= last else "")
 
 
 def _environment() -> dict[str, str]:
@@ -90,8 +117,8 @@ def _attend(process: "subprocess.Popen[bytes]", is_leaving: Callable[[], bool]) 
             process.wait()
             break
         printed = printed[-_PRINTED_KEPT:] + chunk.decode(errors="replace")
-        if "(CIM encountered)" in printed:
-            raise EmulatorError("the CPU has jammed on an illegal opcode")
+        if _JAMMED in printed:
+            break
         if " PC=" in printed:
             printed = ""
             _tell(process, "CONT")

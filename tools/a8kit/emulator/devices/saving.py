@@ -1,0 +1,120 @@
+"""Keeps the disk in drive 1 after a run, without losing anything that its file held before."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import count
+
+from a8kit.disk import Disk, DiskError
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath
+from a8kit.host.images import packed_for, refuse_foreign_disk
+from a8kit.host.kinds import Kind, is_image_file
+from a8kit.host.outputs import ChangedMeanwhileError, Output
+from a8kit.host.programs import ProgramFile
+
+# The OS describes each of its eight channels in an I/O control block (IOCB). During a call it
+# works on a copy in page zero, and copies that back at the end.
+_IOCBS, _IOCB_SIZE, _CHANNELS = 0x340, 16, 8
+_WORKING_COPY, _WORKING_COPY_SOURCE = 0x20, 0x2E
+_HANDLER, _DRIVE, _COMMAND, _STATUS, _MODE = 0, 1, 2, 3, 10
+_HANDLER_TABLE, _HANDLER_TABLE_SIZE = 0x31A, 36
+_CLOSED, _OPEN, _WRITING = 0xFF, 3, 8
+_ALREADY_OPEN = 129
+
+_IMAGE_SUFFIX = re.compile(r"(?i)(\.atr|\.xfd)?(\.\w+)?$")
+
+
+class SavedElsewhereError(A8Error):
+    """The disk has been saved, but under another name than the one asked for."""
+
+    def __init__(self, message: str, path: str) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class DiskOutput:
+    """Where drive 1 is to be saved. Make it before the disk is read, so no edit goes unseen.
+
+    It may replace the image that boots, but no other input and no disk of another origin.
+    """
+
+    def __init__(
+        self, path: StrPath, program: StrPath | ProgramFile, others: Sequence[StrPath]
+    ) -> None:
+        source = program.path if isinstance(program, ProgramFile) else program
+        is_boot_disk = not isinstance(program, ProgramFile) and is_image_file(program)
+        self._output = Output(path, Kind.DISK, others if is_boot_disk else [source, *others])
+        self.path = self._output.path
+        if not (is_boot_disk and os.path.exists(path) and os.path.samefile(path, source)):
+            refuse_foreign_disk(path)
+
+    def save(self, atr: bytes, unfinished: str | None, warn: Callable[[str], None]) -> None:
+        """`unfinished` says why a file may be missing from the disk, if one may be.
+
+        Such a disk doesn't replace an older one, which may hold the only whole copy of that file.
+        """
+        image = packed_for(self.path, atr)
+        if unfinished and os.path.isfile(self.path):
+            raise self._save_beside(image, unfinished)
+        try:
+            self._output.write(image)
+        except ChangedMeanwhileError:
+            raise self._save_beside(image, "something else changed it during the run") from None
+        if unfinished:
+            warn(f"{self.path}: warning: a file may be missing or incomplete: {unfinished}")
+
+    def _save_beside(self, image: bytes, reason: str) -> SavedElsewhereError:
+        names = (_IMAGE_SUFFIX.sub(rf".saved-{n}\g<0>", self.path, count=1) for n in count(1))
+        sibling = next(name for name in names if not os.path.lexists(name))
+        Output(sibling, Kind.DISK).write(image)
+        return SavedElsewhereError(
+            f"{self.path} is left as it is, because {reason}. The run's disk is in {sibling}",
+            sibling,
+        )
+
+
+def unfinished_writing(read: Callable[[int, int], bytes]) -> str | None:
+    """Say so if the program is writing to drive 1. `read(address, length)` gives its memory."""
+    handlers = read(_HANDLER_TABLE, _HANDLER_TABLE_SIZE)
+    blocks = [read(_IOCBS + channel * _IOCB_SIZE, _IOCB_SIZE) for channel in range(_CHANNELS)]
+
+    def is_on_drive_1(block: bytes) -> bool:
+        return handlers[block[_HANDLER] :].startswith(b"D") and block[_DRIVE] == 1
+
+    for channel, block in enumerate(blocks):
+        # A channel whose OPEN failed stays taken until it is closed, but has no file.
+        # The errors that mean this are those above "already open".
+        open_failed = block[_COMMAND] == _OPEN and block[_STATUS] > _ALREADY_OPEN
+        if is_on_drive_1(block) and block[_MODE] & _WRITING and not open_failed:
+            return f"the program still has a file open for writing, on channel #{channel}"
+
+    # OPEN deletes the old file at a time when only the working copy knows of the drive.
+    working = read(_WORKING_COPY, _IOCB_SIZE)
+    source = blocks[read(_WORKING_COPY_SOURCE, 1)[0] // _IOCB_SIZE % _CHANNELS]
+    is_opening = working[_COMMAND] == _OPEN and source[_HANDLER] == _CLOSED
+    if is_opening and is_on_drive_1(working) and working[_MODE] & _WRITING:
+        return "the program was just opening a file for writing"
+    return None
+
+
+def lost_file(before: bytes, after: bytes) -> str | None:
+    """Look for signs of unfinished writing on the disk alone, where memory can't be read.
+
+    DOS 2 marks a file that is open. a8kit's handler leaves it out of the directory until CLOSE,
+    which looks the same as a file that was deleted.
+    """
+    with suppress(DiskError):
+        old, new = Disk(before), Disk(after)
+        old_files, new_files = ({it.name: it for it in disk.files()} for disk in (old, new))
+        for name, file in new_files.items():
+            if file.damage and not (name in old_files and old_files[name].damage):
+                return f"the program may still have been writing {name}"
+        new_names = new_files.keys() - old_files.keys()
+        renamed = {new.read(name) for name in new_names if not new_files[name].is_directory}
+        for name, file in old_files.items():
+            is_whole = not (file.damage or file.is_directory)
+            if is_whole and name not in new_files and old.read(name) not in renamed:
+                return f"the program has deleted {name}, or was still writing it"
+    return None
