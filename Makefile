@@ -4,8 +4,14 @@ NEED := $(PYTHON) tools/lab/system_packages.py
 PYTEST := $(BIN)/pytest -q -n auto
 # Python reads a .pth file in the locale's encoding, and won't start if an accent is not in that.
 RELATIVE_PTH := for file in .venv/lib/*/site-packages/*a8kit*.pth; do echo ../../../../tools > "$$file"; done
+LOWEST := .venv/lowest
+LOWEST_INSTALL := $(BIN)/python -m pip --python $(LOWEST)/bin/python install -q --no-compile
+# Between them, these use pytest's hooks, click, Pillow and rich.
+LOWEST_TESTS := tests/a8kit/test_pytest_plugin.py tests/a8kit/cli/test_basic.py \
+	tests/a8kit/cli/test_emulator.py tests/a8kit/emulator/picture/test_recording.py \
+	tests/dicegames/test_cli.py
 
-.PHONY: help run play disk test lint prove mutants bench pictures 6502 clean emulator assembler
+.PHONY: help run play disk test lowest lint prove mutants bench pictures 6502 clean emulator assembler
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9]*\):.*## /\1 /p' Makefile | while read -r name text; do \
@@ -24,9 +30,18 @@ disk: .venv/installed ## Write highrollers.atr, sicbo.atr and dicegames.atr (bot
 	$(BIN)/dicegames disk -o disk/dicegames.atr
 
 test: lint emulator ## Run the linters and all tests
-	@$(NEED) git ps
+	@$(NEED) genhtml git ps
 	$(PYTEST) --ignore tests/dicegames
 	$(PYTEST) tests/dicegames --atari-cov-source basic --atari-cov-fail-under 100
+
+lowest: .venv/installed emulator ## Run a few tests on the lowest versions that pyproject.toml allows
+	rm -rf $(LOWEST)
+	$(PYTHON) -m venv --without-pip $(LOWEST)
+	$(BIN)/python -m lab.lowest_versions > $(LOWEST)/versions.txt
+	@cat $(LOWEST)/versions.txt
+	$(LOWEST_INSTALL) -r $(LOWEST)/versions.txt hypothesis pytest-xdist
+	$(LOWEST_INSTALL) --no-build-isolation --no-deps .
+	$(LOWEST)/bin/pytest -q -n auto $(LOWEST_TESTS)
 
 lint: .venv/installed-dev assembler ## Check style, types, layers, the listings and the 6502 binaries
 	$(BIN)/ruff check

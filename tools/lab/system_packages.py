@@ -39,6 +39,7 @@ _NEEDS = {
     "ca65": Need(
         "cc65", {"Ubuntu": "universe"}, "get it (brew install cc65, or https://cc65.github.io)"
     ),
+    "genhtml": Need("lcov", {"Ubuntu": "universe"}, "install lcov (brew install lcov)"),
     "git": Need("git", {}, "install it"),
     "ps": Need("procps", {}, "install it"),
 }
