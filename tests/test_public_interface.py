@@ -11,7 +11,10 @@ from support.interface import PACKAGES, command_lines, plugin_options
 
 PINNED = Path(__file__).with_name("public_interface.txt")
 FOR_OUR_OWN_USE = (
-    *(f"a8kit.Coverage.{it}" for it in ("flushers", "merge", "of", "profile", "to_data")),
+    *(
+        f"a8kit.Coverage.{it}"
+        for it in ("credit_disks_to", "flushers", "merge", "of", "profile", "to_data")
+    ),
     *(f"a8kit.Atari.{it}" for it in ("failure_picture", "update_golden")),
     *("a8kit.Screen(", "a8kit.Snapshot.", "a8kit.basic.Line.size", "a8kit.basic.Line.to_bytes"),
     *(f"a8kit.basic.Reading.{it}" for it in ("listing", "require_atari_basic")),

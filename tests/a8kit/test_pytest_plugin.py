@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from a8kit import build_disk
+
 PROGRAM = """\
 10 REM PICK A DOOR
 20 PRINT "DOOR";:INPUT D:ON D GOTO 30,40,50
@@ -146,3 +148,31 @@ def test_a_source_that_never_ran_counts_as_uncovered(project, pytester):
     result = project(DOOR_TESTS, "--atari-cov-fail-under=1", "--atari-cov-source=game")
     assert result.ret == 1
     result.stdout.re_match_lines([r"game/never.lst +1 +1 +0%  10$"])
+
+
+@pytest.mark.parametrize("sources", [[], ["--atari-cov-source=game"]])
+def test_a_disk_counts_toward_the_listing_that_it_was_built_from(project, pytester, sources):
+    (pytester.path / "game.atr").write_bytes(build_disk("game/doors.lst"))
+    tests = DOOR_TESTS.replace('"doors.lst"', '"doors.lst" if door == "1" else "game.atr"')
+    result = project(tests, "--atari-cov-fail-under=60", *sources)
+    assert result.ret == 0
+    result.stdout.re_match_lines([r"game/doors.lst +5 +2 +60%  50-60$"])
+    result.stdout.no_fnmatch_line("game.atr*")
+
+
+@pytest.mark.parametrize("gate", [[], ["--atari-cov-fail-under=0"]])
+def test_a_listing_that_cannot_be_read_is_named_and_fails_the_gate(project, pytester, gate):
+    for name in ("broken.lst", ".cache/ignored.lst", "venv/pyvenv.cfg", "venv/ignored.lst"):
+        (pytester.path / name).parent.mkdir(exist_ok=True)
+        (pytester.path / name).write_text("10 NOTE=1")
+    result = project("def test_nothing(): pass", "--atari-cov-source=.", *gate)
+    assert result.ret == len(gate)
+    result.stdout.fnmatch_lines(["broken.lst can't be read, so it has no coverage: broken.lst:1:*"])
+    result.stdout.no_fnmatch_line("*ignored*")
+
+
+def test_with_no_program_there_is_a_page_but_no_lcov(project, pytester):
+    result = project("def test_nothing(): pass", "--atari-cov-lcov=o.info", "--atari-cov-html=html")
+    assert (result.ret, (pytester.path / "o.info").exists()) == (0, False)
+    result.stdout.fnmatch_lines(["o.info is not written, *", "HTML report: html/index.html"])
+    assert "No BASIC program" in (pytester.path / "html/index.html").read_text()

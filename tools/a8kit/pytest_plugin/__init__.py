@@ -30,6 +30,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="where a failed test's picture goes (default: atari-failures)",
     )
     option("--atari-cov", action="store_true", help="report line coverage of the BASIC programs")
+    option(
+        "--atari-cov-branch",
+        action="store_true",
+        help="count statements and the outcomes of IF and ON, and not only lines",
+    )
+    option("--atari-cov-html", metavar="DIR", help="write the coverage as web pages too")
     option("--atari-cov-lcov", metavar="FILE", help="write the coverage as LCOV too")
     option(
         "--atari-cov-source",
@@ -47,7 +53,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     option = config.option
-    wanted = option.atari_cov or option.atari_cov_lcov or option.atari_cov_source
+    reports = option.atari_cov_lcov or option.atari_cov_html
+    wanted = option.atari_cov or option.atari_cov_branch or option.atari_cov_source or reports
     if wanted or option.atari_cov_fail_under is not None:
         from a8kit.pytest_plugin.coverage import CoveragePlugin
 

@@ -1,27 +1,33 @@
 """`--atari-cov`: gathers coverage from every test and every xdist worker, and reports it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import groupby
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from a8kit.emulator.debug.coverage import Coverage, ProgramCoverage
+from a8kit.emulator.debug.report_files import shown_name
 from a8kit.errors import A8Error, printable
-from a8kit.host.outputs import write_output
+from a8kit.host.kinds import is_image_file
 from a8kit.host.programs import load_program
+from a8kit.pytest_plugin.coverage_table import gaps, table
 
 _WORKER_KEY = "a8kit_coverage"
+_GAPS_SHOWN = 40
+"""For each program, unless pytest is verbose."""
 
 
 class CoveragePlugin:
     def __init__(self, config: pytest.Config) -> None:
         self.coverage = Coverage(timed=False)
         self._config = config
+        self._option = config.option
+        self._start = config.invocation_params.dir
         self._complaints: list[str] = []
+        """Each of these fails the run."""
+        self._notes: list[str] = []
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
@@ -33,77 +39,102 @@ class CoveragePlugin:
             worker_output[_WORKER_KEY] = self.coverage.to_data()
             return
         self._fit_to_sources()
-        self._complaints = [*self._missing_sources(), *self._write_lcov(), *self._shortfalls()]
+        self._write(self._option.atari_cov_lcov, self._write_lcov)
+        self._write(self._option.atari_cov_html, self._write_html)
+        self._complaints += self._shortfalls()
         if self._complaints and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    # The annotation is a string because pytest gives the class a public name only from 8.4.
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         terminalreporter.section("Atari BASIC coverage")
-        rows = [("Program", "Lines", "Missed", "Cover", "Missing")]
-        for _, program in sorted(self.coverage.programs.items()):
-            lines, missed = str(len(program.executable)), str(len(program.missed))
-            percent = f"{int(_percent(program))}%"
-            rows.append((self._shown(program), lines, missed, percent, _ranges(program)))
-        width = max(len(row[0]) for row in rows)
-        for name, lines, missed, cover, missing in rows:
-            line = f"{name:{width}}  {lines:>5}  {missed:>6}  {cover:>5}  {missing}"
-            terminalreporter.line(line.rstrip())
+        programs = {self._shown(it): it for _, it in sorted(self.coverage.programs.items())}
+        lines = list(table(programs, self._option.atari_cov_branch))
+        for name, program in programs.items() if self._option.atari_cov_branch else ():
+            found = list(gaps(name, program))
+            if len(found) > _GAPS_SHOWN and self._option.verbose <= 0:
+                more = len(found) - _GAPS_SHOWN
+                found[_GAPS_SHOWN:] = [f"{name}: and {more} more, which -v shows"]
+            lines += ["", *found] if found else []
+        for line in [*lines, *map(printable, self._notes)]:
+            terminalreporter.line(line)
         for complaint in self._complaints:
-            terminalreporter.line(complaint, red=True)
+            terminalreporter.line(printable(complaint), red=True)
 
     def _fit_to_sources(self) -> None:
-        """Leave out the programs from elsewhere, and bring in those that never ran."""
-        start = self._config.invocation_params.dir
-        if paths := [(start / it).resolve() for it in self._config.option.atari_cov_source or ()]:
-            starts = tuple(f"{path}{end}" for path in paths for end in "/:")
-            programs = self.coverage.programs.items()
-            self.coverage.programs = {k: v for k, v in programs if f"{k}/".startswith(starts)}
-        for file in (file for path in paths for file in _program_files(path)):
-            with suppress(A8Error):
-                self.coverage.of(load_program(file))
+        """Bring in the programs that never ran, and leave out those from elsewhere."""
+        names = self._option.atari_cov_source or ()
+        paths = [(self._start / name).resolve() for name in names]
+        loaded = [program for name in names for program in self._load_source(name)]
+        wanted = [
+            it
+            for it in self.coverage.programs.values()
+            if not paths or it in loaded or any(map(Path(it.source.path).is_relative_to, paths))
+        ]
+        self.coverage.credit_disks_to(wanted)
+        programs = self.coverage.programs
+        self.coverage.programs = {it.name: it for it in wanted if it.name in programs}
 
-    def _missing_sources(self) -> Iterator[str]:
-        for path in self._config.option.atari_cov_source or ():
-            if not (self._config.invocation_params.dir / path).exists():
-                yield f"--atari-cov-source {printable(path)}: there is no such file or folder"
-
-    def _write_lcov(self) -> Iterator[str]:
-        if path := self._config.option.atari_cov_lcov:
+    def _load_source(self, name: str) -> Iterator[ProgramCoverage]:
+        if not (self._start / name).exists():
+            self._complaints.append(f"--atari-cov-source {name}: there is no such file or folder")
+            return
+        for file in self._program_files(self._start / name):
             try:
-                write_output(
-                    self._config.invocation_params.dir / path, os.fsencode(self.coverage.lcov())
-                )
+                if not is_image_file(file):
+                    yield self.coverage.of(load_program(file))
             except A8Error as error:
-                yield str(error)
+                self._unreadable(file, str(error))
+
+    def _program_files(self, path: Path) -> Iterator[Path]:
+        if not path.is_dir():
+            yield path
+            return
+        walk = os.walk(path, onerror=lambda it: self._unreadable(Path(it.filename), str(it)))
+        for folder, subfolders, names in walk:
+            subfolders[:] = sorted(
+                it for it in subfolders if not _belongs_to_a_tool(Path(folder, it))
+            )
+            files = (Path(folder, name) for name in sorted(names))
+            yield from (file for file in files if file.suffix.lower() in (".bas", ".lst"))
+
+    def _unreadable(self, file: Path, reason: str) -> None:
+        """Left out in silence, a broken listing would raise the figures."""
+        name = shown_name(str(file), str(self._start))
+        reason = reason.partition("\n")[0].replace(str(file), name)
+        is_gated = self._option.atari_cov_fail_under is not None
+        messages = self._complaints if is_gated else self._notes
+        messages.append(f"{name} can't be read, so it has no coverage: {reason}")
+
+    def _write(self, name: str | None, write: Callable[[str], None]) -> None:
+        try:
+            if name:
+                write(name)
+        except A8Error as error:
+            self._complaints.append(str(error))
+
+    def _write_lcov(self, name: str) -> None:
+        if not self.coverage.write_lcov(self._start / name, branches=self._option.atari_cov_branch):
+            self._notes.append(f"{name} is not written, because there is no BASIC line to report")
+
+    def _write_html(self, name: str) -> None:
+        self.coverage.write_html(self._start / name)
+        self._notes.append(f"HTML report: {Path(name, 'index.html')}")
 
     def _shortfalls(self) -> Iterator[str]:
-        minimum = self._config.option.atari_cov_fail_under
+        minimum = self._option.atari_cov_fail_under
         if minimum is None:
             return
         if not self.coverage.programs:
             yield "no BASIC program was run from its source, so there is no coverage"
         for program in self.coverage.programs.values():
-            if _percent(program) < minimum:
+            if program.totals().percent(self._option.atari_cov_branch) < minimum:
                 yield f"{self._shown(program)}: coverage is under {minimum:g}%"
 
     def _shown(self, program: ProgramCoverage) -> str:
-        relative = os.path.relpath(program.name, self._config.invocation_params.dir)
-        return printable(program.name if relative.startswith("..") else relative)
+        return printable(shown_name(program.name, str(self._start)))
 
 
-def _program_files(path: Path) -> list[Path]:
-    if path.is_file():
-        return [path]
-    return [file for file in path.rglob("*") if file.suffix.lower() in (".bas", ".lst")]
-
-
-def _percent(program: ProgramCoverage) -> float:
-    lines = len(program.executable)
-    return 100 * (lines - len(program.missed)) / lines if lines else 100
-
-
-def _ranges(program: ProgramCoverage) -> str:
-    """The BASIC line numbers that never ran, with each unbroken run as first-last."""
-    runs = groupby(program.executable, key=lambda number: not program.hits[number])
-    missed = [list(numbers) for is_missed, numbers in runs if is_missed]
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in missed)
+def _belongs_to_a_tool(folder: Path) -> bool:
+    """Hidden folders and virtual environments hold other people's programs."""
+    return folder.name.startswith(".") or os.path.exists(folder / "pyvenv.cfg")
