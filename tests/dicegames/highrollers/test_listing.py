@@ -63,6 +63,39 @@ def test_help_is_offered(atari, answer):
     atari.type(" ")
     atari.expect("HOW MANY PLAYERS")
     assert "TAKE TWO SEATS EACH" in atari.screen
+    assert "FOR TWO CHANCES TO SCORE EVERY ROUND" in atari.screen
+
+
+def test_three_presses_of_the_trigger_start_a_game_against_the_atari(atari):
+    atari.run(GAME)
+    table = ShippedTable(atari)
+    table.load_first_seat(0, 2)
+    for _ in range(3):
+        atari.fire()
+    atari.wait_for_input()
+    view = table.read()
+    assert (view.names, view.wins, view.prompt) == (("PLAYER 1", "*"), (0, 0), "roll")
+    table.load_dice((2, 3, 4))
+    table.roll()
+    assert table.read().prompt == "computer"
+
+
+def test_the_trigger_that_declined_help_does_not_start_a_game_too(atari):
+    atari.run(GAME)
+    atari.fire()
+    atari.wait_for_input()
+    with atari.hold(fire=True):
+        atari.wait(200)
+    assert "HOW MANY PLAYERS" in atari.screen
+
+
+def test_the_trigger_does_nothing_while_names_are_asked_for(atari, set_up):
+    atari.enter("3")
+    atari.fire()
+    for name in "ABC":
+        atari.enter(name)
+    atari.wait_for_input()
+    assert set_up.read().names == ("A", "B", "C")
 
 
 def test_a_bad_number_of_players_is_asked_again(atari, set_up):
