@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from a8kit import A8Error
@@ -18,16 +19,17 @@ def core_count() -> int:
 
 
 def on_all_cores(job: Callable[[int], Any], count: int) -> Iterator[Any]:
-    """Yield `job(0)`, `job(1)` and so on."""
+    """Yield `job(0)`, `job(1)` and so on.
+
+    Workers start in the platform's own way. On macOS that is not a fork, so `job` must pickle.
+    """
     workers = min(core_count(), count)
     if workers <= 1:
         yield from map(job, range(count))
         return
-    context = multiprocessing.get_context("fork")
     # Workers end when this pipe closes: at the first failure, or when we are killed.
-    lifeline = os.pipe()
-    # Forked workers inherit the job, so a table class from the user's file needs no pickling.
-    with ProcessPoolExecutor(workers, context, _start_worker, (job, lifeline)) as pool:
+    lifeline = multiprocessing.Pipe(duplex=False)
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job, *lifeline)) as pool:
         try:
             for result in [pool.submit(_work, index) for index in range(count)]:
                 yield result.result()
@@ -35,20 +37,20 @@ def on_all_cores(job: Callable[[int], Any], count: int) -> Iterator[Any]:
             raise A8Error("a worker process was killed") from error
         finally:
             for end in lifeline:
-                os.close(end)
+                end.close()
 
 
-def _start_worker(job: Callable[[int], Any], lifeline: tuple[int, int]) -> None:
+def _start_worker(job: Callable[[int], Any], watched: Connection, parents_end: Connection) -> None:
     global _job
     _job = job
     # Ctrl-C is the parent's to answer.
     signal.signal(signal.SIGINT, lambda *_: None)
-    os.close(lifeline[1])
-    threading.Thread(target=_exit_when_closed, args=lifeline[:1], daemon=True).start()
+    parents_end.close()
+    threading.Thread(target=_exit_when_closed, args=[watched], daemon=True).start()
 
 
-def _exit_when_closed(pipe: int) -> None:
-    os.read(pipe, 1)
+def _exit_when_closed(pipe: Connection) -> None:
+    wait([pipe])
     os._exit(0)
 
 

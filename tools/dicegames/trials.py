@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from a8kit import Atari, EmulatorError, ProgramFile, RunError
@@ -60,13 +61,13 @@ def run_trials(
     trials: Sequence[Trial], subject: Subject, on_done: Callable[[], object] = lambda: None
 ) -> Tally:
     """Raises the `MismatchError` of the first trial in order that has one."""
-
-    def run(index: int) -> Tally:
-        with Atari() as atari:
-            return run_trial(trials[index], subject, atari)
-
     total = Tally()
-    for tally in on_all_cores(run, len(trials)):
+    for tally in on_all_cores(partial(_run_on_a_new_machine, trials, subject), len(trials)):
         total.add(tally)
         on_done()
     return total
+
+
+def _run_on_a_new_machine(trials: Sequence[Trial], subject: Subject, index: int) -> Tally:
+    with Atari() as atari:
+        return run_trial(trials[index], subject, atari)

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from a8kit import Atari
@@ -46,10 +47,14 @@ def is_caught(mutant: Mutant, trials: Sequence[Trial]) -> bool:
     return False
 
 
+def _is_nth_caught(every: Sequence[Mutant], trials: Sequence[Trial], index: int) -> bool:
+    return is_caught(every[index], trials)
+
+
 def _test(game: str, trials: Sequence[Trial], step: int) -> bool:
     every = list(mutants(listing(game).read_text(encoding="utf-8"), step))
     print(f"{game}: {len(every)} mutants", flush=True)
-    verdicts = on_all_cores(lambda index: is_caught(every[index], trials), len(every))
+    verdicts = on_all_cores(partial(_is_nth_caught, every, trials), len(every))
     survivors = []
     for mutant, caught in zip(every, verdicts, strict=True):
         if not caught:

@@ -7,7 +7,8 @@ from itertools import cycle
 from dicegames.dice import ALL_ROLLS, Dice
 from dicegames.highrollers.referee import NAMES, Referee
 from dicegames.highrollers.rules import GOAL, OPENING, SEATS, STEP, positions, score
-from dicegames.highrollers.table import ShippedTable, Table
+from dicegames.highrollers.table import ShippedTable
+from dicegames.highrollers.table_file import TableMaker
 from dicegames.judging import Judge
 from dicegames.trials import Trial
 
@@ -18,14 +19,11 @@ _COMPUTER_PARTS = 5
 _ONE_FIVE, _NOTHING = (5, 2, 3), (2, 3, 4)
 
 
-def proof_trials(table: type[Table] = ShippedTable) -> list[Trial]:
+def proof_trials(table: TableMaker = ShippedTable) -> list[Trial]:
     """Each part takes positions from all over, so that a fault tends to show in the first."""
 
     def trial(name: str, script: Callable[[Referee], None]) -> Trial:
-        def play(judge: Judge) -> None:
-            script(Referee(judge, table))
-
-        return Trial(name, play)
+        return Trial(name, partial(_play, script, table))
 
     every = positions()
     trials = [trial("passing the dice", _try_passes), trial("all rolls", _try_rolls)]
@@ -37,6 +35,10 @@ def proof_trials(table: type[Table] = ShippedTable) -> list[Trial]:
             trial(f"positions, part {part + 1}", partial(_try_moves, every[part::_PARTS]))
         )
     return trials
+
+
+def _play(script: Callable[[Referee], None], table: TableMaker, judge: Judge) -> None:
+    script(Referee(judge, table))
 
 
 def _put(referee: Referee, bank: int, turn: int) -> None:

@@ -8,7 +8,8 @@ from functools import partial
 from dicegames.dice import ALL_ROLLS, Dice, spell
 from dicegames.highrollers.rules import GOAL, OPENING, SEATS, Event, Game, score
 from dicegames.highrollers.solver import fewest_turns
-from dicegames.highrollers.table import ShippedTable, Table, View
+from dicegames.highrollers.table import ShippedTable, View
+from dicegames.highrollers.table_file import TableMaker
 from dicegames.judging import Judge, MismatchError
 from dicegames.trials import Trial
 
@@ -19,7 +20,7 @@ _WHIM = 0.15
 
 
 class Referee:
-    def __init__(self, judge: Judge, table: type[Table] = ShippedTable) -> None:
+    def __init__(self, judge: Judge, table: TableMaker = ShippedTable) -> None:
         self.judge = judge
         self.table = table(judge.atari)
         self.game = Game((0, 0), 0)
@@ -158,12 +159,12 @@ class Referee:
         return "roll or bank" if self.game.may_bank else "roll"
 
 
-def game_trial(seed: int, table: type[Table] = ShippedTable) -> Trial:
+def game_trial(seed: int, table: TableMaker = ShippedTable) -> Trial:
     """One whole game. The seed decides the players, the dice, the moves and the last key."""
     return Trial(f"game {seed}", partial(_play, seed, table), seed, f"--seed {seed} --games 1")
 
 
-def _play(seed: int, table: type[Table], judge: Judge) -> None:
+def _play(seed: int, table: TableMaker, judge: Judge) -> None:
     chance = random.Random(seed)
     referee = Referee(judge, table)
     seats = SEATS[seed % len(SEATS)]
