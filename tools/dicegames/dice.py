@@ -1,4 +1,4 @@
-"""Three dice: their rolls, how both listings draw them, and how both listings throw them."""
+"""Three dice: their rolls, and how the listings draw them and throw them."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -20,13 +20,16 @@ _FACES = {
 }
 
 
+def face_of(pips: str) -> int:
+    """The face that three rows of three characters show, or 0 if they show none."""
+    return _FACES.get(pips, 0)
+
+
 def read_dice(rows: Sequence[str], top: int, left: int) -> Dice:
     """Read the pips of three dice that stand side by side. 0 is a die that shows no face."""
 
     def face(column: int) -> int:
-        return _FACES.get(
-            "".join(row[column + 1 : column + 4] for row in rows[top + 1 : top + 4]), 0
-        )
+        return face_of("".join(row[column + 1 : column + 4] for row in rows[top + 1 : top + 4]))
 
     return face(left), face(left + _WIDTH), face(left + 2 * _WIDTH)
 

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from a8kit import A8Error, Atari
 from dicegames.dice import Dice
+from dicegames.last_screen import LastScreen
 
 _MOVES_KEPT = 40
 
@@ -27,7 +28,7 @@ class Tally:
         self.counts: Counter[str] = Counter()
         self.rolls: Counter[Dice] = Counter()
         self.frames = 0
-        self.last_screen = ""
+        self.last_screen: LastScreen | None = None
 
     def add(self, other: "Tally") -> None:
         self.counts += other.counts
@@ -56,8 +57,8 @@ class Judge:
     def count(self, what: str) -> None:
         self.tally.counts[what] += 1
 
-    def keep_screen(self) -> None:
-        self.tally.last_screen = self.atari.screen.framed()
+    def keep_screen(self, plain_characters: Mapping[int, str] | None = None) -> None:
+        self.tally.last_screen = LastScreen(self.atari.screen, plain_characters or {})
 
     def compare(self, expected: Reading, actual: Reading) -> None:
         """A field that is None on either side is one that can't be judged."""

@@ -50,7 +50,10 @@ def _roll_high_rollers(judge: Judge) -> None:
 def _roll_sic_bo(judge: Judge) -> None:
     referee = sic_bo.Referee(judge)
     referee.sit_down("standard")
+    # A roll needs a stake, and with the smallest chip the money outlasts any run.
+    referee.choose_chip(1)
     for _ in range(ROLLS // _RUNS):
+        referee.place()
         referee.roll()
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from a8kit import Atari
 from dicegames.highrollers.table import ShippedTable
+from dicegames.judging import Judge
 from dicegames.listings import listing
-from dicegames.sicbo.table import Table
+from dicegames.sicbo.referee import Referee
 
 _A_LOOK = 45
 
@@ -33,19 +34,24 @@ def _high_rollers(atari: Atari, gif: Path) -> None:
         atari.wait(2 * _A_LOOK)
 
 
-def _sic_bo(atari: Atari, png: Path) -> None:
+def _sic_bo(atari: Atari, folder: Path) -> None:
     atari.run(listing("sicbo"))
-    table = Table(atari)
-    table.pass_title()
-    for key in ("S", "C", "B", *["DOWN"] * 3, "RIGHT", "B", "DOWN", "DOWN", "B", "LEFT", "B"):
-        table.press(key)
-    table.load_dice((1, 2, 5))
-    table.press("START")
-    atari.screenshot(png)
+    referee = Referee(Judge(atari))
+    referee.sit_down("standard")
+    stakes = {"small": 25, "triple 3": 5, "total 8": 25, "pair 1-5": 100, "single 6": 5}
+    for bet, chip in stakes.items():
+        referee.move_to(bet)
+        referee.choose_chip(chip)
+        referee.place()
+    referee.move_to("pair 1-2")
+    atari.screenshot(folder / "sicbo-betting.png")
+    referee.table.load_dice((1, 2, 5))
+    referee.table.press("START")
+    atari.screenshot(folder / "sicbo.png")
 
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     with Atari() as machine:
         _high_rollers(machine, folder / "highrollers.gif")
-        _sic_bo(machine, folder / "sicbo.png")
+        _sic_bo(machine, folder)

@@ -1,13 +1,17 @@
 """How many frames the games take to answer. `responses.py OS.ROM BASIC.ROM` tries other ROMs."""
 
+import operator
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from a8kit import Atari
-from dicegames.dice import read_dice
+from a8kit import Atari, Screen
 from dicegames.highrollers.table import ShippedTable
+from dicegames.judging import Judge
 from dicegames.listings import listing
+from dicegames.sicbo.casino_layout import rolled_dice
+from dicegames.sicbo.referee import Referee
+from dicegames.sicbo.rules import BETS
 from dicegames.sicbo.table import Table
 
 _LONGEST = 600
@@ -23,15 +27,17 @@ def responses(atari: Atari) -> Iterator[tuple[str, int, int]]:
     table.pass_title()
     table.name_players(["ANNA", "BEN"])
     presses: list[dict[str, Any]] = [{"stick": "up"}, {"fire": True}, {"key": "R"}, {"key": "B"}]
-    yield "highrollers: a move to a change", _to_react(atari, presses), 15
+    yield "highrollers: a move to a change", _to_react(atari, presses, operator.ne), 15
 
     atari.run(listing("sicbo"))
     Table(atari).pass_title()
+    start = atari.frame
     Table(atari).fire()
+    yield "sicbo: setting the table", atari.frame - start, 300
     presses = [{"stick": direction} for direction in ("up", "down", "left", "right")]
-    yield "sicbo: the stick to the cursor", _to_react(atari, presses), 10
-    for stake, stakes in ((0, "no stakes"), (100, "50 stakes")):
-        yield f"sicbo: dice to the last light, {stakes}", _to_light(atari, stake), 90
+    yield "sicbo: the stick to the cursor", _to_react(atari, presses, _cursor_has_moved), 10
+    for bets, stakes in ((["small"], "1 stake"), (list(BETS), "50 stakes")):
+        yield f"sicbo: dice to the last light, {stakes}", _to_light(atari, bets), 90
 
 
 def _frames_until(atari: Atari, condition: Callable[[], bool]) -> int:
@@ -53,8 +59,10 @@ def _to_title(atari: Atari, game: str) -> int:
     return atari.frame - start
 
 
-def _to_react(atari: Atari, presses: list[dict[str, Any]]) -> int:
-    """The most frames from a press to a change on the screen, wherever in its loop it falls."""
+def _to_react(
+    atari: Atari, presses: list[dict[str, Any]], has_reacted: Callable[[Screen, Screen], bool]
+) -> int:
+    """The most frames from a press to its answer on the screen, wherever in its loop it falls."""
     start = atari.snapshot()
 
     def delay(offset: int, key: str = "", **controls: Any) -> int:
@@ -62,26 +70,36 @@ def _to_react(atari: Atari, presses: list[dict[str, Any]]) -> int:
         atari.wait(offset)
         before = atari.screen
         with atari.hold(*key, **controls):
-            return _frames_until(atari, lambda: atari.screen != before)
+            return _frames_until(atari, lambda: has_reacted(before, atari.screen))
 
-    worst = max(delay(offset, **press) for press in presses for offset in range(4))
+    worst = max(delay(offset, **press) for press in presses for offset in range(6))
     atari.restore(start)
     return worst
 
 
-def _to_light(atari: Atari, stake: int) -> int:
+def _lit(screen: Screen) -> set[tuple[int, int]]:
+    """The rows and columns of Sic Bo's table that are in inverse video."""
+    rows = enumerate(screen.atascii[:14])
+    return {(row, column) for row, codes in rows for column in range(40) if codes[column] > 127}
+
+
+def _cursor_has_moved(before: Screen, now: Screen) -> bool:
+    """Both rows of another bet are lit."""
+    return len({row for row, _ in _lit(now) - _lit(before)}) == 2
+
+
+def _to_light(atari: Atari, bets: Sequence[str]) -> int:
     """With a roll that lights eight bets, the last on the table among them."""
-    table, dice = Table(atari), (6, 5, 3)
-    table.load_dice((1, 1, 1))
-    table.press("START")
-    table.fire()
-    atari.vars["STAKE("] = [stake] * 51
-    table.load_dice(dice)
+    atari.run(listing("sicbo"))
+    referee, dice = Referee(Judge(atari)), (6, 5, 3)
+    referee.sit_down("standard")
+    for bet in bets:
+        referee.move_to(bet)
+        referee.place()
+    referee.table.load_dice(dice)
     atari.press("R")
-    _frames_until(atari, lambda: read_dice(atari.screen.rows, top=17, left=0) == dice)
-    frames = _frames_until(atari, lambda: "⟦ SIX  ⟧" in atari.screen.marked)
-    table.fire()
-    return frames
+    _frames_until(atari, lambda: rolled_dice(atari.screen) == dice)
+    return _frames_until(atari, lambda: (13, 39) in _lit(atari.screen))
 
 
 if __name__ == "__main__":

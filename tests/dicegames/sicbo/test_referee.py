@@ -16,7 +16,7 @@ def test_a_whole_game(atari, seed):
 
 def test_the_limits_meet_every_refusal_and_ending(atari):
     counts = referee(atari, "sicbo", proof_trials()[0]).counts
-    assert sum(what.startswith("refused") for what in counts) == 4
+    assert sum(what.startswith("refused") for what in counts) == 5
     assert sum(what.startswith("ended") for what in counts) == 3
 
 
@@ -35,8 +35,20 @@ def test_a_part_of_the_exhaustive_run(atari):
             "account, pair 1-6: expected 25, actual 50",
         ),
         ("DATA 50,18,14", "DATA 50,18,17", "expected PAYS 14 TO 1, actual PAYS 17 TO 1"),
+        ("|50x |18x", "|50x |19x", "odds, total 5: expected 18, actual 19"),
+        ("[c┬d┤[c┬e┤", "[c┬d┤[c┬e▎", "expected the label of a bet"),
+        ("1505 IF STAKED=0 THEN 2445\n", "", "expected the screen for Betting"),
+        ("135 POKE 710,DUSK:", "135 ", "expected dim, actual off"),
     ],
-    ids=["small wins on a triple", "a pair is paid twice", "one wrong pay"],
+    ids=[
+        "small wins on a triple",
+        "a pair is paid twice",
+        "one wrong pay",
+        "wrong odds on the table",
+        "half a die is wrong",
+        "a roll with no stake",
+        "losers are not dimmed",
+    ],
 )
 def test_the_referee_fails_a_wrong_listing(tmp_path, old, new, complaint):
     wrong = altered(tmp_path, "sicbo", old, new)

@@ -1,7 +1,6 @@
 """`dicegames verify`."""
 
 import json
-import runpy
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +13,6 @@ import a8kit
 from dicegames.listings import GAMES, listing
 
 if TYPE_CHECKING:
-    from dicegames.highrollers import Table
     from dicegames.judging import Tally
     from dicegames.trials import Trial
 
@@ -78,31 +76,10 @@ def _trials(game: str, table_file: str | None, seeds: Sequence[int] | None) -> l
     from dicegames.highrollers.proof import proof_trials
     from dicegames.highrollers.referee import game_trial
     from dicegames.highrollers.table import ShippedTable
+    from dicegames.highrollers.table_file import TableFile
 
-    table = _load_table(table_file) if table_file else ShippedTable
+    table = TableFile(table_file) if table_file else ShippedTable
     return proof_trials(table) if seeds is None else [game_trial(seed, table) for seed in seeds]
-
-
-def _load_table(path: str) -> "type[Table]":
-    """Run the user's Python file, and take the one table class that it defines."""
-    from dicegames.highrollers import Table
-
-    try:
-        names = runpy.run_path(path, run_name="table")
-    except Exception as error:
-        raise a8kit.A8Error(f"{path}: cannot load it: {type(error).__name__}: {error}") from error
-    tables = [
-        value
-        for value in names.values()
-        if isinstance(value, type) and issubclass(value, Table) and value.__module__ == "table"
-    ]
-    if len(tables) != 1:
-        raise a8kit.A8Error(
-            f"{path}: expected one subclass of dicegames.highrollers.Table, but found {len(tables)}"
-        )
-    if missing := sorted(tables[0].__abstractmethods__):
-        raise a8kit.A8Error(f"{path}: {tables[0].__name__} must define {' and '.join(missing)}")
-    return tables[0]
 
 
 @contextmanager
@@ -122,7 +99,7 @@ def _progress(total: int) -> Iterator[Callable[[], object]]:
     from rich.console import Console
     from rich.progress import Progress
 
-    # A refreshing thread would be unsafe across the fork that starts the workers.
+    # A refreshing thread would be unsafe across a fork that starts the workers.
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         task = bar.add_task("Refereeing", total=total)
         bar.refresh()
@@ -134,8 +111,8 @@ def _report(tally: "Tally", show_screen: bool, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"passed": True, "frames": tally.frames, "counts": counts}, indent=2))
         return
-    if show_screen:
-        click.echo(tally.last_screen)
+    if show_screen and tally.last_screen:
+        click.echo(tally.last_screen.framed(on_terminal=sys.stdout.isatty()))
     for what, count in {**counts, "frames": tally.frames}.items():
         click.echo(f"{count:11,}  {what}")
     click.echo("PASS: every screen agreed with the rules")

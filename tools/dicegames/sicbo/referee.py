@@ -7,7 +7,8 @@ from dicegames.dice import ALL_ROLLS, Dice, spell
 from dicegames.judging import Judge, MismatchError
 from dicegames.sicbo.odds import bet_odds
 from dicegames.sicbo.rules import BANKROLL, BETS, PAY_TABLES, Game, Refusal
-from dicegames.sicbo.table import Betting, Ending, Result, Table, pay_line
+from dicegames.sicbo.table import Table
+from dicegames.sicbo.views import Betting, Ending, Result, pay_line
 from dicegames.trials import Trial
 
 _LIGHTS_OFF = dict.fromkeys(BETS, "off")
@@ -18,6 +19,11 @@ _ROLLS_IN_A_GAME = 40
 @cache
 def _pays(bet: str, pay_table: str) -> str:
     return pay_line(bet_odds(BETS[bet]).terms[pay_table].pays)
+
+
+@cache
+def _odds(pay_table: str) -> dict[str, int]:
+    return {name: bet.pay(pay_table) for name, bet in BETS.items()}
 
 
 class Referee:
@@ -35,7 +41,7 @@ class Referee:
             self.table.press("START")
         else:
             self.table.pass_title()
-        self.table.press(pay_table[0])
+        self.table.choose_pays(pay_table)
         self.game, self._best, self._rolls = Game(pay_table), BANKROLL, 0
         self._check_betting(cursor_moved=True)
 
@@ -80,8 +86,15 @@ class Referee:
         self.game = self.game._replace(bankroll=bankroll)
         self.next_chip()
 
+    @property
+    def can_roll(self) -> bool:
+        return bool(self.game.stakes) or not self.table.layout.ASKS_FOR_A_STAKE
+
     def roll(self, loaded: Dice | None = None) -> None:
         """Roll these dice, or whatever the program throws, and go on from the result."""
+        if not self.can_roll:
+            self._act("roll", "START", Refusal.NO_BETS)
+            return
         self.judge.note("roll")
         if loaded:
             self.table.load_dice(loaded)
@@ -95,12 +108,22 @@ class Referee:
         self.game, (account, lost) = self.game.roll(dice)
         lights = {name: "on" if bet.wins(dice) else "dim" for name, bet in BETS.items()}
         won, bankroll = sum(account.values()), self.game.bankroll
-        self.judge.compare(
-            Result(dice, sum(dice), bankroll, stakes, lights, account, won, lost, won - lost), view
+        expected = Result(
+            dice=dice,
+            total=sum(dice),
+            bankroll=bankroll,
+            losing_stakes={bet: stake for bet, stake in stakes.items() if bet not in account},
+            winning_stakes={bet: stakes[bet] for bet in account},
+            lights=lights,
+            account=account,
+            won=won,
+            lost=lost,
+            net=won - lost,
         )
+        self.judge.compare(expected, view)
         self.judge.tally.rolls[dice] += 1
         self.judge.tally.counts.update({"rolls": 1, "lights": len(lights), "pay-outs": len(stakes)})
-        self.judge.keep_screen()
+        self.judge.keep_screen(self.table.layout.PLAIN_CHARACTERS)
         self._best, self._rolls = max(self._best, bankroll), self._rolls + 1
         self.table.fire()
         if self.game.is_over:
@@ -132,14 +155,20 @@ class Referee:
         if cursor_moved and isinstance(view, Betting):
             self.cursor = view.cursor
         pay_table, bankroll, chip, stakes, _ = self.game
-        pay = _pays(self.cursor, pay_table) if self.cursor else ""
-        staked = sum(stakes.values())
-        self.judge.compare(
-            Betting(
-                pay_table, bankroll, stakes, _LIGHTS_OFF, staked, chip, self.cursor, pay, refusal
-            ),
-            view,
+        expected = Betting(
+            pay_table=pay_table,
+            bankroll=bankroll,
+            stakes=stakes,
+            odds={bet: pay for bet, pay in _odds(pay_table).items() if bet not in stakes},
+            lights=_LIGHTS_OFF,
+            staked=sum(stakes.values()),
+            chip=chip,
+            cursor=self.cursor,
+            described=self.cursor,
+            pays=_pays(self.cursor, pay_table) if self.cursor else "",
+            refusal=refusal,
         )
+        self.judge.compare(expected, view)
 
     def _check_ending(self, reason: str) -> None:
         self.judge.count(f"ended: {reason}")
@@ -168,6 +197,11 @@ def _play(seed: int, judge: Judge) -> None:
     for _ in range(_ROLLS_IN_A_GAME):
         for action in chance.choices(actions, weights=[5, 6, 2, 1, 1], k=chance.randint(1, 3)):
             action()
+        if not referee.can_roll:
+            referee.roll()
+            while referee.game.chip > referee.game.bankroll:
+                referee.next_chip()
+            referee.place()
         referee.roll()
         if referee.game.is_over:
             break

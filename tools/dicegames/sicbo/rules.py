@@ -89,6 +89,7 @@ class Refusal(Enum):
     LIMIT = "over the limit"
     NO_STAKE = "no stake to take back"
     NO_LAST_BETS = "no bets to repeat"
+    NO_BETS = "no bets to roll for"
 
 
 class Account(NamedTuple):
