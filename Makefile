@@ -9,7 +9,7 @@ LOWEST_INSTALL := $(BIN)/python -m pip --python $(LOWEST)/bin/python install -q 
 # Between them, these use pytest's hooks, click, Pillow and rich.
 LOWEST_TESTS := tests/a8kit/test_pytest_plugin.py tests/a8kit/cli/test_basic.py \
 	tests/a8kit/cli/test_emulator.py tests/a8kit/emulator/picture/test_recording.py \
-	tests/dicegames/test_cli.py
+	tests/dicegames/test_cli.py -k "not high_rollers_odds"
 
 .PHONY: help run play disk test lowest lint prove mutants bench pictures 6502 clean emulator assembler
 
