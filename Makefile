@@ -67,7 +67,7 @@ bench: .venv/installed emulator ## Measure each speed and memory figure beside i
 pictures: .venv/installed emulator ## Record the pictures in the docs again
 	$(BIN)/python -m lab.illustrations docs/images
 
-6502: assembler ## Assemble the D: handler and the emulator's probe
+6502: assembler ## Assemble the D: handler, the launcher and the emulator's probe
 	$(MAKE) -s -C disk
 	$(MAKE) -s -C tools/a8kit/emulator/probe
 

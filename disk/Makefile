@@ -1,18 +1,21 @@
-# The assembled handler is committed, so that building a disk needs no assembler.
-BINARY := ../tools/a8kit/disk/handler.bin
+# The assembled files are committed, so that building a disk needs no assembler.
+PROGRAMS := handler launcher
+BINARIES := ../tools/a8kit/disk/boot
 
-# Assembles into a folder that is gone afterwards, then runs $(1) on the result.
-define with_fresh_binary
+# Assembles each program into a folder that is gone afterwards, then runs $(1) on the result.
+define with_fresh_binaries
 	@work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
-	ca65 -o "$$work/handler.o" handler.s && \
-	ld65 -C handler.cfg -o "$$work/handler.bin" "$$work/handler.o" && \
-	$(1) "$$work/handler.bin" $(BINARY)
+	for name in $(PROGRAMS); do \
+		ca65 -o "$$work/$$name.o" $$name.s && \
+		ld65 -C $$name.cfg -o "$$work/$$name.bin" "$$work/$$name.o" && \
+		$(1) "$$work/$$name.bin" $(BINARIES)/$$name.bin || exit; \
+	done
 endef
 
 .PHONY: all check
 
 all:
-	$(call with_fresh_binary,cp)
+	$(call with_fresh_binaries,cp)
 
 check:
-	$(call with_fresh_binary,cmp)
+	$(call with_fresh_binaries,cmp)

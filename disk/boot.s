@@ -1,5 +1,5 @@
 ; The three boot sectors: they load A8KIT.SYS, the first file in the directory, behind themselves.
-; a8kit.disk.boot knows the offsets of the fields from `signature` to `run_name`.
+; a8kit.disk.boot.handler knows the offsets of the fields from `signature` to `run_name`.
 
         .import __FILE_START__, __FILE_LAST__
 
@@ -20,7 +20,7 @@ system_name:    .byte "A8KIT   SYS"
 boot_capacity:  .byte 125
 run_name:       .res 13, EOL    ; the file to RUN; an EOL first means none
 
-        .assert signature = $0710, lderror, "a8kit.disk.boot expects the signature at 16"
+        .assert signature = $0710, lderror, "a8kit.disk.boot.handler expects the signature at 16"
 
 damaged_text:   .byte "A8KIT.SYS IS MISSING OR DAMAGED", EOL
 

@@ -127,3 +127,70 @@ def sparta_disk(size: int = 128) -> Sectors:
     sectors.patch(1, 7, b"\x80\x30" + word(5) + word(720) + word(720 - len(used)) + b"\1" + word(4))
     sectors.patch(1, 31, [{128: 0x80, 256: 0, 512: 1}[size]])
     return sectors
+
+
+FLAT = {"LONG.DAT": noise(70_001), "EVEN": noise(1024), **{f"F{n}": noise(n) for n in range(1, 10)}}
+"""The files on `dos3_disk` and `litedos_disk`."""
+
+
+def _name_field(name: str) -> bytes:
+    stem, _, extension = name.partition(".")
+    return f"{stem:8}{extension:3}".encode()
+
+
+def dos3_disk() -> Sectors:
+    """Enhanced density. The first entry is a deleted file's, and the files lie in block order."""
+    sectors, table = Sectors.zeroed(1040), bytearray()
+    sectors.patch(16, 14, b"\x7f\xa5\x80GONE")
+    for slot, (name, data) in enumerate(FLAT.items(), 2):
+        first, count = len(table), -(-len(data) // 1024)
+        fields = bytes([count, first]) + word(len(data) & 0xFFFF)
+        sectors.patch(16, 16 * slot, b"\xc0" + _name_field(name) + fields)
+        sectors.patch(25 + 8 * first, 0, data)
+        table += bytes([*range(first + 1, first + count), 0xFD])
+    sectors.patch(24, 0, table.ljust(127, b"\xfe") + b"\xff")
+    return sectors
+
+
+def litedos_disk(edition: str) -> Sectors:
+    """The directory is sectors 352 to 367, and so many files are deleted that it wraps round."""
+    sectors, cluster_size = Sectors.zeroed(2000), 8 if edition == "SE" else 16
+    places = [(sector, 16 * n) for sector in (*range(361, 368), 352) for n in range(8)]
+    for place in places[:50]:
+        sectors.patch(*place, b"\x80")
+    start = 1008
+    for place, (name, data) in zip(places[50:], FLAT.items(), strict=False):
+        pieces = [data[at : at + 125] for at in range(0, len(data), 125)]
+        for sector, piece in enumerate(pieces, start):
+            following = sector + 1 if sector + 1 < start + len(pieces) else 0
+            link = following.to_bytes(2, "big") + bytes([len(piece)])
+            sectors.patch(sector, 0, piece.ljust(125, b"\0") + link)
+        flags = {"2018": b"\x60", "2": b"\x66", "SE": b"\x46"}[edition]
+        sectors.patch(*place, flags + word(len(pieces)) + word(start) + _name_field(name))
+        start += -(-len(pieces) // cluster_size) * cluster_size
+    used = [sector // cluster_size for sector in (*range(352, 368), *range(1008, start))]
+    bitmap = _bitmap(2000 // cluster_size - 1, used)
+    if edition == "SE":
+        sectors.patch(360, 0, b"\x47" + word(2000) + bytes(7) + bitmap)
+    else:
+        sectors.patch(360, 0, (b"\x8f" + word(1999) + b"LiteDOS(c)MrA").ljust(32) + bitmap)
+    return sectors
+
+
+def dos_disk(maker: str) -> Disk:
+    """A disk with the boot record of "dos2", "mydos" or "sparta", but with noise for its code."""
+    sectors = Sectors(Disk.formatted(maker))
+    if maker == "sparta":
+        sectors.patch(1, 0, b"\0\3\0\x30\xe0\7")
+    else:
+        start = word(0x07E0 if maker == "mydos" else 0x1540)
+        sectors.patch(1, 0, b"\0\3\0\7" + start + b"\x4c\x14\7" + bytes(8) + b"\x7d")
+    sectors.patch(1, 51, b"\x29\3" + noise(331))
+    disk = sectors.disk()
+    disk.write("README", b"Not part of the DOS.")
+    if maker == "sparta":
+        disk.write("SYS/X32G.DOS", noise(5000))
+    else:
+        disk.write("DOS.SYS", noise(4000) + b"D1:AUTORUN.SYS" * (maker == "dos2"))
+        disk.write("DUP.SYS", noise(3000))
+    return disk

@@ -100,6 +100,49 @@ def test_mv_lock_unlock_and_rm():
     assert files() == {"KEPT": FILES["DATA"]}
 
 
+@pytest.mark.parametrize("format", ["mydos", "sparta"])
+def test_directories(format):
+    disk(f"new d.atr --force --format {format} --density double --sectors 65535")
+    disk("put d.atr a/b/one=text GAMES/=text")
+    disk("mkdir d.atr EMPTY")
+    disk("mv d.atr A/B GAMES/C")
+    assert files() == dict.fromkeys(["GAMES/TEXT", "GAMES/C/ONE"], b"10 END\n")
+    disk("rm d.atr '*' '*/*' '*/*/*'")
+    assert (open_image("d.atr").files(), open_image("d.atr").check()) == ([], [])
+
+
+def test_deleted_files_are_listed_and_brought_back():
+    disk("rm d.atr '*'")
+    disk("put d.atr text")
+    disk("rm d.atr text")
+    disk("put d.atr A=text")
+    assert disk("ls d.atr --deleted").stdout.splitlines()[:2] == [
+        "  NOTES.TXT          4     1  data",
+        "  DATA             300     3  data",
+    ]
+    disk("undelete d.atr data --as OLD")
+    assert disk("undelete d.atr '*'").stdout == "d.atr: undeleted NOTES.TXT\n"
+    assert files() == {"A": b"10 END\n", "NOTES.TXT": FILES["NOTES.TXT"], "OLD": FILES["DATA"]}
+
+
+def test_repair_writes_a_copy_and_says_what_it_did():
+    before = Path("loop.atr").read_bytes()
+    assert disk("repair loop.atr -o new.atr").stdout.splitlines()[-2:] == [
+        "new.atr: DATA keeps the 250 bytes that could be read",
+        "new.atr: 2 faults mended",
+    ]
+    disk("check new.atr")
+    report = json.loads(disk("repair loop.atr -o new.atr --force --json").stdout)
+    assert (len(report["mended"]), report["remaining"]) == (2, [])
+    assert Path("loop.atr").read_bytes() == before
+
+
+def test_an_image_that_is_cut_short_says_so():
+    Path("d.atr").write_bytes(Path("d.atr").read_bytes()[:50_000])
+    for arguments in ("ls d.atr", "get d.atr DATA", "extract d.atr out"):
+        assert "d.atr: warning: sector 390: the image ends here" in disk(arguments).stderr
+
+
 def test_extract():
     disk("put d.atr --text text")
     assert disk("extract d.atr out --text").stdout.split() == [f"out/{name}" for name in files()]
@@ -140,7 +183,18 @@ def test_check():
         ("put d.atr LONG_NAME=text", 1, "as in LONGNAME=text"),
         ("put d.atr text TEXT=d.atr", 1, "text and d.atr would both be TEXT"),
         ("put d.atr text --text --tokenize", 2, "exclude each other"),
-        ("put mydos.atr text", 1, "mydos.atr: MyDOS: only DOS 2.0S, 2.0D and 2.5"),
+        ("put d.atr DIR/A=text", 1, "d.atr: DOS 2.0S has no directories"),
+        ("rm mydos.atr SUB", 1, "mydos.atr: the directory SUB is not empty"),
+        ("new n.atr --sectors 2000", 1, "DOS 2 has 720 sectors in single density"),
+        ("new n.atr --format sparta --sectors 70000", 1, "from 16 to 65,535 sectors"),
+        ("new n.xfd --format sparta --sectors 2000", 1, "an XFD must have one of the three"),
+        ("new n.atr --format mydos --bootable", 1, "the D: handler can't read MyDOS"),
+        ("new n.atr --dos d.atr", 1, "d.atr: there is no DOS on it that boots"),
+        ("new n.atr --dos d.atr --bootable", 2, "exclude each other"),
+        ("repair loop.atr -o loop.atr --force", 1, "loop.atr: it is an input too"),
+        ("repair loop.atr -o d.atr", 1, "d.atr: it exists already; --force replaces it"),
+        ("convert d.atr -o text --force", 1, "text: it exists and is not a disk image"),
+        ("undelete d.atr DATA", 1, "d.atr: there is no deleted file DATA"),
         ("put none.atr text", 1, "none.atr: cannot read it"),
         ("rm loop.atr GAME.BAS", 1, "loop.atr: the disk is damaged, so it is left alone"),
         ("rm d.atr DATA NONE", 1, "d.atr: there is no file NONE"),

@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from a8kit.disk import Disk, DiskError, is_disk_image
-from support.disks import DENSITIES, atr_header, contents, disk_with, noise
+from support.disks import DENSITIES, Sectors, atr_header, contents, disk_with, noise
 
 FILES = {"A.DAT": noise(1000)}
 
@@ -61,6 +61,11 @@ def test_the_other_layouts_of_double_density(layout, has_header):
     assert (Disk(data).to_atr(), Disk(data).to_bytes()) == (atr("double"), data)
 
 
+def test_double_density_that_is_padded_at_its_end():
+    data = atr_header(720 * 256, 256) + atr("double")[16:] + bytes(384)
+    assert (Disk(data).to_atr(), Disk(data).to_bytes()) == (atr("double"), data)
+
+
 @pytest.mark.parametrize("density", ["single", "double"])
 @pytest.mark.parametrize(
     "spoil",
@@ -71,14 +76,34 @@ def test_a_header_that_disagrees_with_the_file_s_size(density, spoil):
     assert Disk(spoil(atr(density))).to_atr() == atr(density)
 
 
-def test_an_image_cut_short_is_read_but_not_changed():
-    disk = Disk(disk_with(FILES).to_atr()[: 16 + 400 * 128])
-    assert (contents(disk), disk.sector_count, disk.density) == (FILES, 400, None)
-    assert [str(finding) for finding in disk.check()] == [
-        "sector 400: the image ends here, 319 sectors short of its file system"
-    ]
-    with pytest.raises(DiskError, match="shorter than its file system"):
-        disk.write("B", b"")
+@pytest.mark.parametrize("density", DENSITIES)
+@pytest.mark.parametrize("kept", [362, 400])
+def test_an_image_without_its_empty_end_is_read_and_grows_when_written_to(density, kept):
+    whole = disk_with(FILES, density)
+    disk = Disk(whole.to_atr()[: Sectors(whole).offset(kept + 1) + 7])
+    assert (contents(disk), disk.sector_count, disk.density) == (FILES, kept, None)
+    assert [finding.harmless for finding in disk.check()] == [True, True]
+    assert "the ATR header promises" in disk.warnings[0]
+    assert f"sector {kept}: the image ends here" in disk.warnings[1]
+    before = disk.to_bytes()
+    with pytest.raises(DiskError, match="does not fit"):
+        disk.write("B", bytes(200_000))
+    assert disk.to_bytes() == before
+    for each in (disk, whole):
+        each.write("B", noise(60_000))
+    assert (disk.to_bytes(), disk.check()) == (whole.to_bytes(), [])
+
+
+@pytest.mark.parametrize("density", DENSITIES)
+@pytest.mark.parametrize("header", [bytes(16), atr_header(5, 77), atr_header(92_160, 512)])
+def test_a_spoilt_atr_header_is_seen_through(density, header):
+    data = header + atr(density)[16:]
+    disk = Disk(data)
+    assert is_disk_image(data)
+    assert (disk.read("A.DAT"), len(disk.check())) == (FILES["A.DAT"], 1)
+    assert "the ATR header is spoilt" in disk.warnings[0]
+    disk.repair()
+    assert disk.to_bytes() == atr(density)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +113,7 @@ def test_an_image_cut_short_is_read_but_not_changed():
         (b"10 REM\n" * 13_165 + b"20 ?\n", "not a disk image"),
         (b"\x96\x02", "holds no sector"),
         (atr_header(1024, 77) + bytes(1024), "unknown sector size, 77"),
-        (b"AT8X" + bytes(100), "an ATX image"),
+        (b"AT8X" + bytes(100), "the ATX image is damaged"),
         (b"PK\3\4" + bytes(100), "a ZIP archive"),
         (gzip.compress(atr())[:-30], "cut short"),
         (gzip.compress(atr())[:-8] + bytes(8), "gzip data is damaged"),

@@ -1,9 +1,21 @@
-"""MyDOS and SpartaDOS are read, anything else is named, and none of them is changed."""
+"""Disks made by hand: MyDOS, SpartaDOS, DOS 3 and LiteDOS are read, and others are named."""
 
 import pytest
 
-from a8kit.disk import DiskError
-from support.disks import TREE, Sectors, contents, disk_with, mydos_disk, sparta_disk, word
+from a8kit.disk import DamagedFileError, DiskError
+from support.disks import (
+    FLAT,
+    TREE,
+    Sectors,
+    contents,
+    disk_with,
+    dos3_disk,
+    litedos_disk,
+    mydos_disk,
+    noise,
+    sparta_disk,
+    word,
+)
 
 
 @pytest.mark.parametrize(
@@ -13,14 +25,40 @@ from support.disks import TREE, Sectors, contents, disk_with, mydos_disk, sparta
         *(("SpartaDOS", sparta_disk(size)) for size in (128, 256, 512)),
     ],
 )
-def test_a_disk_with_subdirectories_is_read_but_not_changed(name, sectors):
+def test_a_disk_with_subdirectories_is_read_and_changed(name, sectors):
     disk = sectors.disk()
     assert (disk.format, contents(disk), disk.check()) == (name, TREE, [])
     assert [file.name for file in disk.files("sub/*")] == ["SUB/INNER.DAT"]
     with pytest.raises(DiskError, match="SUB is a directory"):
         disk.read("SUB")
-    with pytest.raises(DiskError, match=f"{name}: only DOS 2.0S, 2.0D and 2.5 disks can be"):
+    disk.write("SUB/NEW", noise(9000))
+    assert (contents(disk), disk.check()) == (TREE | {"SUB/NEW": noise(9000)}, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "sectors"),
+    [
+        ("DOS 3", dos3_disk()),
+        *(("LiteDOS", litedos_disk(edition)) for edition in ("2018", "2", "SE")),
+    ],
+)
+def test_a_disk_that_is_read_but_not_changed(name, sectors):
+    disk = sectors.disk()
+    assert (disk.format, contents(disk), disk.check()) == (name, FLAT, [])
+    with pytest.raises(DiskError, match=f"{name}: only DOS 2, MyDOS and SpartaDOS disks can be"):
         disk.write("NEW", b"")
+
+
+@pytest.mark.parametrize(
+    ("link", "problem"),
+    [(0, "loops back to block 0"), (0xFD, "but its blocks end after 2048"), (126, "not in use")],
+)
+def test_damage_on_a_dos_3_disk(link, problem):
+    sectors = dos3_disk()
+    sectors.patch(24, 1, [link])
+    with pytest.raises(DamagedFileError, match=problem) as caught:
+        sectors.disk().read("LONG.DAT")
+    assert caught.value.salvaged == FLAT["LONG.DAT"][:2048]
 
 
 def test_a_directory_that_contains_itself_is_entered_once():
@@ -84,9 +122,7 @@ def test_a_small_image_cannot_pose_as_a_huge_amount_of_data():
         ("boot disk", [(1, 0, b"\0\x20\0\x20")]),
         ("K-file boot disk", [(1, 0, b"\0\3\0\7"), (4, 0, b"\xff\xff")]),
         ("DOS 1", [(360, 0, b"\1" + word(709))]),
-        ("DOS 3", [(16, 15, b"\xa5")]),
         ("DOS XE", [(1, 0, b"X\3"), (1, 7, word(0x730))]),
-        ("LiteDOS", [(360, 3, b"LiteDOS")]),
     ],
 )
 def test_any_other_disk_is_named(name, patches):

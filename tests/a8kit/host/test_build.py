@@ -85,7 +85,7 @@ def test_the_same_file_twice_counts_once():
         ({"main.bas": b"10 END"}, "main.lst and main.bas would both be MAIN.BAS"),
         ({"two.bas": b"10 A=+\n"}, r"(?s)two.bas:1:\d+: .*--raw copies it as it is"),
         ({"big": bytes(100_000)}, r"in single density: \d+ sectors are lacking"),
-        ({"huge": bytes(2 << 20)}, "huge: too large: the limit .* is 1,048,576 bytes"),
+        ({"huge": bytes(17 << 20)}, "huge: too large: the limit .* is 16,777,216 bytes"),
     ],
 )
 def test_refusals(files, message):

@@ -77,7 +77,7 @@ def test_edits_at_the_same_time_are_all_kept(image):
     [("d", False, 16), ("d.XFD", False, 0), ("d.atr.gz", True, 16), ("d.xfz", True, 0)],
 )
 def test_a_new_image_s_name_chooses_its_container(tmp_path, name, gzipped, header_size):
-    create_image(tmp_path / name)
+    create_image(tmp_path / name, Disk.blank())
     data = (tmp_path / name).read_bytes()
     assert (gzip.decompress(data) if gzipped else data) == Disk.blank().to_atr()[16 - header_size :]
     assert is_image_file(tmp_path / name)

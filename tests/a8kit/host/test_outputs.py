@@ -17,6 +17,7 @@ from support.disks import disk_with
 LISTING = '10 PRINT "⟦HI⟧ ┘♥"\n'
 SAMPLES = {
     Kind.DISK: Disk.blank().to_atr(),
+    Kind.PACKED: b"PK\5\6" + bytes(18),
     Kind.PICTURE: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     Kind.TOKENIZED: basic.tokenize(LISTING).to_bytes(),
     Kind.TEXT: LISTING.encode(),

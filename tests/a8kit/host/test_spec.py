@@ -16,7 +16,8 @@ from a8kit.host.spec import FileSpec
         ("a=b", ("a=b", None, None)),
         ("d.atr:b", ("d.atr:b", None, None)),
         ("d.atr:b:X", ("d.atr:b", "X", None)),
-        ("dir/x=p.lst", ("dir/x=p.lst", None, None)),
+        ("dir/x=p.lst", ("p.lst", None, "DIR/X")),
+        ("./x=p.lst", ("./x=p.lst", None, None)),
     ],
 )
 def test_each_form(tmp_path, monkeypatch, text, expected):

@@ -6,11 +6,11 @@ import gc
 import click
 
 from a8kit.cli.common import echo_json, json_option, warn
-from a8kit.cli.disk_common import density_option, disk_report, summary
+from a8kit.cli.disk_common import density_option, disk_report, dos_option, sectors_option, summary
 from a8kit.cli.output import write_output
 from a8kit.disk import Disk
 from a8kit.host.build import make_build
-from a8kit.host.images import packed_for, refuse_foreign_disk
+from a8kit.host.images import open_image, packed_for, refuse_foreign_disk
 from a8kit.host.kinds import Kind
 
 
@@ -22,14 +22,18 @@ from a8kit.host.kinds import Kind
 @click.option("--raw", metavar="FILE", multiple=True, help="Add a file with no conversion at all.")
 @click.option("--text", metavar="FILE", multiple=True, help="Add a text file, as ATASCII.")
 @json_option
+@dos_option
+@sectors_option
 def build(
     main: str,
     files: tuple[str, ...],
     output: str,
-    density: str,
+    density: str | None,
     raw: tuple[str, ...],
     text: tuple[str, ...],
     as_json: bool,
+    dos: str | None,
+    sectors: int | None,
 ) -> None:
     """Make a disk that boots and runs the program MAIN.
 
@@ -37,13 +41,19 @@ def build(
     may have wildcards. A listing that is to be a .BAS is tokenized, for RUN and LOAD, and one that
     is to be a .LST becomes ATASCII, for ENTER. Other files are copied as they are.
     """
+    if sectors is not None and dos is None:
+        raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
     # Python's last search for garbage would take a tenth of this command's time.
     atexit.register(gc.freeze)
-    atr, warnings = make_build(main, files, density, raw=raw, text=text)
+    theirs = None if dos is None else open_image(dos)
+    atr, warnings = make_build(
+        main, files, density, dos=theirs, sectors=sectors, raw=raw, text=text
+    )
     for warning in warnings:
         warn(warning)
     refuse_foreign_disk(output)
-    write_output(output, packed_for(output, atr), [main, *files, *raw, *text], kind=Kind.DISK)
+    inputs = [main, *files, *raw, *text, *filter(None, [dos])]
+    write_output(output, packed_for(output, atr), inputs, kind=Kind.DISK)
     if output == "-":
         return
     disk = Disk(atr, output)

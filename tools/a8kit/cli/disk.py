@@ -6,23 +6,38 @@ from collections.abc import Iterable
 import click
 
 from a8kit.cli.common import CommandGroup, echo_json, json_option, warn
-from a8kit.cli.disk_common import density_option, disk_report, summary
+from a8kit.cli.disk_common import (
+    density_option,
+    disk_report,
+    dos_option,
+    sectors_option,
+    summary,
+    warn_about,
+)
 from a8kit.cli.output import write_output
 from a8kit.disk import Disk, DiskError, DiskFile
+from a8kit.disk.errors import counted
+from a8kit.disk.filesystems.formatting import FORMATS
 from a8kit.disk.kinds import SAVED_BASIC, is_saved_basic
+from a8kit.disk.names import DUPLICATE_MARK, is_valid_name
 from a8kit.disk.text import to_host_text
 from a8kit.errors import A8Error, printable
 from a8kit.host import images
 
 names_argument = click.argument("names", metavar="NAME...", nargs=-1, required=True)
+copy_option = click.option(
+    "-o", "--output", metavar="OUT.ATR", required=True, help="The image to write."
+)
+force_option = click.option("--force", is_flag=True, help="Replace OUT.ATR if it exists.")
 
 
 @click.group(cls=CommandGroup)
 def disk() -> None:
-    """Make, list, change and check disk images.
+    """Make, list, change, check and repair disk images.
 
-    An IMAGE is an ATR or XFD file, gzipped or not. DOS 2.0S, 2.0D and 2.5 disks can be read and
-    changed; MyDOS and SpartaDOS disks can be read.
+    An IMAGE is an ATR, XFD, DCM or ATX file, which may be gzipped or in a ZIP archive. DOS 2,
+    MyDOS and SpartaDOS disks can be read and changed; DOS 3 and LiteDOS disks can be read, and so
+    can CAS tapes.
     """
 
 
@@ -31,25 +46,46 @@ def disk() -> None:
 @density_option
 @click.option("--bootable", is_flag=True, help="Add the D: handler, so that it boots to BASIC.")
 @click.option("--force", is_flag=True, help="Replace IMAGE if it exists.")
-def new(image: str, density: str, bootable: bool, force: bool) -> None:
+@click.option("--format", type=click.Choice(FORMATS), help="Default: dos2, or that of --dos.")
+@sectors_option
+@dos_option
+def new(
+    image: str,
+    density: str | None,
+    bootable: bool,
+    force: bool,
+    format: str | None,
+    sectors: int | None,
+    dos: str | None,
+) -> None:
     """Make an empty disk.
 
     It is an ATR, unless its name ends in .xfd. A further .gz has it gzipped.
     """
-    images.create_image(image, density, bootable=bootable, replace=force)
+    if bootable and dos is not None:
+        raise click.UsageError("--bootable and --dos exclude each other.")
+    theirs = None if dos is None else images.open_image(dos)
+    made = Disk.formatted(format, density, sectors=sectors, bootable=bootable, dos=theirs)
+    images.create_image(image, made, replace=force, inputs=filter(None, [dos]))
 
 
 @disk.command()
 @click.argument("image")
 @click.argument("pattern", required=False)
 @json_option
-def ls(image: str, pattern: str | None, as_json: bool) -> None:
+@click.option("--deleted", is_flag=True, help="List the deleted files instead.")
+def ls(image: str, pattern: str | None, as_json: bool, deleted: bool) -> None:
     """List a disk's files, and say what each is.
 
     The columns are * if locked, name, bytes, sectors and kind.
     """
-    opened = images.open_image(image)
-    files = opened.files(pattern)
+    opened = images.open_image(image) if deleted else images.open_volume(image)
+    files = (
+        opened.deleted_files(pattern)
+        if deleted and isinstance(opened, Disk)
+        else opened.files(pattern)
+    )
+    warn_about(opened)
     if as_json:
         echo_json(disk_report(opened, files))
         return
@@ -64,7 +100,9 @@ def ls(image: str, pattern: str | None, as_json: bool) -> None:
 @click.option("--text", is_flag=True, help="Convert ATASCII text to UTF-8.")
 def get(image: str, name: str, output: str, text: bool) -> None:
     """Copy a file off a disk."""
-    data = images.read_image_file(image, name)
+    opened, name_there = images.locate(image, name)
+    warn_about(opened)
+    data = opened.read(name_there)
     if text and is_saved_basic(data):
         raise A8Error(f"{image}: {name} is tokenized, not text; use: a8kit list {image}:{name}")
     write_output(output, to_host_text(data) if text else data, is_text=text)
@@ -78,7 +116,8 @@ def get(image: str, name: str, output: str, text: bool) -> None:
 def put(image: str, files: tuple[str, ...], text: bool, tokenize: bool) -> None:
     """Copy files onto a disk, replacing those of the same names.
 
-    A FILE is a path, or NAME=PATH to give it another name on the disk.
+    A FILE is a path, or NAME=PATH to give it another name on the disk. On MyDOS and SpartaDOS
+    disks, DIR/NAME=PATH and DIR/=PATH put it in a directory, which is made if need be.
     """
     # Only this verb needs BASIC, which takes time to import.
     from a8kit.host.build import contents_by_name, read_source
@@ -111,9 +150,10 @@ def put(image: str, files: tuple[str, ...], text: bool, tokenize: bool) -> None:
 @click.argument("image")
 @names_argument
 def rm(image: str, names: tuple[str, ...]) -> None:
-    """Delete files from a disk. A NAME may have the wildcards * and ?."""
+    """Delete files and empty directories. A NAME may have the wildcards * and ?."""
     with images.edit_image(image) as opened:
-        for name in _expand(opened, names):
+        # In this order a directory's files go before it does, and NAME~2 before it becomes NAME.
+        for name in sorted(_expand(opened, names), key=len, reverse=True):
             opened.remove(name)
 
 
@@ -122,7 +162,7 @@ def rm(image: str, names: tuple[str, ...]) -> None:
 @click.argument("name")
 @click.argument("new_name")
 def mv(image: str, name: str, new_name: str) -> None:
-    """Rename a file on a disk."""
+    """Rename a file or a directory, or move it to another directory."""
     with images.edit_image(image) as opened:
         opened.rename(name, new_name)
 
@@ -156,7 +196,9 @@ def extract(image: str, folder: str, text: bool, force: bool, as_json: bool) -> 
     """
     from a8kit.host import extraction
 
-    results = extraction.extract(images.open_image(image), folder, text=text, replace=force)
+    opened = images.open_volume(image)
+    results = extraction.extract(opened, folder, text=text, replace=force)
+    warn_about(opened)
     if as_json:
         echo_json([result._asdict() for result in results])
     for result in results:
@@ -189,10 +231,112 @@ def check(image: str, as_json: bool) -> None:
         sys.exit(1)
 
 
+@disk.command()
+@click.argument("image")
+@names_argument
+def mkdir(image: str, names: tuple[str, ...]) -> None:
+    """Make directories on a MyDOS or SpartaDOS disk."""
+    with images.edit_image(image) as opened:
+        for name in names:
+            opened.make_directory(name)
+
+
+@disk.command()
+@click.argument("image")
+@names_argument
+@click.option("--as", "new_name", metavar="NAME", help="Give the one file another name.")
+def undelete(image: str, names: tuple[str, ...], new_name: str | None) -> None:
+    """Bring back deleted files that are still whole.
+
+    A NAME is as ls --deleted shows it. Wildcards pass over the files that can't be brought back.
+    """
+    with images.edit_image(image) as opened:
+        chosen = list(dict.fromkeys(it for name in names for it in _deleted(opened, name)))
+        if new_name is not None and len(chosen) > 1:
+            raise click.UsageError("--as names one file, but more are to be undeleted.")
+        for name in sorted(chosen, key=len, reverse=True):
+            opened.undelete(name, new_name)
+    click.echo(printable("\n".join(f"{image}: undeleted {name}" for name in chosen)))
+
+
+@disk.command()
+@click.argument("image")
+@copy_option
+@force_option
+@json_option
+def repair(image: str, output: str, force: bool, as_json: bool) -> None:
+    """Write a mended copy of a disk. IMAGE itself is left as it is.
+
+    The header, the map and the counts are rebuilt, open files are closed, and a broken file ends
+    at the break. The exit status is 1 if the copy still has faults.
+    """
+    opened = images.open_image(image)
+    found = opened.check()
+    changes = opened.repair()
+    remaining = opened.check() if opened.has_file_system else []
+    images.create_image(output, opened, replace=force, inputs=[image])
+    _warn_of_losses(opened)
+    mended = [finding for finding in found if finding not in remaining]
+    if as_json:
+        report = {"image": image, "output": output, "changes": changes}
+        findings = {"mended": mended, "remaining": remaining}
+        echo_json(report | {key: [it._asdict() for it in each] for key, each in findings.items()})
+    else:
+        lines = [f"{image}: {each}" for each in mended] + [f"{output}: {it}" for it in changes]
+        lines += [f"{output}: not mended: {each}" for each in remaining]
+        click.echo(
+            printable("\n".join([*lines, f"{output}: {counted(len(mended), 'fault')} mended"]))
+        )
+    if remaining:
+        sys.exit(1)
+
+
+@disk.command()
+@click.argument("image")
+@copy_option
+@force_option
+def convert(image: str, output: str, force: bool) -> None:
+    """Write any image as a plain ATR, sector for sector.
+
+    It is an XFD if the name ends in .xfd. A further .gz has it gzipped.
+    """
+    opened = images.open_image(image)
+    images.create_image(output, opened, replace=force, inputs=[image])
+    warn_about(opened)
+    _warn_of_losses(opened)
+
+
+def _warn_of_losses(opened: Disk) -> None:
+    for loss in opened.losses:
+        warn(f"{opened.name}: warning: an ATR can't record {loss}")
+    if opened.losses:
+        warn(f"{opened.name}: warning: a program that checks for copy protection may not run")
+
+
+def _deleted(opened: Disk, pattern: str) -> list[str]:
+    """The deleted files that a name or a pattern asks for."""
+    if not any(wildcard in pattern for wildcard in "*?"):
+        return [pattern.upper()]
+    taken = {file.name.upper() for file in opened.files()}
+    found = []
+    for file in opened.deleted_files(pattern):
+        name = file.name.partition(DUPLICATE_MARK)[0].upper()
+        if file.damage or name in taken or not is_valid_name(name.rpartition("/")[2]):
+            why = file.damage or f"{file.name} needs another name, which --as gives"
+            warn(f"{opened.name}: warning: {why}")
+        else:
+            taken.add(name)
+            found.append(file.name)
+    if not found:
+        raise DiskError(f"{opened.name}: no deleted file {pattern} can be brought back")
+    return found
+
+
 def _row(file: DiskFile, width: int) -> str:
     name = file.name + "/" * file.is_directory
     kind = f"damaged: {file.damage}" if file.damage else file.kind
-    return f"{'*' if file.locked else ' '} {name:{width}} {file.size:7} {file.sectors:5}  {kind}"
+    row = f"{'*' if file.locked else ' '} {name:{width}} {file.size:7} {file.sectors:5}  {kind}"
+    return printable(row)
 
 
 def _expand(opened: Disk, patterns: Iterable[str]) -> list[str]:

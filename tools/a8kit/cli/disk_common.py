@@ -4,26 +4,41 @@ from collections.abc import Iterable
 
 import click
 
-from a8kit.disk import Disk, DiskFile
+from a8kit.cli.common import warn
+from a8kit.disk import Disk, DiskFile, volumes
+from a8kit.disk.errors import counted
 from a8kit.disk.image import GEOMETRIES
+from a8kit.disk.volumes import Volume
 from a8kit.errors import printable
 
 density_option = click.option(
     "--density",
     type=click.Choice(list(GEOMETRIES)),
-    default="single",
-    show_default=True,
-    help="90, 130 or 180 KB.",
+    help="90, 130 or 180 KB. Default: single, or double if the disk of --dos is.",
 )
+sectors_option = click.option(
+    "--sectors",
+    type=int,
+    metavar="N",
+    help="For MyDOS and SpartaDOS, up to 65535. In double density that makes 16 MB.",
+)
+dos_option = click.option("--dos", metavar="DISK", help="Boot the DOS that is on this image.")
 
 
-def summary(opened: Disk) -> str:
+def warn_about(volume: Volume) -> None:
+    for warning in volume.warnings:
+        warn(f"{volume.name}: warning: {warning}")
+
+
+def summary(opened: Volume) -> str:
+    count = counted(sum(not file.is_directory for file in opened.files()), "file")
+    if not isinstance(opened, Disk):
+        return printable(f"{opened.name}: {_format(opened)}, {count}")
     size = f"{opened.sector_count:,} sectors of {opened.sector_size} bytes"
-    count = sum(not file.is_directory for file in opened.files())
     parts = [
         opened.format,
         f"{opened.density} density" if opened.density else size,
-        f"{count} file{'s' * (count != 1)}",
+        count,
         f"{opened.free_sectors:,} free sectors",
     ]
     if opened.boot_program:
@@ -31,7 +46,10 @@ def summary(opened: Disk) -> str:
     return printable(f"{opened.name}: {', '.join(parts)}")
 
 
-def disk_report(opened: Disk, files: Iterable[DiskFile]) -> dict[str, object]:
+def disk_report(opened: Volume, files: Iterable[DiskFile]) -> dict[str, object]:
+    listed = [file._asdict() for file in files]
+    if not isinstance(opened, Disk):
+        return {"image": opened.name, "format": _format(opened), "files": listed}
     return {
         "image": opened.name,
         "format": opened.format,
@@ -40,5 +58,9 @@ def disk_report(opened: Disk, files: Iterable[DiskFile]) -> dict[str, object]:
         "sector_size": opened.sector_size,
         "free_sectors": opened.free_sectors,
         "boot_program": opened.boot_program,
-        "files": [file._asdict() for file in files],
+        "files": listed,
     }
+
+
+def _format(bundle: Volume) -> str:
+    return "ZIP archive" if volumes.as_archive(bundle) else "tape"

@@ -1,10 +1,10 @@
 """Disk images as values: read them, change them, check them and make them boot. No I/O."""
 
-from a8kit.disk.boot import bootable_disk
-from a8kit.disk.disk import Disk, DiskFile
-from a8kit.disk.errors import DamagedFileError, DiskError
-from a8kit.disk.filesystem import Finding
-from a8kit.disk.image import is_disk_image
+from a8kit.disk.bootable import bootable_disk
+from a8kit.disk.containers.opening import is_disk_image
+from a8kit.disk.disk import Disk
+from a8kit.disk.errors import DamagedFileError, DiskError, Finding
+from a8kit.disk.files import DiskFile
 
 __all__ = [
     "DamagedFileError",

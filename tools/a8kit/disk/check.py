@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from a8kit.disk.filesystem import DUPLICATE_MARK, FileSystem, Finding
+from a8kit.disk.boot.dos import sectors_loaded_at_boot
+from a8kit.disk.errors import Finding, counted
+from a8kit.disk.filesystems.base import FileSystem
+from a8kit.disk.names import DUPLICATE_MARK
 
 _SYSTEM = "the file system itself"
 
 
 def check(system: FileSystem) -> list[Finding]:
     """Everything that is wrong, in the order of the sectors."""
-    findings = [*system.own_findings(), *_entry_findings(system), *_ownership_findings(system)]
-    missing = range(system.image.sector_count + 1, system.mapped_sectors().stop)
-    if missing:
-        message = f"the image ends here, {_sectors(len(missing))} short of its file system"
-        findings.append(Finding(system.image.sector_count, message, harmless=True))
-    return sorted(findings)
+    if spoilt := list(system.header_findings()):
+        # The map behind a spoilt header is seldom worth comparing with anything.
+        return sorted([*spoilt, *system.size_findings(), *_entry_findings(system)])
+    own = [*system.own_findings(), *system.size_findings()]
+    return sorted([*own, *_entry_findings(system), *_ownership_findings(system)])
 
 
 def _entry_findings(system: FileSystem) -> Iterator[Finding]:
@@ -23,7 +25,7 @@ def _entry_findings(system: FileSystem) -> Iterator[Finding]:
             yield contents.fault
         elif entry.left_open:
             yield Finding(entry.home, f"{entry.path} was never closed", harmless=True)
-        elif DUPLICATE_MARK in entry.path.rpartition("/")[2]:
+        elif DUPLICATE_MARK in entry.name:
             yield Finding(entry.home, f"{entry.path} has an earlier file's name", harmless=True)
 
 
@@ -31,19 +33,23 @@ def _ownership_findings(system: FileSystem) -> Iterator[Finding]:
     free = system.free_sectors()
     owners = dict.fromkeys(system.system_sectors(), _SYSTEM)
     yield from _marked_free(_SYSTEM, owners, free)
+    for sector, flaw in system.image.bad_sectors.items():
+        if sector in owners:
+            yield Finding(sector, f"{_SYSTEM} has a sector that {flaw}")
     for entry, contents in system.catalog.items():
         if entry.left_open:
             continue
         shared = [sector for sector in contents.sectors if sector in owners]
         if shared:
-            other = owners[shared[0]]
-            yield Finding(shared[0], f"{entry.path} shares {_sectors(len(shared))} with {other}")
+            other, amount = owners[shared[0]], counted(len(shared), "sector")
+            yield Finding(shared[0], f"{entry.path} shares {amount} with {other}")
         yield from _marked_free(entry.path, contents.sectors, free)
         owners.update(dict.fromkeys(set(contents.sectors).difference(shared), entry.path))
 
     unclosed = (each.sectors for entry, each in system.catalog.items() if entry.left_open)
     mapped = (sector for sector in system.mapped_sectors() if sector in system.image)
-    lost = set(mapped).difference(free, owners, system.spare_sectors(), *unclosed)
+    spare = system.spare_sectors() | sectors_loaded_at_boot(system)
+    lost = set(mapped).difference(free, owners, spare, *unclosed)
     for first, count in _runs(lost):
         extent = "it is" if count == 1 else f"{count} sectors from here are"
         yield Finding(first, f"{extent} marked as used, but in no file", harmless=True)
@@ -51,7 +57,7 @@ def _ownership_findings(system: FileSystem) -> Iterator[Finding]:
 
 def _marked_free(owner: str, sectors: Iterable[int], free: set[int]) -> Iterator[Finding]:
     if exposed := free.intersection(sectors):
-        yield Finding(min(exposed), f"{owner} has {_sectors(len(exposed))} marked as free")
+        yield Finding(min(exposed), f"{owner} has {counted(len(exposed), 'sector')} marked as free")
 
 
 def _runs(sectors: set[int]) -> Iterator[tuple[int, int]]:
@@ -62,7 +68,3 @@ def _runs(sectors: set[int]) -> Iterator[tuple[int, int]]:
             while first + count in sectors:
                 count += 1
             yield first, count
-
-
-def _sectors(count: int) -> str:
-    return "1 sector" if count == 1 else f"{count} sectors"

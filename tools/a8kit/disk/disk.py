@@ -2,61 +2,84 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
-from a8kit.disk import boot
+from a8kit.disk.boot import handler, launcher, startup
+from a8kit.disk.boot.dos import Dos
 from a8kit.disk.check import check
-from a8kit.disk.dos2 import Dos2
-from a8kit.disk.dos2_editor import Dos2Editor
-from a8kit.disk.errors import DamagedFileError, DiskError
-from a8kit.disk.filesystem import Contents, Entry, FileSystem, Finding
-from a8kit.disk.formats import find_file_system, name_other_format
-from a8kit.disk.image import Image
+from a8kit.disk.containers.opening import open_container
+from a8kit.disk.errors import DamagedFileError, DiskError, Finding
+from a8kit.disk.files import DiskFile, no_such_file
+from a8kit.disk.filesystems.base import MAX_DEPTH, Contents, Entry, FileSystem
+from a8kit.disk.filesystems.editor import Editor, path_in
+from a8kit.disk.filesystems.formatting import formatted_image
+from a8kit.disk.filesystems.recognition import editor_for, find_file_system, name_other_format
 from a8kit.disk.kinds import kind_of
-from a8kit.disk.names import checked_name, matches
-from a8kit.disk.vtoc import Vtoc
-
-
-class DiskFile(NamedTuple):
-    """A file or directory on a disk."""
-
-    name: str
-    """With a / after each directory that it is in."""
-    size: int
-    sectors: int
-    locked: bool
-    is_directory: bool
-    kind: str
-    """What it seems to be, in words for people."""
-    damage: str | None
-    """Why it can't be read to its end, if it can't."""
+from a8kit.disk.names import DUPLICATE_MARK, checked_name, matches, plain_path
 
 
 class Disk:
-    """An ATR or XFD image in memory, gzipped or not. `name` is what errors call it.
+    """An ATR, XFD, DCM or ATX image in memory, gzipped or not. `name` is what errors call it.
 
-    File names match in either case. A change that is refused leaves the disk as it was.
+    File names match in either case, and DIR/NAME is a file in a directory. A change that is
+    refused leaves the disk as it was.
     """
 
     def __init__(self, data: bytes, name: str = "disk image") -> None:
         self.name = name
         with self._named_errors():
-            self._image = Image.parse(data)
-        self._system = find_file_system(self._image)
+            self._container, self._system = open_container(data)
+        self._image = self._container.image
+        # It is kept from one change to the next, so that the disk is checked only once.
+        self._editor: Editor[FileSystem] | None = None
 
     @classmethod
     def blank(cls, density: str = "single", *, bootable: bool = False) -> "Disk":
-        """A freshly formatted disk. A bootable one has the D: handler, and boots to BASIC."""
-        image = Image.blank(density)
-        Vtoc.format(image)
-        if bootable:
-            boot.install_handler(image)
-        return cls(image.to_bytes())
+        """A freshly formatted DOS 2 disk. A bootable one has the D: handler, and boots to BASIC."""
+        return cls.formatted("dos2", density, bootable=bootable)
+
+    @classmethod
+    def formatted(
+        cls,
+        format: str | None = None,
+        density: str | None = None,
+        *,
+        sectors: int | None = None,
+        bootable: bool = False,
+        dos: "Disk | None" = None,
+        run: str | None = None,
+    ) -> "Disk":
+        """An empty disk, whose `format` is "dos2", "mydos" or "sparta".
+
+        A `bootable` one has the D: handler. One with a `dos` has the DOS of that disk, and by
+        default its format and size of sector. Either RUNs the file `run`, if that is given.
+        """
+        if bootable and dos:
+            raise DiskError("a disk boots either the D: handler or a DOS")
+        if run is not None and not (bootable or dos):
+            raise DiskError(f"only a disk that boots can run {run}")
+        theirs = dos._dos(format) if dos else None
+        format = format or (theirs.formats[0] if theirs else "dos2")
+        density = density or (theirs.density if theirs else "single")
+        disk = cls(formatted_image(format, density, sectors).to_atr(), "")
+        if bootable or theirs:
+            disk._make_bootable(theirs, None if run is None else checked_name(run))
+        disk.name = "disk image"
+        return disk
 
     @property
     def format(self) -> str:
         """Such as "DOS 2.5" or "SpartaDOS", or "boot disk" for one with no files."""
         return self._system.name if self._system else name_other_format(self._image)
+
+    @property
+    def has_file_system(self) -> bool:
+        """Whether its files can be read. A disk may boot without."""
+        return self._system is not None
+
+    @property
+    def container(self) -> str:
+        """One of "ATR", "XFD", "DCM" and "ATX"."""
+        return self._container.name
 
     @property
     def density(self) -> str | None:
@@ -79,134 +102,264 @@ class Disk:
     @property
     def boot_program(self) -> str | None:
         """The file that a disk of our own making RUNs when it boots."""
-        return boot.program_run_at_boot(self._image)
+        return startup.program(self._system) if self._system else handler.program(self._image)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader should know: that the image is cut short, or that a header is spoilt."""
+        findings = list(self._container.findings)
+        if self._system:
+            findings += [*self._system.header_findings(), *self._system.size_findings()]
+        return list(map(str, findings))
+
+    @property
+    def losses(self) -> list[str]:
+        """What the image records that `to_atr` can't, such as an ATX's weak sectors."""
+        return list(self._container.losses)
 
     def files(self, pattern: str | None = None) -> list[DiskFile]:
         """All files and directories in the disk's order, or those that match * and ? wildcards."""
         with self._named_errors():
-            return [
-                _describe(entry, contents)
-                for entry, contents in self._readable().catalog.items()
-                if pattern is None or matches(_bare(pattern), entry.path)
-            ]
+            return _describe(self._readable().catalog, pattern)
+
+    def deleted_files(self, pattern: str | None = None) -> list[DiskFile]:
+        """Like `files`, for those that were deleted. One without `damage` can be undeleted."""
+        with self._named_errors():
+            return _describe(self._readable().deleted(), pattern)
 
     def read(self, name: str) -> bytes:
         """A file's bytes. A `DamagedFileError` carries as many as could be read."""
         with self._named_errors():
-            entry = self._file(name)
-            contents = self._readable().catalog[entry]
+            contents = self._readable().contents(self._file(name))
         if contents.fault:
             raise DamagedFileError(f"{self.name}: {contents.fault}", contents.data)
         return contents.data
 
     def write(self, name: str, data: bytes) -> None:
-        """Create a file, or replace the one of that name."""
+        """Create a file and the directories that it is in, or replace the file of that name."""
         with self._editing() as editor:
             if self._find(name):
-                editor.replace(self._unlocked(name), data)
+                entry = _unlocked(self._file(name))
+                editor.replace(entry, data, stay=startup.is_dos(editor.system, entry))
             else:
-                editor.create(checked_name(_bare(name)), data)
+                editor.create(*self._make_way(editor, name), data)
+            startup.file_arrived(editor.system, plain_path(name).upper())
+
+    def make_directory(self, name: str) -> None:
+        """Create a directory and those that it is in. It is no error if it exists."""
+        with self._editing() as editor:
+            self._make_directories(editor, plain_path(name).split("/"))
 
     def remove(self, name: str) -> None:
+        """Delete a file or an empty directory."""
         with self._editing() as editor:
-            editor.remove(self._unlocked(name))
+            entry = _unlocked(self._entry(name))
+            if entry.is_directory and editor.system.entries(entry):
+                raise DiskError(f"the directory {entry.path} is not empty")
+            editor.remove(entry)
+            startup.file_removed(editor.system, entry)
 
     def rename(self, name: str, new_name: str) -> None:
-        """Rename a file. If the disk RUNs it at boot, it goes on doing so."""
+        """Rename or move a file or a directory. What the disk runs at boot, it goes on running."""
         with self._editing() as editor:
-            entry, new_name = self._unlocked(name), checked_name(_bare(new_name))
-            if self._find(new_name) not in (None, entry):
-                raise DiskError(f"there is already a file {new_name}")
-            editor.rename(entry, new_name)
-            if entry.path == self.boot_program:
-                boot.set_program_run_at_boot(self._image, new_name)
+            entry = _unlocked(self._entry(name))
+            is_run_at_boot = entry.path == self.boot_program
+            if (other := self._find(new_name)) and other != entry:
+                raise DiskError(f"there is already a file {other.path}")
+            parent, new_name = self._make_way(editor, new_name)
+            path = path_in(parent, new_name)
+            if path_in(parent, entry.name) == entry.path:
+                editor.rename(entry, new_name)
+            else:
+                self._check_move(entry, path)
+                editor.move(entry, parent, new_name)
+            startup.file_arrived(editor.system, path)
+            if is_run_at_boot:
+                startup.set_program(editor, path)
 
     def lock(self, name: str, locked: bool = True) -> None:
-        """Protect a file from being changed, or with `locked` False lift that."""
+        """Protect a file or a directory from being changed, or with `locked` False lift that."""
         with self._editing() as editor:
-            editor.set_locked(self._file(name), locked)
+            editor.set_locked(self._entry(name), locked)
+
+    def undelete(self, name: str, new_name: str | None = None) -> None:
+        """Bring back a deleted file that is still whole, in the directory where it was."""
+        with self._editing() as editor:
+            deleted = editor.system.deleted()
+            entry = next(
+                (it for it in deleted if it.path.upper() == plain_path(name).upper()), None
+            )
+            if entry is None:
+                raise no_such_file(name, (it.path for it in deleted), "deleted file")
+            if fault := deleted[entry].fault:
+                raise DiskError(fault.message)
+            new_name = checked_name(new_name or entry.name.partition(DUPLICATE_MARK)[0])
+            path = entry.path.removesuffix(entry.name) + new_name
+            if self._find(path):
+                raise DiskError(f"there is already a file {path}; --as gives it another name")
+            editor.undelete(entry, new_name)
+            startup.file_arrived(editor.system, path)
 
     def check(self) -> list[Finding]:
-        """Everything that is wrong with the file system, by sector."""
+        """Everything that is wrong with the image and its file system, by sector."""
         with self._named_errors():
+            if self._container.findings and not self._system:
+                return list(self._container.findings)
             system = self._readable()
-            return sorted([*check(system), *boot.boot_findings(system)])
+            return sorted([*self._container.findings, *check(system), *startup.findings(system)])
+
+    def repair(self) -> list[str]:
+        """Mend what `check` finds, as far as may be. Returns a sentence for each file affected."""
+        from a8kit.disk.repair import repair
+
+        changes: list[str] = []
+        editor = editor_for(self._system)
+        if editor and self.check() != self._container.findings:
+            self._editor = None
+            with self._named_errors(), self._transaction():
+                changes = repair(editor)
+        self._image.bad_sectors.clear()
+        self._container.mend()
+        return changes
 
     def to_bytes(self) -> bytes:
-        """The image in the container that it came in."""
-        return self._image.to_bytes()
+        """The image in the container that it came in. A DCM or an ATX becomes an ATR."""
+        return self._container.to_bytes()
 
     def to_atr(self) -> bytes:
         """The image as a plain ATR."""
         return self._image.to_atr()
 
+    def _dos(self, format: str | None) -> Dos:
+        with self._named_errors():
+            if handler.is_installed(self._image):
+                raise DiskError("it boots a8kit's D: handler, which needs no --dos")
+            dos = Dos(self._readable())
+            if format and format not in dos.formats:
+                raise DiskError(f"its DOS reads the format {dos.formats[0]}, not {format}")
+            return dos
+
+    def _make_bootable(self, dos: Dos | None, run: str | None) -> None:
+        with self._editing() as editor:
+            if dos is None:
+                handler.install(editor)
+                handler.set_program(self._image, run or "")
+                return
+            dos.install(editor)
+            for name, data in launcher.launcher_files(dos, run).items() if run else ():
+                editor.create(None, name, data)
+
     def _readable(self) -> FileSystem:
         if self._system is None:
-            raise DiskError(f"{self.format}: only DOS 2, MyDOS and SpartaDOS files can be read")
+            known = "only DOS 2, DOS 3, MyDOS, LiteDOS and SpartaDOS files can be read"
+            raise DiskError("; ".join([f"{self.format}: {known}", *self.warnings]))
         return self._system
 
     def _find(self, name: str) -> Entry | None:
-        return self._readable().by_name.get(_bare(name).upper())
+        return self._readable().find(plain_path(name))
 
-    def _file(self, name: str) -> Entry:
+    def _entry(self, name: str) -> Entry:
         entry = self._find(name)
         if entry is None:
-            raise DiskError(f"there is no file {name}{self._suggestion(name)}")
+            raise no_such_file(name, (each.path for each in self._readable().catalog))
+        return entry
+
+    def _file(self, name: str) -> Entry:
+        entry = self._entry(name)
         if entry.is_directory:
             raise DiskError(f"{entry.path} is a directory")
         return entry
 
-    def _unlocked(self, name: str) -> Entry:
-        entry = self._file(name)
-        if entry.locked:
-            raise DiskError(f"{entry.path} is locked; unlock it first")
-        return entry
+    def _make_way(self, editor: Editor[FileSystem], path: str) -> tuple[Entry | None, str]:
+        """The directory that a new file goes in, made if need be, and its name there."""
+        *folders, name = plain_path(path).split("/")
+        return self._make_directories(editor, folders), checked_name(name)
 
-    def _suggestion(self, name: str) -> str:
-        from difflib import get_close_matches
+    def _make_directories(self, editor: Editor[FileSystem], names: list[str]) -> Entry | None:
+        if len(names) > MAX_DEPTH:
+            raise DiskError(f"directories may be nested only {MAX_DEPTH} deep")
+        parent = None
+        for name in names:
+            path = path_in(parent, name)
+            if not self._find(path):
+                editor.make_directory(parent, checked_name(name))
+            parent = self._entry(path)
+            if not parent.is_directory:
+                raise DiskError(f"{parent.path} is a file, not a directory")
+        return parent
 
-        paths = [entry.path for entry in self._readable().catalog]
-        close = get_close_matches(name.upper()[:100], paths, n=1)
-        return f"; did you mean {close[0]}?" if close else ""
+    def _check_move(self, entry: Entry, path: str) -> None:
+        if not entry.is_directory:
+            return
+        inside = entry.path + "/"
+        if path.startswith(inside):
+            raise DiskError(f"{entry.path} can't be moved into itself")
+        folders = (it.path for it in self._readable().catalog if it.is_directory)
+        depths = (it.removeprefix(entry.path).count("/") for it in folders if it.startswith(inside))
+        if path.count("/") + max(depths, default=0) >= MAX_DEPTH:
+            raise DiskError(f"directories may be nested only {MAX_DEPTH} deep")
 
     @contextmanager
-    def _editing(self) -> Iterator[Dos2Editor]:
+    def _editing(self) -> Iterator[Editor[FileSystem]]:
         with self._named_errors():
-            system = self._system
-            if not isinstance(system, Dos2) or system.is_mydos:
-                raise DiskError(f"{self.format}: only DOS 2.0S, 2.0D and 2.5 disks can be changed")
-            if system.mapped_sectors()[-1] not in self._image:
-                raise DiskError("the image is shorter than its file system, so it is left alone")
-            for finding in check(system):
-                if not finding.harmless:
-                    raise DiskError(
-                        f"the disk is damaged, so it is left alone ({finding}); "
-                        "extract its files and put them on a new one"
-                    )
-            yield Dos2Editor(system)
-        self._system = Dos2(self._image)
+            editor, self._editor = self._editor or self._new_editor(), None
+            size = self.sector_count
+            with self._transaction():
+                editor.extend_image()
+                yield editor
+                editor.save_map()
+        self._editor = editor
+        if self.sector_count != size:
+            self._container.mend()
+
+    def _new_editor(self) -> Editor[FileSystem]:
+        editor = editor_for(self._system)
+        if editor is None:
+            raise DiskError(f"{self.format}: only DOS 2, MyDOS and SpartaDOS disks can be changed")
+        for finding in (*self._container.findings, *check(editor.system)):
+            if not finding.harmless:
+                raise DiskError(
+                    f"the disk is damaged, so it is left alone ({finding}); "
+                    "a8kit disk repair writes a mended copy, or extract its files"
+                )
+        return editor
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self._image.all_or_nothing():
+                yield
+        except BaseException:
+            # The view may have taken in changes that are now undone.
+            self._system = find_file_system(self._image)
+            raise
+        self._readable().forget()
 
     @contextmanager
     def _named_errors(self) -> Iterator[None]:
         try:
             yield
         except DiskError as error:
-            raise DiskError(f"{self.name}: {error}") from None
+            raise DiskError(f"{self.name}: {error}" if self.name else str(error)) from None
 
 
-def _bare(name: str) -> str:
-    """Without the device, which comes easily to the fingers of an Atari user."""
-    device, colon, rest = name.partition(":")
-    return rest if colon and device.upper() in ("D", "D1") else name
+def _unlocked(entry: Entry) -> Entry:
+    if entry.locked:
+        raise DiskError(f"{entry.path} is locked; unlock it first")
+    return entry
 
 
-def _describe(entry: Entry, contents: Contents) -> DiskFile:
-    return DiskFile(
-        name=entry.path,
-        size=len(contents.data),
-        sectors=len(contents.sectors),
-        locked=entry.locked,
-        is_directory=entry.is_directory,
-        kind="directory" if entry.is_directory else kind_of(entry.path, contents.data),
-        damage=str(contents.fault) if contents.fault else None,
-    )
+def _describe(catalog: dict[Entry, Contents], pattern: str | None) -> list[DiskFile]:
+    return [
+        DiskFile(
+            name=entry.path,
+            size=len(contents.data),
+            sectors=len(contents.sectors),
+            locked=entry.locked,
+            is_directory=entry.is_directory,
+            kind="directory" if entry.is_directory else kind_of(entry.path, contents.data),
+            damage=str(contents.fault) if contents.fault else None,
+        )
+        for entry, contents in catalog.items()
+        if pattern is None or matches(plain_path(pattern), entry.path)
+    ]

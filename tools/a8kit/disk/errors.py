@@ -1,6 +1,11 @@
 """What can go wrong with a disk."""
 
+from typing import NamedTuple
+
 from a8kit.errors import A8Error
+
+NO_SECTOR = 0
+"""The place of a finding about the image file itself, such as its header."""
 
 
 class DiskError(A8Error):
@@ -13,3 +18,21 @@ class DamagedFileError(DiskError):
     def __init__(self, message: str, salvaged: bytes) -> None:
         super().__init__(message)
         self.salvaged = salvaged
+
+
+class Finding(NamedTuple):
+    """Something wrong with a disk. It is harmless if it puts no file's data at risk."""
+
+    sector: int
+    message: str
+    harmless: bool = False
+
+    def __str__(self) -> str:
+        if self.sector == NO_SECTOR:
+            return self.message
+        return f"sector {self.sector}: {self.message}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 sector" and "1,040 sectors", for messages."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,71 +1,53 @@
-"""The containers ATR and XFD, gzipped or not, seen as numbered sectors."""
+"""A disk as numbered sectors, whatever container it came in."""
 
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from a8kit.disk.errors import DiskError
 
 IMAGE_LIMIT = 34_000_000
 """In bytes, packed or unpacked. The largest Atari volume is 65,535 sectors of 512 bytes."""
 
+ARCHIVE_LIMIT = 100_000_000
+"""In bytes, packed. Each file in an archive has the limit of a disk image."""
+
+MAX_SECTORS = 0xFFFF
+
 GEOMETRIES = {"single": (720, 128), "enhanced": (1040, 128), "double": (720, 256)}
 """Sector count and sector size, by density."""
 
+ATR_MAGIC = b"\x96\x02"
 ATR_HEADER_SIZE = 16
 BOOT_SECTORS = 3
 BOOT_SECTOR_SIZE = 128
 BOOT_SIZE = BOOT_SECTORS * BOOT_SECTOR_SIZE
 
-_ATR_MAGIC = b"\x96\x02"
-_GZIP_MAGIC = b"\x1f\x8b\x08"
-_GZIP_WINDOW = 16 + zlib.MAX_WBITS
-_XFD_SECTOR_SIZES = {92_160: 128, 133_120: 128, 183_936: 256, 184_320: 256}
-_OTHER_CONTAINERS = {b"AT8X": "an ATX image", b"PK\x03\x04": "a ZIP archive", b"FUJI": "a cassette"}
-
 
 class Image:
-    """A disk's sectors, numbered from 1. Written back, it keeps the container it came in."""
+    """A disk's sectors, numbered from 1, which lie one after another in `body`.
 
-    def __init__(self, header: bytes, body: bytes, sector_size: int, *, gzipped: bool) -> None:
+    In double density the three boot sectors are short, and tools store them in several ways.
+    `boot_layout` gives the room that each of them has in `body`, and the offset of sector 4.
+    """
+
+    def __init__(
+        self, body: bytes, sector_size: int, boot_layout: tuple[int, int] | None = None
+    ) -> None:
+        self.body = bytearray(body)
         self.sector_size = sector_size
-        self._header = header
-        self._body = bytearray(body)
-        self._gzipped = gzipped
-        self._boot_slot, self._boot_area = _boot_layout(header, body, sector_size)
-        if len(body) < self._boot_area:
-            self.sector_count = min(len(body) // self._boot_slot, BOOT_SECTORS)
-        else:
-            whole_sectors = (len(body) - self._boot_area) // sector_size
-            self.sector_count = min(BOOT_SECTORS + whole_sectors, 0xFFFF)
+        self.bad_sectors: dict[int, str] = {}
+        """The sectors that the drive could not read, each with words such as "is missing"."""
+        self._boot_size = 512 if sector_size == 512 else BOOT_SECTOR_SIZE
+        usual_layout = (self._boot_size, BOOT_SECTORS * self._boot_size)
+        self._boot_slot, self._boot_area = boot_layout or usual_layout
+        self._undo: dict[int, bytes] | None = None
+        self.sector_count = self._count_sectors()
 
     @classmethod
-    def blank(cls, density: str) -> "Image":
-        if density not in GEOMETRIES:
-            raise DiskError(f"no such density: {density}; choose from {', '.join(GEOMETRIES)}")
-        count, sector_size = GEOMETRIES[density]
-        size = BOOT_SIZE + (count - BOOT_SECTORS) * sector_size
-        return cls(_atr_header(size, sector_size), bytes(size), sector_size, gzipped=False)
-
-    @classmethod
-    def parse(cls, data: bytes) -> "Image":
-        gzipped = data.startswith(_GZIP_MAGIC)
-        if gzipped:
-            data = _gunzip(data)
-        if len(data) > IMAGE_LIMIT:
-            raise DiskError(f"too large: the limit for a disk image is {IMAGE_LIMIT:,} bytes")
-        if data.startswith(_ATR_MAGIC):
-            header, body = data[:ATR_HEADER_SIZE], data[ATR_HEADER_SIZE:]
-            if len(body) < BOOT_SECTOR_SIZE:
-                raise DiskError("the ATR image is cut short: it holds no sector")
-            sector_size = int.from_bytes(header[4:6], "little")
-            if sector_size not in (128, 256, 512):
-                raise DiskError(f"the ATR header gives an unknown sector size, {sector_size}")
-            return cls(header, body, sector_size, gzipped=gzipped)
-        if _is_xfd(data):
-            return cls(b"", data, _XFD_SECTOR_SIZES[len(data)], gzipped=gzipped)
-        for magic, name in _OTHER_CONTAINERS.items():
-            if data.startswith(magic):
-                raise DiskError(f"this is {name}; only ATR and XFD images can be read")
-        raise DiskError("not a disk image: it has no ATR header, nor the size of an XFD")
+    def blank(cls, sector_count: int, sector_size: int) -> "Image":
+        image = cls(b"", sector_size)
+        image.grow(sector_count)
+        return image
 
     @property
     def density(self) -> str | None:
@@ -76,80 +58,98 @@ class Image:
         return 1 <= sector <= self.sector_count
 
     def read(self, sector: int) -> bytes:
-        return bytes(self._body[self._span(sector)])
+        return bytes(self.body[self._span(sector)])
+
+    def read_or_zeros(self, sector: int) -> bytes:
+        """Like `read`, for a sector that an image which is cut short may lack."""
+        return self.read(sector) if sector in self else bytes(self.sector_size)
 
     def write(self, sector: int, data: bytes) -> None:
         """Replace the sector, padding `data` with zeros."""
         span = self._span(sector)
-        self._body[span] = data.ljust(span.stop - span.start, b"\0")
+        self.bad_sectors.pop(sector, None)
+        if self._undo is not None and sector not in self._undo:
+            self._undo[sector] = self.read(sector)
+        self.body[span] = data.ljust(span.stop - span.start, b"\0")
 
-    def to_bytes(self) -> bytes:
-        return repack(self._header + self._body, headerless=False, gzipped=self._gzipped)
+    def patch(self, sector: int, offset: int, data: bytes) -> None:
+        """Replace some of the sector's bytes."""
+        old = self.read(sector)
+        self.write(sector, old[:offset] + data + old[offset + len(data) :])
+
+    def write_boot_record(self, data: bytes) -> bytes:
+        """Fill the three boot sectors from `data`, and return the rest of it."""
+        for index in range(BOOT_SECTORS):
+            self.write(index + 1, data[index * BOOT_SECTOR_SIZE :][:BOOT_SECTOR_SIZE])
+        return data[BOOT_SIZE:]
+
+    def grow(self, sector_count: int) -> None:
+        """Add empty sectors, until there are at least this many."""
+        if sector_count > self.sector_count:
+            self.body += bytes(self._offset(sector_count + 1) - len(self.body))
+            self.sector_count = sector_count
+
+    def drop_partial_sector(self) -> None:
+        del self.body[self._offset(self.sector_count + 1) :]
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Take back every write, and any growth, if the block raises."""
+        length, bad_sectors = len(self.body), dict(self.bad_sectors)
+        undo = self._undo = {}
+        try:
+            yield
+        except BaseException:
+            for sector, data in undo.items():
+                self.body[self._span(sector)] = data
+            del self.body[length:]
+            self.bad_sectors = bad_sectors
+            self.sector_count = self._count_sectors()
+            raise
+        finally:
+            self._undo = None
 
     def to_atr(self) -> bytes:
         """The same sectors as a plain ATR, with a true header and the usual layout."""
-        body = b"".join(self.read(sector) for sector in range(1, self.sector_count + 1))
-        return _atr_header(len(body), self.sector_size) + body
+        boot = b"".join(map(self.read, range(1, min(self.sector_count, BOOT_SECTORS) + 1)))
+        rest = self.body[self._boot_area : self._offset(self.sector_count + 1)]
+        return atr_header(len(boot) + len(rest), self.sector_size) + boot + rest
+
+    def _count_sectors(self) -> int:
+        if len(self.body) < self._boot_area:
+            return min(len(self.body) // self._boot_slot, BOOT_SECTORS)
+        whole_sectors = (len(self.body) - self._boot_area) // self.sector_size
+        return min(BOOT_SECTORS + whole_sectors, MAX_SECTORS)
+
+    def _offset(self, sector: int) -> int:
+        if sector <= BOOT_SECTORS:
+            return (sector - 1) * self._boot_slot
+        return self._boot_area + (sector - 1 - BOOT_SECTORS) * self.sector_size
 
     def _span(self, sector: int) -> slice:
-        if sector not in self:
+        if not 1 <= sector <= self.sector_count:
             raise DiskError(f"sector {sector} is outside the disk's {self.sector_count} sectors")
-        if sector <= BOOT_SECTORS:
-            start = (sector - 1) * self._boot_slot
-            return slice(start, start + (512 if self.sector_size == 512 else BOOT_SECTOR_SIZE))
-        start = self._boot_area + (sector - 1 - BOOT_SECTORS) * self.sector_size
-        return slice(start, start + self.sector_size)
+        start = self._offset(sector)
+        size = self._boot_size if sector <= BOOT_SECTORS else self.sector_size
+        return slice(start, start + size)
 
 
-def is_disk_image(data: bytes) -> bool:
-    """Tell by content if a file's bytes are meant as an ATR or XFD image, gzipped or not."""
-    if data.startswith(_GZIP_MAGIC):
-        try:
-            data = zlib.decompressobj(_GZIP_WINDOW).decompress(data, max(_XFD_SECTOR_SIZES) + 1)
-        except zlib.error:
-            return False
-    return data.startswith(_ATR_MAGIC) or _is_xfd(data)
+def geometry_of(density: str) -> tuple[int, int]:
+    if density not in GEOMETRIES:
+        raise DiskError(f"no such density: {density}; choose from {', '.join(GEOMETRIES)}")
+    return GEOMETRIES[density]
 
 
-def repack(atr: bytes, *, headerless: bool, gzipped: bool) -> bytes:
-    """A plain ATR as an XFD, or gzipped, or both."""
-    data = atr[ATR_HEADER_SIZE:] if headerless else atr
-    return zlib.compress(data, wbits=_GZIP_WINDOW) if gzipped else data
+def atr_header(body_size: int, sector_size: int) -> bytes:
+    paragraphs = (body_size // 16).to_bytes(4, "little")
+    fields = paragraphs[:2] + word_bytes(sector_size) + paragraphs[2:]
+    return (ATR_MAGIC + fields).ljust(ATR_HEADER_SIZE, b"\0")
 
 
-def _is_xfd(data: bytes) -> bool:
-    # A listing may happen to have a disk's size, but not a disk's runs of zeros.
-    return len(data) in _XFD_SECTOR_SIZES and bytes(16) in data
+def word(data: bytes, offset: int) -> int:
+    """The two-byte number there, low byte first."""
+    return int.from_bytes(data[offset : offset + 2], "little")
 
 
-def _boot_layout(header: bytes, body: bytes, sector_size: int) -> tuple[int, int]:
-    """The room given to each of sectors 1 to 3, and the offset of sector 4.
-
-    In double density those three are short, and tools have stored them in three ways.
-    """
-    slots = BOOT_SECTORS * sector_size
-    if sector_size != 256:
-        return sector_size, slots
-    # The header's size may be garbage, but if it is nearly right then the rest is trailing junk.
-    declared = int.from_bytes(header[2:4] + header[6:7], "little") * 16
-    size = declared if 0 <= len(body) - declared < slots else len(body)
-    if size % sector_size:
-        return BOOT_SECTOR_SIZE, BOOT_SIZE
-    return (sector_size if any(body[BOOT_SIZE:slots]) else BOOT_SECTOR_SIZE), slots
-
-
-def _atr_header(size: int, sector_size: int) -> bytes:
-    paragraphs = (size // 16).to_bytes(4, "little")
-    fields = paragraphs[:2] + sector_size.to_bytes(2, "little") + paragraphs[2:]
-    return (_ATR_MAGIC + fields).ljust(ATR_HEADER_SIZE, b"\0")
-
-
-def _gunzip(data: bytes) -> bytes:
-    unpacker = zlib.decompressobj(_GZIP_WINDOW)
-    try:
-        unpacked = unpacker.decompress(data, IMAGE_LIMIT + 1)
-    except zlib.error as error:
-        raise DiskError("the gzip data is damaged") from error
-    if not unpacker.eof and len(unpacked) <= IMAGE_LIMIT:
-        raise DiskError("the gzip data is cut short")
-    return unpacked
+def word_bytes(value: int) -> bytes:
+    return value.to_bytes(2, "little")

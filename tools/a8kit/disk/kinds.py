@@ -3,12 +3,16 @@
 import re
 
 from a8kit.atascii import EOL
-from a8kit.disk.boot import HANDLER_NAME
-from a8kit.disk.filesystem import word
+from a8kit.disk.image import word
+from a8kit.disk.names import HANDLER_NAME
 
 SAVED_BASIC = "tokenized BASIC"
+LISTING = "BASIC listing"
 
-_BY_NAME = {HANDLER_NAME: "D: handler", "DOS.SYS": "DOS"}
+SAMPLE_SIZE = 4096
+"""How much of a file is looked at to tell if it is text."""
+
+_BY_NAME = {HANDLER_NAME: "D: handler", "DOS.SYS": "DOS", "FMS.SYS": "DOS"}
 _BY_MAGIC = {
     b"\xff\xff": "executable",
     b"\xfa\xff": "SpartaDOS X executable",
@@ -21,7 +25,6 @@ _ARC_HEADER = re.compile(rb"\x1a[\x01-\x09][ -~]{1,12}\0")
 _NUMBERED_LINE = re.compile(rb" *\d{1,5}[ A-Z?]")
 _ASSEMBLY = re.compile(rb"\d+ +(;|\*=|(\w+ +)?(LD[AXY]|ST[AXY]|JSR|JMP|RTS|\.[A-Z]{3,})\b)")
 _PLAIN = bytes(range(0x20, 0x7F)) + bytes([EOL]) + b"\t\n\r"
-_SAMPLE_SIZE = 4096
 _FONT_SIZE = 1024
 _SCREEN_SIZES = range(7680, 7690)
 """A whole high-resolution screen, and perhaps its colours."""
@@ -41,13 +44,18 @@ def kind_of(name: str, data: bytes) -> str:
         return "ARC archive"
     if len(data) == _FONT_SIZE and not any(data[:8]) and any(data[8:16]):
         return "font"
-    return _kind_of_text(data[:_SAMPLE_SIZE]) or (
+    return _kind_of_text(data[:SAMPLE_SIZE]) or (
         "picture" if len(data) in _SCREEN_SIZES else "data"
     )
 
 
 def is_atascii_text(name: str, data: bytes) -> bool:
-    return kind_of(name, data) in ("text", "BASIC listing", "assembly listing") and EOL in data
+    return kind_of(name, data) in ("text", LISTING, "assembly listing") and EOL in data
+
+
+def is_program(kind: str) -> bool:
+    """Whether a file of this kind is BASIC, in either form."""
+    return kind.startswith((SAVED_BASIC, LISTING))
 
 
 def is_saved_basic(data: bytes) -> bool:
@@ -62,7 +70,7 @@ def _kind_of_text(sample: bytes) -> str | None:
     ends = "" if is_atascii else ", host line ends"
     if len(numbered) > len(lines) * 0.8 and (EOL in sample or b"\n" in sample):
         is_assembly = sum(bool(_ASSEMBLY.match(line)) for line in numbered) > len(numbered) / 4
-        return ("assembly listing" if is_assembly else "BASIC listing") + ends
+        return ("assembly listing" if is_assembly else LISTING) + ends
     if len(sample.translate(None, _PLAIN)) <= len(sample) / 10:
         return "text" + (ends if b"\n" in sample else "")
     return None

@@ -1,10 +1,16 @@
 """File names: eight characters and three, and how a host's names become them."""
 
 import re
+from functools import lru_cache
 
 from a8kit.disk.errors import DiskError
 
 NAME_RULE = "a name is up to 8 letters or digits, and an extension of up to 3"
+
+HANDLER_NAME = "A8KIT.SYS"
+
+DUPLICATE_MARK = "~"
+"""Comes before the number that tells a second file of one name from the first."""
 
 _UNSAFE = b'"%*./:<>?\\|~'
 _VALID = re.compile(r"[A-Z0-9]{1,8}(\.[A-Z0-9]{1,3})?")
@@ -19,6 +25,21 @@ def checked_name(name: str) -> str:
     if not is_valid_name(name):
         raise DiskError(f"\"{name}\" can't be a file's name: {NAME_RULE}; try {derive_name(name)}")
     return name.upper()
+
+
+def checked_path(path: str) -> str:
+    """Like `checked_name`, for a name that may have directories in front."""
+    return "/".join(map(checked_name, path.split("/")))
+
+
+def plain_path(name: str) -> str:
+    """A name as an Atari user may type it, such as D:SUB>GAME, in the form SUB/GAME."""
+    device, colon, rest = name.partition(":")
+    if colon and device.upper() in ("D", "D1"):
+        name = rest
+    for separator in ":>\\":
+        name = name.replace(separator, "/")
+    return name.strip("/")
 
 
 def derive_name(host_name: str) -> str:
@@ -40,6 +61,7 @@ def encode_name(name: str) -> bytes:
     return f"{stem:8}{extension:3}".encode("ascii")
 
 
+@lru_cache(maxsize=4096)
 def decode_name(field: bytes) -> str:
     """A directory's eleven bytes as a name that is safe to print and to use on any host.
 

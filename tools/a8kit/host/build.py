@@ -5,20 +5,22 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from a8kit.atascii import EOL
-from a8kit.disk import bootable_disk
-from a8kit.disk.boot import HANDLER_NAME
+from a8kit.disk import Disk, bootable_disk
+from a8kit.disk.boot.launcher import STARTUP_NAMES
+from a8kit.disk.bootable import filled
 from a8kit.disk.kinds import is_saved_basic
-from a8kit.disk.names import NAME_RULE, derive_name, is_valid_name
+from a8kit.disk.names import HANDLER_NAME, NAME_RULE, derive_name, is_valid_name, plain_path
 from a8kit.disk.text import from_host_text
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, path_list, read_file
-from a8kit.host.images import open_image
+from a8kit.host.images import locate
 from a8kit.host.programs import ProgramFile, load_program
 from a8kit.host.spec import FileSpec
 
-FILE_LIMIT = 1 << 20
-"""In bytes, for a file that is to go on a disk. The largest disk that is written holds 178,871."""
+FILE_LIMIT = 1 << 24
+"""In bytes, for a file that is to go on a disk: no Atari file system records a larger one."""
 
+_HIGH_SECTORS = 303
 _LISTING_EXTENSIONS = (".LST", ".TXT", ".ULS")
 _SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", HANDLER_NAME)
 
@@ -35,12 +37,14 @@ class Source(NamedTuple):
     @classmethod
     def named(cls, name: str, origin: str, data: bytes) -> "Source":
         """Refuses a name that DOS 2 can't open, and says how to give another."""
-        if not is_valid_name(name):
+        path = plain_path(name)
+        if not all(map(is_valid_name, path.split("/"))):
+            nearest = "/".join(map(derive_name, path.split("/")))
             raise A8Error(
                 f'{origin}: "{name}" can\'t be its name on the disk, where {NAME_RULE}; '
-                f"give it one, as in {derive_name(name)}={origin}"
+                f"give it one, as in {nearest}={origin}"
             )
-        return cls(name.upper(), origin, data)
+        return cls(path.upper(), origin, data)
 
     def tokenized(self, warnings: list[str]) -> "Source":
         program = load_program(self.origin)
@@ -73,12 +77,17 @@ def build_disk(
 def make_build(
     main: StrPath | ProgramFile | None,
     files: Iterable[StrPath] = (),
-    density: str = "single",
+    density: str | None = None,
     *,
+    dos: Disk | None = None,
+    sectors: int | None = None,
     raw: Iterable[StrPath] = (),
     text: Iterable[StrPath] = (),
 ) -> Build:
-    """As `build_disk`, with files that are never converted, and files that are always text."""
+    """As `build_disk`, with files that are never converted, and files that are always text.
+
+    With `dos` the disk boots the DOS of that disk, and may have any number of `sectors`.
+    """
     warnings: list[str] = []
     sources = [] if main is None else [_main_source(main, warnings)]
     run = sources[0].name if sources else None
@@ -88,9 +97,30 @@ def make_build(
     sources += (read_source(spec).as_atascii() for spec in text)
 
     contents = contents_by_name(sources)
+    if dos:
+        disk = Disk.formatted(None, density, sectors=sectors, dos=dos, run=run)
+        atr = filled(disk, _beside_dos(disk, contents, warnings))
+        if disk.format == "DOS 2.5" != dos.format and disk.free_sectors < _HIGH_SECTORS:
+            warnings.append(
+                f"{dos.name}: warning: unless its DOS is 2.5, it won't see files beyond sector 719"
+            )
+        return Build(atr, warnings)
     if "AUTORUN.SYS" in contents:
         warnings.append("AUTORUN.SYS: warning: it goes on the disk, but only a DOS would run it")
-    return Build(bootable_disk(contents, run, density), warnings)
+    return Build(bootable_disk(contents, run, density or "single"), warnings)
+
+
+def _beside_dos(disk: Disk, contents: dict[str, bytes], warnings: list[str]) -> dict[str, bytes]:
+    """Copying all of an old disk brings along its DOS, and the file that started its program."""
+    own = {file.name: disk.read(file.name) for file in disk.files()}
+    kept = {}
+    for name, data in contents.items():
+        if name in STARTUP_NAMES and disk.boot_program:
+            old_name, name = name, name.partition(".")[0] + ".OLD"
+            warnings.append(f"{old_name}: warning: it becomes {name}, so that it won't run at boot")
+        if own.get(name) != data:
+            kept[name] = data
+    return kept
 
 
 def read_source(spec: StrPath, existing: Container[str] = ()) -> Source:
@@ -99,6 +129,8 @@ def read_source(spec: StrPath, existing: Container[str] = ()) -> Source:
     name, path = file.disk_name, file.location
     data = read_file(path, FILE_LIMIT, "a file to put on a disk")
     name = name or os.path.basename(path)
+    if name.endswith("/"):
+        name += os.path.basename(path)
     if name.upper() in existing:
         return Source(name.upper(), path, data)
     return Source.named(name, path, data)
@@ -166,13 +198,13 @@ def _image_members(spec: StrPath) -> list[Source]:
     image, pattern, name = parsed = FileSpec.parse_renamed(spec)
     if pattern is None:
         return []
-    disk = open_image(image)
+    disk, pattern = locate(image, pattern)
     found = [file.name for file in disk.files(pattern) if not file.is_directory]
     if parsed.has_wildcards:
         found = [member for member in found if member not in _SYSTEM_FILES]
     if not found:
         raise A8Error(f"{image}: there is no file {pattern}")
     return [
-        Source.named(name or os.path.basename(member), f"{image}:{member}", disk.read(member))
+        Source.named(name or os.path.basename(member), f"{disk.name}:{member}", disk.read(member))
         for member in found
     ]

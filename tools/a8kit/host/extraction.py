@@ -1,11 +1,12 @@
-"""Copies every file of a disk into a folder on the host."""
+"""Copies every file of a disk, a tape or an archive into a folder on the host."""
 
 import os
 from typing import NamedTuple
 
-from a8kit.disk import DamagedFileError, Disk, DiskFile
+from a8kit.disk import DamagedFileError, DiskFile
 from a8kit.disk.kinds import is_atascii_text
 from a8kit.disk.text import to_host_text
+from a8kit.disk.volumes import Volume
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, read_start
 from a8kit.host.outputs import write_output
@@ -23,7 +24,7 @@ class Extracted(NamedTuple):
 
 
 def extract(
-    disk: Disk, folder: StrPath, *, text: bool = False, replace: bool = False
+    disk: Volume, folder: StrPath, *, text: bool = False, replace: bool = False
 ) -> list[Extracted]:
     """Save every file that can be saved. What is left of a damaged one becomes NAME.partial.
 
@@ -38,7 +39,9 @@ def extract(
     return [_extract_file(disk, file, os.fspath(folder), text, replace) for file in files]
 
 
-def _extract_file(disk: Disk, file: DiskFile, folder: str, text: bool, replace: bool) -> Extracted:
+def _extract_file(
+    disk: Volume, file: DiskFile, folder: str, text: bool, replace: bool
+) -> Extracted:
     if file.damage and not file.size:
         return Extracted(file.name, None, f"{file.damage}; nothing could be saved")
     name = file.name + PARTIAL_SUFFIX if file.damage else file.name
@@ -48,6 +51,8 @@ def _extract_file(disk: Disk, file: DiskFile, folder: str, text: bool, replace: 
         if file.is_directory:
             os.makedirs(path, exist_ok=True)
         else:
+            # An archive need not list the folders that its files are in.
+            os.makedirs(os.path.dirname(path), exist_ok=True)
             _save(path, _salvage(disk, file, text), replace)
     except OSError as error:
         return Extracted(file.name, None, f"{path}: cannot write it: {error.strerror}")
@@ -57,7 +62,7 @@ def _extract_file(disk: Disk, file: DiskFile, folder: str, text: bool, replace: 
     return Extracted(file.name, path, problem)
 
 
-def _salvage(disk: Disk, file: DiskFile, text: bool) -> bytes:
+def _salvage(disk: Volume, file: DiskFile, text: bool) -> bytes:
     try:
         data = disk.read(file.name)
     except DamagedFileError as error:

@@ -1,34 +1,99 @@
-"""Disk images as files on the host: opening them, and changing them safely."""
+"""Disks, tapes and archives as files on the host: opening them, and changing disks safely."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from a8kit.disk import Disk, DiskError
-from a8kit.disk.image import IMAGE_LIMIT, repack
+from a8kit.disk import Disk, DiskError, volumes
+from a8kit.disk.containers.atr import STANDARD_SIZES, repack
+from a8kit.disk.containers.signatures import CAS, ZIP
+from a8kit.disk.image import ARCHIVE_LIMIT, ATR_HEADER_SIZE, IMAGE_LIMIT
+from a8kit.disk.volumes import Volume
 from a8kit.errors import A8Error
-from a8kit.host.files import StrPath, locked, read_file, write_file
-from a8kit.host.kinds import Kind, is_image_file
+from a8kit.host.files import StrPath, locked, read_file, read_start, write_file
+from a8kit.host.kinds import Kind, is_bundle_file, is_image_file
 from a8kit.host.outputs import Output
+from a8kit.host.spec import FileSpec
 
 
 def open_image(path: StrPath) -> Disk:
-    """Read an ATR or XFD image, gzipped or not. It need not have a known file system."""
-    return Disk(read_file(path, IMAGE_LIMIT, "a disk image"), os.fspath(path))
+    """Read an ATR, XFD, DCM or ATX image, which need not have a known file system.
+
+    It may be gzipped, or in a ZIP archive: ARCHIVE.ZIP:GAME.ATR, or just ARCHIVE.ZIP.
+    """
+    volume = open_volume(path)
+    if not isinstance(volume, Disk):
+        is_archive = volumes.as_archive(volume)
+        what = "there is no disk image in it" if is_archive else "this is a tape, not a disk"
+        raise DiskError(f"{volume.name}: {what}")
+    return volume
+
+
+def open_volume(path: StrPath) -> Volume:
+    """Like `open_image`, but a tape will do too, and so will an archive of loose files."""
+    spec = FileSpec.parse(path)
+    return volumes.select(open_outermost(spec.path), spec.member)
+
+
+def open_outermost(path: str) -> Volume:
+    """The host file itself, even if it is an archive that stands for the one disk in it."""
+    is_archive = is_bundle_file(path) and read_start(path, 8).startswith(ZIP)
+    limit, kind = (ARCHIVE_LIMIT, "an archive") if is_archive else (IMAGE_LIMIT, "a disk image")
+    return volumes.open_volume(read_file(path, limit, kind), path)
+
+
+def locate(image_path: StrPath, name: str) -> tuple[Volume, str]:
+    """The volume that holds the file or the pattern `name`, and what it is called there."""
+    path, inner, _ = FileSpec.parse(image_path)
+    return volumes.locate(open_outermost(path), f"{inner}:{name}" if inner else name)
 
 
 def read_image_file(image_path: StrPath, name: str) -> bytes:
-    """Return the bytes of the file `name` on the image."""
-    return open_image(image_path).read(name)
+    """Return the bytes of the file `name` on the disk or the tape, or in the archive."""
+    volume, name = locate(image_path, name)
+    return volume.read(name)
+
+
+def member_specs(spec: FileSpec) -> list[str]:
+    """Spell out IMAGE:PATTERN as IMAGE:NAME for each file. An empty pattern means all."""
+    volume, pattern = locate(spec.path, spec.member or "")
+    files = volume.files(pattern or None)
+    return [f"{volume.name}:{file.name}" for file in files if not file.is_directory]
+
+
+def program_in_bundle(spec: StrPath) -> str:
+    """IMAGE:NAME for the one BASIC program on a tape or in an archive. A file's spec is kept."""
+    path, member, _ = FileSpec.parse(spec)
+    volume = open_outermost(path)
+    if member:
+        volume, name = volumes.locate(volume, member)
+        archive = volumes.as_archive(volume)
+        if not (archive and archive.find(name) in volumes.volumes_in(archive)):
+            return os.fspath(spec)
+        volume = volumes.select(archive, name)
+    volume, name = volumes.only_program(volume)
+    return f"{volume.name}:{name}"
+
+
+def names_a_disk(spec: FileSpec) -> bool:
+    """For ARCHIVE or ARCHIVE:NAME. Several disks count too, so that opening them lists them."""
+    with suppress(DiskError):
+        if spec.member:
+            return isinstance(open_volume(spec.location), Disk)
+        archive = volumes.as_archive(open_outermost(spec.path))
+        inner = volumes.volumes_in(archive) if archive else []
+        return any(archive and not archive.read_start(it, 4).startswith(CAS) for it in inner)
+    return False
 
 
 def create_image(
-    path: StrPath, density: str = "single", *, bootable: bool = False, replace: bool = False
+    path: StrPath, disk: Disk, *, replace: bool = False, inputs: Iterable[StrPath] = ()
 ) -> None:
-    """Write an empty disk. It is an XFD, or gzipped, if the file's name says so."""
+    """Write a disk as a file that is not there yet, unless `replace` is set."""
+    output = Output(path, Kind.DISK, inputs)
     if os.path.isfile(path) and not replace:
         raise A8Error(f"{os.fspath(path)}: it exists already; --force replaces it")
-    save_image(path, Disk.blank(density, bootable=bootable).to_bytes())
+    output.write(packed_for(path, disk.to_atr()))
 
 
 def save_image(path: StrPath, image: bytes) -> None:
@@ -40,6 +105,8 @@ def packed_for(path: StrPath, atr: bytes) -> bytes:
     """The ATR in the container that the name asks for: .xfd, and .gz, .atz or .xfz for gzip."""
     name = os.fspath(path).lower()
     headerless = name.removesuffix(".gz").endswith((".xfd", ".xfz"))
+    if headerless and len(atr) - ATR_HEADER_SIZE not in STANDARD_SIZES:
+        raise A8Error(f"{os.fspath(path)}: an XFD must have one of the three densities' sizes")
     return repack(atr, headerless=headerless, gzipped=name.endswith((".gz", ".atz", ".xfz")))
 
 
@@ -53,6 +120,12 @@ def edit_image(path: StrPath) -> Iterator[Disk]:
         raise DiskError(f"{os.fspath(path)}: only an image in an ordinary file can be changed")
     with locked(path):
         disk = open_image(path)
+        is_packed = is_bundle_file(FileSpec.parse(path).path)
+        if is_packed or disk.container in ("DCM", "ATX"):
+            what = "an image in an archive" if is_packed else f"{disk.container} images"
+            raise DiskError(
+                f"{disk.name}: {what} can't be changed; a8kit disk convert makes an ATR of it"
+            )
         yield disk
         write_file(path, disk.to_bytes())
 

@@ -6,10 +6,12 @@ from enum import Enum
 
 from a8kit.atascii import EOL
 from a8kit.host.files import StrPath, read_start
+from a8kit.host.spec import FileSpec
 
 
 class Kind(Enum):
     DISK = "a disk image"
+    PACKED = "an archive, a tape or a read-only image"
     PICTURE = "a picture"
     TOKENIZED = "a tokenized program"
     TEXT = "text"
@@ -23,14 +25,23 @@ class Kind(Enum):
 
 _SAMPLE_SIZE = 4096
 _PICTURE_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a")
-_IMAGE_SIGNATURES = (b"\x96\x02", b"\x1f\x8b")
+# The first bytes of ATR, gzip, ATX and DCM, and then of ZIP and CAS. They are only a first sieve.
+_IMAGE_STARTS = (b"\x96\x02", b"\x1f\x8b", b"AT8X", b"\xf9", b"\xfa")
+_BUNDLE_STARTS = (b"PK", b"FUJI")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _SMALLEST_XFD = 720 * 128
 _NEVER_IN_TEXT = rb"[\x00-\x08\x0e-\x19\x1c-\x1f]"
 
 
 def kind_of_file(path: StrPath) -> Kind:
-    return Kind.DISK if is_image_file(path) else kind_of_data(read_start(path, _SAMPLE_SIZE))
+    start = read_start(path, _SAMPLE_SIZE)
+    if is_bundle_file(path):
+        return Kind.PACKED
+    if not is_image_file(path):
+        return kind_of_data(start)
+    from a8kit.disk.containers.opening import is_read_only_image
+
+    return Kind.PACKED if is_read_only_image(start) else Kind.DISK
 
 
 def kind_of_data(data: bytes) -> Kind:
@@ -48,16 +59,34 @@ def kind_of_data(data: bytes) -> Kind:
 
 
 def is_image_file(path: StrPath) -> bool:
-    """Tell by content if `path` is a disk image. What is not a file, such as IMAGE:NAME, is not."""
+    """Tell by content if `path` names a disk: an image, or an archive that holds one.
+
+    ARCHIVE.ZIP:GAME.ATR does, but a file on a disk, IMAGE:NAME, does not.
+    """
+    spec = FileSpec.parse(path)
+    # Reading disks takes time to import, which a plain listing should not pay.
+    if is_bundle_file(spec.path):
+        from a8kit.host.images import names_a_disk
+
+        return names_a_disk(spec)
     if not os.path.isfile(path):
         return False
     # Only an XFD has no signature, and none is small.
-    if read_start(path, 2) not in _IMAGE_SIGNATURES and os.path.getsize(path) < _SMALLEST_XFD:
+    if not read_start(path, 4).startswith(_IMAGE_STARTS) and os.path.getsize(path) < _SMALLEST_XFD:
         return False
-    # Reading disks takes time to import, which a plain listing should not pay.
-    from a8kit.disk.image import IMAGE_LIMIT, is_disk_image
+    from a8kit.disk import is_disk_image
+    from a8kit.disk.image import IMAGE_LIMIT
 
     return is_disk_image(read_start(path, IMAGE_LIMIT))
+
+
+def is_bundle_file(path: StrPath) -> bool:
+    """Tell by content if `path` is a ZIP archive or a tape, which hold files but are no disks."""
+    if not (os.path.isfile(path) and (start := read_start(path, 8)).startswith(_BUNDLE_STARTS)):
+        return False
+    from a8kit.disk.containers.signatures import is_archive_or_tape
+
+    return is_archive_or_tape(start)
 
 
 def _has_save_header(data: bytes) -> bool:

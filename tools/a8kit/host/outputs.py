@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, locked, write_file
-from a8kit.host.kinds import Kind, is_image_file, kind_of_data, kind_of_file
+from a8kit.host.kinds import Kind, is_bundle_file, is_image_file, kind_of_data, kind_of_file
 from a8kit.host.spec import FileSpec
 
 
@@ -59,7 +59,7 @@ class Output:
     def _refuse_place_on_a_disk(self) -> None:
         """A host file called IMAGE:NAME would hide the file of that name on the image."""
         spec = FileSpec.parse(self.path)
-        if spec.member is not None and is_image_file(spec.path):
+        if spec.member is not None and (is_bundle_file(spec.path) or is_image_file(spec.path)):
             raise A8Error(f"{self.path}: a8kit disk put is the way to put a file on a disk")
 
     def _refuse_input(self, inputs: Iterable[StrPath]) -> None:

@@ -10,7 +10,7 @@ from a8kit.basic.diagnostics import refusal
 from a8kit.basic.encoding import MAX_LISTING_SIZE
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, read_file
-from a8kit.host.kinds import is_image_file
+from a8kit.host.kinds import is_bundle_file, is_image_file
 from a8kit.host.spec import FileSpec
 
 
@@ -57,6 +57,10 @@ def load_program(
     because it is damaged or Turbo-BASIC XL, is an error unless `salvage` is set.
     """
     name = os.fspath(spec)
+    if is_bundle_file(FileSpec.parse(name).path):
+        from a8kit.host.images import program_in_bundle
+
+        name = program_in_bundle(name)
     path, member, _ = FileSpec.parse(name)
     try:
         if member is None:

@@ -12,9 +12,9 @@ class FileSpec(NamedTuple):
     """
 
     path: str
-    """The host file: the file itself, or the disk image that holds it."""
+    """The host file: the file itself, or the image, tape or archive that holds it."""
     member: str | None = None
-    """Its name on that image. It may have wildcards, and may start with D:."""
+    """Its name there. It may have wildcards, and in an archive may itself be IMAGE:NAME."""
     disk_name: str | None = None
     """The name that it is to have on the disk that it is being put on."""
 
@@ -32,9 +32,11 @@ class FileSpec(NamedTuple):
     def parse_renamed(cls, spec: StrPath, folder: StrPath = "") -> Self:
         """Like `parse`, for a file that goes onto a disk, and so may have NAME= in front."""
         name, _, rest = os.fspath(spec).partition("=")
-        if name and rest and os.sep not in name and not os.path.exists(os.path.join(folder, spec)):
+        whole = cls.parse(spec, folder)
+        # A NAME may be in a directory, as in DIR/NAME, but it can't start as only a path does.
+        if name and rest and not name.startswith((os.sep, ".")) and not os.path.exists(whole.path):
             return cls.parse(rest, folder)._replace(disk_name=name.upper())
-        return cls.parse(spec, folder)
+        return whole
 
     @property
     def location(self) -> str:

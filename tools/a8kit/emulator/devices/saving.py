@@ -13,6 +13,7 @@ from a8kit.host.images import packed_for, refuse_foreign_disk
 from a8kit.host.kinds import Kind, is_image_file
 from a8kit.host.outputs import ChangedMeanwhileError, Output
 from a8kit.host.programs import ProgramFile
+from a8kit.host.spec import FileSpec
 
 # The OS describes each of its eight channels in an I/O control block (IOCB). During a call it
 # works on a copy in page zero, and copies that back at the end.
@@ -47,7 +48,8 @@ class DiskOutput:
         is_boot_disk = not isinstance(program, ProgramFile) and is_image_file(program)
         self._output = Output(path, Kind.DISK, others if is_boot_disk else [source, *others])
         self.path = self._output.path
-        if not (is_boot_disk and os.path.exists(path) and os.path.samefile(path, source)):
+        host_file = FileSpec.parse(source).path
+        if not (is_boot_disk and os.path.exists(path) and os.path.samefile(path, host_file)):
             refuse_foreign_disk(path)
 
     def save(self, atr: bytes, unfinished: str | None, warn: Callable[[str], None]) -> None:

@@ -10,7 +10,7 @@ from a8kit.basic.savefile import DIRECT_LINE_NUMBER, read_tokenized
 from a8kit.emulator.machine.machine import Machine
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
-from a8kit.host.images import open_image
+from a8kit.host.images import member_specs
 from a8kit.host.programs import ProgramFile, load_program
 from a8kit.host.spec import FileSpec
 
@@ -63,6 +63,6 @@ def _members(spec: FileSpec) -> list[str]:
     if pattern is None:
         return [image]
     try:
-        return [f"{image}:{file.name}" for file in open_image(image).files(pattern or None)]
+        return member_specs(spec)
     except A8Error:
         return []

@@ -1,0 +1,60 @@
+"""Our own boot sectors, the D: handler that they load, and the program that it RUNs."""
+
+from collections.abc import Iterator
+
+from a8kit.atascii import EOL
+from a8kit.disk.boot import assembled
+from a8kit.disk.errors import DiskError, Finding
+from a8kit.disk.filesystems.base import FileSystem
+from a8kit.disk.filesystems.dos2.chains import LINK_SIZE
+from a8kit.disk.filesystems.dos2.reader import Dos2
+from a8kit.disk.filesystems.editor import Editor
+from a8kit.disk.image import Image
+from a8kit.disk.names import HANDLER_NAME, encode_name
+
+# The fields of the boot record; disk/boot.s has the other half of this agreement.
+_SIGNATURE = slice(16, 27)
+_CAPACITY = 27
+_RUN_NAME = 28
+
+RUN_NAME_SIZE = 13
+
+
+def install(editor: Editor[FileSystem]) -> None:
+    """Make a freshly formatted disk boot. The boot code wants the handler in the first slot."""
+    system, image = editor.system, editor.image
+    if not isinstance(system, Dos2) or system.is_mydos:
+        raise DiskError(f"the D: handler can't read {system.name}; give the disk a DOS with --dos")
+    handler = image.write_boot_record(assembled("handler"))
+    image.patch(1, _CAPACITY, bytes([image.sector_size - LINK_SIZE]))
+    editor.create(None, HANDLER_NAME, handler)
+    editor.set_locked(system.entries(None)[0], True)
+
+
+def is_installed(image: Image) -> bool:
+    return image.read_or_zeros(1)[_SIGNATURE] == encode_name(HANDLER_NAME)
+
+
+def program(image: Image) -> str | None:
+    return decode_run_name(image.read(1)[_RUN_NAME:]) if is_installed(image) else None
+
+
+def set_program(image: Image, name: str) -> None:
+    image.patch(1, _RUN_NAME, encode_run_name(name))
+
+
+def encode_run_name(name: str) -> bytes:
+    return name.encode("ascii").ljust(RUN_NAME_SIZE, bytes([EOL]))
+
+
+def decode_run_name(field: bytes) -> str | None:
+    name = field[:RUN_NAME_SIZE].partition(bytes([EOL]))[0]
+    return name.decode("ascii") if name.replace(b".", b"").isalnum() else None
+
+
+def findings(system: FileSystem) -> Iterator[Finding]:
+    if is_installed(system.image):
+        handler = system.find(HANDLER_NAME)
+        if handler is None or handler.slot != 0:
+            message = f"the disk will not boot: its first file must be {HANDLER_NAME}"
+            yield Finding(1, message, harmless=True)

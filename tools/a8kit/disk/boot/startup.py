@@ -1,0 +1,54 @@
+"""What a disk loads and runs at boot, by whichever means, and keeping that true through edits."""
+
+from collections.abc import Iterator
+
+from a8kit.disk.boot import handler, launcher
+from a8kit.disk.boot.dos import boot_record
+from a8kit.disk.errors import DiskError, Finding
+from a8kit.disk.filesystems.base import Entry, FileSystem
+from a8kit.disk.filesystems.editor import Editor
+
+
+def program(system: FileSystem) -> str | None:
+    """The BASIC program that a disk of our making RUNs."""
+    if handler.is_installed(system.image):
+        return handler.program(system.image)
+    return launcher.program(system)
+
+
+def set_program(editor: Editor[FileSystem], name: str) -> None:
+    if "/" in name:
+        raise DiskError("the program that the disk runs must stay in the main directory")
+    if handler.is_installed(editor.image):
+        handler.set_program(editor.image, name)
+    elif entry := launcher.find(editor.system):
+        editor.replace(entry, launcher.renamed(editor.system.contents(entry).data, name), stay=True)
+
+
+def is_dos(system: FileSystem, entry: Entry) -> bool:
+    """Whether the boot record loads this file, or may do so if its layout is unknown."""
+    record = boot_record(system)
+    return record.first_sector() == entry.start if record else entry.path == "DOS.SYS"
+
+
+def file_arrived(system: FileSystem, path: str) -> None:
+    """If the file that has just got this name is a DOS, have the boot record load it."""
+    record = boot_record(system)
+    if record and record.would_load(path) and (entry := system.find(path)):
+        record.point_at(None if entry.is_directory else entry)
+
+
+def file_removed(system: FileSystem, entry: Entry) -> None:
+    """The boot must not load whatever comes to lie in a deleted DOS's sectors."""
+    record = boot_record(system)
+    if record and record.first_sector() == entry.start:
+        record.point_at(None)
+
+
+def findings(system: FileSystem) -> Iterator[Finding]:
+    """What would keep the disk from starting."""
+    yield from handler.findings(system)
+    if record := boot_record(system):
+        yield from record.findings()
+    if (name := program(system)) and not system.find(name):
+        yield Finding(1, f"the disk RUNs {name} at boot, but has no such file", harmless=True)

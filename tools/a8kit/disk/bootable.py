@@ -1,0 +1,47 @@
+"""Disks that boot and RUN a program, through our D: handler or the user's own DOS."""
+
+from collections.abc import Mapping
+
+from a8kit.disk.disk import Disk
+from a8kit.disk.errors import DiskError
+from a8kit.disk.filesystems.bitmap import lack_of_room
+from a8kit.disk.filesystems.dos2.chains import SLOTS
+from a8kit.disk.filesystems.dos2.editor import sectors_needed
+from a8kit.disk.names import HANDLER_NAME, checked_path
+
+
+def bootable_disk(files: Mapping[str, bytes], run: str | None, density: str = "single") -> bytes:
+    """Return an ATR that holds `files` and the D: handler, and RUNs the file `run` at boot.
+
+    With `run` None it boots to BASIC's prompt. The same input gives the same bytes.
+    """
+    disk = Disk.formatted("dos2", density, bootable=True, run=run)
+    if len(files) >= SLOTS:
+        raise DiskError(
+            f"{len(files)} files are too many: a disk holds {SLOTS - 1} and the handler"
+        )
+    needed = sum(sectors_needed(len(data), disk.sector_size) for data in files.values())
+    if needed > disk.free_sectors:
+        shortage = lack_of_room(needed, disk.free_sectors)
+        raise DiskError(f"the files do not fit in {density} density: {shortage}")
+    return filled(disk, files)
+
+
+def filled(disk: Disk, files: Mapping[str, bytes]) -> bytes:
+    """The ATR of a new disk that has the handler or a DOS, with `files` beside theirs."""
+    named: dict[str, bytes] = {}
+    taken = {file.name for file in disk.files()}
+    for given, data in files.items():
+        name = checked_path(given)
+        if name in taken:
+            owner = "the D: handler" if name == HANDLER_NAME else "the DOS"
+            raise DiskError(f"the name {name} is taken by {owner}")
+        if name in named:
+            raise DiskError(f"two files would both be {name} on the disk")
+        named[name] = data
+    if disk.boot_program and disk.boot_program not in named:
+        raise DiskError(f"{disk.boot_program} is to be run, but is not one of the files")
+    disk.name = ""
+    for name, data in named.items():
+        disk.write(name, data)
+    return disk.to_bytes()

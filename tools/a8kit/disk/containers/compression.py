@@ -1,0 +1,32 @@
+"""gzip, which may be wrapped around any container."""
+
+import zlib
+
+from a8kit.disk.errors import DiskError
+from a8kit.disk.image import IMAGE_LIMIT
+
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
+
+
+def gzip(data: bytes) -> bytes:
+    return zlib.compress(data, wbits=_GZIP_WINDOW)
+
+
+def gunzip(data: bytes) -> bytes:
+    """Stops one byte past the limit for an image, so that a bomb is never unpacked."""
+    unpacker = zlib.decompressobj(_GZIP_WINDOW)
+    try:
+        unpacked = unpacker.decompress(data, IMAGE_LIMIT + 1)
+    except zlib.error as error:
+        raise DiskError("the gzip data is damaged") from error
+    if not unpacker.eof and len(unpacked) <= IMAGE_LIMIT:
+        raise DiskError("the gzip data is cut short")
+    return unpacked
+
+
+def gunzip_start(data: bytes, size: int) -> bytes:
+    """As many of the first `size` bytes as can be had."""
+    try:
+        return zlib.decompressobj(_GZIP_WINDOW).decompress(data, size)
+    except zlib.error:
+        return b""

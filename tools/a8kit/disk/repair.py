@@ -1,0 +1,112 @@
+"""Makes a file system agree with itself again, keeping all the data that can be followed."""
+
+from a8kit.disk.boot.dos import boot_record, sectors_loaded_at_boot
+from a8kit.disk.filesystems.base import Contents, Entry, FileSystem
+from a8kit.disk.filesystems.bitmap import NoRoomError
+from a8kit.disk.filesystems.editor import Editor
+from a8kit.disk.names import DUPLICATE_MARK, derive_name
+
+
+def repair(editor: Editor[FileSystem]) -> list[str]:
+    """Returns a sentence for each file that has changed, or has gone."""
+    return _Repair(editor).run()
+
+
+class _Repair:
+    def __init__(self, editor: Editor[FileSystem]) -> None:
+        self._editor = editor
+        self._system = editor.system
+        self._changes: list[str] = []
+        self._used = self._system.system_sectors()
+        self._dropped: set[str] = set()
+        self._kept: dict[Entry, Contents] = {}
+        self._crossed: dict[Entry, Contents] = {}
+
+    def run(self) -> list[str]:
+        editor, system = self._editor, self._system
+        # The files are followed before the image grows, or its new zeros would pass for data.
+        catalog = system.catalog
+        record = boot_record(system)
+        is_boot_lost = bool(record and record.is_lost())
+        boot_sectors = sectors_loaded_at_boot(system) - system.free_sectors()
+        editor.extend_image()
+
+        for entry in sorted(catalog, key=lambda it: _claim_order(it, catalog[it])):
+            self._share_out(entry, catalog[entry])
+        editor.rebuild_map(self._used | boot_sectors)
+        editor.mend_system()
+        for entry, kept in self._kept.items():
+            self._mend(entry, kept)
+        for entry, contents in self._crossed.items():
+            self._copy_apart(entry, contents)
+        self._rename_duplicates([it for it in catalog if it.path not in self._dropped])
+        editor.save_map()
+
+        system.forget()
+        if record and (is_boot_lost or record.is_lost()):
+            dos = record.likely_dos()
+            record.point_at(dos)
+            self._changes.append(f"the boot record now loads {dos.path if dos else 'no DOS'}")
+        return self._changes
+
+    def _share_out(self, entry: Entry, contents: Contents) -> None:
+        """Give the entry those of its sectors that nothing with a better claim has taken."""
+        if entry.path.rpartition("/")[0] in self._dropped:
+            self._dropped.add(entry.path)
+            return
+        is_crossed = not self._used.isdisjoint(contents.sectors)
+        if entry.is_directory and (is_crossed or contents.fault):
+            self._drop(entry, "the directory can't be read")
+        elif contents.fault and not contents.data:
+            self._drop(entry, "nothing of it is left")
+        elif is_crossed:
+            self._crossed[entry] = contents
+        else:
+            self._used.update(contents.sectors)
+            self._kept[entry] = contents
+
+    def _mend(self, entry: Entry, kept: Contents) -> None:
+        if not entry.is_directory or entry.left_open:
+            self._editor.mend_file(entry, kept)
+        size = f"{len(kept.data):,} bytes"
+        if entry.left_open:
+            self._changes.append(f"{entry.path} is now closed, with {size}")
+        elif kept.fault:
+            self._changes.append(f"{entry.path} keeps the {size} that could be read")
+
+    def _copy_apart(self, entry: Entry, contents: Contents) -> None:
+        """Nothing says whose the shared sectors are, so each file gets a copy of them."""
+        try:
+            self._editor.rewrite(entry, contents.data)
+        except NoRoomError:
+            self._drop(entry, "it shared its sectors, and there is no room for a copy")
+        else:
+            self._changes.append(f"{entry.path} now has its own copy of the sectors that it shared")
+
+    def _drop(self, entry: Entry, why: str) -> None:
+        self._editor.strike_out(entry)
+        self._dropped.add(entry.path)
+        self._changes.append(f"{entry.path} is removed: {why}")
+
+    def _rename_duplicates(self, entries: list[Entry]) -> None:
+        """The entries are as they were before, when a closed file had first call on its name."""
+        paths = {entry.path.upper() for entry in entries}
+        for entry in (it for it in entries if DUPLICATE_MARK in it.name):
+            folder = entry.path.removesuffix(entry.name)
+            name, _, use = entry.name.partition(DUPLICATE_MARK)
+            stem, dot, extension = derive_name(name).partition(".")
+            number = int(use)
+            while (folder + name).upper() in paths:
+                name = f"{stem[: 8 - len(str(number))]}{number}{dot}{extension}"
+                number += 1
+            paths.add((folder + name).upper())
+            if number > int(use):
+                self._editor.rename(entry, name)
+            self._changes.append(f"{entry.path} is renamed {name}")
+
+
+def _claim_order(entry: Entry, contents: Contents) -> int:
+    """Directories come first, each before what it holds, and then sound files."""
+    if entry.is_directory:
+        return 0
+    return 3 if entry.left_open else 2 if contents.fault else 1
