@@ -38,7 +38,7 @@ def test_verify_prints_the_last_screen_and_the_verdict():
 
 
 def test_verify_prints_sic_bos_dice_as_their_numbers():
-    assert "│|1 2 |1 3 |1 4 |1 5 |1 6 |2 3 |2 4 |2 5 │" in dicegames("verify", "sicbo").stdout
+    assert "│|1&2 |1&3 |1&4 |1&5 |1&6 |2&3 |2&4 |2&5 │" in dicegames("verify", "sicbo").stdout
 
 
 def test_verify_reports_as_json():

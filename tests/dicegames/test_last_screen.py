@@ -15,7 +15,7 @@ def screen(tmp_path):
 
 
 def first_row(screen, on_terminal):
-    return LastScreen(screen, {ord("a"): "1"}).framed(on_terminal).split("\n")[1]
+    return LastScreen(screen, lambda row: row.replace("a", "1")).framed(on_terminal).split("\n")[1]
 
 
 def test_a_terminal_gets_reverse_video(screen):

@@ -1,7 +1,7 @@
 """What both referees share: comparing the screen with the oracle, and reporting a difference."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Protocol
 
 from a8kit import A8Error, Atari
@@ -57,8 +57,8 @@ class Judge:
     def count(self, what: str) -> None:
         self.tally.counts[what] += 1
 
-    def keep_screen(self, plain_characters: Mapping[int, str] | None = None) -> None:
-        self.tally.last_screen = LastScreen(self.atari.screen, plain_characters or {})
+    def keep_screen(self, respell: Callable[[str], str] = str) -> None:
+        self.tally.last_screen = LastScreen(self.atari.screen, respell)
 
     def compare(self, expected: Reading, actual: Reading) -> None:
         """A field that is None on either side is one that can't be judged."""

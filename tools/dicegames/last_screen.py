@@ -1,6 +1,6 @@
 """A game's screen for a report, with its inverse video, which the dice are drawn in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ _NEGATIVES = {" ": "█", "●": "◘", "▌": "▐", "▄": "▀", "◢": "◤"
 
 class LastScreen(NamedTuple):
     screen: Screen
-    plain_characters: Mapping[int, str]
-    """What to show for the characters that the program has redrawn, as for `str.translate`."""
+    respell: Callable[[str], str]
+    """Makes a row readable where the program has characters of its own, and keeps its length."""
 
     def framed(self, on_terminal: bool) -> str:
         """A log has no reverse video, so there pictures are drawn in block characters."""
@@ -27,7 +27,7 @@ class LastScreen(NamedTuple):
         return "\n".join([f"╭{'─' * _WIDTH}╮", *inside, f"╰{'─' * _WIDTH}╯"])
 
     def _row(self, text: str, codes: bytes, on_terminal: bool) -> str:
-        cells = zip(text.translate(self.plain_characters), codes, strict=True)
+        cells = zip(self.respell(text), codes, strict=True)
         runs = []
         for is_inverse, group in groupby(cells, key=lambda cell: cell[1] >= _INVERSE):
             run = "".join(character for character, _ in group)

@@ -8,10 +8,9 @@ import click
 
 import a8kit
 from dicegames.cli.odds import odds
+from dicegames.cli.play import play
 from dicegames.cli.verify import verify
-from dicegames.listings import GAMES, companions, game_disk, listing
-
-_game_argument = click.argument("game", type=click.Choice(list(GAMES)), required=False)
+from dicegames.listings import GAMES, game_disk
 
 
 class _Group(click.Group):
@@ -34,22 +33,13 @@ def main() -> None:
 
 
 @main.command()
-@_game_argument
-@click.option("--terminal", is_flag=True, help="Play in this terminal, even with a display.")
-def play(game: str | None, terminal: bool) -> None:
-    """Play a game, or choose one from the menu."""
-    a8kit.play(
-        listing(game), files=companions(game), terminal=terminal or None, announce=click.echo
-    )
-
-
-@main.command()
-@_game_argument
+@click.argument("game", type=click.Choice(list(GAMES)), required=False)
 @click.option("-o", "--output", required=True, metavar="OUT.ATR", help="The image to write.")
 def disk(game: str | None, output: str) -> None:
     """Build a disk that boots to a game, or to a menu of both."""
     a8kit.save_image(output, game_disk(game))
 
 
+main.add_command(play)
 main.add_command(verify)
 main.add_command(odds)

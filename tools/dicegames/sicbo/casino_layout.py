@@ -20,17 +20,6 @@ ASKS_FOR_A_STAKE = True
 _MIDDLE, _RIGHT, _RIGHT_AND_NEXT = "abcdef", "▕┐┐┤┤▎", "─┬┬┼┼┴"
 _TRIPLES = ("▗ms▔m", "▝nt▂n", "▝ou▂o", "▘pv▄p", "▘qw▄q", "▖ry▌r")
 
-PLAIN_CHARACTERS = str.maketrans(
-    {
-        **dict.fromkeys("!▕┐┤▎─┬┼┴▔▂▄▌-=", " "),
-        **dict.fromkeys("[(<#▗▝▘▖", "|"),
-        **dict.fromkeys(")>@", "●"),
-        **dict(zip("abcdefmnopqrstuvwy", "123456" * 3, strict=True)),
-        **{"l": "1", "*": "♦", "♦": "●", ".": "·"},
-    }
-)
-"""For `str.translate`: ordinary characters that say what the table's own ones show."""
-
 
 def _two_dice(one: int, other: int) -> str:
     left, right = one - 1, other - 1
@@ -38,7 +27,7 @@ def _two_dice(one: int, other: int) -> str:
 
 
 _FACES = range(1, 7)
-_LABELS = {
+LABELS = {
     **{"SMALL": "small", "|BIG ": "big", "| TRIPLE  ": "any triple"},
     **{f"|{total:2}  ": f"total {total}" for total in range(4, 18)},
     **{_two_dice(face, face): f"double {face}" for face in _FACES},
@@ -152,9 +141,9 @@ def _band(index: int, text: tuple[str, ...], codes: tuple[bytes, ...], colours: 
     plain, inverse = (colour & _LUMINANCE for colour in colours)
     for columns in _COLUMNS_IN_BAND[index]:
         label, lower = (row[columns] for row in text)
-        if label not in _LABELS:
+        if label not in LABELS:
             raise MismatchError(f"expected the label of a bet, but found {label!r}")
-        bet, cell = _LABELS[label], codes[0][columns] + codes[1][columns]
+        bet, cell = LABELS[label], codes[0][columns] + codes[1][columns]
         if max(cell) < _INVERSE:
             band.lights[bet] = "dim" if plain <= _BRIGHTEST_DIM else "off"
         elif min(cell) < _INVERSE:

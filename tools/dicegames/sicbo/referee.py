@@ -6,6 +6,7 @@ from functools import cache, partial
 from dicegames.dice import ALL_ROLLS, Dice, spell
 from dicegames.judging import Judge, MismatchError
 from dicegames.sicbo.odds import bet_odds
+from dicegames.sicbo.plain_text import as_plain_text
 from dicegames.sicbo.rules import BANKROLL, BETS, PAY_TABLES, Game, Refusal
 from dicegames.sicbo.table import Table
 from dicegames.sicbo.views import Betting, Ending, Result, pay_line
@@ -123,7 +124,7 @@ class Referee:
         self.judge.compare(expected, view)
         self.judge.tally.rolls[dice] += 1
         self.judge.tally.counts.update({"rolls": 1, "lights": len(lights), "pay-outs": len(stakes)})
-        self.judge.keep_screen(self.table.layout.PLAIN_CHARACTERS)
+        self.judge.keep_screen(as_plain_text)
         self._best, self._rolls = max(self._best, bankroll), self._rolls + 1
         self.table.fire()
         if self.game.is_over:

@@ -13,7 +13,6 @@ class Layout(Protocol):
 
     ASKS_FOR_A_STAKE: bool
     """Whether the program with this table refuses to roll with nothing staked."""
-    PLAIN_CHARACTERS: dict[int, str]
 
     def read(self, atari: Atari, screen: Screen) -> Betting | Result: ...
 

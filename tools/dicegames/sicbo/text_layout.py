@@ -12,7 +12,6 @@ from dicegames.judging import MismatchError
 from dicegames.sicbo.views import REFUSALS, Betting, Result, only_cursor, read_net, read_number
 
 ASKS_FOR_A_STAKE = False
-PLAIN_CHARACTERS: dict[int, str] = {}
 
 
 class _Cell(NamedTuple):
