@@ -15,6 +15,7 @@ _VERBS = {
     "disk": "a8kit.cli.disk:disk",
     "run": "a8kit.cli.emulator:run",
     "play": "a8kit.cli.emulator:play",
+    "survey": "a8kit.cli.survey:survey",
     "doctor": "a8kit.cli.emulator:doctor",
 }
 

@@ -55,25 +55,27 @@ def locked(path: StrPath) -> Iterator[None]:
     yield
 
 
-def write_file(path: StrPath, data: bytes) -> None:
+def write_file(path: StrPath, data: bytes | Iterable[bytes]) -> None:
     """Replace the file in one step, so that a failure leaves the old one whole.
 
+    The data may come in pieces, if there is too much to hold.
     A file that the user has named goes through `Output`, which guards it and then calls this.
     """
+    pieces = [data] if isinstance(data, bytes | bytearray) else data
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             # A device or a pipe can't be replaced, only written to.
             with open(path, "wb") as device:
-                device.write(data)
+                device.writelines(pieces)
         else:
-            _replace(os.path.realpath(path), data)
+            _replace(os.path.realpath(path), pieces)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise A8Error(f"{os.fspath(path)}: cannot write it: {error.strerror}") from error
 
 
-def _replace(target: str, data: bytes) -> None:
+def _replace(target: str, pieces: Iterable[bytes]) -> None:
     replacing = os.path.exists(target)
     if replacing:
         # A rename would ignore the old file's write protection.
@@ -83,7 +85,7 @@ def _replace(target: str, data: bytes) -> None:
         with open(draft, "xb") as file:
             if replacing:
                 os.fchmod(file.fileno(), stat.S_IMODE(os.stat(target).st_mode))
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)

@@ -31,7 +31,7 @@ class Output:
             self._refuse_other_kind(kind)
         self._version = self._current_version()
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | Iterable[bytes]) -> None:
         with locked(self.path):
             if self._current_version() != self._version:
                 raise ChangedMeanwhileError(

@@ -1,0 +1,89 @@
+"""The verb `survey`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+import click
+
+from a8kit.cli.common import json_option, warn
+from a8kit.emulator.options import Options
+from a8kit.host.kinds import Kind
+from a8kit.host.outputs import Output
+from a8kit.runner.survey import gallery, reports
+from a8kit.runner.survey.collection import Progress, surveyed
+from a8kit.runner.survey.workers import core_count
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--run", is_flag=True, help="Start each program and disk, and say how it fared.")
+@click.option(
+    "--frames",
+    type=click.IntRange(1, 18_000),
+    default=600,
+    show_default=True,
+    metavar="N",
+    help="How long --run lets each one go on.",
+)
+@click.option("--os-rom", metavar="FILE", help="For --run, an OS ROM in place of AltirraOS.")
+@click.option("--basic-rom", metavar="FILE", help="For --run, a BASIC in place of Altirra BASIC.")
+@click.option("--html", metavar="OUT.HTML", help="Write a gallery too, with --run's screenshots.")
+@click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="Default: one for each core."
+)
+@json_option
+def survey(
+    paths: tuple[str, ...],
+    run: bool,
+    frames: int,
+    html: str | None,
+    jobs: int | None,
+    as_json: bool,
+    **roms: Any,
+) -> None:
+    """Catalogue every image and BASIC program in folders, disks, tapes and archives.
+
+    It gives each one's format or dialect, its duplicates, its damage, and what check finds.
+    """
+    plan = None
+    if run:
+        from a8kit.runner.survey.trial import TrialPlan
+
+        plan = TrialPlan(frames, cast(Options, roms), wants_picture=html is not None)
+    page = None if html is None else Output(html, Kind.TEXT, [*paths, *filter(None, roms.values())])
+    with (
+        _progress_bar() as progress,
+        surveyed(paths, plan, jobs or core_count(), progress, warn) as catalog,
+    ):
+        progress("", 0, 0)
+        # The page comes first, so that it is written even if the table is piped into head.
+        if page:
+            page.write(piece.encode() for piece in gallery.page(catalog))
+        for line in (reports.json_lines if as_json else reports.table_lines)(catalog):
+            click.echo(line)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """It is drawn only on a terminal. A stage with no jobs takes it away."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (*bars.Progress.get_default_columns(), bars.MofNCompleteColumn())
+    console = Console(stderr=True)
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Finding files", total=None)
+
+        def show(stage: str, done: int, total: int) -> None:
+            if not total:
+                bar.stop()
+            elif done == 1:
+                bar.reset(task, description=stage, total=total)
+            bar.update(task, completed=done)
+
+        yield show

@@ -1,0 +1,73 @@
+"""A survey from start to end: find the files, examine them, and then perhaps run what they hold."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from a8kit.runner.survey.catalog import Catalog
+from a8kit.runner.survey.examine import Examined, examine, unreadable
+from a8kit.runner.survey.files import walk
+from a8kit.runner.survey.items import Run
+from a8kit.runner.survey.workers import Lost, Workers
+
+if TYPE_CHECKING:
+    from a8kit.runner.survey.trial import TrialPlan
+
+MAX_NESTING = 3
+"""Archives within archives. One can be made to hold itself."""
+
+Progress = Callable[[str, int, int], None]
+"""Is told the stage, the number of jobs done, and the number in the stage."""
+
+
+@contextmanager
+def surveyed(
+    paths: Iterable[str],
+    plan: "TrialPlan | None",
+    jobs: int,
+    progress: Progress,
+    warn: Callable[[str], None],
+) -> Iterator[Catalog]:
+    """With a `plan`, every program and disk is started."""
+    with closing(Catalog()) as catalog:
+        catalog.add_files(walk(paths, warn), depth=0)
+        with Workers(jobs) as workers:
+            if plan:
+                _check_emulator(plan)
+            for depth in range(MAX_NESTING + 1):
+                _examine_all(catalog, depth, workers, progress)
+            if plan:
+                _try_all(catalog, plan, workers, progress)
+        yield catalog
+
+
+def _check_emulator(plan: "TrialPlan") -> None:
+    """A missing emulator or a wrong ROM is one error, and not a result for every program."""
+    from a8kit.emulator.atari import Atari
+
+    with Atari(**plan.options) as atari:
+        atari.boot()
+
+
+def _examine_all(catalog: Catalog, depth: int, workers: Workers, progress: Progress) -> None:
+    total, names = catalog.files(depth)
+    for done, (name, found) in enumerate(workers.map(examine, names), 1):
+        if isinstance(found, Lost):
+            found = Examined([unreadable(name, found.reason)])
+        elif found.inner_files and depth == MAX_NESTING:
+            found = Examined([unreadable(name, f"it is inside {MAX_NESTING} other archives")])
+        for item in found.items:
+            catalog.add(item)
+        catalog.other_files += found.other_files
+        catalog.add_files(found.inner_files, depth + 1)
+        progress("Reading archives" if depth else "Reading", done, total)
+
+
+def _try_all(catalog: Catalog, plan: "TrialPlan", workers: Workers, progress: Progress) -> None:
+    from a8kit.runner.survey.trial import try_out
+
+    total, items = catalog.startable()
+    for done, (item, run) in enumerate(workers.map(partial(try_out, plan), items), 1):
+        catalog.add_run(item, Run("crashed", run.reason) if isinstance(run, Lost) else run)
+        progress("Running", done, total)

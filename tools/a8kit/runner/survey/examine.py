@@ -1,0 +1,151 @@
+"""Says what one file is, and what is in it, without running anything."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from a8kit import basic
+from a8kit.atascii import EOL
+from a8kit.basic import Diagnostic, ProgramError
+from a8kit.disk import DamagedFileError, Disk, DiskError, DiskFile, volumes
+from a8kit.disk.kinds import SAMPLE_SIZE, is_saved_basic, kind_of
+from a8kit.disk.volumes import Volume
+from a8kit.errors import A8Error
+from a8kit.host.files import read_start
+from a8kit.host.kinds import is_bundle_file, is_image_file
+from a8kit.runner.survey import files
+from a8kit.runner.survey.items import Item
+
+UNKNOWN_DIALECT = "unknown BASIC"
+
+_MESSAGES_KEPT = 100
+# A magazine's listing may have a checksum of two letters before each number.
+_NUMBERED_LINE = re.compile(rb"(?:[A-Z]{2} )?(?:[1-9]\d{0,4}|0(?!x)) *(?:[A-Za-z?#]|--)")
+_COMMENT_STARTS = (b";", b"#")
+
+
+class Examined(NamedTuple):
+    items: list[Item]
+    other_files: int = 0
+    inner_files: tuple[str, ...] = ()
+    """An archive's files. Each is a job of its own, since it may be a disk."""
+
+
+def examine(name: str) -> Examined:
+    try:
+        # Most host files are neither images nor programs, and need not be read whole.
+        if os.path.isfile(name) and not _may_be_of_interest(name):
+            return Examined([], other_files=1)
+        data = files.read(name)
+        if volumes.is_volume(data):
+            return _examine_volume(volumes.open_volume(data, name), data)
+    except A8Error as error:
+        return Examined([unreadable(name, str(error))])
+    program = _examine_program(name, data)
+    return Examined([program] if program else [], other_files=program is None)
+
+
+def unreadable(name: str, reason: str) -> Item:
+    return Item(name, "unreadable", "unreadable", damage=(reason.removeprefix(f"{name}: "),))
+
+
+def _may_be_of_interest(path: str) -> bool:
+    start = read_start(path, SAMPLE_SIZE)
+    return _may_be_basic(start) or is_bundle_file(path) or is_image_file(path)
+
+
+def _may_be_basic(data: bytes) -> bool:
+    """Whether it is tokenized, or most of its first lines have numbers and are not assembly."""
+    if is_saved_basic(data):
+        return True
+    sample = data[:SAMPLE_SIZE].removeprefix(codecs.BOM_UTF8)
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        sample = sample[2:].replace(b"\0", b"")
+    is_atascii = sample.count(EOL) > sample.count(b"\n")
+    rows = (
+        row.strip() for row in (sample.split(bytes([EOL])) if is_atascii else sample.splitlines())
+    )
+    lines = [row for row in rows if row and not row.startswith(_COMMENT_STARTS)]
+    numbered = sum(bool(_NUMBERED_LINE.match(line)) for line in lines)
+    return 2 * numbered > len(lines) and not kind_of("", sample).startswith("assembly")
+
+
+def _examine_volume(volume: Volume, data: bytes) -> Examined:
+    name = volume.name
+    if isinstance(volume, Disk):
+        item = _disk_item(volume)._replace(size=len(data))
+        if not volume.has_file_system:
+            return Examined([item])
+    elif archive := volumes.as_archive(volume):
+        item = Item(name, "archive", "ZIP archive", "ZIP", len(data), _digest(data))
+        return Examined([item], inner_files=tuple(f"{name}:{it}" for it in archive.names))
+    else:
+        damage = tuple(file.damage for file in volume.files() if file.damage)
+        item = Item(name, "tape", "tape", "CAS", len(data), _digest(data), damage)
+        item = item._replace(findings=tuple(volume.warnings))
+    held = [file for file in volume.files() if not file.is_directory]
+    programs = list(_programs_on(volume, held))
+    return Examined([item, *programs], other_files=len(held) - len(programs))
+
+
+def _disk_item(disk: Disk) -> Item:
+    findings = disk.check() if disk.has_file_system or disk.warnings else []
+    return Item(
+        disk.name,
+        "disk",
+        disk.format,
+        disk.container,
+        digest=_digest(disk.to_atr()),
+        damage=_some([str(it) for it in findings if not it.harmless]),
+        findings=_some([str(it) for it in findings if it.harmless]),
+    )
+
+
+def _programs_on(volume: Volume, held: list[DiskFile]) -> Iterator[Item]:
+    for file in held:
+        try:
+            data = volume.read(file.name)
+        except DamagedFileError as error:
+            data = error.salvaged
+        except DiskError:
+            continue
+        if program := _examine_program(f"{volume.name}:{file.name}", data):
+            yield program._replace(damage=(*filter(None, [file.damage]), *program.damage))
+
+
+def _examine_program(name: str, data: bytes) -> Item | None:
+    if not _may_be_basic(data):
+        return None
+    form = "tokenized" if is_saved_basic(data) else "listing"
+    item = Item(name, "program", UNKNOWN_DIALECT, form, len(data), _digest(data))
+    try:
+        reading = basic.read_program(data, name)
+    except ProgramError as error:
+        return item._replace(damage=_some(list(map(_message, error.diagnostics))))
+    item = item._replace(format=reading.program.dialect)
+    if reading.is_damaged:
+        return item._replace(damage=_some(list(map(_message, reading.warnings))))
+    try:
+        findings = basic.check(reading)
+    except ProgramError:
+        # Some dialects can be listed, but not checked.
+        findings = []
+    listed = reading.program.dialect.encode() + basic.list_atascii(reading.program)
+    return item._replace(digest=_digest(listed), findings=_some(list(map(_message, findings))))
+
+
+def _message(diagnostic: Diagnostic) -> str:
+    place = f"{diagnostic.line}:{diagnostic.column}: " if diagnostic.line else ""
+    return f"{place}{diagnostic.message} [{diagnostic.rule}]"
+
+
+def _some(messages: list[str]) -> tuple[str, ...]:
+    left_out = len(messages[_MESSAGES_KEPT:])
+    return (*messages[:_MESSAGES_KEPT], *([f"and {left_out:,} more"] if left_out else []))
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
