@@ -17,8 +17,9 @@ FOR_OUR_OWN_USE = (
     ),
     *(f"a8kit.Atari.{it}" for it in ("failure_picture", "update_golden")),
     *("a8kit.Screen(", "a8kit.Snapshot.", "a8kit.basic.Line.size", "a8kit.basic.Line.to_bytes"),
-    *(f"a8kit.basic.Reading.{it}" for it in ("listing", "require_atari_basic")),
-    *(f"a8kit.basic.Statement.{it}" for it in ("code", "body", "operands")),
+    *(f"a8kit.basic.Reading.{it}" for it in ("listing", "require_", "dialect", "errors")),
+    *(f"a8kit.basic.Statement.{it}" for it in ("code", "body")),
+    *(f"a8kit.basic.Program.{it}" for it in ("labels", "marked_names", "of")),
 )
 
 

@@ -9,11 +9,12 @@ from a8kit.basic import (
     Diagnostic,
     Program,
     ProgramError,
-    grammar,
     list_program,
     read_program,
     tokens,
 )
+from a8kit.basic.dialects import DEFAULT, Dialect
+from a8kit.basic.dialects.model import Alternatives
 
 _NAMES = ("A", "B2", "X", "E1", "TOTAL", "SINE", "ZZ9")
 _NUMBERS = ("0", "1", "10", "255", "007", "32767", ".5", "3.", "1.25E-3", "1E10", "123456789")
@@ -22,50 +23,62 @@ _DEEPEST = 9
 _LONGEST_LINE = 110
 
 
-def random_listing(seed: int, lines: int) -> bytes:
-    """A listing in ATASCII that rev. C accepts."""
-    random = Random(seed)
-    return b"".join(b"%d %b\x9b" % (10 * n, _line(random)) for n in range(1, lines + 1))
+def random_listing(seed: int, lines: int, dialect: Dialect = DEFAULT) -> bytes:
+    """A listing in ATASCII that follows the dialect's grammar. Rev. C accepts all of its own."""
+    writer = _Writer(seed, dialect)
+    return b"".join(b"%d %b\x9b" % (10 * n, writer.line()) for n in range(1, lines + 1))
 
 
-def _line(random: Random) -> bytes:
-    while True:
-        line = _statement(random).rstrip(b"\x9b")
-        # Each constant takes seven bytes, and a line has room for 255.
-        if len(line) <= _LONGEST_LINE and sum(map(line.count, b"0123456789")) <= 40:
-            return line
+class _Writer:
+    def __init__(self, seed: int, dialect: Dialect) -> None:
+        self.random = Random(seed)
+        self.dialect = dialect
+        common = [tokens.IMPLIED_LET, dialect.statement_codes["IF"]]
+        self.codes = [*dialect.statements.keys() - {tokens.SYNTAX_ERROR}, *common * 5]
+        self.numbers = _NUMBERS + ("$0", "$D40A", "$0600") * bool(dialect.typing.hexadecimal)
 
+    def line(self) -> bytes:
+        while True:
+            line = self.statement(is_first=True).rstrip(b"\x9b")
+            # Each constant takes seven bytes, and a line has room for 255.
+            if len(line) <= _LONGEST_LINE and sum(map(line.count, b"0123456789")) <= 40:
+                return line
 
-def _statement(random: Random) -> bytes:
-    token = random.choice([*grammar.STATEMENT_RULES, *[tokens.IMPLIED_LET, tokens.IF] * 5])
-    name = "" if token == tokens.IMPLIED_LET else tokens.STATEMENTS[token] + " "
-    return name.encode() + _expand(random, grammar.STATEMENT_RULES[token], 0)
+    def statement(self, is_first: bool = False) -> bytes:
+        code = self.random.choice(self.codes)
+        row = self.dialect.statements[code]
+        if "<line-start>" in row.syntax and not is_first:
+            return self.statement()
+        name = "" if code == tokens.IMPLIED_LET else row.name + " "
+        return name.encode() + self.expand(self.dialect.rules[code], 0)
 
+    def expand(self, alternatives: Alternatives, depth: int) -> bytes:
+        if depth > _DEEPEST:
+            # An alternative that names no rule, or else the one with fewest, is a way out.
+            def rules_in(symbols):
+                return sum(each in self.dialect.rules and each[0] != "<" for each in symbols)
 
-def _expand(random: Random, alternatives: grammar.Alternatives, depth: int) -> bytes:
-    if depth > _DEEPEST:
-        # The last alternative that names no rule, if there is one, is a way out.
-        alternatives = [a for a in alternatives if not grammar.RULES.keys() & a] or alternatives
-    return b"".join(_symbol(random, symbol, depth) for symbol in random.choice(alternatives))
+            ways_out = [symbols for symbols in alternatives if not rules_in(symbols)]
+            alternatives = ways_out or [a for a in alternatives if a[0] != "("]
+        return b"".join(self.symbol(each, depth) for each in self.random.choice(alternatives))
 
-
-def _symbol(random: Random, symbol: str, depth: int) -> bytes:
-    if symbol in grammar.RULES:
-        return _expand(random, grammar.RULES[symbol], depth + 1)
-    if symbol in (":", "<statement>"):
-        return b":" * (symbol == ":") + _statement(random)
-    if symbol in ("<string>", "<text>"):
-        text = bytes(random.choices(_TEXT, k=random.randrange(6)))
-        return b'"%b"' % text if symbol == "<string>" else text
-    spelling = {
-        "EOL": "",
-        "<number>": random.choice(_NUMBERS),
-        "<variable>": random.choice(_NAMES),
-        "<string-variable>": random.choice(_NAMES) + "$",
-        "<function>": tokens.SPELLING[random.choice(grammar.NUMERIC_FUNCTIONS)],
-    }.get(symbol, symbol.lstrip("~").partition("@")[0])
-    is_word = tokens.OPERATOR.get(symbol) in tokens.WORD_OPERATORS
-    return (f" {spelling} " if is_word else spelling).encode()
+    def symbol(self, symbol: str, depth: int) -> bytes:
+        random, dialect = self.random, self.dialect
+        if symbol in dialect.rules and symbol[0] != "<":
+            return self.expand(dialect.rules[symbol], depth + 1)
+        if symbol in (":", "<statement>"):
+            return b":" * (symbol == ":") + self.statement()
+        if symbol in ("<string>", "<text>"):
+            text = bytes(random.choices(_TEXT, k=random.randrange(6)))
+            return b'"%b"' % text if symbol == "<string>" else text
+        if symbol in ("EOL", "<ruler>", "<line-start>") or symbol[1:] in dialect.rules:
+            return b""
+        if symbol == "<number>":
+            return random.choice(self.numbers).encode()
+        if symbol in ("<variable>", "<string-variable>", "<label>"):
+            return random.choice(_NAMES).encode() + b"$" * (symbol == "<string-variable>")
+        row = dialect.operators[random.choice(dialect.operator_set(symbol))]
+        return (f" {row.spelling} " if row.listed_as else row.spelling).encode()
 
 
 def listed(program: Program) -> list[str]:

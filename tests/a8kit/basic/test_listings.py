@@ -3,7 +3,7 @@
 import pytest
 
 from a8kit.basic import list_atascii, read_program, tokenize
-from a8kit.basic.encoding import MAX_LISTING_LINES, MAX_LISTING_SIZE
+from a8kit.basic.listing.encoding import MAX_LISTING_LINES, MAX_LISTING_SIZE
 from support.basic_programs import errors_of, listed
 
 CLEAN = '10 GRAPHICS 0:PRINT "Hi there"\n20 FOR I=1 TO 9 STEP 2:NEXT I\n30 IF I>N THEN 10\n'
@@ -167,8 +167,6 @@ def test_a_syntax_error_names_its_cause(line, cause):
 @pytest.mark.parametrize(
     ("source", "verdict"),
     [
-        ("10 REPEAT\n20 EXEC DRAW\n30 UNTIL A", "looks like Turbo-BASIC XL;"),
-        ("10 IF A:B=1:ENDIF", "looks like Turbo-BASIC XL or Altirra BASIC;"),
         ("10 WHILE A\n20 ENDWHILE", "looks like BASIC XL/XE;"),
         ("10 DEFINT A\n20 A$=MID$(B$,1,2)", "looks like Microsoft BASIC;"),
         ("10 BORDER 1", "looks like Sinclair BASIC;"),

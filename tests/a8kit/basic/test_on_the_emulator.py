@@ -17,12 +17,15 @@ from a8kit.basic import (
     tokens,
     typo2_code,
 )
+from a8kit.basic.dialects import DEFAULT
+from a8kit.basic.syntax.operands import operands
 from a8kit.disk import Disk
 from support.basic_programs import listed, random_listing
 
-SIGNS = (tokens.OPERATOR["+@sign"], tokens.OPERATOR["-@sign"])
-SUBSCRIPT = tokens.OPERATOR["(@array"]
-STRING_COMPARISONS = {token for name, token in tokens.OPERATOR.items() if "@compare" in name}
+OPERATOR = DEFAULT.operator_codes
+SIGNS = (OPERATOR["+@sign"], OPERATOR["-@sign"])
+SUBSCRIPT = OPERATOR["(@array"]
+STRING_COMPARISONS = {token for name, token in OPERATOR.items() if "@compare" in name}
 
 
 @pytest.fixture
@@ -44,16 +47,16 @@ def machine(atari, tmp_path):
 def differs_in_altirra(line: Line) -> bool:
     """The known differences, which docs/basic.md lists."""
     for statement in line.statements:
-        codes = [token.code for token in statement.operands()]
+        codes = [token.code for token in operands(statement, DEFAULT)]
         if any(first in SIGNS and second == tokens.NUMBER for first, second in pairwise(codes)):
             return True
         if compares_strings_in_a_subscript(codes):
             return True
         if statement.keyword in ("POINT", "NOTE", "STATUS") and SUBSCRIPT in codes:
             return True
-        if statement.keyword in ("DIM", "COM") and codes[-2:-1] != [tokens.OPERATOR[")"]]:
+        if statement.keyword in ("DIM", "COM") and codes[-2:-1] != [OPERATOR[")"]]:
             return True
-        if statement.keyword == "LIST" and codes[-2:-1] == [tokens.COMMA]:
+        if statement.keyword == "LIST" and codes[-2:-1] == [OPERATOR[","]]:
             return True
     return False
 
@@ -61,9 +64,9 @@ def differs_in_altirra(line: Line) -> bool:
 def compares_strings_in_a_subscript(codes: list[int]) -> bool:
     brackets = []
     for code in codes:
-        if code in tokens.OPENING:
+        if code in DEFAULT.operators and DEFAULT.operators[code].spelling == "(":
             brackets.append(code)
-        elif code == tokens.OPERATOR[")"]:
+        elif code == OPERATOR[")"]:
             brackets.pop()
         elif code in STRING_COMPARISONS and SUBSCRIPT in brackets:
             return True

@@ -35,7 +35,7 @@ def test_vector(vector):
         assert "error 14" in error.message
         return
     if stored[8:10] == "37":
-        error = errors_of(typed)[0]
+        error = errors_of(typed, dialect="atari")[0]
         assert (error.file, error.line, error.rule) == ("in", 1, "syntax")
         assert len("10 ") < error.column <= len(typed)
     program = tokenize(typed, keep_errors=stored[8:10] == "37")

@@ -4,7 +4,18 @@ import struct
 
 import pytest
 
-from a8kit.basic import Line, Program, Statement, list_program, read_program, tokenize
+from a8kit.basic import (
+    Line,
+    Program,
+    ProgramError,
+    Statement,
+    check,
+    cross_reference,
+    list_program,
+    read_program,
+    renumber,
+    tokenize,
+)
 from support.basic_programs import errors_of, listed
 
 SOURCE = ["10 DIM NAME$(9),T(3)", '20 NAME$="X":V1=1', "30 T(V1)=2", "40 END"]
@@ -35,7 +46,7 @@ def read(data: bytes) -> tuple[list[str], list[str]]:
 def extended(*statements: str) -> bytes:
     """A file with one line for each statement in hex, and the variable A."""
     lines = [
-        Line(10 * n, (Statement(data[0], data[1:] + b"\x16"),))
+        Line(10 * n, (Statement(data[0], data[1:] + b"\x16", ""),))
         for n, data in enumerate(map(bytes.fromhex, statements), 1)
     ]
     return Program(tuple(lines), ("A",)).to_bytes()
@@ -118,10 +129,20 @@ def test_turbo_basic_is_listed():
     )
 
 
-def test_basic_xl_is_not_misread_as_turbo():
-    while_a, endwhile = "38 80", "39"
-    [error] = errors_of(extended(while_a, endwhile))
-    assert "line 10 has tokens of BASIC XL/XE or Altirra BASIC" in error.message
+def test_basic_xl_is_listed_and_not_misread_as_turbo():
+    data = extended("38 80", "54", f"20 66 0f0141 3c {ONE} 2c", "39")
+    assert read_program(data).program.dialect == "BASIC XL/XE"
+    assert read(data) == (["10 WHILE A", "20 LVAR", '30 PRINT LEFT$("A",1)', "40 ENDWHILE"], [])
+    for tool in (check, cross_reference, renumber):
+        with pytest.raises(ProgramError, match="can only be listed"):
+            tool(read_program(data))
+
+
+def test_a_named_dialect_settles_a_doubt_but_loses_no_line():
+    data = extended(f"36 80 2d 64 3a {ONE} 2c")
+    assert listed(read_program(data, dialect="xl").program) == ["10 A=TAB(1)"]
+    assert read_program(data, dialect="turbo").warnings == ()
+    assert "it is Turbo-BASIC XL" in errors_of(data, dialect="atari")[0].message
 
 
 def test_basic_a_plus_is_known_by_the_token_of_its_save_command():
@@ -131,7 +152,7 @@ def test_basic_a_plus_is_known_by_the_token_of_its_save_command():
 
 def test_a_function_is_told_by_the_type_of_its_argument():
     assert read(extended("20 5c 3a 0f0141 2c"))[0] == ['10 PRINT DEC("A")']
-    assert "BASIC XL/XE" in errors_of(extended("20 5c 3a 80 2c"))[0].message
+    assert read(extended("20 5c 3a 80 2c"))[0] == ["10 PRINT HEX$(A)"]
 
 
 def test_tokens_that_suit_both_are_warned_of():

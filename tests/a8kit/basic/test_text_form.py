@@ -14,10 +14,18 @@ from a8kit.basic import (
     tokenize,
     tokens,
 )
+from a8kit.basic.dialects import DEFAULT
+from a8kit.basic.syntax.operands import operands
 from support.basic_programs import errors_of, listed, random_listing
 
-PRINT = tokens.STATEMENT["PRINT"]
-MINUS_FIVE = Statement(PRINT, bytes.fromhex("0e c00500000000 16"))  # As Altirra BASIC stores it.
+PRINT = DEFAULT.statement_codes["PRINT"]
+
+
+def stored(code: int, body: bytes) -> Statement:
+    return Statement(code, body, DEFAULT.statements[code].name)
+
+
+MINUS_FIVE = stored(PRINT, bytes.fromhex("0e c00500000000 16"))  # As Altirra BASIC stores it.
 
 
 def through_an_editor(text: str) -> bytes:
@@ -42,8 +50,8 @@ def test_generated_programs_survive_every_form(seed):
 def test_the_generator_reaches_every_statement_and_operator():
     statements = [s for line in tokenize(random_listing(0, 1000)).lines for s in line.statements]
     assert {each.code for each in statements} == set(range(tokens.SYNTAX_ERROR))
-    used = {token.code for each in statements for token in each.operands()}
-    assert tokens.SPELLING.keys() - used == {tokens.OPERATOR["$"]}
+    used = {token.code for each in statements for token in operands(each, DEFAULT)}
+    assert DEFAULT.operators.keys() - used == {DEFAULT.operator_codes["$"]}
 
 
 AWKWARD_BYTES = st.binary(max_size=40) | st.lists(
@@ -56,7 +64,7 @@ AWKWARD_BYTES = st.binary(max_size=40) | st.lists(
 @given(AWKWARD_BYTES, st.sampled_from([PRINT, tokens.REM, tokens.DATA, tokens.SYNTAX_ERROR]))
 def test_any_bytes_in_a_string_remark_or_error_line_need_no_note(data, code):
     body = b"\x0f%c%b\x16" % (len(data), data) if code == PRINT else data + b"\x9b"
-    program = one_line(Statement(code, body))
+    program = one_line(stored(code, body))
     reading = read_program(through_an_editor(list_program(program, notes=False)))
     assert reading.program == program
     assert {warning.rule for warning in reading.warnings} <= {"error-line"}
@@ -65,11 +73,11 @@ def test_any_bytes_in_a_string_remark_or_error_line_need_no_note(data, code):
 @pytest.mark.parametrize(
     ("statement", "text"),
     [
-        (Statement(PRINT, b'\x0f\x06}h\xa9\x00"\x9b\x16'), '10 PRINT "↰h⟦)⟧♥{$22}⟦␛⟧"'),
-        (Statement(tokens.DATA, b" A B  \x9b"), "10 DATA ␣A B␣␣"),
-        (Statement(tokens.REM, b"\x9b"), "10 REM"),
-        (Statement(tokens.REM, b"\\9B \\ \x9b"), "10 REM {$5C}9B \\␣"),
-        (Statement(tokens.SYNTAX_ERROR, b"A=-\xadA\x9b"), "10 ERROR-   A=-⟦-⟧A"),
+        (stored(PRINT, b'\x0f\x06}h\xa9\x00"\x9b\x16'), '10 PRINT "↰h⟦)⟧♥{$22}⟦␛⟧"'),
+        (stored(tokens.DATA, b" A B  \x9b"), "10 DATA ␣A B␣␣"),
+        (stored(tokens.REM, b"\x9b"), "10 REM"),
+        (stored(tokens.REM, b"\\9B \\ \x9b"), "10 REM {$5C}9B \\␣"),
+        (stored(tokens.SYNTAX_ERROR, b"A=-\xadA\x9b"), "10 ERROR-   A=-⟦-⟧A"),
     ],
 )
 def test_how_it_looks(statement, text):

@@ -74,10 +74,10 @@ def test_a_listing_too_large_for_a_save_file(tmp_path):
     ("data", "cause"),
     [
         (PROGRAM.to_bytes()[:-8], "a8kit list gives the lines that can be saved"),
-        (Program((Line(10, (Statement(0x3C, b"\x16"),)),), ()).to_bytes(), "Turbo-BASIC XL"),
+        (Program((Line(10, (Statement(0x39, b"\x16", ""),)),), ()).to_bytes(), "BASIC XL/XE"),
     ],
 )
-def test_what_atari_basic_could_not_run_is_only_salvaged(tmp_path, data, cause):
+def test_what_is_good_only_for_listing_is_only_salvaged(tmp_path, data, cause):
     (tmp_path / "X").write_bytes(data)
     with pytest.raises(A8Error, match=cause):
         load_program(tmp_path / "X")

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING
 from a8kit.lazy import importer
 
 if TYPE_CHECKING:
-    from a8kit.basic.any_form import read_program
+    from a8kit.basic.analysis.lint import check
+    from a8kit.basic.analysis.xref import CrossReference, cross_reference
     from a8kit.basic.diagnostics import Diagnostic, ProgramError
-    from a8kit.basic.lint import check
-    from a8kit.basic.lister import list_atascii, list_line
+    from a8kit.basic.listing.lister import list_atascii, list_line
+    from a8kit.basic.listing.text_form import list_program
+    from a8kit.basic.listing.typo2 import typo2_code
     from a8kit.basic.program import Line, Program, Statement
+    from a8kit.basic.read import read_program, tokenize
     from a8kit.basic.reading import Reading
-    from a8kit.basic.renumbering import Renumbering, renumber
-    from a8kit.basic.text_form import list_program
-    from a8kit.basic.tokenizer import tokenize
-    from a8kit.basic.typo2 import typo2_code
-    from a8kit.basic.xref import CrossReference, cross_reference
+    from a8kit.basic.transforms.renumbering import Renumbering, renumber
 
 __all__ = [
     "CrossReference",
@@ -41,23 +40,23 @@ __all__ = [
 ]
 
 _MODULES = {
-    "CrossReference": "xref",
+    "CrossReference": "analysis.xref",
     "Diagnostic": "diagnostics",
     "Line": "program",
     "Program": "program",
     "ProgramError": "diagnostics",
     "Reading": "reading",
-    "Renumbering": "renumbering",
+    "Renumbering": "transforms.renumbering",
     "Statement": "program",
-    "check": "lint",
-    "cross_reference": "xref",
-    "list_atascii": "lister",
-    "list_line": "lister",
-    "list_program": "text_form",
-    "read_program": "any_form",
-    "renumber": "renumbering",
-    "tokenize": "tokenizer",
-    "typo2_code": "typo2",
+    "check": "analysis.lint",
+    "cross_reference": "analysis.xref",
+    "list_atascii": "listing.lister",
+    "list_line": "listing.lister",
+    "list_program": "listing.text_form",
+    "read_program": "read",
+    "renumber": "transforms.renumbering",
+    "tokenize": "read",
+    "typo2_code": "listing.typo2",
 }
 
 if not TYPE_CHECKING:

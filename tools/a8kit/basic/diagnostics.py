@@ -1,9 +1,11 @@
 """What is wrong with a program, and where."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from a8kit.errors import A8Error, printable
+
+Severity = Literal["error", "warning"]
 
 
 class Diagnostic(NamedTuple):
@@ -15,6 +17,9 @@ class Diagnostic(NamedTuple):
     message: str
     rule: str
     """A short, stable name for this kind of message."""
+    severity: Severity = "error"
+    end_column: int = 0
+    """The column just after what the message is about, which is always on one line."""
 
     def __str__(self) -> str:
         place = f":{self.line}:{self.column}" if self.line else ""
@@ -30,6 +35,11 @@ class ProgramError(A8Error):
 
     def __str__(self) -> str:
         return printable("\n".join(map(str, self.diagnostics)))
+
+
+def warning(file: str, line: int, column: int, message: str, rule: str) -> Diagnostic:
+    """A warning about one character, or with 0 for `line` and `column`, about the file."""
+    return Diagnostic(file, line, column, message, rule, "warning", column and column + 1)
 
 
 def refusal(file: str, message: str, rule: str) -> ProgramError:

@@ -48,6 +48,19 @@ def scan_number(text: str, start: int = 0) -> tuple[bytes, int] | None:
     return (number[0], start + number[1]) if number else None
 
 
+def scan_ten_digits(text: str, start: int = 0) -> tuple[bytes, int] | None:
+    """Read a number as AltirraOS does. It keeps a tenth digit where there is room for one."""
+    match = _TYPED.match(text, start)
+    if not match:
+        return None
+    sign, whole, fraction, typed_exponent = match.groups("")
+    exponent = int(typed_exponent or 0)
+    packed = _pack(sign == "-", whole + fraction, exponent - len(fraction))
+    # An exponent of zero is taken for no exponent, so 1E0 ends before its E.
+    end = match.start(4) - 1 if typed_exponent and not exponent else match.end()
+    return None if packed is None else (packed if any(packed[1:]) else ZERO, end)
+
+
 @lru_cache(maxsize=1024)
 def _read(
     typed: str, sign: str, whole: str, fraction: str, typed_exponent: str

@@ -1,15 +1,13 @@
 """A tokenized program, and its bytes in a SAVE file."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from a8kit.atascii import INVERSE
 from a8kit.basic import numbers, tokens
+from a8kit.basic.dialects import DEFAULT, Dialect
 from a8kit.errors import A8Error
-
-ATARI_BASIC = "Atari BASIC"
-TURBO_BASIC = "Turbo-BASIC XL"
 
 HEADER = struct.Struct("<7H")
 TABLES_START = 0x100
@@ -18,34 +16,10 @@ TABLES_START = 0x100
 MAX_SIZE = 0xFFFF - TABLES_START
 VALUE_SIZE = 8
 VARIABLE_TYPES = {"(": 0x40, "$": 0x80}
+LABEL_TYPE = 0xC0
 # A SAVE file ends with the command that saved it, as line 32768. Ours is END. An empty line would
 # LOAD too, but rev. C's READ would search on past it and never report the end of the DATA.
 _DIRECT_LINE = b"\x00\x80\x06\x06\x15\x16"
-_OPERAND_SIZES = {
-    tokens.NUMBER: numbers.SIZE,
-    tokens.TURBO_HEX_NUMBER: numbers.SIZE,
-    tokens.TURBO_MORE_VARIABLES: 1,
-}
-
-
-class Token(NamedTuple):
-    """An operand: its token, and the bytes of the number or string that it carries."""
-
-    code: int
-    value: bytes = b""
-
-    @property
-    def variable(self) -> int | None:
-        """The index in `Program.variables`, if this is a variable."""
-        if self.code >= tokens.FIRST_VARIABLE:
-            return self.code - tokens.FIRST_VARIABLE
-        if self.code == tokens.TURBO_MORE_VARIABLES and self.value:
-            return self.value[0] ^ tokens.FIRST_VARIABLE
-        return None
-
-    def to_bytes(self) -> bytes:
-        head = [self.code, len(self.value)] if self.code == tokens.STRING else [self.code]
-        return bytes(head) + self.value
 
 
 class Statement(NamedTuple):
@@ -53,29 +27,8 @@ class Statement(NamedTuple):
 
     code: int
     body: bytes
-
-    @property
-    def keyword(self) -> str:
-        """The statement's name: LET for any assignment, ERROR for a stored syntax error."""
-        if self.code < len(tokens.STATEMENTS):
-            return tokens.STATEMENTS[self.code]
-        if self.code == tokens.IMPLIED_LET:
-            return "LET"
-        return tokens.TURBO_STATEMENTS.get(self.code, "ERROR")
-
-    def operands(self) -> Iterator[Token]:
-        """The body's tokens. REM, DATA and stored errors hold text, and have none."""
-        body = b"" if self.code in tokens.RAW_STATEMENTS else self.body
-        position = 0
-        while position < len(body):
-            code = body[position]
-            position += 1
-            size = _OPERAND_SIZES.get(code, 0)
-            if code == tokens.STRING and position < len(body):
-                size = body[position]
-                position += 1
-            yield Token(code, body[position : position + size])
-            position += size
+    keyword: str
+    """The statement's name: LET for any assignment, ERROR for a stored syntax error."""
 
 
 class Line(NamedTuple):
@@ -91,7 +44,7 @@ class Line(NamedTuple):
 
     def to_bytes(self) -> bytes:
         data = bytearray(struct.pack("<HB", self.number, self.size))
-        for code, body in self.statements:
+        for code, body, _keyword in self.statements:
             data += bytes([len(data) + 2 + len(body), code]) + body
         return bytes(data)
 
@@ -101,7 +54,27 @@ class Program(NamedTuple):
 
     lines: tuple[Line, ...]
     variables: tuple[str, ...]
-    dialect: str = ATARI_BASIC
+    dialect: str = DEFAULT.title
+    labels: frozenset[int] = frozenset()
+    """Which of `variables`, by index, are the names of labels and procedures."""
+
+    @classmethod
+    def of(cls, lines: Iterable[Line], names: Iterable[str], dialect: Dialect) -> "Program":
+        """A program whose `marked_names` are `names`."""
+        names = tuple(names)
+        labels = (index for index, name in enumerate(names) if name[0] == tokens.LABEL_MARK)
+        plain = tuple(name.removeprefix(tokens.LABEL_MARK) for name in names)
+        return cls(tuple(lines), plain, dialect.title, frozenset(labels))
+
+    @property
+    def marked_names(self) -> tuple[str, ...]:
+        """The variables with `LABEL_MARK` before each label, so that no two are alike."""
+        if not self.labels:
+            return self.variables
+        return tuple(
+            tokens.LABEL_MARK * (index in self.labels) + name
+            for index, name in enumerate(self.variables)
+        )
 
     @property
     def size(self) -> int:
@@ -119,7 +92,9 @@ class Program(NamedTuple):
             name[:-1].encode("ascii") + bytes([ord(name[-1]) | INVERSE]) for name in self.variables
         )
         values = b"".join(
-            bytes([VARIABLE_TYPES.get(name[-1], 0), index & 0xFF]) + numbers.ZERO
+            bytes([LABEL_TYPE if index in self.labels else VARIABLE_TYPES.get(name[-1], 0)])
+            + bytes([index & 0xFF])
+            + numbers.ZERO
             for index, name in enumerate(self.variables)
         )
         lines = b"".join(line.to_bytes() for line in self.lines)

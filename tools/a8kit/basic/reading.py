@@ -2,28 +2,13 @@
 
 from typing import NamedTuple
 
-from a8kit.basic.conventions import Spelt
-from a8kit.basic.diagnostics import Diagnostic, refusal
-from a8kit.basic.encoding import Document
-from a8kit.basic.program import ATARI_BASIC, Program
+from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal
+from a8kit.basic.dialects import Dialect, dialect_named
+from a8kit.basic.program import Program
+from a8kit.basic.syntax.source import Document, SourceLine
 
 NOTE_PREFIX = "; a8kit "
-"""What starts the comments that `notes` reads and writes."""
-
-
-class SourceLine(NamedTuple):
-    """A numbered line as it was written."""
-
-    row: int
-    spelt: Spelt
-    number_start: int
-    number_end: int
-    typo2_code: str = ""
-
-    def column(self, position: int) -> int:
-        """The column in the file, from 1, of a position in the line's ATASCII text."""
-        offsets = self.spelt.offsets
-        return offsets[min(position, len(offsets) - 1)] + 1
+"""What starts the comments that `listing.notes` reads and writes."""
 
 
 class Listing(NamedTuple):
@@ -31,6 +16,7 @@ class Listing(NamedTuple):
 
     document: Document
     lines: dict[int, SourceLine]
+    """Every numbered line, even one that was refused and so is not in the program."""
     obsolete_rows: list[int]
     """Lines that a later one replaces or deletes, and the deletions themselves."""
     line_notes: dict[int, int]
@@ -45,6 +31,12 @@ class Reading(NamedTuple):
     warnings: tuple[Diagnostic, ...] = ()
     listing: Listing | None = None
     """None for a tokenized file."""
+    errors: tuple[Diagnostic, ...] = ()
+    """The mistakes in a listing that was read with `tolerant`. `program` lacks those lines."""
+
+    @property
+    def dialect(self) -> Dialect:
+        return dialect_named(self.program.dialect)
 
     @property
     def source_lines(self) -> dict[int, int]:
@@ -58,8 +50,12 @@ class Reading(NamedTuple):
         """Whether `program` is only what could be saved of the file."""
         return any(warning.rule == "damaged" for warning in self.warnings)
 
-    def require_atari_basic(self) -> None:
-        """Raise a `ProgramError` if the program is in another dialect."""
-        if self.program.dialect != ATARI_BASIC:
+    def require_no_errors(self) -> None:
+        if self.errors:
+            raise ProgramError(self.errors)
+
+    def require_full_support(self) -> None:
+        """Raise a `ProgramError` if the program's dialect can only be listed."""
+        if self.dialect.is_list_only:
             message = f"this is a {self.program.dialect} program, which can only be listed"
             raise refusal(self.name, message, "dialect")

@@ -8,16 +8,40 @@ import click
 
 from a8kit import basic
 from a8kit.basic.diagnostics import Diagnostic, ProgramError
+from a8kit.basic.dialects import dialect_named
 from a8kit.cli.common import echo_json, json_option, warn_all
 from a8kit.cli.output import write_output
 from a8kit.errors import A8Error, printable
 from a8kit.host.kinds import Kind
-from a8kit.host.programs import ProgramFile, load_program
+from a8kit.host.programs import (
+    ProgramFile,
+    load_program,
+    read_program_file,
+    require_whole,
+    save_file,
+)
 
 _Command = Callable[..., None]
 
 _keep_errors_option = click.option(
     "--keep-errors", is_flag=True, help="Store a bad line as an ERROR line, as the machine does."
+)
+
+
+def _known_dialect(
+    _context: click.Context, _option: click.Parameter, name: str | None
+) -> str | None:
+    try:
+        return name and dialect_named(name.lower()).name
+    except A8Error as error:
+        raise click.BadParameter(str(error)) from error
+
+
+dialect_option = click.option(
+    "--dialect",
+    metavar="NAME",
+    callback=_known_dialect,
+    help="The program's BASIC: atari, turbo or altirra.  [default: told from the content]",
 )
 
 
@@ -32,7 +56,7 @@ def _reading_options(command: _Command) -> _Command:
         type=click.Choice(["none", "backslash", "backtick"]),
         help=r"Whether a listing has \7D for a code, or `A for inverse video.  [default: guessed]",
     )
-    return encoding(escapes(command))
+    return dialect_option(encoding(escapes(command)))
 
 
 def _load(spec: str, **options: Any) -> ProgramFile:
@@ -49,11 +73,11 @@ def _load(spec: str, **options: Any) -> ProgramFile:
 def tokenize(source: str, output: str, **options: Any) -> None:
     """Turn a listing into a file that LOAD and RUN take.
 
-    The tokens are those of Atari BASIC rev. C. A SOURCE that is already tokenized is written
-    afresh, without padding, damage or list protection.
+    The tokens are those of Atari BASIC rev. C, Turbo-BASIC XL 1.5 or Altirra BASIC. A SOURCE that
+    is already tokenized is written afresh, without padding, damage or list protection.
     """
     file = _load(source, salvage=True, **options)
-    file.reading.require_atari_basic()
+    file.reading.require_full_support()
     write_output(output, file.program.to_bytes(), [source])
     sys.exit(1 if file.reading.is_damaged else 0)
 
@@ -63,6 +87,7 @@ def tokenize(source: str, output: str, **options: Any) -> None:
 @click.option("-o", "--output", default="-", metavar="OUT", help="Write to a file.")
 @click.option("--atascii", is_flag=True, help="Write what the machine's own LIST would.")
 @click.option("--typo2", is_flag=True, help="Put each line's TYPO II code in front.")
+@click.option("--indent", is_flag=True, help="Indent loops, blocks and procedures.")
 @click.option("--no-notes", is_flag=True, help="Omit the comments that an exact round trip needs.")
 @_keep_errors_option
 @json_option
@@ -72,6 +97,7 @@ def list_(
     output: str,
     atascii: bool,
     typo2: bool,
+    indent: bool,
     no_notes: bool,
     as_json: bool,
     **options: Any,
@@ -84,14 +110,15 @@ def list_(
         raise click.UsageError("--atascii can't be combined with --typo2 or --json")
     file = _load(program, salvage=True, **options)
     if atascii:
-        write_output(output, basic.list_atascii(file.program), [program], kind=Kind.ATASCII)
+        listed = basic.list_atascii(file.program, indent=indent)
+        write_output(output, listed, [program], kind=Kind.ATASCII)
     elif as_json:
         import json
 
         report = json.dumps(_listing_report(file), indent=2) + "\n"
         write_output(output, report.encode(), [program], is_text=True)
     else:
-        text = basic.list_program(file.program, typo2=typo2, notes=not no_notes)
+        text = basic.list_program(file.program, typo2=typo2, notes=not no_notes, indent=indent)
         write_output(output, text.encode(), [program], is_text=True)
     sys.exit(1 if file.reading.is_damaged else 0)
 
@@ -117,16 +144,18 @@ def _listing_report(file: ProgramFile) -> dict[str, object]:
 @click.command()
 @click.argument("programs", metavar="PROGRAM...", nargs=-1, required=True)
 @click.option("--ignore", multiple=True, metavar="RULE", help="Skip a rule. May be repeated.")
+@click.option("--strict", is_flag=True, help="Exit 1 for a warning too.")
 @json_option
 @_reading_options
 def check(
-    programs: tuple[str, ...], ignore: tuple[str, ...], as_json: bool, **options: Any
+    programs: tuple[str, ...], ignore: tuple[str, ...], strict: bool, as_json: bool, **options: Any
 ) -> None:
     """Find what would fail at run time, or surprise.
 
-    Prints file:line:col: message [rule] for each finding, and exits 1 if there is any.
+    Prints file:line:col: message [rule] for each finding, and exits 1 if any is an error.
+    The message of a warning starts with "warning:".
     """
-    from a8kit.basic.lint import RULES
+    from a8kit.basic.analysis.lint import RULES
 
     if unknown := set(ignore) - RULES.keys():
         message = f"there is no rule {min(unknown)!r}: choose from {', '.join(RULES)}"
@@ -134,20 +163,29 @@ def check(
     findings: list[Diagnostic] = []
     for spec in programs:
         try:
-            file = load_program(spec, **options)
+            reading = read_program_file(spec, tolerant=True, **options)[2]
+            require_whole(reading)
+            if not reading.errors:
+                save_file(reading)
         except ProgramError as error:
             findings += error.diagnostics
         except A8Error as error:
             cause = str(error).removeprefix(f"{printable(spec)}: ")
             findings.append(Diagnostic(spec, 0, 0, cause, "file"))
         else:
-            warn_all(warning for warning in file.warnings if warning.rule not in RULES)
-            findings += (each for each in basic.check(file.reading) if each.rule not in ignore)
+            warn_all(warning for warning in reading.warnings if warning.rule not in RULES)
+            found = basic.check(reading, warnings=True)
+            findings += (each for each in found if each.rule not in ignore)
     if as_json:
         echo_json({"findings": [finding._asdict() for finding in findings]})
     elif findings:
-        click.echo(printable("\n".join(f"{finding} [{finding.rule}]" for finding in findings)))
-    sys.exit(1 if findings else 0)
+        click.echo(printable("\n".join(map(_finding_text, findings))))
+    sys.exit(1 if any(strict or each.severity == "error" for each in findings) else 0)
+
+
+def _finding_text(finding: Diagnostic) -> str:
+    prefix = "warning: " if finding.severity == "warning" else ""
+    return f"{finding._replace(message=prefix + finding.message)} [{finding.rule}]"
 
 
 @click.command()
@@ -187,7 +225,7 @@ def _is_safe_to_show(data: bytes) -> bool:
 @json_option
 @_reading_options
 def xref(program: str, as_json: bool, **options: Any) -> None:
-    """Show where each variable and line is used."""
+    """Show where each variable, line and label is used."""
     index = basic.cross_reference(_load(program, **options).reading)
     if as_json:
         echo_json(index._asdict())
@@ -202,7 +240,10 @@ def xref(program: str, as_json: bool, **options: Any) -> None:
     }
     if index.computed:
         lines["computed"] = _uses({"in": index.computed})
-    for title, rows in (("Variables", variables), ("Lines", lines)):
+    sections = {"Variables": variables, "Lines": lines}
+    if index.labels:
+        sections["Labels"] = {name: _uses(uses) or "unused" for name, uses in index.labels.items()}
+    for title, rows in sections.items():
         width = max(map(len, rows), default=0)
         click.echo(title if rows else f"{title}: none")
         for name, uses in rows.items():

@@ -14,7 +14,7 @@ from a8kit.disk.text import from_host_text
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, path_list, read_file
 from a8kit.host.images import locate
-from a8kit.host.programs import ProgramFile, load_program
+from a8kit.host.programs import ProgramFile, load_program, require_built_in
 from a8kit.host.spec import FileSpec
 
 FILE_LIMIT = 1 << 24
@@ -155,6 +155,7 @@ def _main_source(main: StrPath | ProgramFile, warnings: list[str]) -> Source:
     else:
         spec = FileSpec.parse_renamed(main)
         name, program = spec.disk_name, load_program(spec.location)
+    require_built_in(program.reading)
     warnings += map(str, program.warnings)
     if not program.program.lines:
         warnings.append(f"{program.name}: warning: the program has no lines")
@@ -174,12 +175,18 @@ def _converted(source: Source, warnings: list[str]) -> Source:
         except A8Error as error:
             advice = "a .BAS file is tokenized on its way to the disk; --raw copies it as it is"
             raise A8Error(f"{error}\n{source.origin}: {advice}") from error
-    if source.name.endswith(".LST") and _is_host_text(source.data):
-        return source._replace(data=_ready_to_enter(source.as_atascii().data))
+    if source.name.endswith(".LST"):
+        from a8kit.basic.listing.entering import ready_to_enter
+
+        if listing := ready_to_enter(source.data, source.origin):
+            warnings += map(str, listing[1])
+            return source._replace(data=listing[0])
+        if _is_host_text(source.data):
+            return source._replace(data=_without_comments(source.as_atascii().data))
     return source
 
 
-def _ready_to_enter(listing: bytes) -> bytes:
+def _without_comments(listing: bytes) -> bytes:
     """ENTER would take a comment for a syntax error, and drop a last line that has no end."""
     end = bytes([EOL])
     lines = (line for line in listing.split(end) if line.lstrip(b" ")[:1] not in (b"", b";", b"#"))

@@ -2,12 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from a8kit.basic import Diagnostic, Program, ProgramError, Reading, read_program
-from a8kit.basic.conventions import Escapes
 from a8kit.basic.diagnostics import refusal
-from a8kit.basic.encoding import MAX_LISTING_SIZE
+from a8kit.basic.listing.encoding import MAX_LISTING_SIZE
+from a8kit.basic.listing.spellings import Escapes
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, read_file
 from a8kit.host.kinds import is_bundle_file, is_image_file
@@ -50,12 +50,23 @@ def load_program(
     escapes: Escapes | None = None,
     keep_errors: bool = False,
     salvage: bool = False,
+    dialect: str | None = None,
 ) -> ProgramFile:
     """Read a listing in any form, a tokenized file, or IMAGE.ATR:NAME.
 
-    The options are those of `a8kit.basic.tokenize`. A program that Atari BASIC couldn't run,
-    because it is damaged or Turbo-BASIC XL, is an error unless `salvage` is set.
+    The options are those of `a8kit.basic.tokenize`. A program that is damaged, or whose dialect
+    can only be listed, is an error unless `salvage` is set.
     """
+    path, data, reading = read_program_file(
+        spec, encoding=encoding, escapes=escapes, keep_errors=keep_errors, dialect=dialect
+    )
+    if not salvage:
+        require_whole(reading)
+    return ProgramFile(path, save_file(reading) if reading.listing else data, reading)
+
+
+def read_program_file(spec: StrPath, **options: Any) -> tuple[Path, bytes, Reading]:
+    """The host file, the program's bytes, and what `read_program` makes of them."""
     name = os.fspath(spec)
     if is_bundle_file(FileSpec.parse(name).path):
         from a8kit.host.images import program_in_bundle
@@ -70,9 +81,7 @@ def load_program(
             from a8kit.host.images import read_image_file
 
             data = read_image_file(path, member)
-        reading = read_program(
-            data, name, encoding=encoding, escapes=escapes, keep_errors=keep_errors
-        )
+        return Path(path), data, read_program(data, name, **options)
     except A8Error as error:
         if member is None and is_image_file(path):
             message = f"this is a disk image: name a program on it, as in {name}:GAME.BAS"
@@ -80,13 +89,26 @@ def load_program(
                 name, f"{message} (a8kit disk ls shows the names)", "disk-image"
             ) from error
         raise
-    if not salvage:
-        reading.require_atari_basic()
-        if reading.is_damaged:
-            advice = "a8kit list gives the lines that can be saved"
-            raise ProgramError([*reading.warnings, Diagnostic(name, 0, 0, advice, "damaged")])
+
+
+def require_whole(reading: Reading) -> None:
+    """Refuse a program that is good only for listing."""
+    reading.require_full_support()
+    if reading.is_damaged:
+        advice = "a8kit list gives the lines that can be saved"
+        reasons = [*reading.warnings, Diagnostic(reading.name, 0, 0, advice, "damaged")]
+        raise ProgramError(each._replace(severity="error") for each in reasons)
+
+
+def require_built_in(reading: Reading) -> None:
+    """Refuse a program that the emulator's own BASIC would misread."""
+    if not reading.dialect.is_built_in:
+        message = f"this is a {reading.program.dialect} program, and needs that interpreter to run"
+        raise refusal(reading.name, message, "dialect")
+
+
+def save_file(reading: Reading) -> bytes:
     try:
-        saved = reading.program.to_bytes() if reading.listing else data
+        return reading.program.to_bytes()
     except A8Error as error:
-        raise refusal(name, str(error), "too-large") from error
-    return ProgramFile(Path(path), saved, reading)
+        raise refusal(reading.name, str(error), "too-large") from error

@@ -1,0 +1,1 @@
+"""What can be learnt from a syntax tree without running the program."""

@@ -1,0 +1,165 @@
+"""Which statement can follow which. It errs on the side of more paths than a run could take."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from a8kit.basic.analysis.symbols import Step, Symbols, plain_name
+from a8kit.basic.syntax import tree
+
+CLOSERS = {"for": "next", "repeat": "until", "while": "wend", "do": "loop"}
+"""The action that ends each kind of loop."""
+
+_OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+_NEVER_GO_ON = ("goto", "return", "endproc", "run", "end", "leave", "exit", "else", "wend", "loop")
+
+
+def opens_block(step: Step) -> bool:
+    """Whether it is an IF that reaches to an ENDIF, and not to the end of its line."""
+    return step.statement.action == "if" and not step.statement.has("THEN")
+
+
+def is_call(step: Step) -> bool:
+    return step.statement.action in ("gosub", "exec") or step.statement.has("GOSUB", "EXEC")
+
+
+class Flow:
+    """A graph whose nodes are `Step.order`, and two more: the end, and "any line at all"."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.end = len(symbols.steps)
+        self.anywhere = self.end + 1
+        self.following: list[list[int]] = [[] for _ in range(self.anywhere + 1)]
+        """Where each can go next. A call is followed by the statement after it."""
+        self.calls: dict[int, list[int]] = {}
+        self.traps: dict[int, int] = {}
+        """Where an error can lead, at any time after each TRAP."""
+        self.following[self.anywhere] = list(symbols.line_starts.values())
+        self._link_in_sequence()
+        self._link_targets()
+        self._link_skips()
+        self._link_loops()
+
+    def successors(self, node: int) -> list[int]:
+        trap = [self.traps[node]] if node in self.traps else []
+        return self.following[node] + self.calls.get(node, []) + trap
+
+    def reached_from(self, starts: Iterable[int], step: Callable[[int], list[int]]) -> set[int]:
+        reached = set(starts)
+        pending = list(reached)
+        while pending:
+            for node in step(pending.pop()):
+                if node not in reached:
+                    reached.add(node)
+                    pending.append(node)
+        return reached
+
+    @cached_property
+    def reachable(self) -> set[int]:
+        return self.reached_from([0], self.successors)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every path is known: no line can be gained, computed or misread."""
+        symbols = self.symbols
+        return not (symbols.self_editing or symbols.has_mistakes or self.anywhere in self.reachable)
+
+    def _link_in_sequence(self) -> None:
+        next_line = self.end
+        for step in reversed(self.symbols.steps):
+            statement, edges = step.statement, self.following[step.order]
+            if statement.action == "if" and not opens_block(step):
+                edges += [next_line] if statement.targets else [step.order + 1, next_line]
+            elif statement.action == "stop":
+                # CONT takes up the run at the next line.
+                edges.append(next_line)
+            elif statement.action not in _NEVER_GO_ON:
+                edges.append(step.order + 1)
+            if not step.position:
+                next_line = step.order
+
+    def _link_targets(self) -> None:
+        for step, node in self.symbols.targets:
+            action = step.statement.action
+            number = self.symbols.whole_value(node)
+            if action in ("restore", "list", "delete"):
+                continue
+            if number is not None:
+                start = self.symbols.line_starts.get(number)
+            else:
+                start = None if isinstance(node, tree.Label) else self.anywhere
+            if start is None:
+                continue
+            if action == "trap":
+                self.traps[step.order] = start
+            elif is_call(step):
+                self.calls.setdefault(step.order, []).append(start)
+            else:
+                self.following[step.order].append(start)
+
+    def _link_skips(self) -> None:
+        """A false IF or WHILE, an ELSE and an EXIT search on through the text, counting blocks."""
+        ahead: dict[str, list[int]] = {closer: [] for closer in (*_OPENERS, "endif")}
+        for step in reversed(self.symbols.steps):
+            action, edges = step.statement.action, self.following[step.order]
+            if action in ahead:
+                ahead[action].append(step.order)
+            elif action == "exit":
+                edges += [
+                    closers[-1] + 1
+                    for kind, closers in ahead.items()
+                    if closers and kind != "endif"
+                ]
+            elif action == "else" and ahead["endif"]:
+                edges.append(ahead["endif"][-1] + 1)
+                ahead["endif"][-1] = step.order
+            elif closers := ahead.get("endif" if opens_block(step) else CLOSERS.get(action, "")):
+                closer = closers.pop()
+                edges += [closer + 1] if action in ("if", "while") else []
+
+    def _link_loops(self) -> None:
+        open_loops: dict[str, list[int]] = {opener: [] for opener in CLOSERS}
+        latest: dict[tuple[str, str | None], int] = {}
+        for step in self.symbols.doing(*CLOSERS, *_OPENERS):
+            action = step.statement.action
+            kind = _OPENERS.get(action, action)
+            counter = (
+                plain_name(step.arguments[0].value) if kind == "for" and step.arguments else None
+            )
+            if action in CLOSERS:
+                open_loops[kind].append(step.order)
+                latest[kind, counter] = step.order
+                continue
+            # A loop may have several ends, as in IF A THEN NEXT I.
+            is_nested = kind != "for" and open_loops[kind]
+            opener = open_loops[kind].pop() if is_nested else latest.get((kind, counter))
+            if opener is not None:
+                self.following[step.order].append(opener + (kind != "while"))
+
+
+def cycles(size: int, successors: Callable[[int], list[int]]) -> list[int]:
+    """A number for each node, which two share just if each leads to the other (Kosaraju)."""
+    edges = [successors(node) for node in range(size)]
+    finished, seen = [], set()
+    for root in range(size):
+        stack = [] if root in seen else [(root, iter(edges[root]))]
+        seen.add(root)
+        while stack:
+            child = next((each for each in stack[-1][1] if each not in seen), None)
+            if child is None:
+                finished.append(stack.pop()[0])
+            else:
+                seen.add(child)
+                stack.append((child, iter(edges[child])))
+    backward: list[list[int]] = [[] for _ in range(size)]
+    for node, targets in enumerate(edges):
+        for target in targets:
+            backward[target].append(node)
+    component = [-1] * size
+    for root in reversed(finished):
+        pending = [root]
+        while pending:
+            if component[node := pending.pop()] < 0:
+                component[node] = root
+                pending += backward[node]
+    return component

@@ -1,0 +1,51 @@
+"""Finds what would fail at run time, or surprise."""
+
+from collections.abc import Callable
+
+from a8kit.basic.analysis.rules import Findings, Subject, blocks, failures, paths, spelling
+from a8kit.basic.analysis.symbols import diagnostic
+from a8kit.basic.diagnostics import Diagnostic
+from a8kit.basic.reading import Reading
+
+_Rule = Callable[[Subject], Findings]
+
+ERROR_RULES: dict[str, _Rule] = {
+    "missing-line": failures.missing_line,
+    "missing-label": failures.missing_label,
+    "missing-dim": failures.missing_dim,
+    "next-without-for": failures.next_without_for,
+    "missing-data": failures.missing_data,
+    "bad-value": failures.bad_value,
+    "error-line": failures.error_line,
+    "too-large": failures.too_large,
+    "keyword-in-name": spelling.keyword_in_name,
+    "never-runs": spelling.never_runs,
+    "long-line": spelling.long_line,
+    "altirra-word": spelling.built_in_word,
+}
+WARNING_RULES: dict[str, _Rule] = {
+    "unreachable": paths.unreachable,
+    "return-without-gosub": paths.return_without_call,
+    "repeated-dim": paths.repeated_dim,
+    "never-set": paths.never_set,
+    "unmatched-block": blocks.unmatched_block,
+    "duplicate-label": blocks.duplicate_label,
+}
+RULES = ERROR_RULES | WARNING_RULES
+
+
+def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
+    """Every error, and with `warnings` those too, in the order of the file.
+
+    `Diagnostic.rule` is a key of `RULES`, except in the mistakes that a `tolerant` reading holds.
+    """
+    reading.require_full_support()
+    subject = Subject(reading)
+    found = [
+        diagnostic(span, message, name, "error" if is_sure and name in ERROR_RULES else "warning")
+        for name, rule in (RULES if warnings else ERROR_RULES).items()
+        for span, message, is_sure in rule(subject)
+    ]
+    wanted = [each for each in found if warnings or each.severity == "error"]
+    # A verdict on the file as a whole comes after the lines that led to it.
+    return sorted([*reading.errors, *wanted], key=lambda each: (not each.line, each))

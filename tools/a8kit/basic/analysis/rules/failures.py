@@ -1,0 +1,138 @@
+"""Statements that fail when they run. Each rule speaks only when it is sure."""
+
+from a8kit.basic import tokens
+from a8kit.basic.analysis.constants import evaluate, rounded
+from a8kit.basic.analysis.rules import Finding, Findings, Subject
+from a8kit.basic.analysis.symbols import Step, plain_name
+from a8kit.basic.syntax import tree
+
+
+def _line_number(subject: Subject, node: tree.Expression) -> tuple[int | None, bool]:
+    """The number that a target stands for, and whether that is beyond doubt.
+
+    It is not if it was worked out from variables, since those may not have been set yet.
+    """
+    if isinstance(node, tree.Label):
+        return None, True
+    is_sure = subject.line_named(node) is not None or evaluate(node, {}) is not None
+    return subject.whole_value(node), is_sure
+
+
+def missing_line(subject: Subject) -> Findings:
+    if subject.self_editing:
+        return
+    for step, node in subject.targets:
+        number, is_sure = _line_number(subject, node)
+        action = step.statement.action
+        if number is None or number in subject.line_starts:
+            continue
+        # A TRAP to a line that can't exist is how a trap is turned off.
+        is_off = action == "trap" and not 0 < number < tokens.MAX_LINE_NUMBER
+        if not is_off and action not in ("restore", "list", "delete"):
+            yield Finding(node.span, f"there is no line {number} (error 12)", is_sure)
+
+
+def missing_label(subject: Subject) -> Findings:
+    if subject.self_editing:
+        return
+    for step, node in subject.targets:
+        if not isinstance(node, tree.Label) or node.name in subject.uncertain:
+            continue
+        is_exec = step.statement.action == "exec" or step.statement.has("EXEC")
+        kinds = {each.statement.action for each in subject.labels.get(node.name, [])[-2:]}
+        if is_exec and "proc" not in kinds:
+            yield Finding(node.span, f"there is no PROC {node.name} (error 29)")
+        elif not is_exec and "label" not in kinds:
+            yield Finding(node.span, f"there is no label # {node.name} (error 30)")
+
+
+def missing_dim(subject: Subject) -> Findings:
+    for name, uses in subject.uses.items():
+        needs_dim = name.endswith(("$", "(")) and not subject.self_editing
+        if needs_dim and name not in subject.uncertain and all(use.role != "dim" for use in uses):
+            what = f"the string {name}" if name.endswith("$") else f"the array {name})"
+            yield Finding(uses[0].node.span, f"{what} is never DIMmed (error 9)")
+
+
+def next_without_for(subject: Subject) -> Findings:
+    if subject.self_editing:
+        return
+    first_loops: dict[str | None, Step] = {}
+    for loop in subject.doing("for"):
+        for counter in loop.arguments[:1]:
+            first_loops.setdefault(plain_name(counter.value), loop)
+    earliest = _earliest_lines_reached(subject)
+    for step in subject.doing("next"):
+        name = plain_name(step.arguments[0].value) if step.arguments else None
+        if not name or name in subject.uncertain:
+            continue
+        start = first_loops.get(name)
+        if not start:
+            yield Finding(step.statement.span, f"NEXT {name} has no FOR {name} (error 13)")
+        elif step.order < start.order and step.line < earliest[start.order]:
+            yield Finding(
+                step.statement.span, f"no FOR {name} leads to this NEXT {name} (error 13)"
+            )
+
+
+def _earliest_lines_reached(subject: Subject) -> list[int]:
+    """For each statement, a bound on how far back a loop that starts there can jump.
+
+    RETURN and an outer NEXT also go back, but they end the loops that were started since.
+    """
+    anywhere = 0
+    jumps = {step.order: anywhere for step in subject.doing("until", "wend", "loop")}
+    earliest = anywhere if subject.has_mistakes else tokens.MAX_LINE_NUMBER + 1
+    for step, node in subject.targets:
+        number = subject.line_named(node) or anywhere
+        if step.statement.action == "trap":
+            earliest = min(earliest, number)
+        elif step.statement.action not in ("restore", "list", "delete"):
+            jumps[step.order] = min(number, jumps.get(step.order, number))
+    bounds = [0] * len(subject.steps)
+    for order in reversed(range(len(bounds))):
+        earliest = bounds[order] = min(earliest, jumps.get(order, earliest))
+    for order, number in enumerate(bounds):
+        if (start := subject.line_starts.get(number, order)) < order:
+            bounds[order] = min(number, bounds[start])
+    return bounds
+
+
+def missing_data(subject: Subject) -> Findings:
+    reads = subject.doing("read")
+    if subject.self_editing or not reads or "DATA" in subject.uncertain:
+        return
+    data = [step.line for step in subject.doing("data")]
+    if not data:
+        yield Finding(reads[0].statement.span, "READ, but the program has no DATA (error 6)")
+    for step, node in subject.targets:
+        number, is_sure = _line_number(subject, node)
+        if step.statement.action == "restore" and data and number is not None and number > data[-1]:
+            yield Finding(
+                node.span, f"there is no DATA at or after line {number} (error 6)", is_sure
+            )
+
+
+def bad_value(subject: Subject) -> Findings:
+    for step in subject.steps:
+        for role, node in step.arguments:
+            limit = subject.dialect.limits.get(role)
+            value = None if limit is None else evaluate(node, subject.constants)
+            if value is not None and limit is not None and not 0 <= rounded(value) <= limit:
+                message = f"{step.statement.keyword} takes 0 to {limit} here, not {value} (error 3)"
+                node = node if tree.children(tree.ungrouped(node)) else tree.ungrouped(node)
+                yield Finding(node.span, message, is_sure=evaluate(node, {}) is not None)
+
+
+def error_line(subject: Subject) -> Findings:
+    for step in subject.doing("error"):
+        if isinstance(step.statement.parts[0], tree.Text):
+            message = f"line {step.line} is a stored syntax error (error 17)"
+            yield Finding(step.statement.span, message)
+
+
+def too_large(subject: Subject) -> Findings:
+    size, free = subject.reading.program.size, subject.dialect.free_memory
+    if size > free and subject.steps:
+        message = f"the program takes {size:,} bytes, and the machine has {free:,} (error 19)"
+        yield Finding(subject.steps[-1].statement.span, message)

@@ -1,0 +1,141 @@
+"""What the flow graph shows. These are warnings, since a program may mean them."""
+
+from collections import Counter
+
+from a8kit.basic.analysis.flow import Flow, cycles
+from a8kit.basic.analysis.rules import Finding, Findings, Subject
+from a8kit.basic.analysis.symbols import Step
+from a8kit.basic.syntax import tree
+
+# These do nothing by being reached, or are there for form's sake.
+_IDLE = (
+    *("remark", "data", "label", "end", "stop", "return", "endproc"),
+    *("else", "endif", "next", "wend", "loop", "until"),
+)
+
+
+def unreachable(subject: Subject) -> Findings:
+    flow = subject.flow
+    if not flow.is_complete or subject.doing("error"):
+        return
+    is_reported = False
+    for step in subject.steps:
+        before = subject.steps[step.order - 1].statement
+        if step.order in flow.reachable:
+            is_reported = False
+        elif step.position and before.action == "if" and before.targets:
+            is_reported = True  # By never-runs.
+        elif not is_reported and step.statement.action not in _IDLE:
+            is_reported = True
+            what = "this statement" if step.position else f"line {step.line}"
+            yield Finding(step.statement.span, f"nothing leads to {what}, so it never runs")
+
+
+def return_without_call(subject: Subject) -> Findings:
+    flow = subject.flow
+    if not flow.is_complete:
+        return
+    entries = [entry for entries in flow.calls.values() for entry in entries]
+    # An error inside any subroutine may lead to any trap.
+    called = flow.reached_from(
+        [*entries, *(flow.traps.values() if entries else ())], flow.successors
+    )
+    for step in subject.doing("return", "endproc"):
+        if step.order in flow.reachable and step.order not in called:
+            call, error = ("GOSUB", 16) if step.statement.action == "return" else ("EXEC", 28)
+            message = f"no {call} leads to this {step.statement.keyword} (error {error})"
+            yield Finding(step.statement.span, message)
+
+
+def repeated_dim(subject: Subject) -> Findings:
+    if not subject.doing("dim") or subject.self_editing or subject.has_mistakes:
+        return
+    repeating = _repeating(subject.flow)
+    declared: set[str] = set()
+    for step in subject.steps:
+        if step.statement.action == "dim" and step.order in subject.flow.reachable:
+            for _role, node in step.arguments:
+                if not isinstance(node, tree.Variable):
+                    continue
+                name = node.name + ")" * node.name.endswith("(")
+                if step.order in repeating:
+                    message = "this DIM can run twice, with no CLR between (error 9)"
+                    yield Finding(step.statement.span, message)
+                    break
+                if name in declared:
+                    yield Finding(node.span, f"{name} has just been DIMmed (error 9)")
+                declared.add(name)
+        elif _only_next(subject.flow, step) != [step.order + 1] or step.order in subject.flow.calls:
+            declared.clear()
+
+
+def _only_next(flow: Flow, step: Step) -> list[int]:
+    """The statement that is sure to follow with the same variables, if there is one."""
+    following = flow.following[step.order]
+    # A TRAP before a DIM is the usual way to let it fail.
+    is_sure = len(following) == 1 and step.statement.action not in ("clear", "trap", "if", "on")
+    return following if is_sure and following[0] < flow.end else []
+
+
+def _repeating(flow: Flow) -> set[int]:
+    """The statements that run each time round some loop that has no CLR.
+
+    One that depends on an IF is left out, since the IF may be there to let it run only once.
+    """
+    steps = flow.symbols.steps
+
+    def keeping_variables(node: int) -> list[int]:
+        is_known = node < flow.end and node in flow.reachable
+        return flow.successors(node) if is_known and steps[node].statement.action != "clear" else []
+
+    component = cycles(flow.anywhere + 1, keeping_variables)
+    sizes = Counter(component)
+    # A loop starts where a path from outside it comes in.
+    heads = {
+        target
+        for node in flow.reachable
+        if node < flow.end
+        for target in flow.successors(node)
+        if component[target] != component[node]
+    }
+    heads = {node for node in heads | {0} if node < flow.end and sizes[component[node]] > 1}
+
+    def round_the_loop(node: int) -> list[int]:
+        return [
+            each for each in _only_next(flow, steps[node]) if component[each] == component[node]
+        ]
+
+    def calls(node: int) -> list[int]:
+        is_sure = steps[node].statement.action != "on"
+        return [each for each in flow.calls.get(node, []) if is_sure and each < flow.end]
+
+    looping = flow.reached_from(heads, round_the_loop)
+    called = [entry for node in looping for entry in calls(node)]
+    if flow.symbols.doing("clear"):
+        # A subroutine may clear the variables on its way back to the loop.
+        return set() if any(map(calls, looping)) else looping
+    return looping | flow.reached_from(
+        called, lambda node: _only_next(flow, steps[node]) + calls(node)
+    )
+
+
+def never_set(subject: Subject) -> Findings:
+    if subject.self_editing:
+        return
+    # Whatever is given a string's address may fill it.
+    addressed = {
+        node.arguments[0].name
+        for _step, node in subject.nodes
+        if isinstance(node, tree.Call)
+        and node.function == "ADR"
+        and isinstance(node.arguments[0], tree.Variable)
+    }
+    counters = {id(value) for step in subject.doing("next") for _role, value in step.arguments}
+    for name, uses in subject.uses.items():
+        roles = {use.role for use in uses}
+        if "write" in roles or name in addressed or name in subject.uncertain:
+            continue
+        reads = [use for use in uses if use.role == "read" and id(use.node) not in counters]
+        if reads and ("dim" in roles or not name.endswith(("$", "("))):
+            shown = name + ")" * name.endswith("(")
+            yield Finding(reads[0].node.span, f"{shown} is read, but nothing ever sets it")

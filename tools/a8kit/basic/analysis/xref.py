@@ -1,0 +1,67 @@
+"""A cross-reference: where each variable, line and label is used."""
+
+from typing import NamedTuple
+
+from a8kit.basic import tokens
+from a8kit.basic.analysis.flow import is_call
+from a8kit.basic.analysis.symbols import Step, Symbols
+from a8kit.basic.reading import Reading
+from a8kit.basic.syntax.tree import Label
+from a8kit.basic.trees import syntax_tree
+
+
+class CrossReference(NamedTuple):
+    """All numbers are BASIC line numbers, in order and without repeats."""
+
+    variables: dict[str, dict[str, list[int]]]
+    """For each name, the lines that "dim", "write" and "read" it. A stale name has none."""
+    lines: dict[int, dict[str, list[int]]]
+    """For each line that is named, the lines that name it, by "GOTO", "GOSUB", "TRAP" and so on."""
+    missing: list[int]
+    """The lines that are named but don't exist."""
+    computed: list[int]
+    """The lines with a target that only running them would tell."""
+    labels: dict[str, dict[str, list[int]]] = {}  # noqa: RUF012 (it is never changed)
+    """For each label, the lines that define it, by "PROC" or "#", and that name it, by "EXEC"..."""
+
+
+def cross_reference(reading: Reading) -> CrossReference:
+    """Index a program. A variable that is only ever set to one number counts as that number."""
+    reading.require_full_support()
+    symbols = Symbols(syntax_tree(reading))
+    variables = {}
+    labels: dict[str, dict[str, list[int]]] = {}
+    for name in sorted(symbols.tree.names):
+        if name.startswith(tokens.LABEL_MARK):
+            labels[name.removeprefix(tokens.LABEL_MARK)] = {}
+            continue
+        variables[name] = {
+            role: sorted({use.step.line for use in symbols.uses.get(name, []) if use.role == role})
+            for role in ("dim", "write", "read")
+        }
+    for name, steps in symbols.labels.items():
+        for step in steps:
+            _note(labels.setdefault(name, {}), step.statement.keyword, step)
+    lines: dict[int, dict[str, list[int]]] = {}
+    computed = set()
+    for step, node in symbols.targets:
+        if isinstance(node, Label):
+            _note(labels.setdefault(node.name, {}), _verb(step, "EXEC", "GO#"), step)
+        elif (number := symbols.line_named(node)) is None:
+            computed.add(step.line)
+        elif number <= tokens.MAX_LINE_NUMBER or step.statement.action != "trap":
+            _note(lines.setdefault(number, {}), _verb(step, "GOSUB", "GOTO"), step)
+    missing = sorted(lines.keys() - symbols.line_starts.keys())
+    return CrossReference(variables, dict(sorted(lines.items())), missing, sorted(computed), labels)
+
+
+def _verb(step: Step, call: str, jump: str) -> str:
+    if is_call(step):
+        return call
+    return jump if step.statement.action in ("if", "on", "goto") else step.statement.keyword
+
+
+def _note(uses: dict[str, list[int]], verb: str, step: Step) -> None:
+    lines = uses.setdefault(verb, [])
+    if step.line not in lines[-1:]:
+        lines.append(step.line)

@@ -1,0 +1,1 @@
+"""Listings: every form that is read, and the text form that is written."""

@@ -1,0 +1,35 @@
+"""Changes a listing in place, so that its comments, layout and encoding are kept."""
+
+from a8kit.basic.listing.notes import line_note
+from a8kit.basic.listing.typo2 import typo2_code
+from a8kit.basic.program import Line, Program
+from a8kit.basic.reading import Listing
+from a8kit.basic.syntax.tree import Span
+
+
+def edit_listing(
+    listing: Listing, changes: dict[Span, str], program: Program, lines: dict[int, Line]
+) -> bytes:
+    """The listing's file with new text at some spans.
+
+    `program` is the result, and `lines` has its line for each old number. TYPO II codes and notes
+    are made to suit them, and lines that later ones replace are dropped.
+    """
+    edits = [(span.line, span.column, span.end_column, text) for span, text in changes.items()]
+    for number, source in listing.lines.items():
+        if source.typo2_code:
+            start = source.content.text.upper().index(source.typo2_code)
+            end = source.column(start + 1) + 1
+            edits.append(
+                (source.row, source.column(start), end, typo2_code(program, lines[number]))
+            )
+    rows = dict(enumerate(listing.document.rows, 1))
+    for row, column, end, text in sorted(edits, reverse=True):
+        rows[row] = rows[row][: column - 1] + text + rows[row][end - 1 :]
+    for row in listing.obsolete_rows:
+        del rows[row]
+    for row, number in listing.line_notes.items():
+        rows[row] = line_note(lines[number]) if number in lines else ";"
+    document = listing.document
+    text = "".join(text + document.line_ends[row - 1] for row, text in rows.items())
+    return text.encode(document.codec)

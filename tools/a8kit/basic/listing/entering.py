@@ -1,0 +1,51 @@
+"""Rewrites a listing, saved in any form, as the file that the machine's ENTER takes."""
+
+from a8kit.basic import tokens
+from a8kit.basic.diagnostics import Diagnostic, ProgramError
+from a8kit.basic.dialects import Dialect
+from a8kit.basic.listing.encoding import decode
+from a8kit.basic.listing.reader import read_rows
+from a8kit.basic.listing.rows import MARGIN, Rows, is_comment
+from a8kit.basic.syntax.lexer import EOL, LineError, to_bytes
+from a8kit.basic.syntax.retyping import as_the_editor_takes_it
+from a8kit.basic.syntax.source import SourceLine
+
+
+def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | None:
+    """The file and its warnings, or None if it is no BASIC listing.
+
+    ENTER adds to the program in memory, so the order of the lines, the numbers that stand alone to
+    delete one, and the commands are all kept. So are abbreviations, which let a long line fit.
+    """
+    try:
+        rows = Rows(decode(data, name), name, None)
+        reading = read_rows(rows)
+    except ProgramError:
+        return None
+    assert reading.listing
+    if not rows.typed or 2 * len(reading.program.lines) < len(rows.lines):
+        return None
+    # Reading a line expands any bracketed strings in it.
+    sources = {source.row: source for _number, source in rows.typed}
+    sources |= {source.row: source for source in reading.listing.lines.values()}
+    lines = []
+    for row, written in enumerate(rows.document.rows, 1):
+        text = written.lstrip(MARGIN)
+        if row in sources or (text and not is_comment(text) and text.rstrip().upper() != "READY"):
+            try:
+                source = sources.get(row) or SourceLine(row, rows.spell(text), 0, 0)
+                lines.append(_typed(source, reading.dialect))
+            except LineError as error:
+                place = Diagnostic(name, row, error.position + 1, str(error), "text")
+                raise ProgramError([place]) from error
+    doubts = [each for each in reading.warnings if "deletes a line" not in each.message]
+    # Any command may stand without a number here, though `tokenize` would have to drop it.
+    mistakes = [each for each in reading.errors if each.rule != "unnumbered"]
+    return b"".join(lines), doubts + [each._replace(severity="warning") for each in mistakes]
+
+
+def _typed(source: SourceLine, dialect: Dialect) -> bytes:
+    text = as_the_editor_takes_it(source, dialect)
+    if len(text) >= tokens.MAX_LINE_BYTES:
+        raise LineError(0, f"ENTER takes {tokens.MAX_LINE_BYTES - 1} characters in a line at most")
+    return to_bytes(text + EOL)

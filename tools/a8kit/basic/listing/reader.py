@@ -1,0 +1,231 @@
+"""Turns a listing into a program: settles its dialect, then enters its lines in order.
+
+What a plain, correct listing doesn't need is imported where it is used, since start-up time counts.
+"""
+
+import re
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from a8kit.basic import tokens
+from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal, warning
+from a8kit.basic.dialects import DEFAULT, Dialect, all_dialects
+from a8kit.basic.listing import spellings
+from a8kit.basic.listing.rows import Rows
+from a8kit.basic.program import Line, Program
+from a8kit.basic.reading import Listing, Reading
+from a8kit.basic.syntax.lexer import LineError
+from a8kit.basic.syntax.operands import operands, stored_text
+from a8kit.basic.syntax.parser import LineSyntaxError, enter_line, store_error
+from a8kit.basic.syntax.source import Document
+
+if TYPE_CHECKING:
+    from a8kit.basic.listing.notes import Notes
+
+
+def read_listing(
+    document: Document,
+    name: str,
+    escapes: spellings.Escapes | None = None,
+    dialect: Dialect | None = None,
+    keep_errors: bool = False,
+) -> Reading:
+    """Read all that can be read. Mistakes are in `Reading.errors`, unless it is no BASIC at all."""
+    return read_rows(Rows(document, name, escapes), dialect, keep_errors)
+
+
+def read_rows(rows: Rows, dialect: Dialect | None = None, keep_errors: bool = False) -> Reading:
+    dialect = dialect or _noted_dialect(rows)
+    if dialect and dialect.is_list_only:
+        message = f"{dialect.title} can't be tokenized; only its tokenized files can be listed"
+        raise refusal(rows.name, message, "dialect")
+    entry = _Entry(rows, dialect or DEFAULT, keep_errors)
+    if entry.refused and not dialect and not keep_errors:
+        entry = _in_likeliest_dialect(entry)
+    errors = sorted(rows.errors + entry.errors)
+    if errors:
+        from a8kit.basic.listing.refusals import dialect_verdict, other_kind_of_file
+
+        if kind := other_kind_of_file(rows.document, errors):
+            raise refusal(rows.name, f"not an Atari BASIC program: {kind}", "dialect")
+        errors += [dialect_verdict(rows.name, entry.votes)] if entry.votes else entry.verdict
+    line_notes = entry.notes.line_rows if entry.notes else {}
+    listing = Listing(rows.document, entry.sources, rows.obsolete, line_notes)
+    warnings = tuple(sorted(rows.warnings + entry.warnings))
+    return Reading(rows.name, entry.program, warnings, listing, tuple(errors))
+
+
+def _noted_dialect(rows: Rows) -> Dialect | None:
+    for row, comment in rows.notes.items():
+        from a8kit.basic.listing.notes import noted_dialect
+
+        try:
+            if dialect := noted_dialect(comment):
+                return dialect
+        except LineError as error:
+            raise ProgramError(
+                [Diagnostic(rows.name, row, 1, str(error), "note", "error", 2)]
+            ) from error
+    return None
+
+
+def _in_likeliest_dialect(default: "_Entry") -> "_Entry":
+    """Try the other dialects on a listing that Atari BASIC refuses.
+
+    They all forgive things that are mistakes in Atari BASIC, such as IF without THEN. So that such
+    a mistake is never passed over, another dialect must show by a word of its own.
+    """
+    others = [each for each in all_dialects() if each is not DEFAULT and not each.is_list_only]
+    entries = [_Entry(default.rows, dialect, keep_errors=False) for dialect in others]
+    better = [entry for entry in entries if len(entry.errors) < len(default.errors)]
+    shown = [
+        entry
+        for entry in better
+        if any(
+            entry.has_own_word(line)
+            for line in entry.program.lines
+            if line.number in default.refused or not entry.errors
+        )
+    ]
+    if not shown:
+        for entry in [entry for entry in better if not entry.errors][:1]:
+            last = default.errors.pop()
+            hint = f"{entry.dialect.title} would take it, with --dialect {entry.dialect.name}"
+            default.errors.append(last._replace(message=f"{last.message} ({hint})"))
+            default.votes.clear()
+        return default
+    best, *rest = sorted(shown, key=lambda entry: len(entry.errors))
+    name, title = default.rows.name, best.dialect.title
+    if best.errors:
+        message = f"this is read as {title}; --dialect names another BASIC"
+        best.verdict.append(Diagnostic(name, 0, 0, message, "dialect"))
+    elif rest and not rest[0].errors and rest[0].program.lines != best.program.lines:
+        message = f"this is read as {title}, but is {rest[0].dialect.title} too"
+        best.warnings.append(
+            warning(name, 0, 0, f"{message}: settle it with --dialect", "ambiguous")
+        )
+    return best
+
+
+class _Entry:
+    """The result of entering a listing's lines in one dialect."""
+
+    def __init__(self, rows: Rows, dialect: Dialect, keep_errors: bool) -> None:
+        self.rows = rows
+        self.dialect = dialect
+        self.keep_errors = keep_errors
+        self.sources = dict(rows.lines)
+        self.variables: dict[str, int] = {}
+        self.notes: Notes | None = None
+        self.refused: set[int] = set()
+        self.votes: Counter[str] = Counter()
+        """For each other BASIC, how many errors one of its words explains."""
+        self.verdict: list[Diagnostic] = []
+        """What to say after the errors, if no other BASIC explains them."""
+        self.errors: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+
+        for row, comment in rows.notes.items():
+            self.read_note(row, comment)
+        # Entering the lines in order gives the same variable tokens however the file is arranged.
+        lines = [line for number in sorted(self.sources) if (line := self.enter(number))]
+        self.program = Program.of(lines, self.variables, dialect)
+        if any(source.typo2_code for source in self.sources.values()):
+            self.proofread()
+
+    def refuse(self, row: int, column: int, message: str, rule: str, end: int = 0) -> None:
+        end = max(end, column + 1)
+        self.errors.append(Diagnostic(self.rows.name, row, column, message, rule, "error", end))
+
+    def warn(self, row: int, column: int, message: str, rule: str) -> None:
+        self.warnings.append(warning(self.rows.name, row, column, message, rule))
+
+    def read_note(self, row: int, comment: str) -> None:
+        from a8kit.basic.listing.notes import Notes
+
+        self.notes = self.notes or Notes(self.variables, self.dialect)
+        try:
+            self.notes.read(row, comment)
+        except LineError as error:
+            column = len(self.rows.document.rows[row - 1]) - len(comment) + 1
+            self.refuse(row, column, str(error), "note", column + len(comment))
+
+    def enter(self, number: int) -> Line | None:
+        source = self.sources[number]
+        try:
+            line = self.parse(number)
+        except LineError as error:
+            column = self.sources[number].column(error.position)
+            end = source.column(len(source.content.text))
+            self.refuse(source.row, column, str(error), "limit", end)
+            line = None
+        if not line:
+            self.refused.add(number)
+        elif line.statements[0].code == tokens.SYNTAX_ERROR:
+            message = f"line {number} is stored as a syntax error, and stops the program if run"
+            self.warn(source.row, source.column(source.number_start), message, "error-line")
+        elif not self.rows.document.is_atascii and self.ends_in_data_blank(
+            line, source.content.text
+        ):
+            message = "the blanks that end this line are kept as data: delete them, or write ␣"
+            self.warn(source.row, source.column(len(source.content.text) - 1), message, "ambiguous")
+        return line
+
+    def parse(self, number: int, may_expand: bool = True) -> Line | None:
+        source = self.sources[number]
+        text, start = source.content.text, source.number_end
+        try:
+            noted = self.notes.stored_line(number, text[start:]) if self.notes else None
+            return noted or enter_line(number, text, start, self.variables, self.dialect)
+        except LineSyntaxError as error:
+            # Only the parser knows that the first bracket is in neither a string nor a remark.
+            expanded = spellings.expand_bracketed_strings(source.content, error.position)
+            if expanded and may_expand:
+                self.sources[number] = source._replace(content=expanded)
+                return self.parse(number, may_expand=False)
+            if self.keep_errors:
+                return store_error(number, text, start, error, self.dialect)
+            from a8kit.basic.syntax.explain import explain_syntax_error
+
+            message, dialects, end = explain_syntax_error(text, error, self.dialect)
+            self.votes.update(dialects)
+            self.refuse(
+                source.row, source.column(error.position), message, "syntax", source.column(end)
+            )
+            return None
+
+    def proofread(self) -> None:
+        from a8kit.basic.listing.typo2 import typo2_code
+
+        for line in self.program.lines:
+            source = self.sources[line.number]
+            if source.typo2_code and source.typo2_code != (code := typo2_code(self.program, line)):
+                message = (
+                    f"line {line.number} has TYPO II code {code}, not {source.typo2_code}: "
+                    "check your typing, or remove the code if you meant to change the line"
+                )
+                self.refuse(source.row, 1, message, "typo2", source.column(source.number_start))
+
+    def ends_in_data_blank(self, line: Line, text: str) -> bool:
+        """Whether a blank that can't be seen in an editor changes what the program does."""
+        last = line.statements[-1]
+        if not text.endswith(" ") or self.dialect.statements[last.code].action == "remark":
+            return False
+        if last.code == tokens.DATA:
+            return stored_text(last).endswith(b" ")
+        return text.count('"') % 2 == 1
+
+    def has_own_word(self, line: Line) -> bool:
+        """Whether the line has a keyword, a constant or a name that Atari BASIC can't have."""
+        from a8kit.basic.syntax.recognizer import has_only_tokens_of
+
+        names = (
+            self.program.variables[token.variable]
+            for statement in line.statements
+            for token in operands(statement, self.dialect)
+            if token.variable is not None
+        )
+        return any(not re.fullmatch(f"{DEFAULT.name_pattern}[$(]?", name) for name in names) or any(
+            not has_only_tokens_of(DEFAULT, statement, any_variables=True)
+            for statement in line.statements
+        )

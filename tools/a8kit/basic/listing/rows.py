@@ -1,0 +1,123 @@
+"""Sorts the rows of a listing into numbered lines, notes, comments and commands.
+
+None of this depends on the dialect.
+"""
+
+import re
+
+from a8kit.basic import numbers, tokens
+from a8kit.basic.diagnostics import Diagnostic, warning
+from a8kit.basic.listing import spellings
+from a8kit.basic.listing.spellings import MAX_LINE_LENGTH, Escapes
+from a8kit.basic.reading import NOTE_PREFIX
+from a8kit.basic.syntax.lexer import LineError, fold
+from a8kit.basic.syntax.source import Document, LineText, SourceLine
+
+MARGIN = " \t\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff\x1a"
+# Two letters are a TYPO II code only if a number and a statement follow.
+_NUMBERED = re.compile(r"\s*+(?:([A-Za-z]{2})\s++(?=[0-9]++\s*+[^:]))?(?=[0-9])")
+_COMMENT = r"(?i)[;#.']|//|REM|RE?\.|```"
+# What surrounds a program in a file made to be ENTERed, or copied from the screen.
+_COMMAND = (
+    r"(?i)(?:(?:RUN|RU\.|GOTO|G\.|LIST|L\.|SAVE|S\.|CSAVE|CLR|END|READY)"
+    r'(?:[\s0-9,]|"[^"]*"?)*+(?::\s*+|$))+'
+)
+
+
+class Rows:
+    """What each row of a listing is. Rows count from 1."""
+
+    def __init__(self, document: Document, name: str, escapes: Escapes | None) -> None:
+        self.document = document
+        self.name = name
+        self.typed: list[tuple[int, SourceLine]] = []
+        """Each numbered row with its line number, in the file's order, deletions included."""
+        self.lines: dict[int, SourceLine] = {}
+        """The lines that stand in the end, by number."""
+        self.obsolete: list[int] = []
+        self.notes: dict[int, str] = {}
+        self.errors: list[Diagnostic] = []
+        self.warnings = list(document.warnings)
+
+        numbered = self._find_numbered_rows()
+        if escapes is None and not document.is_raw:
+            escapes, doubts = spellings.guess_escapes(numbered)
+            for row, offset, message in doubts:
+                self._warn(row, offset + 1, message, "ambiguous")
+        self.escapes: Escapes = escapes or "none"
+        for row, written in numbered.items():
+            try:
+                self._file_line(row, self.spell(written))
+            except LineError as error:
+                self._refuse(row, error.position + 1, str(error), "text")
+        if not numbered:
+            self._warn(0, 0, "there are no numbered lines, so the program is empty", "empty")
+
+    def spell(self, written: str) -> LineText:
+        """A row's ATASCII codes."""
+        if self.document.is_atascii:
+            return LineText(written, range(len(written) + 1))
+        if self.document.is_raw:
+            return spellings.raw_to_codes(written)
+        return spellings.to_codes(written, self.escapes)
+
+    def _refuse(self, row: int, column: int, message: str, rule: str) -> None:
+        self.errors.append(Diagnostic(self.name, row, column, message, rule, "error", column + 1))
+
+    def _warn(self, row: int, column: int, message: str, rule: str) -> None:
+        self.warnings.append(warning(self.name, row, column, message, rule))
+
+    def _find_numbered_rows(self) -> dict[int, str]:
+        numbered: dict[int, str] = {}
+        for row, written in enumerate(self.document.rows, 1):
+            text = written.lstrip(MARGIN)
+            if len(written) > MAX_LINE_LENGTH:
+                message = f"too long: the limit for a line is {MAX_LINE_LENGTH:,} characters"
+                self._refuse(row, 1, message, "too-large")
+            elif _NUMBERED.match(text):
+                numbered[row] = written
+            elif text.startswith(NOTE_PREFIX):
+                self.notes[row] = text
+            elif text and not _can_skip(text, is_first=not numbered):
+                message = "this line has no number: give it one, or start it with ; as a comment"
+                self._refuse(row, len(written) - len(text) + 1, message, "unnumbered")
+        return numbered
+
+    def _file_line(self, row: int, content: LineText) -> None:
+        """Put a line under its number, where it replaces or deletes an earlier one."""
+        text = content.text
+        prefix = _NUMBERED.match(text)
+        start = prefix.end() if prefix else 0
+        value, end = numbers.scan_number(fold(text), start) or (b"", start)
+        number = int(numbers.from_bcd(value) + 0.5) if value else -1
+        if not prefix or not 0 <= number <= tokens.MAX_LINE_NUMBER:
+            message = f"line numbers go from 0 to {tokens.MAX_LINE_NUMBER}"
+            raise LineError(content.offsets[start], message)
+        source = SourceLine(row, content, start, end, (prefix[1] or "").upper())
+        self.typed.append((number, source))
+        column = source.column(start)
+        if not text[start:end].isdigit():
+            self._warn(row, column, f"{text[start:end]} is read as line {number}", "ambiguous")
+        earlier = self.lines.pop(number, None)
+        self.obsolete += [earlier.row] if earlier else []
+        if text[end:].strip(" \t"):
+            self.lines[number] = source
+            if earlier:
+                message = f"line {number} replaces the one at line {earlier.row} of the file"
+                self._warn(row, column, message, "replaced-line")
+        else:
+            self.obsolete.append(row)
+            if not earlier:
+                message = f"a number alone deletes a line, but there is no line {number} above"
+                self._warn(row, column, message, "ambiguous")
+
+
+def is_comment(text: str) -> bool:
+    return bool(re.match(_COMMENT, text))
+
+
+def _can_skip(text: str, is_first: bool) -> bool:
+    """Whether an unnumbered line is a comment, or a command that leaves the program as it is."""
+    if is_comment(text) or re.fullmatch(_COMMAND, text):
+        return True
+    return is_first and text.rstrip().upper() == "NEW"

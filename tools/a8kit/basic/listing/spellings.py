@@ -1,0 +1,220 @@
+"""Reads ATASCII however it was spelt: our text form, other tools' escapes, a web page's quotes."""
+
+# ruff: noqa: SIM905 (tables of words read best as text)
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from a8kit import atascii
+from a8kit.basic.syntax.lexer import QUOTED, LineError
+from a8kit.basic.syntax.source import LineText
+
+Escapes = Literal["none", "backslash", "backtick"]
+
+MAX_LINE_LENGTH = 4096
+
+_PRIVATE_USE = range(0xE000, 0xE100)
+_BLANKS = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+_INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
+_LOOK_ALIKES = {
+    0x01: "┣", 0x02: "┃⎹🮇", 0x03: "┛", 0x04: "┫", 0x05: "┓", 0x0D: "🮂⎺", 0x0E: "▁⎽",
+    0x11: "┏", 0x12: "━", 0x13: "╋", 0x14: "•⚫", 0x16: "⎸▏", 0x17: "┳", 0x18: "┻", 0x1A: "┗",
+    0x20: _BLANKS, 0x22: "“”„″", 0x27: "‘’′", 0x2D: "‐‑–−", 0x60: "◆", 0x7C: "│", 0x7D: "🢰",
+    0x82: "▊", 0x88: "◤", 0x89: "▛", 0x8A: "◥", 0x8B: "▙", 0x8C: "▟", 0x8D: "▆", 0x8E: "🮅",
+    0x8F: "▜", 0x94: "◘", 0x95: "▀", 0x96: "🮊", 0x99: "▐", 0xA0: "█",
+}  # fmt: skip
+_CODES = (
+    {chr(code): code for code in range(0x80)}
+    | {glyph: code for code, glyphs in _LOOK_ALIKES.items() for glyph in glyphs}
+    | atascii.CODES
+    | {atascii.VISIBLE_BLANK: QUOTED + ord(" ")}
+)
+_QUOTE, _TAB, _BLANK = ord('"'), ord("\t"), ord(" ")
+_NOT_PLAIN = re.compile(r"[^ -\[\]-_a-z]")
+_BACKSLASH_ESCAPE = r"\\([0-9A-F]{2})|\\\\"
+_BRACKETED = r'(?s)\["(.*?)"\]'
+_REMARK = r"(?i:(?::|THEN) *+(?:REM|DATA|(?:RE?|DA?T?)?\.).*)"
+
+# The names in basicParser's ["..."] strings.
+_NAMES = {
+    name: code
+    for code, name in enumerate(
+        """heart rbranch rline tlcorner lbranch blcorner udiag ddiag rtriangle brblock ltriangle
+        trblock tlblock tline bline blblock clubs brcorner hline cross ball bbar lline bbranch
+        tbranch lbar trcorner esc up down left right""".split()
+    )
+} | {
+    "diamond": 0x60, "spade": 0x7B, "vline": 0x7C, "clr": 0x7D, "del": 0x7E, "ins": 0x7F,
+    "tbar": 0x95, "rbar": 0x99, "eol": 0x9B, "bell": 0xFD,
+}  # fmt: skip
+
+
+class Doubt(NamedTuple):
+    """A guess that had to be made, at an index in one of the rows."""
+
+    row: int
+    offset: int
+    message: str
+
+
+def to_codes(written: str, escapes: Escapes = "none") -> LineText:
+    """Read one line of Unicode text."""
+    if not _NOT_PLAIN.search(written):
+        return LineText(written, range(len(written) + 1))
+    codes: list[int] = []
+    offsets = []
+    video = 0
+    in_string = False
+    units = re.compile(f"(?s){atascii.BYTE_ESCAPE}|{'`?.' if escapes == 'backtick' else '.'}")
+    position = 0
+    while match := units.match(written, position):
+        start, position = match.span()
+        unit = match[0]
+        if unit in _INVISIBLE:
+            continue
+        if unit == (atascii.INVERSE_OFF if video else atascii.INVERSE_ON):
+            video ^= atascii.INVERSE
+            continue
+        if match[1]:
+            code = QUOTED + int(match[1], 16)
+        elif unit == "\\" and in_string and escapes == "backslash":
+            code, position = _backslash(written, start)
+        else:
+            code = _code(unit[-1], start) ^ (atascii.INVERSE if len(unit) == 2 else 0)
+        code = _BLANK if code == _TAB and unit == "\t" and not in_string else code | video
+        in_string ^= code == _QUOTE
+        codes.append(code)
+        offsets.append(start)
+    if video:
+        opened = written.rindex(atascii.INVERSE_ON)
+        raise LineError(opened, f"{atascii.INVERSE_ON} has no {atascii.INVERSE_OFF} on this line")
+    return LineText("".join(map(_character, codes)), [*offsets, len(written)])
+
+
+def raw_to_codes(written: str) -> LineText:
+    """Read a line of eight-bit text from the host, where code 9 may be a tab or a graphic."""
+    if "\t" in written and written.replace("\t", "").isprintable() and written.isascii():
+        runs = written.split('"')
+        runs[::2] = (run.replace("\t", " ") for run in runs[::2])
+        written = '"'.join(runs)
+    return LineText(written, range(len(written) + 1))
+
+
+def _character(code: int) -> str:
+    """Only a quote and a blank mean less when escaped."""
+    return chr(code if code - QUOTED in (_QUOTE, _BLANK) else code % QUOTED)
+
+
+def _code(char: str, offset: int) -> int:
+    if char in _CODES:
+        return _CODES[char]
+    if ord(char) in _PRIVATE_USE:
+        return ord(char) - _PRIVATE_USE.start
+    if char in (atascii.INVERSE_ON, atascii.INVERSE_OFF):
+        raise LineError(offset, f"{char} is out of place: write inverse video as ⟦TEXT⟧")
+    raise LineError(
+        offset,
+        f"the Atari has no character {char!r} (U+{ord(char):04X}): replace it, "
+        "or use --encoding if the file is not Unicode text",
+    )
+
+
+def _backslash(written: str, start: int) -> tuple[int, int]:
+    match = re.compile(_BACKSLASH_ESCAPE).match(written, start)
+    if not match:
+        return ord("\\"), start + 1
+    return QUOTED + int(match[1] or "5C", 16), match.end()
+
+
+def expand_bracketed_strings(line: LineText, start: int) -> LineText | None:
+    """Replace basicParser's `["~inverse~{name}{3*name}"]`, if there is one at `start`.
+
+    Those after it are replaced too, up to any REM or DATA.
+    """
+    if not re.compile(_BRACKETED).match(line.text, start):
+        return None
+    text, offsets = [line.text[:start]], list(line.offsets[:start])
+    for piece in re.compile(f'{_BRACKETED}|"[^"]*"?|{_REMARK}|.').finditer(line.text, start):
+        if piece[1] is None:
+            text.append(piece[0])
+            offsets += line.offsets[piece.start() : piece.end()]
+        else:
+            text.append(_bracketed_string(piece[1], piece.start(1)))
+            offsets += [line.offsets[piece.start()]] * len(text[-1])
+        if len(offsets) > MAX_LINE_LENGTH:
+            raise LineError(start, "these strings are too long for one line (error 14)")
+    return LineText("".join(text), [*offsets, line.offsets[-1]])
+
+
+def _bracketed_string(written: str, start: int) -> str:
+    content = ""
+    video = 0
+    for match in re.finditer(r"(?s)\{(?:([0-9]{1,3})\*)?([^{}]*)\}|.", written):
+        if match[0] == "~":
+            video ^= atascii.INVERSE
+        elif match[2] is None:
+            content += chr(ord(match[0]) % QUOTED ^ video)
+        elif match[2] in _NAMES:
+            content += chr(_NAMES[match[2]] ^ video) * int(match[1] or 1)
+        else:
+            raise LineError(start + match.start(), "basicParser has no character of this name")
+    return '"' + content.replace('"', chr(QUOTED + _QUOTE)) + '"'
+
+
+def guess_escapes(rows: dict[int, str]) -> tuple[Escapes, list[Doubt]]:
+    """Decide what backslashes and backticks mean in these program lines, and say what is unsure."""
+    rows = {row: text for row, text in rows.items() if _NOT_PLAIN.search(text)}
+    if not rows:
+        return "none", []
+    escapes: Escapes = "none"
+    doubts = []
+    if found := list(_in_strings(rows, _BACKSLASH_ESCAPE)):
+        # Nobody escapes a character that can be typed as it is.
+        needed = [(row, match) for row, match in found if match[1] and _needs_escape(match[1])]
+        escapes = "backslash" if needed else "none"
+        row, match = (needed or found)[0]
+        reading = "basicParser's escape" if needed else "plain text"
+        message = f"{match[0]} is read as {reading}: settle it with --escapes backslash or none"
+        doubts.append(Doubt(row, match.start(), message))
+    everything = "\n".join(rows.values())
+    if "`" in everything and not re.search("[\ue000-\ue0ff]", everything):
+        marks_inverse = escapes == "none" and _backticks_mark_inverse(everything)
+        escapes = "backtick" if marks_inverse else escapes
+        row = next(row for row, text in rows.items() if "`" in text)
+        reading = "the mark of an inverse character" if marks_inverse else "♦ (code 96)"
+        message = f"` is read as {reading}: settle it with --escapes backtick or none"
+        doubts.append(Doubt(row, rows[row].index("`"), message))
+    for pattern, message in (
+        ("\t", "a tab in a string is read as ▗ (code 9): write that, or ▶ for the Atari's TAB"),
+        (r"\{[\d *]*+[A-Za-z][A-Za-z -]++\}", "this is read as plain text, between ♠ and ↰"),
+    ):
+        for row, match in _in_strings(rows, pattern):
+            doubts.append(Doubt(row, match.start(), f"{message}; --escapes none says it is meant"))
+            break
+    return escapes, doubts
+
+
+def _needs_escape(digits: str) -> bool:
+    return chr(int(digits, 16)) in '"`' or not "20" <= digits <= "7A"
+
+
+def _backticks_mark_inverse(text: str) -> bool:
+    """Whether a backtick marks inverse video, and is not code 96 (♦).
+
+    Marks come before each of several letters in a row. And a file that has graphics characters
+    would have ♦ itself where code 96 was meant.
+    """
+    if atascii.INVERSE_ON in text:
+        return False
+    has_graphics = any(char in atascii.CODES for char in set(text) if not char.isascii())
+    return has_graphics or bool(re.search("`[A-Za-z0-9]`[A-Za-z0-9]", text))
+
+
+def _in_strings(rows: dict[int, str], pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
+    wanted = re.compile(pattern)
+    for row, text in rows.items():
+        if wanted.search(text):
+            for string in re.finditer(f'{_BRACKETED}|["“”][^"“”]*["“”]?', text):
+                if string[1] is None:
+                    yield from ((row, match) for match in wanted.finditer(text, *string.span()))

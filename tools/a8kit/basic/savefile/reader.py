@@ -1,0 +1,140 @@
+"""Reads SAVE files as they are found: padded, protected, cut short or spoilt."""
+
+import re
+from collections.abc import Iterator
+from itertools import count, pairwise
+
+from a8kit.atascii import INVERSE
+from a8kit.basic import tokens
+from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal, warning
+from a8kit.basic.dialects import Dialect
+from a8kit.basic.program import HEADER, LABEL_TYPE, TABLES_START, VALUE_SIZE, Line, Program
+from a8kit.basic.reading import Reading
+from a8kit.basic.savefile.detection import detect
+from a8kit.basic.syntax.stored_lines import name_statements, read_line
+
+_SUFFIXES = ("", "(", "$", "")  # By the top two bits of a variable's type; the last is a label.
+DIRECT_LINE_NUMBER = b"\x00\x80"
+"""Line 32768, the command that did the SAVE, ends every program."""
+_A_PLUS_SAVE = rb"(?s)\x00\x80..\x1d[\x0f\x80-\xff]"
+
+
+def read_tokenized(data: bytes, name: str, dialect: Dialect | None = None) -> Reading:
+    """Read a SAVE file, keeping whatever is whole. With no `dialect`, tell it from the tokens."""
+    return _SaveFile(data, name).read(dialect)
+
+
+class _SaveFile:
+    def __init__(self, data: bytes, name: str) -> None:
+        if len(data) < HEADER.size:
+            raise refusal(name, "not a program: too short for a tokenized file's header", "format")
+        _, *pointers = HEADER.unpack_from(data)
+        # Rev. B moves everything up by 16 bytes at each LOAD, so only the differences count.
+        names, _, values, self.start, self.current, self.end = (
+            pointer - pointers[0] + HEADER.size for pointer in pointers
+        )
+        if pointers[0] < TABLES_START or not names <= values <= self.start <= self.end:
+            raise refusal(name, "not a program: the header is not a tokenized file's", "format")
+        self.data = data[: self.end]
+        self.trailer = data[self.end + pointers[0] - TABLES_START :]
+        self.name_table = data[names:values]
+        self.types = data[values : self.start : VALUE_SIZE][: tokens.MAX_TABLE_ENTRIES]
+        self.name = name
+        self.warnings: list[Diagnostic] = []
+
+    def warn(self, message: str, rule: str) -> None:
+        self.warnings.append(warning(self.name, 0, 0, message, rule))
+
+    def read(self, named: Dialect | None) -> Reading:
+        if re.match(_A_PLUS_SAVE, self.data[max(self.current, 0) :]):
+            raise refusal(self.name, "this is a BASIC A+ program, not Atari BASIC", "dialect")
+        dialect, lines = self.settle_dialect(list(self.lines()), named)
+        if len(self.data) < self.end:
+            where = f"after line {lines[-1].number}" if lines else "before its first whole line"
+            missing = self.end - len(self.data)
+            self.warn(f"the file is cut short {where}: {missing:,} bytes are missing", "damaged")
+        for before, after in pairwise(lines):
+            if after.number <= before.number:
+                self.warn(f"line {after.number} is out of order, after {before.number}", "damaged")
+        if not lines and self.warnings:
+            raise ProgramError(each._replace(severity="error") for each in self.warnings)
+        if self.trailer.strip(b"\0\x1a"):
+            size = len(self.trailer)
+            self.warn(f"{size:,} bytes follow the program, and are no part of it", "trailing-data")
+        program = Program.of(lines, self.variables(dialect), dialect)
+        return Reading(self.name, program, tuple(self.warnings))
+
+    def lines(self) -> Iterator[Line]:
+        position = self.start
+        number = -1
+        while position < len(self.data) and not self.data.startswith(DIRECT_LINE_NUMBER, position):
+            line = read_line(self.data, position, len(self.types))
+            if line:
+                if self.data[position + 2] != line.size:
+                    self.warn(f"line {line.number} had a false length, now mended", "protected")
+                yield line
+                number = line.number
+                position += line.size
+                continue
+            resume = self.next_line(position, number)
+            if resume < len(self.data) or len(self.data) == self.end or resume - position > 0xFF:
+                where = f"after line {number}" if number >= 0 else "before the first line"
+                self.warn(f"bytes {position:,} to {resume - 1:,}, {where}, are lost", "damaged")
+            position = resume
+
+    def next_line(self, damaged: int, after: int) -> int:
+        """Where the first sound line after some damage starts."""
+        for position in range(damaged + 1, len(self.data)):
+            if position == self.current and self.data.startswith(DIRECT_LINE_NUMBER, position):
+                return position
+            line = read_line(self.data, position, len(self.types))
+            if line and line.number > after and self.data[position + 2] == line.size:
+                return position
+        return len(self.data)
+
+    def settle_dialect(
+        self, lines: list[Line], named: Dialect | None
+    ) -> tuple[Dialect, list[Line]]:
+        dialect, senseless, rivals, doubtful = detect(lines, self.types, named)
+        if named and senseless:
+            likeliest = detect(lines, self.types, None)
+            if len(likeliest.senseless) < len(senseless):
+                message = f"line {senseless[0].number} is not {named.title}"
+                raise refusal(self.name, f"{message}: it is {likeliest.dialect.title}", "dialect")
+        if rivals:
+            self.warn(
+                f"line {doubtful} is read as {dialect.title}, but would mean something else if "
+                f"{' or '.join(rival.title for rival in rivals)} saved it: "
+                "settle it with --dialect",
+                "ambiguous",
+            )
+        for line in senseless:
+            self.warn(f"line {line.number} has tokens that make no sense, and is lost", "damaged")
+        lost = set(senseless)
+        return dialect, [name_statements(line, dialect) for line in lines if line not in lost]
+
+    def variables(self, dialect: Dialect) -> list[str]:
+        """A name for each variable. List protection spoils the names, but can't touch the types."""
+        stored = [
+            (entry[:-1] + bytes([entry[-1] - INVERSE])).decode("ascii")
+            for entry in re.split(rb"(?<=[\x80-\xff])", self.name_table)[:-1]
+        ]
+        taken = {name.upper() for name in stored}
+        spare = (f"V{n}" for n in count(1) if not taken & {f"V{n}", f"V{n}$", f"V{n}("})
+        names: dict[str, None] = {}
+        rebuilt = 0
+        for index, kind in enumerate(self.types):
+            name = stored[index].upper() if index < len(stored) else ""
+            suffix = _SUFFIXES[kind >> 6]
+            mark = tokens.LABEL_MARK * (kind >= LABEL_TYPE and dialect.has_labels)
+            if (
+                not re.fullmatch(dialect.name_pattern + re.escape(suffix), name)
+                or mark + name in names
+            ):
+                name = next(spare) + suffix
+                rebuilt += 1
+            names[mark + name] = None
+        if rebuilt:
+            message = f"{rebuilt} of {len(names)} variable names are unusable, and were rebuilt"
+            self.warn(message, "protected")
+        return list(names)

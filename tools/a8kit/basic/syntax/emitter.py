@@ -1,0 +1,167 @@
+"""Turns a tree, however it was transformed, into a program and a map back to its source."""
+
+from typing import NamedTuple
+
+from a8kit.basic import program, tokens
+from a8kit.basic.diagnostics import Diagnostic, ProgramError
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.operands import variable_token
+from a8kit.basic.syntax.tree import Expression, Span
+
+SourceMap = dict[tuple[int, int], Span]
+"""From a line's number and a statement's index in it, to where that statement was written."""
+
+_TIGHTEST = 100
+
+
+class Emitted(NamedTuple):
+    program: program.Program
+    source_map: SourceMap
+
+
+def emit(whole: tree.Tree) -> Emitted:
+    """The tree's tokens. A tree that was not changed gives the program that it came from.
+
+    A `ProgramError` tells of each line that the dialect could not hold.
+    """
+    emitter = _Emitter(whole)
+    lines = [emitter.line(line) for line in whole.lines]
+    if emitter.errors:
+        raise ProgramError(emitter.errors)
+    source_map = {
+        (line.number, index): statement.span
+        for line in whole.lines
+        for index, statement in enumerate(line.statements)
+    }
+    return Emitted(program.Program.of(lines, emitter.names, whole.dialect), source_map)
+
+
+class _Emitter:
+    def __init__(self, whole: tree.Tree) -> None:
+        self.dialect = whole.dialect
+        self.names = {name: index for index, name in enumerate(whole.names)}
+        self.errors: list[Diagnostic] = []
+        self.output = bytearray()
+
+    def refuse(self, span: Span, message: str, rule: str = "limit") -> None:
+        file, line, column, end = span
+        self.errors.append(Diagnostic(file, line, column, message, rule, end_column=end))
+
+    def line(self, line: tree.Line) -> program.Line:
+        last = len(line.statements) - 1
+        statements = (self.statement(each, n == last) for n, each in enumerate(line.statements))
+        result = program.Line(line.number, tuple(statements))
+        if not 0 <= line.number <= tokens.MAX_LINE_NUMBER:
+            self.refuse(line.span, f"line numbers go from 0 to {tokens.MAX_LINE_NUMBER}")
+        if result.size > tokens.MAX_LINE_BYTES:
+            size = f"this line would take {result.size} bytes when tokenized"
+            self.refuse(line.span, f"{size}, and the limit is {tokens.MAX_LINE_BYTES}: split it")
+        return result
+
+    def statement(self, statement: tree.Statement, is_last: bool) -> program.Statement:
+        if self.dialect.statements.get(statement.code, statement.row._replace(name="")).name != (
+            statement.keyword
+        ):
+            message = f"{self.dialect.title} has no {statement.keyword}"
+            self.refuse(statement.span, message, "dialect")
+        self.output = bytearray()
+        for part in statement.parts:
+            self.part(part, is_declared=statement.action == "dim")
+        if not statement.row.holds_text and (is_last or not _ends_in_then(statement)):
+            self.output.append(tokens.END_OF_LINE if is_last else tokens.COLON)
+        return program.Statement(statement.code, bytes(self.output), statement.keyword)
+
+    def part(self, part: tree.Part, is_declared: bool) -> None:
+        if isinstance(part, tree.Punctuation):
+            self.operator(part.name, part.span)
+        elif isinstance(part, tree.Text):
+            self.output += part.value
+        elif isinstance(part, tree.Unparsed):
+            if part.tokens is None:
+                self.refuse(part.span, "this statement has a syntax error", "syntax")
+            for token in part.tokens or ():
+                if isinstance(token, bytes):
+                    self.output += token
+                else:
+                    self.expression(token)
+        elif isinstance(part, tree.Variable):
+            self.variable(part, is_declared)
+        else:
+            self.expression(part)
+
+    def operator(self, name: str, span: Span) -> None:
+        if name in self.dialect.operator_codes:
+            self.output.append(self.dialect.operator_codes[name])
+        else:
+            self.refuse(span, f"{self.dialect.title} has no {name.partition('@')[0]}", "dialect")
+
+    def name(self, name: str, span: Span) -> None:
+        index = self.names.setdefault(name, len(self.names))
+        if index < self.dialect.max_variables:
+            self.output += variable_token(index)
+        else:
+            self.refuse(span, f"more than {self.dialect.max_variables} variables (error 4)")
+
+    def variable(self, node: tree.Variable, is_declared: bool = False) -> None:
+        self.name(node.name, node.span)
+        if node.subscripts:
+            if node.name.endswith("$"):
+                self.operator("(@dim-string" if is_declared else "(@substring", node.span)
+            else:
+                self.operator("(@dim-array" if is_declared else "(@array", node.span)
+            self.arguments(node.subscripts, node.span)
+
+    def arguments(self, arguments: tuple[Expression, ...], span: Span) -> None:
+        for index, argument in enumerate(arguments, 1):
+            self.expression(argument)
+            self.operator(")" if index == len(arguments) else ",@subscript", span)
+
+    def expression(self, node: Expression) -> None:
+        if isinstance(node, tree.Variable):
+            self.variable(node)
+        elif isinstance(node, tree.Label):
+            self.name(tokens.LABEL_MARK + node.name, node.span)
+        elif isinstance(node, tree.Number):
+            self.output += bytes([tokens.HEX_NUMBER if node.is_hex else tokens.NUMBER]) + node.bcd
+        elif isinstance(node, tree.String):
+            # A string that is too long makes its line too long, which is reported.
+            self.output += bytes([tokens.STRING, len(node.value) & 0xFF]) + node.value
+        elif isinstance(node, tree.Call):
+            self.operator(node.function, node.span)
+            if node.arguments and not node.function.endswith("("):
+                self.operator("(@function", node.span)
+            self.arguments(node.arguments, node.span)
+        elif isinstance(node, tree.Group):
+            self.operator("(", node.span)
+            self.arguments((node.inner,), node.span)
+        else:
+            self.operation(node)
+
+    def operation(self, node: tree.Prefix | tree.Binary) -> None:
+        precedence = self.precedence(node)
+        if isinstance(node, tree.Binary):
+            is_loose = self.loosest_at_end(node.left) < precedence
+            self.expression(tree.Group(node.left.span, node.left) if is_loose else node.left)
+        self.operator(node.operator, node.span)
+        right = node.right if isinstance(node, tree.Binary) else node.operand
+        is_loose = isinstance(right, tree.Binary) and self.precedence(right) <= precedence
+        self.expression(tree.Group(right.span, right) if is_loose else right)
+
+    def precedence(self, node: tree.Prefix | tree.Binary) -> int:
+        code = self.dialect.operator_codes.get(node.operator)
+        return _TIGHTEST if code is None else self.dialect.operators[code].precedence
+
+    def loosest_at_end(self, node: Expression) -> int:
+        """The lowest precedence among the operators that are still open where the node ends."""
+        lowest = _TIGHTEST
+        while isinstance(node, tree.Prefix | tree.Binary):
+            lowest = min(lowest, self.precedence(node))
+            node = node.right if isinstance(node, tree.Binary) else node.operand
+        return lowest
+
+
+def _ends_in_then(statement: tree.Statement) -> bool:
+    last = statement.parts[-1] if statement.parts else None
+    if isinstance(last, tree.Unparsed):
+        return last.tokens is not None and last.tokens[-1] == bytes([tokens.THEN])
+    return isinstance(last, tree.Punctuation) and last.name == "THEN"

@@ -1,0 +1,265 @@
+"""The syntax tree. Nodes never change: a transform makes new ones with `_replace`.
+
+>>> from a8kit.basic import tokenize
+>>> from a8kit.basic.trees import syntax_tree
+>>> [line] = syntax_tree(tokenize("10 IF A>B(1) THEN 10")).lines
+>>> [(each.keyword, each.variables, len(each.targets)) for each in line.statements]
+[('IF', ('A', 'B('), 1)]
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from a8kit.basic import numbers
+from a8kit.basic.dialects import Dialect
+from a8kit.basic.dialects.model import Action, Keyword
+
+
+class Span(NamedTuple):
+    """A stretch of one line of a file. For a tokenized file, that is its listing.
+
+    `line` and `column` count from 1, and `end_column` is just after the last character, so the
+    text is `row[column - 1 : end_column - 1]`.
+    """
+
+    file: str
+    line: int
+    column: int
+    end_column: int
+
+    def through(self, last: "Span") -> "Span":
+        return Span(self.file, self.line, self.column, last.end_column)
+
+
+class Number(NamedTuple):
+    span: Span
+    bcd: bytes
+    is_hex: bool = False
+
+    @property
+    def value(self) -> int | float:
+        return numbers.from_bcd(self.bcd)
+
+
+class String(NamedTuple):
+    span: Span
+    value: bytes
+
+
+class Variable(NamedTuple):
+    """A number `A`, a string `A$` or an array `A(`. A string's subscripts pick a part of it."""
+
+    span: Span
+    name: str
+    subscripts: tuple["Expression", ...] = ()
+
+
+class Label(NamedTuple):
+    """The name of a line or a procedure."""
+
+    span: Span
+    name: str
+
+
+class Call(NamedTuple):
+    """A function. One that takes no arguments, such as TIME or %1, has no brackets either."""
+
+    span: Span
+    function: str
+    arguments: tuple["Expression", ...] = ()
+
+
+class Prefix(NamedTuple):
+    """A sign or NOT. Operators go by their names in the dialect, such as "-@sign"."""
+
+    span: Span
+    operator: str
+    operand: "Expression"
+
+
+class Binary(NamedTuple):
+    span: Span
+    operator: str
+    left: "Expression"
+    right: "Expression"
+
+
+class Group(NamedTuple):
+    """Brackets that were written. Any more that a transformed tree needs are added for it."""
+
+    span: Span
+    inner: "Expression"
+
+
+Expression: TypeAlias = Number | String | Variable | Label | Call | Prefix | Binary | Group
+
+
+class Punctuation(NamedTuple):
+    """What stands between arguments, by its name in the dialect: ",", "#", "TO", "=@number"..."""
+
+    span: Span
+    name: str
+
+
+class Text(NamedTuple):
+    """What a REM, a DATA or a stored error holds, with its line end if it has one."""
+
+    span: Span
+    value: bytes
+
+
+class Unparsed(NamedTuple):
+    """What makes no sense: the text of a mistyped statement, or tokens in an impossible order."""
+
+    span: Span
+    mentions: tuple[str, ...]
+    """Whatever in it may be the name of a variable or a label."""
+    tokens: tuple["Variable | Label | bytes", ...] | None = None
+    """None if it is text, from which no program can be made."""
+
+
+Part: TypeAlias = Expression | Punctuation | Text | Unparsed
+
+
+class Argument(NamedTuple):
+    """An expression, and what it is to its statement: see `Keyword.roles`."""
+
+    role: str
+    value: Expression
+
+
+class Statement(NamedTuple):
+    """What follows THEN is a statement of its own, unless it is a line number."""
+
+    span: Span
+    """From the keyword to the last part, without the closing colon."""
+    code: int
+    row: Keyword
+    """Its row in the dialect's table."""
+    parts: tuple[Part, ...]
+    offset: int = 0
+    """Where it starts in its tokenized line: the first is at 3, and its token is one further."""
+
+    @property
+    def keyword(self) -> str:
+        """LET for any assignment, and ERROR for a statement that is a syntax error."""
+        return self.row.name
+
+    @property
+    def action(self) -> Action:
+        """What it does: "if", "on", "remark", "data", "goto" and so on."""
+        return self.row.action
+
+    @property
+    def arguments(self) -> list[Argument]:
+        arguments = []
+        position = 0
+        follows_hash = False
+        for part in self.parts:
+            if isinstance(part, Punctuation | Text | Unparsed):
+                follows_hash = isinstance(part, Punctuation) and part.name == "#"
+            elif follows_hash and not isinstance(part, Label):
+                arguments.append(Argument("channel", part))
+            else:
+                role = self.row.role(position)
+                is_file = self.action == "list" and is_string(part)
+                arguments.append(Argument("file" if is_file else role, part))
+                position += 1
+        return arguments
+
+    @property
+    def targets(self) -> list[Expression]:
+        """The arguments that name a line, by its number or its label."""
+        if "line" not in self.row.roles:
+            return []
+        return [value for role, value in self.arguments if role == "line"]
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The names of the variables that it mentions, each once, in order."""
+        found = (node for part in self.parts for node in walk(part))
+        return tuple({node.name: None for node in found if isinstance(node, Variable)})
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether nothing can be said of what it does."""
+        return self.action == "error" or any(isinstance(part, Unparsed) for part in self.parts)
+
+    def has(self, *punctuation: str) -> bool:
+        """Whether any of these is among its parts. An IF without "THEN" opens a block."""
+        return any(type(part) is Punctuation and part.name in punctuation for part in self.parts)
+
+
+class Line(NamedTuple):
+    span: Span
+    """That of its number."""
+    number: int
+    statements: tuple[Statement, ...]
+
+
+class Tree(NamedTuple):
+    """A whole program."""
+
+    dialect: Dialect
+    lines: tuple[Line, ...]
+    names: tuple[str, ...] = ()
+    """The name table to start from, as `Program.marked_names`. Any that it lacks are added."""
+
+
+def is_string(node: Expression) -> bool:
+    """Whether its value is a string."""
+    if isinstance(node, Call):
+        return "$" in node.function
+    return isinstance(node, String) or (isinstance(node, Variable) and node.name.endswith("$"))
+
+
+def ungrouped(node: Expression) -> Expression:
+    """What is inside any brackets that enclose the whole of it."""
+    while isinstance(node, Group):
+        node = node.inner
+    return node
+
+
+def children(node: Part) -> tuple[Expression, ...]:
+    if isinstance(node, Binary):
+        return node.left, node.right
+    if isinstance(node, Variable):
+        return node.subscripts
+    if isinstance(node, Call):
+        return node.arguments
+    if isinstance(node, Prefix):
+        return (node.operand,)
+    if isinstance(node, Unparsed):
+        return tuple(token for token in node.tokens or () if not isinstance(token, bytes))
+    return (node.inner,) if isinstance(node, Group) else ()
+
+
+def walk(node: Part) -> Iterator[Part]:
+    """The node and all that is under it. Each comes before its children, and those in order."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(children(node))
+
+
+def rewrite(statement: Statement, change: Callable[[Expression], Expression]) -> Statement:
+    """The statement with `change` applied to every expression in it, the innermost first."""
+
+    def visit(node: Expression) -> Expression:
+        if isinstance(node, Binary):
+            node = node._replace(left=visit(node.left), right=visit(node.right))
+        elif isinstance(node, Variable) and node.subscripts:
+            node = node._replace(subscripts=tuple(map(visit, node.subscripts)))
+        elif isinstance(node, Call):
+            node = node._replace(arguments=tuple(map(visit, node.arguments)))
+        elif isinstance(node, Prefix):
+            node = node._replace(operand=visit(node.operand))
+        elif isinstance(node, Group):
+            node = node._replace(inner=visit(node.inner))
+        return change(node)
+
+    parts = (
+        part if isinstance(part, Punctuation | Text | Unparsed) else visit(part)
+        for part in statement.parts
+    )
+    return statement._replace(parts=tuple(parts))
