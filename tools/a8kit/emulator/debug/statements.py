@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from a8kit.basic import Line, Program, Statement, list_line, tokens
+from a8kit.basic import Line, Program, list_line
+from a8kit.basic.syntax.tree import Statement
+from a8kit.basic.trees import line_tree
 
 NO_TARGET = 0
 """The outcome of an ON whose value selects none of its targets."""
 
 NEVER_RUN = ("REM", "DATA")
-
-_FIRST_OFFSET = 3
-"""A tokenized line starts with its number and its length."""
 
 
 class ListedStatement(NamedTuple):
@@ -30,20 +29,21 @@ class ListedStatement(NamedTuple):
 
 def list_statements(program: Program, line: Line) -> Iterator[ListedStatement]:
     text = list_line(program, line)
-    offset, start = _FIRST_OFFSET, len(f"{line.number} ")
-    for count, statement in enumerate(line.statements, 1):
+    start = len(f"{line.number} ")
+    for count, statement in enumerate(line_tree(program, line).statements, 1):
         # A statement ends where the line would end without those after it.
         end = len(list_line(program, Line(line.number, line.statements[:count])))
         end += text[end:].startswith(" ")
-        yield ListedStatement(offset, statement.keyword, text[start:end], _branches(statement))
-        offset, start = offset + 2 + len(statement.body), end
+        yield ListedStatement(
+            statement.offset, statement.keyword, text[start:end], _branches(statement)
+        )
+        start = end
 
 
 def _branches(statement: Statement) -> dict[int, str]:
     if statement.keyword == "IF":
         return {1: "true", 0: "false"}
     if statement.keyword == "ON":
-        # The commas inside brackets have a token of their own.
-        targets = 1 + sum(it.code == tokens.OPERATOR[","] for it in statement.operands())
+        targets = len(statement.targets)
         return {value: str(value) for value in range(1, targets + 1)} | {NO_TARGET: "none"}
     return {}
