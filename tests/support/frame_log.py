@@ -6,15 +6,14 @@ import zlib
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from a8kit.emulator.atari800 import monitor
+from a8kit.emulator.atari800 import process
 from a8kit.emulator.picture.camera import take_picture
-from a8kit.emulator.picture.renderer import beam_of
 
 
 @contextmanager
 def logging_frames():
     """An emulator that is started in this block shows every frame, and logs it."""
-    with patch.object(monitor, "HEADLESS", (*monitor.HEADLESS, "-refresh", "1", "-record", "log")):
+    with patch.object(process, "HEADLESS", (*process.HEADLESS, "-refresh", "1", "-record", "log")):
         yield
 
 
@@ -24,18 +23,19 @@ def machine_of(atari):
 
 def frame_that_comes_next(machine):
     """What `machine.frame` will be when the next whole frame has been drawn."""
-    return machine.frame + (2 if (8, 0) <= beam_of(machine.monitor) < (248, 12) else 1)
+    return machine.frame + (2 if (8, 0) <= machine.monitor.beam() < (248, 12) else 1)
 
 
 def read_log(machine):
     """End the run, since the log is buffered until then, and give each frame's checksum."""
     machine.run(3)
     # A frame is logged when the next one begins, and the probe must not stop short of that.
-    machine.monitor.queue("BPC 0", "BLINE 4")
+    machine.monitor.break_at(0)
+    machine.monitor.break_at_scanline(4)
     machine.monitor.resume()
-    process = machine.monitor._process
-    process.stdin.write(b"QUIT\n")
-    process.wait(30)
+    emulator = machine.monitor._process._child
+    emulator.stdin.write(b"QUIT\n")
+    emulator.wait(30)
     log = gzip.decompress((machine.monitor.folder / "log").read_bytes())
     newest_first = reversed(re.findall(rb"\b[0-9A-F]{8}\b", log))
     return {machine.frame - age: int(digits, 16) for age, digits in enumerate(newest_first)}

@@ -8,7 +8,7 @@ from pathlib import Path
 from a8kit import build_disk
 from a8kit.emulator.atari800.configure import prepare
 from a8kit.emulator.atari800.locate import find_emulator
-from a8kit.emulator.atari800.monitor import HEADLESS, HEADLESS_ENVIRONMENT
+from a8kit.emulator.atari800.process import HEADLESS, HEADLESS_ENVIRONMENT
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.emulator.options import Settings
 

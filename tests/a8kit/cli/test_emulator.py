@@ -19,7 +19,7 @@ A8KIT = [sys.executable, "-c", "from a8kit.cli import main; main()"]
 FILES = {
     "hello.lst": '10 PRINT "HELLO ♥ ";INT(RND(0)*1E6)',
     "ask.lst": '10 ? "NUMBER";:INPUT N\n20 FOR I=1 TO 2000:NEXT I\n30 PRINT "GIVES ";12/N:GOTO 10',
-    "count.lst": "10 N=N+1:PRINT N:FOR I=1 TO 99:NEXT I:GOTO 10",
+    "count.lst": "10 N=N+1:PRINT N:FOR I=1 TO 300:NEXT I:GOTO 10",
     "keep.lst": '10 DIM A$(9):OPEN #1,4,0,"D:IN":INPUT #1,A$:OPEN #2,8,0,"D:OUT":? #2;A$;"!":END',
 }
 
@@ -202,7 +202,7 @@ def test_doctor_says_what_is_wrong(monkeypatch):
     Path("blank.rom").write_bytes(bytes(8192))
     result = a8kit("doctor --machine 800 --basic-rom blank.rom")
     assert result.exit_code == 1
-    assert "FAIL  800 BASIC  blank.rom is neither Atari BASIC nor Altirra BASIC" in result.stdout
+    assert "FAIL  800 ROMs   blank.rom is neither Atari BASIC nor Altirra BASIC" in result.stdout
     monkeypatch.setenv("A8KIT_ATARI800", "nowhere")
     result = a8kit("doctor")
     assert (result.exit_code, "apt install atari800" in result.stdout) == (1, True)

@@ -7,7 +7,7 @@ import pytest
 
 from a8kit import A8Error, Atari, Coverage
 from a8kit.disk import Disk
-from a8kit.emulator.atari800 import monitor
+from a8kit.emulator.atari800 import monitor, process
 
 DICE = ("10 DIM D(599):FOR I=0 TO 599:D(I)=INT(RND(0)*6):NEXT I",)
 ASK_AND_ROLL = ('10 PRINT "AGAIN";:INPUT A:R=RND(0):P=PEEK(53770):T=PEEK(20):N=N+1:GOTO 10',)
@@ -130,8 +130,9 @@ def test_the_watchdog_firing_on_a_busy_host_changes_nothing(listing, monkeypatch
         calm = play(atari)
         # With so little patience, the driver sends its signal all through every run.
         atari.run(program)
-        monkeypatch.setattr(monitor, "_PATIENCE_MS", 1)
-        monkeypatch.setattr(monitor, "_TRIES", 60_000)
+        monkeypatch.setattr(monitor, "_LOOK_MS", 1)
+        monkeypatch.setattr(monitor, "_LOOKS_BEFORE_BREAKING_IN", 1)
+        monkeypatch.setattr(monitor, "_LOOKS_BEFORE_GIVING_UP", 60_000)
         assert play(atari) == calm
 
 
@@ -160,7 +161,7 @@ def test_a_long_run_moves_to_new_processes_unnoticed(listing, monkeypatch, tmp_p
             return len(processes), (atari.screen, atari.disk_image(), counted.hits[30])
 
     one, expected = play()
-    monkeypatch.setattr(monitor, "_LIFE_ON_SDL_1", 8)
-    monkeypatch.setattr(monitor, "_LIFE_ON_SDL_2", 8)
+    monkeypatch.setattr(process, "_LIFE_ON_SDL_1", 8)
+    monkeypatch.setattr(process, "_LIFE_ON_SDL_2", 8)
     several, actual = play()
     assert (one, several > 3, actual) == (1, True, expected)

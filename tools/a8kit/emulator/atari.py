@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar, Unpack
 
 from a8kit.basic.numbers import to_bcd
 from a8kit.emulator.debug.coverage import Coverage
-from a8kit.emulator.debug.tracer import Tracer
+from a8kit.emulator.debug.tracer import Tracer, tracing_for
 from a8kit.emulator.devices.drives import prepare_disks
 from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.input.keyboard import UNHELD_KEYS, keystrokes
+from a8kit.emulator.input.press import UnfinishedPress
 from a8kit.emulator.machine.machine import Machine, Snapshot
 from a8kit.emulator.machine.screen import Screen
 from a8kit.emulator.machine.variables import Variables
 from a8kit.emulator.options import Options, Settings
-from a8kit.emulator.probe.probe import Poll
+from a8kit.emulator.probe.layout import VARIABLES
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
@@ -32,6 +33,7 @@ DEFAULT_TIMEOUT = 18_000
 
 _FIRST_LOOK_FRAMES = 600
 _CHIP_PAGES = (0xD0, 0xD2, 0xD3, 0xD4)
+_CHIP_AREA, _NOTHING_THERE = slice(0xD000, 0xD800), b"\xff" * 0x800
 
 
 class _Run(NamedTuple):
@@ -74,8 +76,10 @@ class Atari:
     def close(self) -> None:
         """Switch the machine off. `run` and `boot` switch it on again."""
         if self._run:
-            self._run.machine.close()
-            self._run = None
+            run, self._run = self._run, None
+            with run.machine, closing(run.inputs):
+                if run.tracer:
+                    run.tracer.close()
 
     # Starting
 
@@ -158,7 +162,7 @@ class Atari:
         if self.update_golden:
             update_golden(self._started(), path)
         elif difference := golden_difference(self._started(), path):
-            raise self._running.waits.failure(difference)
+            raise self._running.waits.reports.failure(difference)
 
     def wait(self, frames: int) -> None:
         """Let exactly this many frames pass."""
@@ -171,15 +175,15 @@ class Atari:
     def wait_for_input(self, *, timeout: int | None = None) -> None:
         """Wait until the program, or BASIC's prompt, is waiting for a key or a controller."""
         waits, frames = self._running.waits, self._bound(timeout)
-        if not waits.for_loop(Poll.ANY, frames):
-            raise waits.failure(
-                f"expected a wait for input within {frames:,} frames, but {waits.state()}"
+        if not waits.for_any_input(frames):
+            raise waits.reports.failure(
+                f"expected a wait for input within {frames:,} frames, but {waits.reports.state()}"
             )
 
     def wait_for_prompt(self, *, timeout: int | None = None) -> None:
-        """Wait until the program has ended and BASIC is waiting for a command."""
+        """Wait until the program has ended: BASIC waits for a command, or BYE has left it."""
         machine, waits = self._running[:2]
-        waits.until(lambda: machine.at_prompt, "BASIC's prompt", self._bound(timeout))
+        waits.until(lambda: machine.has_ended, "BASIC's prompt", self._bound(timeout))
 
     # Looking
 
@@ -216,14 +220,20 @@ class Atari:
         _check_span(address, length)
         machine = self._started()
         memory = machine.memory.copy()
+        memory[_CHIP_AREA] = _NOTHING_THERE
         for page in _CHIP_PAGES:
             if address >> 8 <= page <= address + length - 1 >> 8:
-                memory[page << 8 : page + 1 << 8] = machine.read_chips(page)
+                memory[page << 8 : page + 1 << 8] = machine.monitor.read_chips(page)
         return bytes(memory[address : address + length])
 
     def write(self, address: int, data: bytes) -> None:
         _check_span(address, len(data))
-        self._started().monitor.write(address, data)
+        monitor = self._started().monitor
+        # A real machine has nothing where the probe keeps its variables.
+        if before := data[: max(VARIABLES.start - address, 0)]:
+            monitor.write(address, before)
+        if after := data[max(VARIABLES.stop - address, 0) :]:
+            monitor.write(max(address, VARIABLES.stop), after)
 
     def disk_image(self, drive: int = 1) -> bytes:
         """The ATR in a drive, with whatever the program has written to it."""
@@ -245,22 +255,28 @@ class Atari:
 
     def report(self) -> str:
         """The screen, the recent inputs and the seed, as a failure shows them."""
-        return self._running.waits.report()
+        return self._running.waits.reports.report()
 
     # Snapshots
 
     def snapshot(self) -> Snapshot:
         """Finish the frame, and keep the machine and its disks as they are then."""
-        return self._started().snapshot()
+        snapshot = self._started().snapshot()
+        return snapshot._replace(press=self._running.inputs.unfinished_press())
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot of this run, or of one with the same options and drives."""
         run = self._running
-        run.machine.restore(snapshot)
-        run.waits.note_input("restore a snapshot")
-        run.waits.freshness.start_afresh()
+        run.machine.prepare_to_load(snapshot)
+        if run.tracer:
+            run.tracer.flush()
+        run.machine.load(snapshot)
         if run.tracer:
             run.tracer.restart()
+        press = snapshot.press
+        run.inputs.go_on_with(press if isinstance(press, UnfinishedPress) else None)
+        run.waits.reports.note_input("restore a snapshot")
+        run.waits.news.start_afresh()
 
     def _switch_on(
         self,
@@ -272,7 +288,7 @@ class Atari:
         settings = Settings(**(self._defaults | options))
         disks, sources = prepare_disks(program, files, drives)
         self.close()
-        machine = Machine(settings, disks, tracing=self._coverage is not None)
+        machine = Machine(settings, disks, tracing_for(self._coverage))
         waits = Waits(machine, sources, self._save_failure_picture)
         tracer = Tracer(machine, sources, self._coverage) if self._coverage else None
         self._run = _Run(machine, waits, Inputs(machine, waits), tracer)
@@ -287,7 +303,7 @@ class Atari:
         """There is nothing to see at power-on, so a first look waits for the program."""
         machine, waits = self._running[:2]
         if machine.frame == 0:
-            waits.for_loop(Poll.ANY, min(self.timeout, _FIRST_LOOK_FRAMES))
+            waits.for_any_input(min(self.timeout, _FIRST_LOOK_FRAMES))
         return machine
 
     def _bound(self, timeout: int | None) -> int:

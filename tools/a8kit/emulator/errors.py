@@ -10,9 +10,10 @@ class EmulatorError(A8Error):
 class JamError(EmulatorError):
     """The CPU met an instruction that halts it. The screen, memory and disks can still be read."""
 
-    def __init__(self, message: str, address: int, line: int | None) -> None:
+    def __init__(self, message: str, address: int | None, line: int | None) -> None:
         super().__init__(message)
         self.address = address
+        """None on a host without /proc, where the emulator can't be asked."""
         self.line = line
         """The BASIC line that was running, or None if there was none."""
 

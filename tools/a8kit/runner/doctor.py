@@ -13,6 +13,7 @@ from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.options import MACHINES, Options, Settings
 from a8kit.emulator.picture.camera import take_picture
+from a8kit.emulator.probe.patcher import MissingHookError
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
@@ -23,6 +24,7 @@ _PROOF = """\
 20 OPEN #1,4,0,"D:PROOF":GET #1,N:CLOSE #1
 30 PRINT "6*7=";6*N
 """
+_CONSOL, _NO_CONSOLE_KEY = 0xD01F, 7
 _PROOF_FRAMES = 3600
 _BASIC_ROM, _OS_ROM = slice(0xA000, 0xC000), slice(0xC000, 0x10000)
 
@@ -46,6 +48,8 @@ def examine(**options: Unpack[Options]) -> Iterator[Check]:
     for name in [settings.machine] if is_chosen else MACHINES:
         try:
             yield from _examine_machine(settings._replace(machine=name))
+        except MissingHookError as error:
+            yield Check(f"{name} ROMs", False, str(error))
         except A8Error as error:
             yield Check(f"{name} boot", False, str(error))
     yield _examine_pictures()
@@ -60,15 +64,23 @@ def _examine_machine(settings: Settings) -> Iterator[Check]:
         os_name = _title(rb"AltirraOS \d\.\d\d", machine.memory[_OS_ROM])
         os_name = os_name or ("AltirraOS" if settings.os_rom is None else "your own")
         yield Check(f"{name} OS", True, f"{os_name}, {_origin(settings.os_rom)}")
-        if machine.dialect is None:
-            unknown = f"{settings.basic_rom} is neither Atari BASIC nor Altirra BASIC"
-            yield Check(f"{name} BASIC", False, unknown)
-            return
         Waits(machine, Sources(None, ()), lambda: "").for_text("6*7=42", _PROOF_FRAMES)
+        assert machine.interpreter
         version = _title(rb"(?<=BASIC )\d\.\d\d", machine.memory[_BASIC_ROM])
-        basic_name = f"{machine.dialect.name} {version}".rstrip()
+        basic_name = f"{machine.interpreter.name} {version}".rstrip()
         yield Check(f"{name} BASIC", True, f"{basic_name}, {_origin(settings.basic_rom)}")
         yield Check(f"{name} boot", True, "ran a program that wrote a file and read it back")
+        yield _examine_monitor(name, machine)
+
+
+def _examine_monitor(name: str, machine: Machine) -> Check:
+    """Builds of the emulator differ in how their monitors answer."""
+    console = machine.monitor.read_chips(_CONSOL >> 8)[_CONSOL & 0xFF]
+    if console != _NO_CONSOLE_KEY:
+        return Check(f"{name} chips", False, f"the console keys read as {console}, and not as 7")
+    machine.monitor.chip_registers("GTIA")
+    machine.monitor.chip_registers("ANTIC")
+    return Check(f"{name} chips", True, "stopped at breakpoints, and read the chips")
 
 
 def _examine_pictures() -> Check:

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from a8kit.emulator.picture.camera import take_picture
-from a8kit.emulator.picture.renderer import Renderer, beam_of
+from a8kit.emulator.picture.renderer import Renderer
 from support.frame_log import frame_that_comes_next, machine_of, read_log
 
 # Each text row interrupts, and takes the next colour. Nothing ever resets the count.
@@ -30,11 +30,11 @@ def test_interrupts_are_neither_lost_nor_repeated(atari, run):
         for line in lines:
             for instructions in (1, 2, 4):
                 atari.wait(2)
-                machine.monitor.queue(f"BLINE {line}")
+                machine.monitor.break_at_scanline(line)
                 for _ in range(instructions):
-                    machine._resume()
-                machine.monitor.queue("BLINE 999")
-                cycles.add(beam_of(machine.monitor).cycle)
+                    machine._resume(False)
+                machine.monitor.break_at_scanline(None)
+                cycles.add(machine.monitor.beam().cycle)
                 seen[frame_that_comes_next(machine)] = zlib.adler32(renderer.next_frame())
     log = read_log(machine)
     assert min(cycles) < 6 < 12 < max(cycles)

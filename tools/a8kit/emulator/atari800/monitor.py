@@ -1,50 +1,61 @@
-"""A headless atari800 process, spoken to through its built-in monitor."""
+"""The commands of atari800's monitor. No other module spells one out.
 
-import os
+Only numbers and file names of ours go into a command: the monitor can run a shell.
+"""
+
 import re
-import select
-import signal
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from a8kit.emulator.atari800.configure import prepare
-from a8kit.emulator.atari800.locate import find_emulator
-from a8kit.emulator.atari800.sandbox import Sandbox
-from a8kit.emulator.errors import EmulatorError, describe_exit
+from a8kit.emulator.atari800.configure import disk_name
+from a8kit.emulator.atari800.jam import Jam, find_jam
+from a8kit.emulator.atari800.process import FIFO, Process
+from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.options import Settings
 
-HEADLESS = (
-    *("-turbo", "-nosound", "-nojoystick", "-no-video-accel", "-refresh", "2000000000"),
-    # The emulator paints its unseen window afresh after every stop, so that is kept small.
-    *("-bpp", "8", "-stretch", "none", "-horiz-area", "160", "-vert-area", "100"),
-)
-HEADLESS_ENVIRONMENT = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+CONTINUE, QUIT = "CONT", "QUIT"
 
-_MEMORY_SIZE = 0x10000
-# The monitor prints no prompt on a pipe. So every exchange ends by copying memory to a FIFO,
-# which both says that the emulator has stopped and brings all that there is to look at.
-_FIFO = "m"
-_SEND_MEMORY = f"WRITE 0 ffff {_FIFO}\n"
-_REGISTERS = re.compile(r"A=(\w\w) X=\w\w Y=\w\w S=(\w\w) P=(\S{8}) PC=(\w{4})")
-_SCANLINE = re.compile(r"(\d+) +\d+ A=")
+Chip = Literal["ANTIC", "GTIA", "POKEY", "PIA"]
+MemoryKind = Literal["RAM", "ROM", "HARDWARE"]
+
+_SEND_MEMORY = f"WRITE 0 ffff {FIFO}\n"
+_STOP_LINE = re.compile(r"(\d+) +(-?\d+) A=(\w\w) X=\w\w Y=\w\w S=(\w\w) P=(\S{8}) PC=(\w{4})")
+# A build without readline puts its prompt before the first row of an answer.
+_MEMORY_ROW = re.compile(r"\b[0-9A-F]{4}: ((?:[0-9A-F]{2} ){16})")
+_CHIP_REGISTER = re.compile(r"(\w+)= ?(\w\w)\b")
+_FEWEST_REGISTERS = {"ANTIC": 10, "GTIA": 30, "POKEY": 14, "PIA": 4}
 _BYTES_PER_COMMAND = 32
-
-# The emulator keeps every command in a history. On SDL 2 it also loses a renderer at each stop,
-# which makes every later stop slower.
-_LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 20_000, 2_000
+_CHIPS = range(0xD000, 0xD800)
+_NO_SCANLINE = 999
+_BREAK_FLAG = 0x10
 
 # These are the only waits in real time. They detect a dead emulator, and never steer a run.
-_PATIENCE_MS = 300
-_TRIES = 10
+_LOOK_MS = 50
+_LOOKS_BEFORE_BREAKING_IN = 6
+_LOOKS_BEFORE_GIVING_UP = 60
 _ANSWER_MS = 30_000
 
 
 class Registers(NamedTuple):
     a: int
     s: int
-    p: int
+    flags: str
+    """As the monitor shows them, with a dash for each that is clear."""
     pc: int
+
+
+class Beam(NamedTuple):
+    line: int
+    cycle: int
+
+
+class JammedError(EmulatorError):
+    """The process is of no further use, but `Monitor.disks_after_jam` still works."""
+
+    def __init__(self, jam: Jam) -> None:
+        super().__init__("the CPU has jammed")
+        self.jam = jam
 
 
 class Monitor:
@@ -59,146 +70,207 @@ class Monitor:
         environment: Mapping[str, str] | None = None,
     ) -> None:
         """`arguments` and `environment` add to the emulator's usual ones, and override them."""
-        emulator = find_emulator()
-        self.stops_in_a_life = _LIFE_ON_SDL_2 if emulator.version >= (6, 0) else _LIFE_ON_SDL_1
-        """After so many stops, a new process should take over."""
-        self._sandbox = Sandbox()
-        self.folder = self._sandbox.folder
-        self.memory = bytearray(_MEMORY_SIZE)
+        self._process = Process(settings, disks, arguments, environment or {})
+        self.folder = self._process.folder
+        self.stops_in_a_life = self._process.stops_in_a_life
+        self.memory = self._process.memory
         """The address space at the last stop. The chips' registers are not in it."""
         self.changes = 0
         """Goes up whenever `memory` may have changed, outside the pages of the chips."""
-        self.registers = Registers(0, 0, 0, 0)
+        self.registers = Registers(0, 0, "", 0)
+        self._beam = Beam(0, 0)
+        self._drives = len(disks)
         self._scanlines = settings.scanlines
         self._queue: list[str] = []
-        self._text = b""
-        self._received = _MEMORY_SIZE
-        self._fifo = -1
+        self._resume_with = CONTINUE
         try:
-            command = prepare(self.folder, emulator, settings, disks)
-            self._connect([*command, *HEADLESS, "-monitor", *arguments], environment or {})
-            self.ask()
+            self._ask()
         except BaseException:
             self.close()
             raise
 
-    def _connect(self, command: list[str], environment: Mapping[str, str]) -> None:
-        os.mkfifo(self.folder / _FIFO)
-        self._fifo = os.open(self.folder / _FIFO, os.O_RDWR)
-        self._process = self._sandbox.start(
-            command, {**HEADLESS_ENVIRONMENT, "HOME": str(self.folder), **environment}
-        )
-        assert self._process.stdin and self._process.stdout  # noqa: PT018
-        self._input, self._output = self._process.stdin, self._process.stdout
-        os.set_blocking(self._output.fileno(), False)
-        self._poll = select.poll()
-        self._poll.register(self._fifo, select.POLLIN)
-        self._poll.register(self._output, select.POLLHUP)
-
     def close(self) -> None:
-        self._sandbox.close()
-        if self._fifo >= 0:
-            os.close(self._fifo)
-            self._fifo = -1
+        self._process.close()
 
-    def queue(self, *commands: str) -> None:
-        self._queue += commands
+    # Memory
 
     def write(self, address: int, data: bytes) -> None:
         """Write as the CPU would, except that ROM takes the bytes too."""
-        self.memory[address : address + len(data)] = data
-        self.changes += not 0xD000 <= address <= 0xD800 - len(data)
-        if len(data) > 4 * _BYTES_PER_COMMAND and not 0xD000 - len(data) < address < 0xD500:
-            name = f"load{len(self._queue)}"
-            (self.folder / name).write_bytes(data)
-            self.queue(f"READ {name} {address:04x} {len(data):04x}")
+        end = address + len(data)
+        if len(data) > 4 * _BYTES_PER_COMMAND and (end <= _CHIPS.start or address >= _CHIPS.stop):
+            self.load(address, data)
             return
+        self.memory[address:end] = data
+        self.changes += not (address in _CHIPS and end <= _CHIPS.stop)
         for start in range(0, len(data), _BYTES_PER_COMMAND):
             chunk = data[start : start + _BYTES_PER_COMMAND]
-            self.queue(f"C {address + start:04x} {chunk.hex(' ')}")
+            self._queue.append(f"C {address + start:04x} {chunk.hex(' ')}")
 
-    def ask(self, *commands: str) -> str:
-        """Carry out the queue and these commands without running, and return what they print."""
-        self._send(*commands)
-        if not self._receive(_ANSWER_MS):
-            raise self._fault("the emulator does not answer")
-        return self._finish()
+    def load(self, address: int, data: bytes) -> None:
+        """Put bytes straight into memory, even underneath the chips."""
+        name = f"load{len(self._queue)}"
+        self._put_file(name, data)
+        self.memory[address : address + len(data)] = data
+        self.changes += 1
+        self._queue.append(f"READ {name} {address:04x} {len(data):04x}")
 
-    def resume(self, command: str = "CONT", *, may_wander: bool = False) -> bool:
+    def load_own_status(self, address: int, length: int) -> None:
+        """Have the emulator read the start of its /proc/self/stat, which is its process id."""
+        self._ask(f"READ /proc/self/stat {address:04x} {length:x}")
+
+    def set_kind(self, first: int, last: int, kind: MemoryKind) -> None:
+        self._queue.append(f"{kind} {first:04x} {last:04x}")
+
+    def read_chips(self, page: int) -> bytes:
+        """Read one page of $D000 to $D5FF as the CPU would."""
+        data = bytes.fromhex("".join(_MEMORY_ROW.findall(self._ask(f"M {page << 8:04x}"))))
+        if len(data) != 0x100:
+            raise self._misunderstood(f"{len(data)} bytes of a page of memory")
+        return data
+
+    def chip_registers(self, chip: Chip) -> dict[str, int]:
+        """What was last written to each of a chip's registers, by name."""
+        shown = _CHIP_REGISTER.findall(self._ask(chip))
+        if len(shown) < _FEWEST_REGISTERS[chip]:
+            raise self._misunderstood(f"{len(shown)} of {chip}'s registers")
+        return {name: int(value, 16) for name, value in shown}
+
+    # The CPU
+
+    def beam(self) -> Beam:
+        if not self._note_position(self._ask("SHOW")):
+            raise self._misunderstood("no registers")
+        return self._beam
+
+    def jump(self, address: int, *, interrupts: bool = False) -> None:
+        """Go on at `address`. `interrupts` says whether IRQs are allowed there."""
+        self._queue += f"SETI {int(not interrupts)}", f"SETPC {address:04x}"
+        self.registers = self.registers._replace(pc=address)
+
+    def set_stack_pointer(self, value: int) -> None:
+        self._queue.append(f"SETS {value:02x}")
+        self.registers = self.registers._replace(s=value)
+
+    def enter_interrupt(self, handler: int, return_address: int) -> None:
+        """Enter an IRQ handler as the OS would: with PC, P and A on the stack."""
+        a, s, flags, _ = self.registers
+        status = sum(0x80 >> bit for bit, flag in enumerate(flags) if flag != "-")
+        frame = bytes([a, status & ~_BREAK_FLAG, return_address & 0xFF, return_address >> 8])
+        if s >= len(frame) - 1:
+            self.write(0x100 + s - len(frame) + 1, frame)
+        else:
+            for depth, byte in enumerate(reversed(frame)):
+                self.write(0x100 + (s - depth & 0xFF), bytes([byte]))
+        self.set_stack_pointer(s - len(frame) & 0xFF)
+        self.jump(handler)
+        self.registers = self.registers._replace(flags=f"{flags[:5]}I{flags[6:]}")
+
+    def break_at(self, address: int) -> None:
+        """There is only one breakpoint on an address."""
+        if "Invalid command" in self._ask(f"BPC {address:04x}"):
+            raise self._process.fault(
+                "this atari800 has no breakpoints in its monitor: "
+                "build it without --disable-monitorbreak"
+            )
+
+    def break_at_scanline(self, line: int | None) -> None:
+        self._queue.append(f"BLINE {_NO_SCANLINE if line is None else line}")
+
+    def reset(self) -> None:
+        """Press RESET as the next run begins."""
+        self._resume_with = "WARMSTART"
+
+    def resume(self, *, may_miss_breakpoints: bool = False) -> bool:
         """Run to the next breakpoint, and tell whether it came.
 
-        If the guest `may_wander` away from all breakpoints, it is stopped after a moment. On a
-        busy host that can happen to any run, so it must make no difference to the result.
+        A guest that `may_miss_breakpoints` for ever is stopped after a moment. On a busy host
+        that can happen to any run, so it must make no difference to the result.
         """
+        command, self._resume_with = self._resume_with, CONTINUE
         self._send(command)
-        for _ in range(_TRIES):
-            if self._receive(_PATIENCE_MS):
-                break
-            if may_wander:
-                # A signal that comes before the emulator has left its monitor is forgotten.
-                self._sandbox.send(signal.SIGINT)
-        else:
-            # A jam opens the emulator's crash menu, where it ignores the signal.
-            raise self._fault("the CPU has jammed on an illegal opcode, or the emulator froze")
-        text = self._finish()
+        if not self._process.receive(_LOOK_MS):
+            self._wait_longer(may_miss_breakpoints)
+        text = self._process.take_text()
+        if not self._note_position(text):
+            raise self._misunderstood("no registers")
         if "(CIM encountered)" in text:
-            raise self._fault(f"the CPU has jammed at ${self.registers.pc:04X}")
+            raise JammedError(Jam(self.registers.pc, bytes(self.memory)))
         # The signal is heeded between frames, where no breakpoint is, whatever the PC says.
-        return all(int(line) < self._scanlines for line in _SCANLINE.findall(text)[-1:])
+        return self._beam.line < self._scanlines
+
+    def _wait_longer(self, may_break_in: bool) -> None:
+        for look in range(1, _LOOKS_BEFORE_GIVING_UP):
+            if jam := find_jam(self._process.pid, self.memory):
+                raise JammedError(jam)
+            # A signal that comes before the emulator has left its monitor is forgotten.
+            if may_break_in and look % _LOOKS_BEFORE_BREAKING_IN == 0:
+                self._process.break_in()
+            if self._process.receive(_LOOK_MS):
+                return
+        # Only the menu that a jam opens is known to ignore the signal.
+        raise JammedError(Jam(None, bytes(self.memory)))
+
+    # States and disks
 
     def save_state(self) -> bytes:
-        self.ask("SAVESTATE state")
-        return zlib.decompress((self.folder / "state").read_bytes(), wbits=31)
+        self._ask("SAVESTATE state")
+        try:
+            return zlib.decompress((self.folder / "state").read_bytes(), wbits=31)
+        except (OSError, zlib.error) as error:
+            raise self._process.fault(
+                f"the emulator cannot save its state in {self.folder}: is that disk full?"
+            ) from error
 
     def load_state(self, state: bytes) -> None:
         """The state names the disk files in the folder, and they are mounted afresh."""
-        (self.folder / "state").write_bytes(state)
-        if "Failed" in self.ask("LOADSTATE state", "SHOW"):
-            raise self._fault("the emulator refuses the snapshot")
+        self._put_file("state", state)
+        answer = self._ask("LOADSTATE state", "SHOW")
+        if "Failed" in answer or not self._note_position(answer):
+            raise self._process.fault("the emulator refuses the snapshot")
+
+    def read_disks(self) -> tuple[bytes, ...]:
+        """The emulator buffers its writes until a state is loaded, so load one first."""
+        drives = range(1, self._drives + 1)
+        return tuple((self.folder / disk_name(drive)).read_bytes() for drive in drives)
+
+    def write_disks(self, disks: Sequence[bytes]) -> None:
+        """Load a state before, to flush the old disks, and one after, to mount these."""
+        for drive, disk in enumerate(disks, 1):
+            self._put_file(disk_name(drive), disk)
+
+    def disks_after_jam(self) -> tuple[bytes, ...]:
+        self._process.end_politely(QUIT)
+        return self.read_disks()
+
+    def _put_file(self, name: str, data: bytes) -> None:
+        try:
+            (self.folder / name).write_bytes(data)
+        except FileNotFoundError:
+            raise EmulatorError("the emulator has been stopped") from None
+        except OSError as error:
+            raise self._process.unwritable(error) from error
+
+    # One exchange
+
+    def _ask(self, *commands: str) -> str:
+        """Carry out the queue and these commands without running, and return what they print."""
+        self._send(*commands)
+        if not self._process.receive(_ANSWER_MS):
+            raise self._process.fault("the emulator does not answer")
+        return self._process.take_text()
 
     def _send(self, *commands: str) -> None:
-        if self._fifo < 0 or self._received < _MEMORY_SIZE:
-            raise EmulatorError("the emulator has been stopped")
-        lines = "\n".join([*self._queue, *commands, _SEND_MEMORY])
+        self._process.send("\n".join([*self._queue, *commands, _SEND_MEMORY]))
         self._queue.clear()
-        self._received = 0
         self.changes += 1
-        try:
-            unsent = memoryview(lines.encode())
-            while unsent:
-                unsent = unsent[self._input.write(unsent) :]
-        except BrokenPipeError:
-            raise self._death() from None
 
-    def _receive(self, timeout_ms: int) -> bool:
-        while self._received < _MEMORY_SIZE:
-            events = dict(self._poll.poll(timeout_ms))
-            if self._fifo in events:
-                self._received += os.readv(self._fifo, [memoryview(self.memory)[self._received :]])
-            elif events:
-                raise self._death()
-            elif not self._read_text():
-                return False
-        return True
+    def _note_position(self, text: str) -> bool:
+        """Take the registers and the beam from the monitor's last line about them, if any."""
+        if shown := _STOP_LINE.findall(text):
+            line, cycle, a, s, flags, pc = shown[-1]
+            self._beam = Beam(int(line), int(cycle))
+            self.registers = Registers(int(a, 16), int(s, 16), flags, int(pc, 16))
+        return bool(shown)
 
-    def _read_text(self) -> bool:
-        """Take what the emulator has printed, and tell whether it may have been blocked on that."""
-        printed = self._output.read(1 << 16) or b""
-        self._text = self._text[-(1 << 16) :] + printed
-        return len(printed) >= 1 << 14
-
-    def _finish(self) -> str:
-        self._read_text()
-        text, self._text = self._text.decode(errors="replace"), b""
-        if shown := _REGISTERS.findall(text):
-            a, s, flags, pc = shown[-1]
-            p = sum(0x80 >> bit for bit, flag in enumerate(flags) if flag != "-")
-            self.registers = Registers(int(a, 16), int(s, 16), p, int(pc, 16))
-        return text
-
-    def _death(self) -> EmulatorError:
-        return self._fault(describe_exit(self._process.wait(), self._finish()))
-
-    def _fault(self, message: str) -> EmulatorError:
-        self.close()
-        return EmulatorError(message)
+    def _misunderstood(self, answer: str) -> EmulatorError:
+        return self._process.fault(f"the emulator's monitor gave {answer}; try `a8kit doctor`")

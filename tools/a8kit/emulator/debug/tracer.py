@@ -1,76 +1,153 @@
-"""Reads the probe's trace of lines into a `Coverage`."""
+"""Turns the probe's table of runs into the counts of a `Coverage`."""
 
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from a8kit.basic import Line
 from a8kit.emulator.debug.coverage import Coverage, ProgramCoverage
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources
-from a8kit.emulator.probe.probe import AT, TRACE_START, Stop
+from a8kit.emulator.probe import events
+from a8kit.emulator.probe.probe import Tracing
+from a8kit.emulator.probe.trace import Run, Slot
 
-_LINE_STARTED, _FRAME_BITS = 0x80, 0x7F
+_FIRST_STATEMENT, _STATEMENT_HEADER = 3, 2
 _VCOUNT_AT_VERTICAL_BLANK = 124
-_TRACE_END = 0x100
+# The line goes on after an IF only if it was true, and after an ON only if it chose no target.
+_OUTCOME_THAT_GOES_ON = {"IF": 1, "ON": 0}
+
+
+def tracing_for(coverage: Coverage | None) -> Tracing:
+    if coverage is None:
+        return Tracing.OFF
+    return Tracing.TIMES if coverage.timed else Tracing.COUNTS
+
+
+class _Counts(NamedTuple):
+    statements: Counter[tuple[int, int]]
+    outcomes: Counter[tuple[int, int, int]]
 
 
 class Tracer:
-    """Time is counted in ticks of VCOUNT, which are two scanlines each."""
+    """The table is read only when it is full or the counts are asked for, and it is never changed
+    from here. So looking at the coverage makes no difference to the run.
+    """
 
     def __init__(self, machine: Machine, sources: Sources, coverage: Coverage) -> None:
         self._machine = machine
         self._sources = sources
         self._coverage = coverage
-        self._ticks_per_frame = machine.settings.scanlines // 2
-        self._seconds_per_tick = 1 / (self._ticks_per_frame * machine.settings.frame_rate)
+        self._timer = _Timer(machine) if coverage.timed else None
+        self._program: ProgramCoverage | None = None
+        self._lines: dict[int, Line] = {}
+        self._credited = _Counts(Counter(), Counter())
+        """How much of what the probe holds now has been passed on already."""
         if sources.main:
             coverage.of(sources.main)
-        self.restart()
-        machine.observers.append(self._drain)
+        machine.observers.append(self._on_event)
+        coverage.flushers.append(self.flush)
+
+    def close(self) -> None:
+        self.flush()
+        self._coverage.flushers.remove(self.flush)
+
+    def flush(self) -> None:
+        """Pass on whatever has run since the last time."""
+        self._credit(self._machine.probe.trace_table())
 
     def restart(self) -> None:
-        """Go on from a machine whose memory has been replaced."""
-        self._unread = self._machine.memory[AT["trace_end"]]
-        self._program: ProgramCoverage | None = None
-        self._identified = False
-        self._line: int | None = None
-        self._tick = 0
+        """Go on in a machine that has just been given a snapshot's memory."""
+        self._machine.probe.restart_trace()
+        self._identify_program()
+        self._credited = self._count([])
+        if self._timer:
+            self._timer.restart()
 
-    def _drain(self, stop: Stop) -> None:
-        machine = self._machine
-        end = machine.memory[AT["trace_end"]] or _TRACE_END
-        if end > self._unread and not self._identified:
-            running = self._sources.running(machine)
-            self._program = self._coverage.of(running) if running else None
-            self._identified = True
-        for index in range(self._unread, end):
-            self._count(index)
-        self._unread = end
-        self._spend_until(machine.frame * self._ticks_per_frame)
-        if machine.at_prompt:
-            self._line, self._identified = None, False
-        if stop is Stop.LOAD:
-            # Leave room for one entry, to see the new program before it can change itself.
-            self._line, self._identified = None, False
-            machine.poke(AT["traced"], 0, 0)
-            self._rewind(_TRACE_END - 1)
-        elif stop is Stop.TRACE:
-            self._rewind(TRACE_START)
+    def _on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.TraceFilled):
+            self._credit(self._machine.probe.trace_table(at_trace_filled=True))
+            self._credited = _Counts(Counter(), Counter())
+            if self._timer:
+                self._timer.start_new_table()
+            if event.before_new_program:
+                self._identify_program()
+        elif self._timer and isinstance(event, events.FrameEnded):
+            # A time stamp has one byte for the frame, so it must be read soon.
+            self.flush()
 
-    def _rewind(self, index: int) -> None:
-        self._machine.poke(AT["trace_end"], index)
-        self._unread = index
+    def _identify_program(self) -> None:
+        """One that has been edited or merged in memory matches no file, and is not counted."""
+        file = self._sources.running(self._machine)
+        self._program = self._coverage.of(file) if file else None
+        self._lines = {line.number: line for line in file.program.lines} if file else {}
 
-    def _count(self, index: int) -> None:
-        machine, memory = self._machine, self._machine.memory
-        stamp = memory[AT["trace_frame"] + index]
-        frame = machine.frame - (memory[AT["frame"]] - stamp & _FRAME_BITS)
-        ticks = memory[AT["trace_vcount"] + index] - _VCOUNT_AT_VERTICAL_BLANK
-        self._spend_until(frame * self._ticks_per_frame + ticks % self._ticks_per_frame)
-        self._line = (
-            memory[AT["trace_line_low"] + index] | memory[AT["trace_line_high"] + index] << 8
-        )
-        if self._program and stamp & _LINE_STARTED and self._line in self._program.lines:
-            self._program.hits[self._line] += 1
+    def _credit(self, table: list[Slot]) -> None:
+        seconds = self._timer.spend(table) if self._timer else {}
+        if self._program is None:
+            return
+        now, before = self._count(table), self._credited
+        statements, outcomes = now.statements - before.statements, now.outcomes - before.outcomes
+        # A look in the middle of a change may see less than the one before it did.
+        self._credited = _Counts(now.statements | before.statements, now.outcomes | before.outcomes)
+        starts = {line: n for (line, offset), n in statements.items() if offset == _FIRST_STATEMENT}
+        seconds = {line: time for line, time in seconds.items() if line in self._lines}
+        self._program.add(starts, statements, outcomes, seconds)
 
-    def _spend_until(self, tick: int) -> None:
-        if tick > self._tick:
-            if self._program and self._line in self._program.seconds:
-                self._program.seconds[self._line] += (tick - self._tick) * self._seconds_per_tick
-            self._tick = tick
+    def _count(self, table: list[Slot]) -> _Counts:
+        runs = [(slot.run, 1 if self._timer else slot.low | slot.high << 8) for slot in table]
+        if open_run := self._machine.probe.open_run:
+            runs.append((open_run, 1))
+        counts = _Counts(Counter(), Counter())
+        for run, times in runs:
+            for offset, outcome in self._statements_of(run):
+                counts.statements[run.line, offset] += times
+                if outcome is not None:
+                    counts.outcomes[run.line, offset, outcome] += times
+        return counts
+
+    def _statements_of(self, run: Run) -> Iterator[tuple[int, int | None]]:
+        """The offset of each, and its outcome if it has one."""
+        line = self._lines.get(run.line)
+        offset = _FIRST_STATEMENT
+        for statement in line.statements if line else ():
+            if offset == run.last:
+                yield offset, run.outcome if statement.keyword in _OUTCOME_THAT_GOES_ON else None
+            elif run.first <= offset < run.last:
+                yield offset, _OUTCOME_THAT_GOES_ON.get(statement.keyword)
+            offset += _STATEMENT_HEADER + len(statement.body)
+
+
+class _Timer:
+    """Gives each line the time since the run before it ended. A tick is one step of VCOUNT."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._ticks_per_frame = machine.settings.scanlines // 2
+        self._seconds_per_tick = 1 / (self._ticks_per_frame * machine.settings.frame_rate)
+        self.restart()
+
+    def restart(self) -> None:
+        self._tick = self._machine.frame * self._ticks_per_frame
+        self.start_new_table()
+
+    def start_new_table(self) -> None:
+        self._slots_read = 0
+
+    def spend(self, table: list[Slot]) -> dict[int, float]:
+        """The seconds that have gone to each line since the last call."""
+        machine, probe = self._machine, self._machine.probe
+        ends = []
+        for run, frame_byte, vcount in table[self._slots_read :]:
+            frame = machine.frame - (probe.frame_byte - frame_byte & 0xFF)
+            ticks = (vcount - _VCOUNT_AT_VERTICAL_BLANK) % self._ticks_per_frame
+            ends.append((run.line, frame * self._ticks_per_frame + ticks))
+        self._slots_read = max(self._slots_read, len(table))
+        if open_run := probe.open_run:
+            ends.append((open_run.line, machine.frame * self._ticks_per_frame))
+        seconds: dict[int, float] = {}
+        for line, tick in ends:
+            if tick > self._tick:
+                seconds[line] = seconds.get(line, 0) + (tick - self._tick) * self._seconds_per_tick
+                self._tick = tick
+        return seconds

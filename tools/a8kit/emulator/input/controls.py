@@ -1,6 +1,6 @@
 """Sets the keyboard, sticks, triggers and console keys, in the chips and in the OS's copies."""
 
-from a8kit.emulator.input.keyboard import Keystroke
+from a8kit.emulator.input.keyboard import SHIFT, Keystroke
 from a8kit.emulator.machine.machine import Machine
 from a8kit.errors import A8Error
 
@@ -15,11 +15,13 @@ DIRECTIONS = {
     "down-right": 10,
 }
 
-_TRIG0, _CONSOL, _KBCODE, _SKSTAT, _PORTA = 0xD010, 0xD01F, 0xD209, 0xD20F, 0xD300
-_POKMSK, _BRKKEY, _VKEYBD, _VBRKKY = 0x10, 0x11, 0x208, 0x236
-_STICK0, _PTRIG0, _STRIG0, _INVFLG, _SHFLOK, _KEYDEL = 0x278, 0x27C, 0x284, 0x2B6, 0x2BE, 0x2F1
+TRIG0, CONSOL, KBCODE, SKSTAT, PORTA = 0xD010, 0xD01F, 0xD209, 0xD20F, 0xD300
+STICK0, PTRIG0, STRIG0, HELPFG, CH1, CH = 0x278, 0x27C, 0x284, 0x2DC, 0x2F2, 0x2FC
+VKEYBD, NO_KEY = 0x208, 0xFF
+
+_POKMSK, _BRKKEY, _VBRKKY, _KEYDIS, _KEYDEL = 0x10, 0x11, 0x236, 0x26D, 0x2F1
 _BREAK_IRQ, _KEY_IRQ = 0x80, 0x40
-_KEY_DOWN, _SHIFT_DOWN, _CAPS_LOCK, _SHIFT = 0x04, 0x08, 0x40, 0x40
+_KEY_DOWN, _SHIFT_DOWN = 0x04, 0x08
 
 
 def direction_bits(direction: str) -> int:
@@ -33,79 +35,75 @@ def check_port(port: int) -> None:
         raise A8Error(f"the joystick port must be 1 or 2, not {port!r}")
 
 
+def skstat_with(key: Keystroke) -> int:
+    """What SKSTAT reads while this key is down."""
+    return 0xFF ^ _KEY_DOWN ^ (_SHIFT_DOWN if key.code & SHIFT else 0)
+
+
 class Controls:
     def __init__(self, machine: Machine) -> None:
-        self._machine = machine
+        self.machine = machine
         self._sticks = [0, 0]
         self._console = 0
-        self._modes_to_restore: dict[int, int] = {}
 
     def set_stick(self, port: int, bits: int) -> None:
         self._sticks[port - 1] = bits
         pushed = self._sticks[0] | self._sticks[1] << 4
-        self._force(_PORTA, pushed ^ 0xFF if pushed else None)
-        self._shadow(_STICK0 + port - 1, bits ^ 0x0F)
+        self.force(PORTA, pushed ^ 0xFF if pushed else None)
+        self._shadow(STICK0 + port - 1, bits ^ 0x0F)
         for paddle, direction in enumerate(("left", "right"), 2 * (port - 1)):
-            self._shadow(_PTRIG0 + paddle, not bits & DIRECTIONS[direction])
+            self._shadow(PTRIG0 + paddle, not bits & DIRECTIONS[direction])
 
     def set_trigger(self, port: int, pressed: bool) -> None:
-        self._force(_TRIG0 + port - 1, 0 if pressed else None)
-        self._shadow(_STRIG0 + port - 1, not pressed)
+        self.force(TRIG0 + port - 1, 0 if pressed else None)
+        self._shadow(STRIG0 + port - 1, not pressed)
 
     def set_console(self, bit: int, pressed: bool) -> None:
         self._console = self._console | bit if pressed else self._console & ~bit
-        self._force(_CONSOL, self._console ^ 7 if self._console else None)
+        self.force(CONSOL, self._console ^ 7 if self._console else None)
+
+    def why_keys_are_ignored(self) -> str | None:
+        """Whether the program keeps the OS from taking in a key, and how."""
+        machine = self.machine
+        if not machine.memory[_POKMSK] & _KEY_IRQ:
+            return "it has switched the keyboard's interrupt off in POKMSK (16)"
+        if machine.settings.machine == "xl" and machine.memory[_KEYDIS]:
+            return "it has switched the keyboard off with KEYDIS (621)"
+        return None
 
     def strike(self, key: Keystroke) -> None:
-        """Latch the key's code and raise its interrupt. Follow with `finish_key`."""
-        machine = self._machine
-        self._force(_KBCODE, key.code)
-        if not (machine.has_os and machine.memory[_POKMSK] & _KEY_IRQ):
-            return
-        if key.upper_case is not None:
-            self._set_mode(_SHFLOK, _CAPS_LOCK if key.upper_case else 0)
-        if key.inverse is not None:
-            self._set_mode(_INVFLG, 0x80 if key.inverse else 0)
-        # The OS would take the same key twice in quick succession for a bouncing contact.
-        machine.poke(_KEYDEL, 0)
-        machine.interrupt(_VKEYBD)
+        """Latch the key's code and raise its interrupt."""
+        machine = self.machine
+        self.force(KBCODE, key.code)
+        if machine.has_os and machine.memory[_POKMSK] & _KEY_IRQ:
+            machine.probe.translate_key(key.code, key.character)
+            # The OS would take the same key twice in quick succession for a bouncing contact.
+            self._shadow(_KEYDEL, 0)
+            machine.probe.interrupt(machine.word(VKEYBD))
 
     def hold_key(self, key: Keystroke) -> None:
         """Let the program see that the key is still down."""
-        self._force(_SKSTAT, 0xFF ^ _KEY_DOWN ^ (_SHIFT_DOWN if key.code & _SHIFT else 0))
+        self.force(SKSTAT, skstat_with(key))
 
     def release_key(self) -> None:
-        self._force(_SKSTAT, None)
-
-    def finish_key(self) -> None:
-        """Put CAPS and inverse back as they were, now that the key has been read."""
-        while self._modes_to_restore:
-            self._machine.poke(*self._modes_to_restore.popitem())
+        self.force(SKSTAT, None)
 
     def press_break(self) -> None:
-        machine = self._machine
+        machine = self.machine
         if machine.has_os and machine.memory[_POKMSK] & _BREAK_IRQ:
-            if machine.word(_VBRKKY):
-                machine.interrupt(_VBRKKY)
+            if handler := machine.word(_VBRKKY):
+                machine.probe.interrupt(handler)
             else:
                 # The first revision of the 800's OS has no vector for it.
                 machine.poke(_BRKKEY, 0)
 
-    def _set_mode(self, address: int, value: int) -> None:
-        if self._machine.memory[address] != value:
-            self._modes_to_restore.setdefault(address, self._machine.memory[address])
-            self._machine.poke(address, value)
+    def force(self, register: int, value: int | None) -> None:
+        """Make a chip's register read as `value` by turning it into ROM, or give it back."""
+        self.machine.monitor.set_kind(register, register, "HARDWARE" if value is None else "ROM")
+        if value is not None:
+            self.machine.poke(register, value)
 
     def _shadow(self, address: int, value: int) -> None:
         # The OS copies the chips only once a frame, and the program may be about to look.
-        if self._machine.has_os:
-            self._machine.poke(address, value)
-
-    def _force(self, register: int, value: int | None) -> None:
-        """Make a chip's register read as `value` by turning it into ROM, or give it back."""
-        span = f"{register:04x} {register:04x}"
-        if value is None:
-            self._machine.monitor.queue(f"HARDWARE {span}")
-        else:
-            self._machine.monitor.queue(f"ROM {span}")
-            self._machine.poke(register, value)
+        if self.machine.has_os and self.machine.memory[address] != value:
+            self.machine.poke(address, value)

@@ -1,146 +1,208 @@
-"""Gives input when the program is ready for it, and for as long as it takes to see it."""
+"""Gives each input when the program is ready for it, so that the program sees it exactly once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
-from a8kit.emulator.input.controls import Controls, check_port, direction_bits
-from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, Keystroke, key_named
-from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.probe.probe import Poll
+from a8kit.emulator.input import buttons
+from a8kit.emulator.input.buttons import Button
+from a8kit.emulator.input.controls import (
+    CH,
+    KBCODE,
+    SKSTAT,
+    Controls,
+    check_port,
+    direction_bits,
+    skstat_with,
+)
+from a8kit.emulator.input.keyboard import (
+    CONSOLE_KEYS,
+    NAMED_KEYS,
+    UNHELD_KEYS,
+    Keystroke,
+    key_named,
+)
+from a8kit.emulator.input.press import Press, UnfinishedPress
+from a8kit.emulator.input.readiness import Readiness
+from a8kit.emulator.input.scout import PRESS_FRAMES, Scout
+from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
+from a8kit.emulator.machine.polls import Loop
+from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
 
-_LONGEST_HOLD = 120
-# Machine code gets a press as a person would make it: this long down, then as long up.
-_HUMAN_FRAMES = 6
-_MACHINE_CODE_LOOKS = 4
+_ICHIDZ, _HATABS = 0x20, 0x31A
 
 
 class Inputs:
     def __init__(self, machine: Machine, waits: Waits) -> None:
-        self.controls = Controls(machine)
         self._machine = machine
         self._waits = waits
-        self._machine_code_reads = False
+        self._controls = Controls(machine)
+        self._scout = Scout(machine)
+        self._readiness = Readiness(machine, waits, self._scout)
+        self._press: Press | None = None
+        self._is_in_tap = False
+        machine.observers.append(self._on_event)
+
+    def close(self) -> None:
+        self._scout.close()
 
     def type(self, keys: Sequence[Keystroke], description: str, timeout: int) -> None:
         for index, key in enumerate(keys):
-            seen = self._await_poll(Poll.KEYBOARD, "the keyboard", timeout)
+            button = buttons.key(key)
+            loop = self._readiness.wait_for(button, timeout)
             if index == 0:
                 self._begin(description)
             else:
-                self._waits.freshness.continue_input()
-            try:
-                self._strike(key, seen)
-            finally:
-                self.controls.finish_key()
+                self._end_press()
+                self._waits.news.take_screen_as_old()
+            if loop:
+                self._strike(key, loop)
+            else:
+                self._press_for_a_set_time(button)
 
     def tap_stick(self, direction: str, port: int, timeout: int) -> None:
         check_port(port)
-        bits = direction_bits(direction)
-        seen = self._await_poll(Poll.STICK, "the joystick", timeout)
-        self._begin(f"stick {direction}" + _port_note(port))
-        self._tap(Poll.STICK, seen, lambda down: self.controls.set_stick(port, bits * down))
+        button = buttons.stick(direction_bits(direction), port)
+        self._tap(button, f"stick {direction}" + _port_note(port), timeout)
 
     def tap_trigger(self, port: int, timeout: int) -> None:
         check_port(port)
-        seen = self._await_poll(Poll.TRIGGER, "the trigger", timeout)
-        self._begin("fire" + _port_note(port))
-        self._tap(Poll.TRIGGER, seen, lambda down: self.controls.set_trigger(port, down))
+        self._tap(buttons.trigger(port), "fire" + _port_note(port), timeout)
 
     def press(self, name: str, timeout: int) -> None:
         description = f"press {name}"
         if bit := CONSOLE_KEYS.get(name.upper()):
-            seen = self._await_poll(Poll.CONSOLE, "the console keys", timeout)
-            self._begin(description)
-            self._tap(Poll.CONSOLE, seen, lambda down: self.controls.set_console(bit, down))
+            self._tap(buttons.console_key(bit), description, timeout)
         elif name.upper() in UNHELD_KEYS:
             self._begin(description)
             if name.upper() == "BREAK":
-                self.controls.press_break()
+                self._controls.press_break()
             else:
                 self._machine.reset()
             self._waits.run(1)
-            self._waits.run(_LONGEST_HOLD, Poll.KEY_WAIT)
+            self._waits.run(LONGEST_RUN, Control.KEY_WAIT)
         else:
             self.type([key_named(name)], description, timeout)
 
     @contextmanager
     def hold(self, keys: Sequence[str], stick: str | None, fire: bool, port: int) -> Iterator[None]:
         check_port(port)
-        bits = direction_bits(stick) if stick else 0
-        strokes = [key_named(name) for name in keys if name.upper() not in CONSOLE_KEYS]
-        controls = self.controls
-        held = [*keys, *([f"stick {stick}"] if stick else []), *(["fire"] if fire else [])]
-        self._begin(f"hold {', '.join(held)}" + _port_note(port))
+        held = [
+            *([buttons.stick(direction_bits(stick), port)] if stick else []),
+            *([buttons.trigger(port)] if fire else []),
+            *map(_key_or_console_key, keys),
+        ]
+        names = [*keys, *([f"stick {stick}"] if stick else []), *(["fire"] if fire else [])]
+        self._begin(f"hold {', '.join(names)}" + _port_note(port))
         with ExitStack() as release:
-            release.callback(self._changed)
-            release.callback(self._waits.note_input, "release")
-            if stick:
-                controls.set_stick(port, bits)
-                release.callback(controls.set_stick, port, 0)
-            if fire:
-                controls.set_trigger(port, True)
-                release.callback(controls.set_trigger, port, False)
-            for bit in filter(None, (CONSOLE_KEYS.get(name.upper()) for name in keys)):
-                controls.set_console(bit, True)
-                release.callback(controls.set_console, bit, False)
-            for stroke in strokes:
-                controls.hold_key(stroke)
-                controls.strike(stroke)
-                release.callback(controls.release_key)
-            self._changed()
+            release.callback(self._machine.forget_polls)
+            release.callback(self._waits.reports.note_input, "release")
+            for button in held:
+                button.down(self._controls)
+                release.callback(button.up, self._controls)
+            self._machine.forget_polls()
             yield
 
-    def _await_poll(self, kinds: Poll, device: str, timeout: int) -> bool:
-        """Wait until the program is looking. False means that machine code may be."""
-        looks = 1 if self._machine_code_reads else _MACHINE_CODE_LOOKS
-        if self._waits.for_loop(kinds, timeout, looks):
-            self._machine_code_reads = False
-            return True
-        if self._waits.unseen_code_may_read(kinds):
-            self._machine_code_reads = True
-            return False
-        raise self._waits.failure(
-            f"expected the program to read {device}, but {self._waits.state()}"
-        )
+    def unfinished_press(self) -> UnfinishedPress | None:
+        return self._press.unfinished() if self._press else None
+
+    def go_on_with(self, press: UnfinishedPress | None) -> None:
+        """After a snapshot has been restored."""
+        self._end_press()
+        self._press = press and Press(self._machine, self._scout, press)
 
     def _begin(self, description: str) -> None:
-        self._waits.note_input(description)
-        self._waits.freshness.start_input()
+        self._end_press()
+        self._waits.reports.note_input(description)
+        self._waits.news.start_input()
 
-    def _changed(self) -> None:
-        self._machine.loop = Poll.NONE
-        self._machine.forget_polls()
+    def _end_press(self) -> None:
+        if self._press:
+            self._press.end()
+            self._press = None
 
-    def _tap(self, kind: Poll, seen: bool, set_pressed: Callable[[bool], None]) -> None:
-        set_pressed(True)
-        try:
-            if seen:
-                # Once round the program's loop: every test in it sees the press, and only once.
-                self._waits.run(_LONGEST_HOLD, kind | Poll.KEY_WAIT)
-            else:
-                self._waits.pass_frames(_HUMAN_FRAMES)
-        finally:
-            set_pressed(False)
-            self._changed()
-        if not seen:
-            self._waits.pass_frames(_HUMAN_FRAMES)
+    def _on_event(self, event: Event) -> None:
+        if self._press:
+            self._press.on_event(event)
+            if self._press.is_over:
+                self._press = None
+                if self._is_in_tap:
+                    self._machine.pause()
 
-    def _strike(self, key: Keystroke, seen: bool) -> None:
-        machine, controls = self._machine, self.controls
-        if seen and not machine.loop & Poll.KEY_HELD:
-            controls.strike(key)
-            self._waits.run(SETTLE_FRAMES, Poll.KEYBOARD)
+    def _tap(self, button: Button, description: str, timeout: int) -> None:
+        loop = self._readiness.wait_for(button, timeout)
+        self._begin(description)
+        if loop is None:
+            self._press_for_a_set_time(button)
             return
+        button.down(self._controls)
+        values = {address: self._machine.memory[address] for address in button.addresses}
+        let_go = partial(button.up, self._controls)
+        self._see_through(Press.begun(self._machine, self._scout, loop, values, let_go), loop)
 
-        def set_pressed(down: bool) -> None:
-            if down:
-                controls.hold_key(key)
-                controls.strike(key)
-            else:
-                controls.release_key()
+    def _see_through(self, press: Press, loop: Loop) -> None:
+        """Run until the loop has come round, or until the program has plainly left it."""
+        machine, transcript = self._machine, self._waits.news.transcript
+        self._press, self._is_in_tap = press, True
+        try:
+            start = machine.frame
+            while not (press.is_over or machine.has_ended):
+                turn = min(loop.frames, LONGEST_RUN) if press.is_seen_by_whole_loop else loop.frames
+                left = press.last_seen + turn + PRESS_FRAMES - machine.frame
+                if left <= 0:
+                    break
+                printed = transcript.count
+                self._waits.run(left, Control.KEY_WAIT)
+                # An answer that is being printed may finish, so that the test can read it.
+                while transcript.count > printed and not press.is_over:
+                    if machine.frame >= start + SETTLE_FRAMES:
+                        break
+                    printed = transcript.count
+                    self._waits.run(PRESS_FRAMES, Control.KEY_WAIT)
+        finally:
+            self._is_in_tap = False
+            press.let_go()
 
-        self._tap(Poll.KEYBOARD, seen, set_pressed)
+    def _strike(self, key: Keystroke, loop: Loop) -> None:
+        machine, controls = self._machine, self._controls
+        addresses = {site.address for site in loop.sites}
+        if not addresses & {KBCODE, SKSTAT} and (reason := controls.why_keys_are_ignored()):
+            raise self._waits.reports.failure(f"the program can't see a key: {reason}")
+        is_echoed = (
+            loop.is_key_wait and key.code != NAMED_KEYS["RETURN"] and self._is_editor_reading()
+        )
+        controls.strike(key)
+        if machine.site and machine.site.address == SKSTAT:
+            # The chip itself is left alone: held through a slow loop, the key would repeat.
+            press = Press.begun(machine, self._scout, loop, {SKSTAT: skstat_with(key)}, None)
+            self._see_through(press, loop)
+        else:
+            machine.forget_polls()
+            self._waits.run(SETTLE_FRAMES, Control.KEYBOARD)
+        if machine.memory[CH] != key.code:
+            machine.probe.translate_key(key.code, None)
+        if is_echoed:
+            self._waits.news.take_screen_as_old()
+
+    def _is_editor_reading(self) -> bool:
+        """Whether the key goes to E:, whose echo is the test's text and not the program's."""
+        memory = self._machine.memory
+        return memory[_HATABS + memory[_ICHIDZ]] == ord("E")
+
+    def _press_for_a_set_time(self, button: Button) -> None:
+        self._waits.reports.note_timed()
+        button.down(self._controls)
+        try:
+            self._waits.pass_frames(PRESS_FRAMES)
+        finally:
+            button.up(self._controls)
+        self._waits.pass_frames(PRESS_FRAMES)
+
+
+def _key_or_console_key(name: str) -> Button:
+    bit = CONSOLE_KEYS.get(name.upper())
+    return buttons.console_key(bit) if bit else buttons.key(key_named(name))
 
 
 def _port_note(port: int) -> str:

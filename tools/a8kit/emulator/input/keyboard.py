@@ -57,20 +57,20 @@ _BY_ATASCII = {
 
 class Keystroke(NamedTuple):
     code: int
-    upper_case: bool | None = None
-    """The state that the CAPS key must be in, if it matters."""
-    inverse: bool | None = None
+    character: int | None = None
+    """The ATASCII that it must give, whatever state the CAPS and inverse keys are in."""
+
+    @property
+    def is_help(self) -> bool:
+        return self.code & ~(SHIFT | CONTROL) == NAMED_KEYS["HELP"]
 
 
 def keystrokes(text: str) -> list[Keystroke]:
     """The keys that type `text`, which is in the text form."""
-    strokes = []
-    for byte in atascii.from_text(text.replace("\t", "▶").replace("\b", "◀")):
-        inverse = byte not in _BY_ATASCII
-        char = chr(byte ^ atascii.INVERSE * inverse)
-        upper_case = char.isupper() if char.isascii() and char.isalpha() else None
-        strokes.append(Keystroke(_BY_ATASCII[ord(char)], upper_case, inverse))
-    return strokes
+    return [
+        Keystroke(_BY_ATASCII.get(byte, _BY_ATASCII[byte & ~atascii.INVERSE]), byte)
+        for byte in atascii.from_text(text.replace("\t", "▶").replace("\b", "◀"))
+    ]
 
 
 def key_named(name: str) -> Keystroke:

@@ -78,11 +78,28 @@ class Display(NamedTuple):
         return cls(memory[_SDMCTL], memory[_SDLSTL] | memory[_SDLSTL + 1] << 8, memory[_CHBAS])
 
 
+class DisplayLine(NamedTuple):
+    mode: int
+    """ANTIC's number for it."""
+    scanline: int
+    """Its first, from the top of the picture."""
+    address: int
+    codes: bytes
+
+
+def line_data(memory: bytes | bytearray, address: int, length: int) -> bytes:
+    """ANTIC's count of addresses wraps within 4K."""
+    page, end = address & 0xF000, (address & 0xFFF) + length
+    if end <= 0x1000:
+        return bytes(memory[address : address + length])
+    return bytes(memory[address : page + 0x1000] + memory[page : page + end - 0x1000])
+
+
 def read_screen(memory: bytearray, display: Display) -> Screen:
     return Screen(
         tuple(
             characters(mode, codes, display)
-            for mode, _, codes in display_lines(memory, display)
+            for mode, _, _, codes in display_lines(memory, display)
             if mode < FIRST_BITMAP_MODE
         )
     )
@@ -95,12 +112,11 @@ def characters(mode: int, codes: bytes, display: Display) -> bytes:
     return codes.translate(atascii.FROM_SCREEN_CODE)
 
 
-def display_lines(memory: bytearray, display: Display) -> Iterator[tuple[int, int, bytes]]:
-    """Each line's ANTIC mode, its first scanline from the top of the picture, and its bytes."""
+def display_lines(memory: bytes | bytearray, display: Display) -> Iterator[DisplayLine]:
     dma, start, _ = display
     if not (dma & _DISPLAY_LIST_DMA and dma & 3):
         return
-    # ANTIC's counters wrap: the display list's within 1K, and the data's within 4K.
+    # ANTIC's count of the display list's addresses wraps within 1K.
     block, offset = start & 0xFC00, start
     address = scanlines = 0
     while scanlines < _PICTURE_SCANLINES:
@@ -122,11 +138,6 @@ def display_lines(memory: bytearray, display: Display) -> Iterator[tuple[int, in
                 continue
         width = min((dma & 3) + bool(instruction & _HORIZONTAL_SCROLL), 3)
         length = MODE_BYTES[mode] * (width + 3) // 5
-        page, end = address & 0xF000, (address & 0xFFF) + length
-        if end <= 0x1000:
-            yield mode, scanlines, bytes(memory[address : address + length])
-        else:
-            block_data = memory[page : page + 0x1000] * 2
-            yield mode, scanlines, bytes(block_data[end - length : end])
-        address = page | end & 0xFFF
+        yield DisplayLine(mode, scanlines, address, line_data(memory, address, length))
+        address = address & 0xF000 | address + length & 0xFFF
         scanlines += MODE_HEIGHTS[mode]

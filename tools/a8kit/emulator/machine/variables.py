@@ -43,7 +43,7 @@ class Variables(Mapping[str, Any]):
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._by_columns = machine.dialect is not None and machine.dialect.stores_by_columns
+        self._by_columns = machine.interpreter is not None and machine.interpreter.stores_by_columns
 
     def __iter__(self) -> Iterator[str]:
         memory = self._machine.memory

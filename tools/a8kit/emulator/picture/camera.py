@@ -14,7 +14,7 @@ from a8kit.emulator.picture.gif import Gif
 from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.picture.renderer import Renderer
 from a8kit.emulator.picture.viewers import HEIGHT, WIDTH
-from a8kit.emulator.probe.probe import Stop
+from a8kit.emulator.probe.events import Event
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
 from a8kit.host.outputs import write_output
@@ -80,7 +80,7 @@ class Recorder:
             with suppress(A8Error):
                 self._save()
 
-    def _on_stop(self, _: Stop) -> None:
+    def _on_stop(self, _: Event) -> None:
         if self._machine.frame >= self._last_frame + _FEWEST_FRAMES_APART:
             self._shoot(self._machine.frame)
 

@@ -4,38 +4,26 @@ Memory is ahead of the screen: what a program has just printed isn't drawn yet. 
 takes emulated time, which the renderer spends so that the machine needn't.
 """
 
-import re
 import shutil
 from collections import deque
-from typing import NamedTuple
 
 from a8kit.emulator.atari800.configure import disk_name
-from a8kit.emulator.atari800.monitor import Monitor
+from a8kit.emulator.atari800.monitor import Beam
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.picture.viewers import BELOW_PICTURE, open_viewer
-from a8kit.emulator.probe import probe
-from a8kit.emulator.probe.probe import AT, TRACE_START, Poll, Stop
+from a8kit.emulator.probe.events import RandomDrawn
+from a8kit.emulator.probe.probe import Probe, Tracing
 
-_FR0, _PRIOR, _NMI_VECTOR, _RESET_VECTOR = 0xD4, 0xD01B, 0xFFFA, 0xFFFC
+_PRIOR, _NMI_VECTOR = 0xD01B, 0xFFFA
 _RTI, _RTI_ADDRESS = b"\x40", 0x6FF
 _NMI_CYCLE = 12
 _MOST_STOPS = 200
 
 
-class Beam(NamedTuple):
-    line: int
-    cycle: int
-
-
 _ABOVE_PICTURE = 4
 _PICTURE_START = Beam(8, 0)
 _VERTICAL_BLANK = Beam(248, _NMI_CYCLE)
-
-
-def beam_of(monitor: Monitor) -> Beam:
-    line, cycle = re.findall(r"(\d+) +(\d+) A=", monitor.ask("SHOW"))[-1]
-    return Beam(int(line), int(cycle))
 
 
 class Renderer:
@@ -46,6 +34,7 @@ class Renderer:
 
     def _open_viewer(self) -> None:
         self._viewer = open_viewer(self._machine.settings._replace(collisions=True))
+        self._probe = Probe(self._viewer, self._machine.settings, Tracing.OFF)
         self._stops = 0
         try:
             self._seed_random()
@@ -62,21 +51,20 @@ class Renderer:
             self._viewer.close()
             self._open_viewer()
         machine, viewer = self._machine, self._viewer
-        beam, state = beam_of(machine.monitor), machine.monitor.save_state()
+        beam, state = machine.monitor.beam(), machine.monitor.save_state()
         for drive in range(1, machine.drives + 1):
             name = disk_name(drive)
             shutil.copyfile(machine.monitor.folder / name, viewer.folder / name)
         self._line_up(beam, state)
         viewer.load_state(state)
         # The emulator works out what covers what only when PRIOR changes, and not on loading.
-        priorities = machine.chip_registers("GTIA")["PRIOR"]
+        priorities = machine.monitor.chip_registers("GTIA")["PRIOR"]
         viewer.write(_PRIOR, bytes([priorities ^ 0x0F]))
         viewer.write(_PRIOR, bytes([priorities]))
-        # Nobody here waits for polls or empties the trace, which would overflow into the chips.
-        viewer.write(AT["watch"], bytes([Poll.NONE]))
-        viewer.write(AT["trace_end"], bytes([TRACE_START]))
+        self._probe.interpreter = machine.interpreter
+        self._probe.stand_down()
         self._dictated = machine.dictated.copy()
-        viewer.write(AT["dictating"], bytes([bool(self._dictated)]))
+        self._probe.dictate(bool(self._dictated))
         if beam >= _PICTURE_START:
             self._run_to(_ABOVE_PICTURE)
         self._run_to(BELOW_PICTURE)
@@ -85,11 +73,9 @@ class Renderer:
     def _seed_random(self) -> None:
         """RANDOM starts from the host's clock, and no state holds it. The probe's start sets it."""
         viewer = self._viewer
-        probe.load(viewer, self._machine.settings.seed, {}, tracing=False)
-        reset = int.from_bytes(viewer.memory[_RESET_VECTOR : _RESET_VECTOR + 2], "little")
-        viewer.queue(f"BPC {reset:04x}", "BLINE 999")
-        viewer.resume()
-        viewer.queue(f"BPC {AT['stop']:04x}")
+        self._probe.install_unhooked()
+        viewer.break_at_scanline(None)
+        self._probe.run_start()
         viewer.idle()
         self._run_to(BELOW_PICTURE)
 
@@ -116,18 +102,18 @@ class Renderer:
 
     def _run_to(self, line: int, cycle: int = 0) -> None:
         viewer = self._viewer
-        viewer.queue(f"BLINE {line}")
+        viewer.break_at_scanline(line)
         for _ in range(_MOST_STOPS):
-            viewer.resume()
+            _, _, stop = self._probe.resume()
             self._stops += 1
-            if (viewer.registers.pc, viewer.registers.a) == (AT["stop"], Stop.RND):
+            if isinstance(stop, RandomDrawn):
                 self._dictate_rnd()
-            beam = beam_of(viewer)
+            beam = viewer.beam()
             if beam.line == line and beam.cycle >= cycle:
                 return
         raise EmulatorError(f"cannot take a picture: the emulator never stops at scanline {line}")
 
     def _dictate_rnd(self) -> None:
         if self._dictated:
-            self._viewer.write(_FR0, self._dictated.popleft())
-        self._viewer.write(AT["dictating"], bytes([bool(self._dictated)]))
+            self._probe.replace_rnd(self._dictated.popleft())
+        self._probe.dictate(bool(self._dictated))

@@ -37,13 +37,13 @@ class Viewer(Monitor, ABC):
     def idle(self) -> None:
         """Put the CPU in an empty loop that only an NMI can interrupt."""
         self.write(_SCRATCH, b"\x4c" + _SCRATCH.to_bytes(2, "little"))
-        self.queue("SETI 1", f"SETPC {_SCRATCH:04x}")
+        self.jump(_SCRATCH)
 
     def passes_test_card(self) -> bool:
         for register, value in _CARD_REGISTERS.items():
             self.write(register, value)
         self.idle()
-        self.queue(f"BLINE {BELOW_PICTURE}")
+        self.break_at_scanline(BELOW_PICTURE)
         self.resume()
         try:
             return self.pixels() == _CARD_ROW * HEIGHT
@@ -75,7 +75,7 @@ class MemoryViewer(Viewer):
 
     def _own_process(self) -> Path:
         """The emulator names itself, since the process that we started may be a wrapper."""
-        self.ask(f"READ /proc/self/stat {_SCRATCH + 0x10:04x} 10")
+        self.load_own_status(_SCRATCH + 0x10, 0x10)
         number = bytes(self.memory[_SCRATCH + 0x10 : _SCRATCH + 0x20]).partition(b" ")[0]
         if number.isdigit():
             process = Path("/proc", number.decode())

@@ -1,7 +1,7 @@
 # `make` assembles the probe; `make check` fails unless its source gives the committed files.
 ASSEMBLE = out=$$(mktemp -d) && trap 'rm -rf "$$out"' EXIT \
-	&& ca65 -g probe.s -o $$out/probe.o \
-	&& ld65 -C probe.cfg $$out/probe.o -o $$out/probe.bin -Ln $$out/labels \
+	&& ca65 -g source/probe.s -o $$out/probe.o \
+	&& ld65 -C source/probe.cfg $$out/probe.o -o $$out/probe.bin -Ln $$out/labels \
 	&& grep -v '@' $$out/labels | LC_ALL=C sort -u > $$out/probe.lbl
 
 .PHONY: all check

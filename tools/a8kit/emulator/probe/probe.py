@@ -1,64 +1,356 @@
-"""The probe's binary, addresses and codes. probe.s says what it does."""
+"""`Probe`: the one way to the 6502 code that reports from inside the machine."""
 
-from enum import IntEnum, IntFlag
-from pathlib import Path
+import re
+from collections.abc import Iterator
+from enum import Enum, IntEnum
 
 from a8kit.emulator.atari800.monitor import Monitor
+from a8kit.emulator.errors import EmulatorError
+from a8kit.emulator.options import Settings
+from a8kit.emulator.probe import events, trace
+from a8kit.emulator.probe.events import Control, Event
+from a8kit.emulator.probe.hooks import Purpose
+from a8kit.emulator.probe.interpreters import INTERPRETERS, Interpreter
+from a8kit.emulator.probe.layout import (
+    IMAGE,
+    IMAGE_START,
+    LABELS,
+    TRACE_TABLE,
+    VARIABLES,
+    free_room,
+)
+from a8kit.emulator.probe.operating_system import hook_os
+from a8kit.emulator.probe.patcher import MissingHookError, Patcher
 
-_HERE = Path(__file__).parent
 
-AT = {
-    name[1:]: int(address, 16)
-    for _, address, name in map(str.split, (_HERE / "probe.lbl").read_text().splitlines())
+class Tracing(Enum):
+    """What is noted of the statements that run."""
+
+    OFF = "off"
+    COUNTS = "counts"
+    TIMES = "times"
+
+
+class Activity(IntEnum):
+    """What the CPU's main program was last seen to start. The same values as in probe.s."""
+
+    NO_BASIC = 0
+    USR = 1
+    PROMPT = 2
+    AFTER_BYE = 3
+    STATEMENT = 4
+
+
+# By the STOP_ values of probe.s. A poll and an error come with a number, so they are made afresh.
+_DISPLAY, _POLL, _ERROR = 3, 4, 7
+_STOPS: dict[int, Event] = {
+    1: events.FrameEnded(),
+    2: events.LogFilled(),
+    _DISPLAY: events.DisplayChanged(),
+    5: events.KeyAwaited(),
+    6: events.RandomDrawn(),
+    8: events.ChannelOpened(),
+    9: events.BasicLeft(),
+    10: events.BootFailed(),
+    11: events.TraceFilled(before_new_program=False),
+    12: events.TraceFilled(before_new_program=True),
 }
-"""The address of each label in probe.s."""
+_LOG_RECORD = re.compile(rb"\xff(.)|[^\xff]+", re.DOTALL)
+_RECORDS: dict[bytes, Event] = {
+    b"\x01": events.PromptReached(),
+    b"\x40": events.CursorMoved(to_editor=True),
+    b"\x80": events.CursorMoved(to_editor=False),
+    b"\xff": events.Printed(b"\xff"),
+}
 
-END = 0xD800
-TRACE_START = 0x40
-
-
-class Stop(IntEnum):
-    NONE = 0
-    CLOCK = 1
-    LOOP = 2
-    DRAIN = 3
-    RND = 4
-    ERROR = 5
-    LOAD = 6
-    TRACE = 7
-
-
-class Poll(IntFlag):
-    """The kinds of input that a program can be seen to read."""
-
-    NONE = 0
-    KEY_WAIT = 0x01
-    """It is blocked in the OS's keyboard handler: GET, INPUT or BASIC's prompt."""
-    KEY = 0x02
-    KEY_HELD = 0x04
-    STICK = 0x08
-    TRIGGER = 0x10
-    CONSOLE = 0x20
-    KEYBOARD = KEY_WAIT | KEY | KEY_HELD
-    ANY = KEYBOARD | STICK | TRIGGER | CONSOLE
+_DISPLAY_CELLS = (0x22F, 0x230, 0x231, 0x58, 0x59, 0x57, 0x2F4, 0x2FE)
+# No timers, the OS's own vertical blank in both stages, no CRITIC, and NMIEN set for that alone.
+_ONLY_THE_OS = {0x218: bytes(10) + b"\x5f\xe4\x62\xe4", 0x42: b"\x00", 0xD40E: b"\x40"}
+_CHIPS, _RESET_VECTOR, _SPARE_STACK = 0xD000, 0xFFFC, 0x20
+_FR0, _NO_KEY, _GUARD = 0xD4, 0xFF, 0xA8
+_STOP, _FRAME, _ALARM, _WAKE, _WATCH, _DICTATING, _LOG, _LOG_END = (
+    LABELS[name]
+    for name in ("stop", "frame", "alarm", "wake", "watch", "dictating", "log_ring", "log_end")
+)
+_FIRST_GUARD, _LAST_GUARD = LABELS["first_guard"], LABELS["last_guard"]
 
 
-def load(monitor: Monitor, seed: int, contents: dict[int, bytes], tracing: bool) -> None:
-    """Put the probe into a machine that hasn't run yet, with `contents` laid over it."""
-    binary = (_HERE / "probe.bin").read_bytes()
-    memory = bytearray(END)
-    memory[0xD100:0xD1FF], memory[0xD500:END] = binary[:0xFF], binary[0xFF:]
-    state = (_mix(seed) & 0xFFFFFFFF or 1).to_bytes(4, "little")
-    # POKEY has 256 places to start from. A hash would give seeds close together the same one.
-    seeds = {AT["seed"]: state, AT["random_byte"]: bytes([seed & 0xFF])}
-    for address, data in (contents | seeds).items():
-        memory[address : address + len(data)] = data
-    (monitor.folder / "probe").write_bytes(memory[0xD100:END])
-    monitor.queue("READ probe d100 0700", "RAM d100 d1fe", "RAM d500 d5ff", "ROM d600 d7ff")
-    if tracing:
-        for name in ("trace_line_low", "trace_line_high", "trace_frame", "trace_vcount"):
-            monitor.queue(f"RAM {AT[name] + TRACE_START:04x} {AT[name] + 0xFF:04x}")
-    monitor.ask(f"BPC {AT['stop']:04x}", f"SETPC {AT['start']:04x}")
+class Probe:
+    def __init__(self, monitor: Monitor, settings: Settings, tracing: Tracing) -> None:
+        self.monitor = monitor
+        self.interpreter: Interpreter | None = None
+        """The BASIC that was attached last."""
+        self._memory = monitor.memory
+        self._settings = settings
+        self._tracing = tracing
+        self._log_ends_in_record = False
+        """Whether the last stop came between the two bytes of a record."""
+
+    # Getting in
+
+    def install(self) -> None:
+        """Hook the ROMs of a machine that hasn't run yet, and load the probe into it."""
+        image = self._image()
+        patcher = Patcher(self.monitor.save_state(), image)
+        hook_os(patcher, bytes(self._memory))
+        if interpreter := _recognize(patcher.original):
+            self._hook(interpreter, patcher)
+        elif self._settings.basic and self._settings.basic_rom is not None:
+            names = " nor ".join(it.name for it in INTERPRETERS)
+            raise MissingHookError(f"{self._settings.basic_rom} is neither {names}")
+        self.monitor.load_state(bytes(patcher.state))
+        self._load(image)
+
+    def install_unhooked(self) -> None:
+        """Load the probe alone, for a machine that will only be given others' states."""
+        self._load(self._image())
+
+    def attach_to_newcomer(self) -> None:
+        """If an interpreter has been loaded from a disk or a cartridge, hook it."""
+        if interpreter := _recognize(self._memory):
+            image = self._memory[IMAGE_START : VARIABLES.stop]
+            patcher = Patcher(self.monitor.save_state(), image)
+            self._hook(interpreter, patcher)
+            self.monitor.load_state(bytes(patcher.state))
+            for room in free_room():
+                stubs = image[room.start - IMAGE_START : room.stop - IMAGE_START]
+                self.monitor.load(room.start, bytes(stubs))
+
+    def _hook(self, interpreter: Interpreter, patcher: Patcher) -> None:
+        purposes = (
+            Purpose.ALWAYS,
+            Purpose.UNSEEDED if self._settings.hardware_rnd else Purpose.SEEDED,
+            Purpose.UNTRACED if self._tracing is Tracing.OFF else Purpose.TRACED,
+        )
+        for hook in interpreter.hooks:
+            if hook.purpose in purposes:
+                patcher.apply(hook, interpreter.name)
+        self.interpreter = interpreter
+
+    def _image(self) -> bytearray:
+        seed = self._settings.seed
+        contents = {
+            "seed": (_mix(seed) & 0xFFFFFFFF or 1).to_bytes(4, "little"),
+            # POKEY has 256 places to start from. A hash would give close seeds the same one.
+            "stand_in": bytes([seed & 0xFF]),
+            "trace_is_timed": bytes([self._timed_flag]),
+        }
+        image = bytearray(IMAGE)
+        for label, data in contents.items():
+            start = LABELS[label] - IMAGE_START
+            image[start : start + len(data)] = data
+        return image
+
+    def _load(self, image: bytearray) -> None:
+        monitor = self.monitor
+        monitor.load(IMAGE_START, bytes(image))
+        for span in [VARIABLES] if self._tracing is Tracing.OFF else [VARIABLES, TRACE_TABLE]:
+            monitor.set_kind(span[0], span[-1], "RAM")
+        monitor.jump(LABELS["start"])
+        monitor.break_at(_STOP)
+
+    # Running
+
+    def set_alarm(self, frames: int, watch: Control, wake: bool, dictating: bool) -> None:
+        """Ask for a stop in 1 to 255 `frames`, or sooner: before a control in `watch` is read,
+        with `wake` at the end of a frame that printed, and with `dictating` after RND.
+        """
+        memory = self._memory
+        alarm = memory[_FRAME] + frames & 0xFF
+        # Each character of a command takes the emulator time, so only changes are sent.
+        for cell, value in (_ALARM, alarm), (_WATCH, watch), (_WAKE, wake), (_DICTATING, dictating):
+            if memory[cell] != value:
+                self.monitor.write(cell, bytes([value]))
+
+    def resume(
+        self, *, may_miss_breakpoints: bool = False
+    ) -> tuple[int, list[Event], Event | None]:
+        """Run on. Return the frames that were counted, what was logged, and why it stopped.
+
+        There is no reason if it was not the probe that stopped the emulator.
+        """
+        memory = self._memory
+        frame, log_start = memory[_FRAME], memory[_LOG_END]
+        arrived = self.monitor.resume(may_miss_breakpoints=may_miss_breakpoints)
+        if memory[_FIRST_GUARD] != _GUARD or memory[_LAST_GUARD] != _GUARD:
+            self.monitor.close()
+            raise EmulatorError(
+                "the program's machine code has written over $D600 to $D7FF. A real machine has "
+                "nothing there, but a8kit keeps its own notes there, so it can't go on"
+            )
+        logged = [] if memory[_LOG_END] == log_start else [*self._read_log(log_start)]
+        is_ours = arrived and self.monitor.registers.pc == _STOP
+        return memory[_FRAME] - frame & 0xFF, logged, self._reason() if is_ours else None
+
+    def _read_log(self, start: int) -> Iterator[Event]:
+        ring = bytes(self._memory[_LOG : _LOG + 0x100])
+        count = self._memory[_LOG_END] - start & 0xFF
+        data = b"\xff" * self._log_ends_in_record + (ring * 2)[start : start + count]
+        end = 0
+        for record in _LOG_RECORD.finditer(data):
+            end = record.end()
+            if record[1] is None:
+                yield events.Printed(record[0])
+            elif record[1] in _RECORDS:
+                yield _RECORDS[record[1]]
+        self._log_ends_in_record = end < len(data)
+
+    def _reason(self) -> Event:
+        memory, number = self._memory, self.monitor.registers.a
+        if number == _POLL:
+            return events.Polled(Control(self._get("polled_control")), self._word(_FR0))
+        if number == _ERROR:
+            assert self.interpreter
+            return events.ErrorUncaught(memory[self.interpreter.error_number_cell])
+        if number == _DISPLAY:
+            self._set("known_display", *(memory[cell] for cell in _DISPLAY_CELLS))
+        return _STOPS[number]
+
+    def interrupt(self, handler: int) -> None:
+        """Enter an IRQ handler from where the CPU stands."""
+        pc = self.monitor.registers.pc
+        # Coming back to the breakpoint itself would stop there a second time.
+        self.monitor.enter_interrupt(handler, pc + 1 if pc == _STOP else pc)
+
+    def park(self) -> None:
+        """Give up the program, and stop at one exact place in the frame."""
+        self._go_to_parking("park")
+        self.monitor.resume()
+
+    def show_only(self, memory: bytes) -> int:
+        """Take on the memory of a machine that has jammed, and let the OS put it on the screen.
+
+        Return that machine's `frame_byte`.
+        """
+        monitor = self.monitor
+        monitor.load(0, memory[:_CHIPS])
+        for span in TRACE_TABLE, VARIABLES:
+            monitor.load(span.start, memory[span.start : span.stop])
+        for address, data in _ONLY_THE_OS.items():
+            monitor.write(address, data)
+        monitor.set_stack_pointer(_SPARE_STACK)
+        self._go_to_parking("idle")
+        for _ in range(2):
+            self.set_alarm(1, Control.NONE, wake=False, dictating=False)
+            monitor.resume()
+        return memory[_FRAME]
+
+    def _go_to_parking(self, routine: str) -> None:
+        self.monitor.load(_LOG, IMAGE[_LOG - IMAGE_START :][:0x100])
+        self.monitor.jump(LABELS[routine])
+
+    # Answering a stop
+
+    def stand_in_for_poll(self, value: int) -> None:
+        """At `Polled`: the program reads this value, whatever the control is doing."""
+        self._set("stand_in", value)
+        self.monitor.write(_FR0, LABELS["stand_in"].to_bytes(2, "little"))
+
+    def replace_rnd(self, number: bytes) -> None:
+        """At `RandomDrawn`: RND returns this floating point number."""
+        self.monitor.write(_FR0, number)
+
+    def translate_key(self, code: int, character: int | None) -> None:
+        """When K: next takes the key with this code, it returns this character, if there is one."""
+        if character is not None:
+            self._set("typed_code", code, character)
+        elif self._get("typed_code") != _NO_KEY:
+            self._set("typed_code", _NO_KEY)
+
+    # Looking
+
+    @property
+    def activity(self) -> Activity:
+        return Activity(min(self._get("activity"), Activity.STATEMENT))
+
+    @property
+    def usr_address(self) -> int:
+        """Where the latest USR went."""
+        return self._word(LABELS["usr_address"])
+
+    @property
+    def has_called_usr(self) -> bool:
+        """Since `forget_usr`."""
+        return bool(self._get("usr_called"))
+
+    def forget_usr(self) -> None:
+        if self.has_called_usr:
+            self._set("usr_called", 0)
+
+    @property
+    def has_woken(self) -> bool:
+        """Whether something was printed in a run with `wake`."""
+        return not self._memory[_WAKE]
+
+    @property
+    def is_printing(self) -> bool:
+        """Whether the OS is in the middle of a character, and so perhaps of scrolling."""
+        return bool(self._get("printing"))
+
+    @property
+    def has_boot_failed(self) -> bool:
+        return bool(self._get("boot_failed"))
+
+    @property
+    def frame_byte(self) -> int:
+        """The probe's own count of frames, which a timed trace is stamped with."""
+        return self._memory[_FRAME]
+
+    @property
+    def interrupted_address(self) -> int | None:
+        """At `FrameEnded`, where the main program was when the vertical blank began."""
+        s = self.monitor.registers.s
+        if self.monitor.registers.pc != _STOP or self._word(0x101 + s) != LABELS["on_frame"] + 2:
+            return None
+        # Above the probe's return address: the OS's Y, X and A, then the interrupt's P and PC.
+        return self._word(0x100 + (s + 7 & 0xFF))
+
+    @property
+    def open_run(self) -> trace.Run | None:
+        return trace.read_open_run(self._memory)
+
+    def trace_table(self, *, at_trace_filled: bool = False) -> list[trace.Slot]:
+        """From `TraceFilled` on, the table counts as empty, though the probe takes a moment."""
+        is_emptying = self._get("is_emptying") and not at_trace_filled
+        return [] if is_emptying else trace.read_table(self._memory)
+
+    def restart_trace(self) -> None:
+        """After loading a state, whose table belongs to another run."""
+        if self._tracing is not Tracing.OFF:
+            self._set("slot_first", *bytes(trace.SLOTS))
+            self._set("next_slot", 0)
+            self._set("trace_is_timed", self._timed_flag)
+
+    @property
+    def _timed_flag(self) -> int:
+        return 0x80 if self._tracing is Tracing.TIMES else 0
+
+    def stand_down(self) -> None:
+        """In a machine that runs on from another's state only to draw: stop for no poll."""
+        self._set("watch", Control.NONE)
+
+    def dictate(self, is_dictating: bool) -> None:
+        self._set("dictating", is_dictating)
+
+    def run_start(self) -> None:
+        """Run the probe's first routine, which seeds POKEY, but not the OS after it."""
+        self.monitor.break_at(self._word(_RESET_VECTOR))
+        self.monitor.resume()
+        self.monitor.break_at(_STOP)
+
+    def _get(self, label: str) -> int:
+        return self._memory[LABELS[label]]
+
+    def _set(self, label: str, *values: int) -> None:
+        self.monitor.write(LABELS[label], bytes(values))
+
+    def _word(self, address: int) -> int:
+        return self._memory[address] | self._memory[address + 1] << 8
+
+
+def _recognize(memory: bytes | bytearray) -> Interpreter | None:
+    """An interpreter that has been hooked no longer matches its pattern."""
+    return next((it for it in INTERPRETERS if re.search(it.statement, memory, re.DOTALL)), None)
 
 
 def _mix(seed: int) -> int:

@@ -49,14 +49,14 @@ class _Stripe(NamedTuple):
 def read_cells(machine: Machine) -> tuple[list[list[Cell]], bool]:
     """The rows of text, and whether the screen has bitmap graphics as well."""
     display = machine.display
-    chips = machine.chip_registers("GTIA") | machine.chip_registers("ANTIC")
+    chips = machine.monitor.chip_registers("GTIA") | machine.monitor.chip_registers("ANTIC")
     if machine.has_os:
         # The chips are a frame behind, and hold the last line's colours if an interrupt sets them.
         chips |= {"DMACTL": display.dma, "PRIOR": machine.memory[_GPRIOR]}
         names = [f"COLPM{n}" for n in range(4)] + [f"COLPF{n}" for n in range(4)] + ["COLBK"]
         chips |= zip(names, machine.memory[_COLOURS], strict=True)
     rows, has_graphics = [], False
-    for mode, scanline, codes in display_lines(machine.memory, display):
+    for mode, scanline, _, codes in display_lines(machine.memory, display):
         if mode >= FIRST_BITMAP_MODE:
             has_graphics = True
             continue

@@ -10,7 +10,8 @@ from a8kit.emulator.input.controls import DIRECTIONS, Controls
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.options import Settings
-from a8kit.emulator.probe.probe import Poll, Stop
+from a8kit.emulator.probe.events import Control, Event
+from a8kit.emulator.probe.probe import Activity
 from a8kit.runner.play.cells import read_cells
 from a8kit.runner.play.painter import Painter
 from a8kit.runner.play.tty import QUIT, Terminal
@@ -66,7 +67,7 @@ class _Player:
             else:
                 self._machine.run(1)
 
-    def _keep_time(self, _: Stop) -> None:
+    def _keep_time(self, _: Event) -> None:
         machine = self._machine
         frames, self._frame = machine.frame - self._frame, machine.frame
         if not frames:
@@ -100,9 +101,9 @@ class _Player:
             controls.press_break()
             machine.run(1)
         elif name == "fire":
-            self._tap(Poll.TRIGGER, lambda down: controls.set_trigger(1, down))
+            self._tap(Control.TRIGGER_1, lambda down: controls.set_trigger(1, down))
         elif name in CONSOLE_KEYS:
-            self._tap(Poll.CONSOLE, lambda down: controls.set_console(CONSOLE_KEYS[name], down))
+            self._tap(Control.CONSOLE, lambda down: controls.set_console(CONSOLE_KEYS[name], down))
         elif name.startswith("stick "):
             self._push_stick(name.removeprefix("stick "))
         else:
@@ -110,22 +111,22 @@ class _Player:
 
     def _push_stick(self, direction: str) -> None:
         """At BASIC's prompt nothing reads the stick, and the arrows move the cursor."""
-        self._machine.run(1, Poll.KEY_WAIT)
+        self._machine.run(1, Control.KEY_WAIT)
         if self._machine.at_prompt:
             self._type(direction)
         else:
             bits = DIRECTIONS[direction]
-            self._tap(Poll.STICK, lambda down: self._controls.set_stick(1, bits * down))
+            self._tap(Control.STICK_1, lambda down: self._controls.set_stick(1, bits * down))
 
-    def _tap(self, kind: Poll, set_pressed: Callable[[bool], None]) -> None:
+    def _tap(self, kind: Control, set_pressed: Callable[[bool], None]) -> None:
         """A terminal never says when a key is let go, so hold it for one turn of the loop."""
         machine = self._machine
         for down in (True, False):
             set_pressed(down)
-            machine.forget_polls()
-            machine.run(_SHORTEST_PRESS, kind | Poll.KEY_WAIT)
-            if not (machine.loop or machine.in_machine_code):
-                machine.run(_LONGEST_PRESS, kind | Poll.KEY_WAIT)
+            machine.count_polls_from_here()
+            machine.run(_SHORTEST_PRESS, kind | Control.KEY_WAIT)
+            if not machine.loop and machine.probe.activity is Activity.STATEMENT:
+                machine.run(_LONGEST_PRESS, kind | Control.KEY_WAIT)
 
     def _type(self, name: str) -> None:
         """The OS keeps only one key, so the next must wait until the program has taken this."""

@@ -1,0 +1,149 @@
+"""A headless atari800 process, and one exchange with its monitor."""
+
+import os
+import select
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from a8kit.emulator.atari800.configure import prepare
+from a8kit.emulator.atari800.locate import find_emulator
+from a8kit.emulator.atari800.sandbox import Sandbox
+from a8kit.emulator.errors import EmulatorError, describe_exit
+from a8kit.emulator.options import Settings
+
+HEADLESS = (
+    *("-turbo", "-nosound", "-nojoystick", "-no-video-accel", "-refresh", "2000000000"),
+    # The emulator makes its unseen window afresh after every stop. So the window is small, and
+    # has 16 bits a pixel, since with 8 it would work out a palette each time too.
+    *("-bpp", "16", "-stretch", "none", "-horiz-area", "160", "-vert-area", "100"),
+)
+HEADLESS_ENVIRONMENT = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+
+MEMORY_SIZE = 0x10000
+FIFO = "m"
+"""Every exchange ends with all of memory being written to this file in the sandbox."""
+
+# The emulator keeps every command in a history. On SDL 2 it also loses a renderer at each stop,
+# which makes every later stop slower.
+_LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 20_000, 2_000
+_SECONDS_TO_QUIT = 5
+
+
+class Process:
+    """The monitor prints no prompt on a pipe. So it is the arrival of memory through the FIFO that
+    says that the emulator has stopped, and it brings all that there is to look at.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        disks: Sequence[bytes],
+        arguments: Sequence[str],
+        environment: Mapping[str, str],
+    ) -> None:
+        emulator = find_emulator()
+        self.stops_in_a_life = _LIFE_ON_SDL_2 if emulator.version >= (6, 0) else _LIFE_ON_SDL_1
+        """After so many stops, a new process should take over."""
+        self._sandbox = Sandbox()
+        self.folder = self._sandbox.folder
+        self.memory = bytearray(MEMORY_SIZE)
+        self._text = b""
+        self._received = MEMORY_SIZE
+        self._fifo = -1
+        try:
+            command = prepare(self.folder, emulator, settings, disks)
+            self._start([*command, *HEADLESS, "-monitor", *arguments], environment)
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self, command: list[str], environment: Mapping[str, str]) -> None:
+        try:
+            os.mkfifo(self.folder / FIFO)
+            self._fifo = os.open(self.folder / FIFO, os.O_RDWR)
+        except OSError as error:
+            raise self.unwritable(error) from error
+        self._child = self._sandbox.start(
+            command, {**HEADLESS_ENVIRONMENT, "HOME": str(self.folder), **environment}
+        )
+        assert self._child.stdin and self._child.stdout  # noqa: PT018
+        self._input, self._output = self._child.stdin, self._child.stdout
+        os.set_blocking(self._output.fileno(), False)
+        self._poll = select.poll()
+        self._poll.register(self._fifo, select.POLLIN)
+        self._poll.register(self._output, select.POLLHUP)
+
+    @property
+    def pid(self) -> int:
+        """Of the process that we started, which may be a script that starts the emulator."""
+        return self._child.pid
+
+    def close(self) -> None:
+        self._sandbox.close()
+        if self._fifo >= 0:
+            os.close(self._fifo)
+            self._fifo = -1
+
+    def send(self, commands: str) -> None:
+        if self._fifo < 0 or self._received < MEMORY_SIZE:
+            raise EmulatorError("the emulator has been stopped")
+        self._received = 0
+        try:
+            unsent = memoryview(commands.encode())
+            while unsent:
+                unsent = unsent[self._input.write(unsent) :]
+        except BrokenPipeError:
+            raise self._death() from None
+
+    def receive(self, timeout_ms: int) -> bool:
+        """Wait for the end of the exchange, and tell whether it came."""
+        while self._received < MEMORY_SIZE:
+            events = dict(self._poll.poll(timeout_ms))
+            if self._fifo in events:
+                self._received += os.readv(self._fifo, [memoryview(self.memory)[self._received :]])
+                continue
+            printed = self._read_text()
+            # macOS may not report the hang-up of a pipe, but the end of its text is certain.
+            if events or printed == b"":
+                raise self._death()
+            # With a lot of text, the emulator may only have been waiting for us to read it.
+            if printed is None or len(printed) < 1 << 14:
+                return False
+        return True
+
+    def take_text(self) -> str:
+        """What the emulator has printed since the last call."""
+        self._read_text()
+        text, self._text = self._text.decode(errors="replace"), b""
+        return text
+
+    def break_in(self) -> None:
+        """Ask the emulator to enter its monitor at the end of the frame."""
+        self._sandbox.send(signal.SIGINT)
+
+    def end_politely(self, quit_command: str) -> None:
+        """Asked to quit, the emulator finishes writing its disks. The folder stays."""
+        with suppress(BrokenPipeError):
+            self._input.write(f"{quit_command}\n".encode())
+        self._sandbox.send(signal.SIGTERM)
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(_SECONDS_TO_QUIT)
+
+    def fault(self, message: str) -> EmulatorError:
+        self.close()
+        return EmulatorError(message)
+
+    def unwritable(self, error: OSError) -> EmulatorError:
+        return self.fault(f"cannot write to the temporary folder {self.folder}: {error.strerror}")
+
+    def _read_text(self) -> bytes | None:
+        """None if nothing has been printed, and no bytes if nothing more ever will be."""
+        printed: bytes | None = self._output.read(1 << 16)
+        if printed:
+            self._text = self._text[-(1 << 16) :] + printed
+        return printed
+
+    def _death(self) -> EmulatorError:
+        return self.fault(describe_exit(self._child.wait(), self.take_text()))

@@ -1,0 +1,87 @@
+"""The things that can be pressed, each with the addresses at which a program would see that."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from a8kit.emulator.input import controls
+from a8kit.emulator.input.controls import DIRECTIONS, Controls
+from a8kit.emulator.input.keyboard import CONSOLE_KEYS, Keystroke
+from a8kit.emulator.machine.polls import Loop, Site
+from a8kit.emulator.probe.events import Control
+
+Setter = Callable[[Controls], None]
+
+
+class Button(NamedTuple):
+    device: str
+    """As it is called in a message."""
+    control: Control
+    addresses: frozenset[int]
+    down: Setter
+    up: Setter
+    alternatives: Sequence[Setter] = ()
+    """Other ways to press the same device. A program that heeds any of them reads this one too."""
+    key: Keystroke | None = None
+
+    def sites_in(self, loop: Loop) -> list[Site]:
+        return [site for site in loop.sites if site.address in self.addresses]
+
+
+def stick(bits: int, port: int) -> Button:
+    def push(bits: int) -> Setter:
+        return partial(Controls.set_stick, port=port, bits=bits)
+
+    sides = enumerate((DIRECTIONS["left"], DIRECTIONS["right"]), controls.PTRIG0 + 2 * (port - 1))
+    paddle_triggers = (address for address, side in sides if bits & side)
+    return Button(
+        "the joystick" + _in_port(port),
+        Control.STICK_1 if port == 1 else Control.STICK_2,
+        frozenset({controls.STICK0 + port - 1, controls.PORTA, *paddle_triggers}),
+        push(bits),
+        push(0),
+        [push(other) for other in (1, 2, 4, 8) if other != bits],
+    )
+
+
+def trigger(port: int) -> Button:
+    return Button(
+        "the trigger" + _in_port(port),
+        Control.TRIGGER_1 if port == 1 else Control.TRIGGER_2,
+        frozenset({controls.STRIG0 + port - 1, controls.TRIG0 + port - 1}),
+        partial(Controls.set_trigger, port=port, pressed=True),
+        partial(Controls.set_trigger, port=port, pressed=False),
+    )
+
+
+def console_key(bit: int) -> Button:
+    def set_key(bit: int, pressed: bool) -> Setter:
+        return partial(Controls.set_console, bit=bit, pressed=pressed)
+
+    return Button(
+        "the console keys",
+        Control.CONSOLE,
+        frozenset({controls.CONSOL}),
+        set_key(bit, True),
+        set_key(bit, False),
+        [set_key(other, True) for other in CONSOLE_KEYS.values() if other != bit],
+    )
+
+
+def key(stroke: Keystroke) -> Button:
+    def down(keyboard: Controls) -> None:
+        keyboard.hold_key(stroke)
+        keyboard.strike(stroke)
+
+    addresses = {controls.CH, controls.CH1, controls.KBCODE, controls.SKSTAT}
+    control = Control.KEY
+    if stroke.is_help:
+        addresses.add(controls.HELPFG)
+        control |= Control.HELP
+    return Button(
+        "the keyboard", control, frozenset(addresses), down, Controls.release_key, (), stroke
+    )
+
+
+def _in_port(port: int) -> str:
+    return "" if port == 1 else f" in port {port}"

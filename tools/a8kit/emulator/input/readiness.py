@@ -1,0 +1,96 @@
+"""Waits for the moment at which a press can't be missed."""
+
+from a8kit.emulator.input import controls
+from a8kit.emulator.input.buttons import Button
+from a8kit.emulator.input.scout import Scout
+from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
+from a8kit.emulator.machine.polls import Loop
+from a8kit.emulator.probe.events import Control
+from a8kit.emulator.probe.probe import Activity
+from a8kit.emulator.waiting.waits import Waits
+
+_FRAMES_BETWEEN_LOOKS = 60
+# The OS reads the console keys while it starts, and that is not the program.
+_FRAMES_OF_POWER_ON = 90
+# If an interrupt reads a control that BASIC will soon wait for, the press is meant for BASIC.
+# But a game whose interrupt reads the trigger will also ask for it when the game is over.
+_SOON_FOR_KEYS, _SOON_FOR_CONTROLLERS = 3_600, 300
+_IDLE_TURNS = 50
+_OS_ROM = 0xC000
+
+
+class Readiness:
+    def __init__(self, machine: Machine, waits: Waits, scout: Scout) -> None:
+        self._machine = machine
+        self._waits = waits
+        self._scout = scout
+        self._read_by_machine_code: set[str] = set()
+        """The devices whose last press was timed."""
+
+    def wait_for(self, button: Button, timeout: int) -> Loop | None:
+        """Return the loop, with the machine just before its first read of the button. Or return
+        None, at a moment when machine code reads the button.
+        """
+        machine, waits = self._machine, self._waits
+        was_timed = button.device in self._read_by_machine_code
+        next_look = machine.frame + (0 if was_timed else _FRAMES_BETWEEN_LOOKS)
+        watch = button.control | Control.KEY_WAIT
+        idle_turns = 0
+        for left in waits.countdown(timeout):
+            if loop := self._loop_ready_for(button):
+                self._read_by_machine_code.discard(button.device)
+                return loop
+            if machine.is_blocked and not machine.has_own_interrupts:
+                break
+            if machine.is_blocked:
+                watch, next_look = button.control, machine.frame
+            if machine.frame >= next_look:
+                frames = self._frames_until_next_look(button)
+                if frames is None:
+                    self._read_by_machine_code.add(button.device)
+                    return None
+                next_look = machine.frame + frames
+            # A loop that reads only the paddles, say, would stop the machine at every turn.
+            idle_turns += machine.loop is not None and not button.sites_in(machine.loop)
+            if idle_turns > _IDLE_TURNS and machine.loop and not button.sites_in(machine.loop):
+                waits.run(min(left, idle_turns // 10), watch & Control.KEY_WAIT)
+            else:
+                waits.run(min(left, next_look - machine.frame, LONGEST_RUN), watch)
+        if loop := self._loop_ready_for(button):
+            return loop
+        raise waits.reports.failure(
+            f"expected the program to read {button.device}, but {waits.reports.state()}"
+        )
+
+    def _loop_ready_for(self, button: Button) -> Loop | None:
+        loop = self._machine.loop
+        if loop is None or loop.is_key_wait:
+            return loop if button.key else None
+        sites = button.sites_in(loop)
+        # A key stays in CH until it is taken, but SKSTAT shows it only while it is down.
+        sites = [site for site in sites if site.address == controls.SKSTAT] or sites
+        # Starting at the top of the loop, its tests see the press in the order of their text.
+        if not sites or loop.sites[0] != min(sites):
+            return None
+        is_key_pending = button.key and self._machine.memory[controls.CH] != controls.NO_KEY
+        return None if is_key_pending and self._scout.takes_key_later(loop.sites[0]) else loop
+
+    def _frames_until_next_look(self, button: Button) -> int | None:
+        """None if it is machine code, and only that, which reads the button now."""
+        machine, probe = self._machine, self._machine.probe
+        in_basic = machine.has_os and probe.activity in (Activity.STATEMENT, Activity.PROMPT)
+        if in_basic and not (probe.has_called_usr or machine.has_own_interrupts):
+            return _FRAMES_BETWEEN_LOOKS
+        probe.forget_usr()
+        if not in_basic and machine.frame < _FRAMES_OF_POWER_ON and machine.line is None:
+            return _FRAMES_OF_POWER_ON - machine.frame
+        reads = self._scout.machine_code_reads(button)
+        if reads is False and button.key and machine.word(controls.VKEYBD) < _OS_ROM:
+            reads = None  # The scout raises no interrupts, so this handler has not been tried.
+        if reads is False:
+            return _FRAMES_BETWEEN_LOOKS
+        if button.device in self._read_by_machine_code or (reads and not in_basic):
+            return None
+        soon = _SOON_FOR_KEYS if button.key else _SOON_FOR_CONTROLLERS
+        frames = self._scout.frames_until_basic_waits(button, soon)
+        return None if frames is None else frames + _FRAMES_BETWEEN_LOOKS

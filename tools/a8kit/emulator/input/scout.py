@@ -1,0 +1,193 @@
+"""A second machine that runs ahead, to see what the program would do. The first doesn't move."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum
+
+from a8kit.emulator.errors import JamError
+from a8kit.emulator.input import controls
+from a8kit.emulator.input.buttons import Button, Setter
+from a8kit.emulator.input.controls import Controls
+from a8kit.emulator.input.keyboard import Keystroke
+from a8kit.emulator.machine.machine import Machine, Snapshot
+from a8kit.emulator.machine.polls import Site
+from a8kit.emulator.probe.events import Control, Event, Polled
+
+PRESS_FRAMES = 6
+"""A timed press is this long down, and then as long up."""
+
+_FARTHEST = 3_600
+_MOST_POLLS = 300
+_FRAMES_TO_TAKE_A_KEY = 600
+
+_CRITIC, _RANDOM, _STACK, _CHIPS = 0x42, 0xD20A, 0x100, 0xD000
+# Where a press shows without the program's doing: ATRACT, the OS's copies, and its key timers.
+_NOT_EVIDENCE = (0x4D, *range(0x278, 0x288), 0x22B, 0x2F1, controls.HELPFG, controls.CH)
+
+
+class Sequel(Enum):
+    """What a program does after a poll, if the control is left at rest."""
+
+    SAME_LOOP = "It goes back to the loop that it came from."
+    NEW_WAIT = "It polls from there again."
+    ELSEWHERE = "Neither."
+
+
+class Scout:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._ahead: Machine | None = None
+        self._lead_back: set[tuple[Site, frozenset[Site]]] = set()
+        self._keeps_keys: set[Site] = set()
+
+    def close(self) -> None:
+        if self._ahead:
+            self._ahead.close()
+            self._ahead = None
+
+    def what_follows(
+        self, site: Site, loop: frozenset[Site], name: Callable[[Site], Site]
+    ) -> Sequel:
+        """The machine is about to poll from `site`. `name` gives sites as `loop` has them."""
+        if (site, loop) in self._lead_back:
+            return Sequel.SAME_LOOP
+        watch = site.control | Control.KEY_WAIT
+        passed = [site]
+        for later in self._polls(self._machine.capture(), watch):
+            if name(later) in loop:
+                self._lead_back.update((it, loop) for it in passed if passed.count(it) == 1)
+                return Sequel.SAME_LOOP
+            if name(later) == name(site):
+                return Sequel.NEW_WAIT
+            if len(passed) == _MOST_POLLS:
+                break
+            passed.append(later)
+        return Sequel.ELSEWHERE
+
+    def takes_key_later(self, site: Site) -> bool:
+        """Whether the program will yet take the key that is in CH, which it has already seen."""
+        if site not in self._keeps_keys:
+            ahead = self._start(self._machine.capture())
+            code = ahead.memory[controls.CH]
+            for _ in self._steps(ahead, _FRAMES_TO_TAKE_A_KEY, Control.KEY_WAIT, PRESS_FRAMES):
+                if ahead.memory[controls.CH] != code:
+                    return True
+            self._keeps_keys.add(site)
+        return False
+
+    def frames_until_basic_waits(self, button: Button, within: int) -> int | None:
+        """How long it will be before a BASIC loop, or the OS, waits for this button."""
+        ahead = self._start(self._machine.capture())
+        start = ahead.frame
+        watch = button.control | Control.KEY_WAIT if button.key else button.control
+        for _, _ in zip(range(_MOST_POLLS), self._steps(ahead, within, watch), strict=False):
+            if ahead.loop and (ahead.is_blocked or button.sites_in(ahead.loop)):
+                return ahead.frame - start
+        return None
+
+    def machine_code_reads(self, button: Button) -> bool | None:
+        """Whether a timed press, made now, would change what the machine does.
+
+        Reads by machine code can't be seen, but their effects can: the same few frames are run
+        with the control at rest and with it pressed. None means that this could not be told.
+        """
+        now = self._machine.capture()
+        for prepare, presses in _experiments(button):
+            at_rest = self._try(now, button, prepare)
+            if at_rest is None:
+                return False
+            for press in presses:
+                if self._try(now, button, prepare, press) != at_rest:
+                    return True if self._try(now, button, prepare) == at_rest else None
+        return False
+
+    def _try(self, now: Snapshot, button: Button, *setters: Setter) -> bytes | None:
+        """The memory after a press's frames. None if BASIC polled, or the CPU jammed."""
+        ahead = self._start(now)
+        hands = Controls(ahead)
+        for setter in setters:
+            setter(hands)
+        key_given = ahead.memory[controls.CH]
+        start = ahead.frame
+        ahead.also_watch = button.control
+        for _ in self._steps(ahead, PRESS_FRAMES, Control.NONE, 1, hands):
+            if ahead.site and ahead.site.address in button.addresses:
+                return None
+        if ahead.jam:
+            return None
+        evidence = ahead.memory[:_CHIPS]
+        for address in _NOT_EVIDENCE:
+            evidence[address] = 0
+        # The stack holds the interrupted program's registers. What is below them is stale.
+        unused = ahead.monitor.registers.s + 1
+        evidence[_STACK : _STACK + unused] = bytes(unused)
+        was_key_taken = ahead.memory[controls.CH] != key_given
+        registers = ahead.monitor.registers
+        return bytes(evidence) + repr((was_key_taken, registers, ahead.frame - start)).encode()
+
+    def _polls(self, start: Snapshot, watch: Control) -> Iterator[Site]:
+        ahead = self._start(start)
+        ahead.also_watch = watch
+        for _ in self._steps(ahead, _FARTHEST, Control.KEY_WAIT):
+            if ahead.site:
+                yield ahead.site
+
+    def _start(self, snapshot: Snapshot) -> Machine:
+        if self._ahead is None or self._ahead.jam:
+            self.close()
+            self._ahead = Machine(self._machine.settings, snapshot.disks)
+            self._ahead.observers.append(self._pause_at_polls)
+        ahead = self._ahead
+        ahead.probe.park()
+        ahead.load(snapshot)
+        ahead.clock.has_vertical_blank = self._machine.has_os
+        ahead.also_watch = Control.NONE
+        return ahead
+
+    def _pause_at_polls(self, event: Event) -> None:
+        if isinstance(event, Polled) and self._ahead and self._ahead.also_watch:
+            self._ahead.pause()
+
+    @staticmethod
+    def _steps(
+        ahead: Machine,
+        frames: int,
+        watch: Control,
+        step: int = _FARTHEST,
+        fix_random: Controls | None = None,
+    ) -> Iterator[None]:
+        """Pause after each `step` of frames, and wherever a run ends, until the program does."""
+        start = ahead.frame
+        while (left := start + frames - ahead.frame) > 0:
+            if fix_random:
+                # No state holds POKEY's generator. Any numbers will do, if every try has the same.
+                fix_random.force(_RANDOM, (ahead.frame - start) * 101 & 0xFF)
+            try:
+                ahead.run(min(left, step), watch)
+            except JamError:
+                return
+            yield
+            if ahead.is_blocked or ahead.uncaught:
+                return
+
+
+def _experiments(button: Button) -> Iterator[tuple[Setter, list[Setter]]]:
+    """Each has a preparation for all of its tries, and the presses to try."""
+    if button.key is None:
+        yield _nothing, [button.down, *button.alternatives]
+        return
+    # A real key costs the OS some time, and that alone would change a busy program's counters.
+    # So the key is put in its places with no interrupt, and SKSTAT is tried with the OS's own
+    # look at it switched off.
+    key = button.key
+    yield _nothing, [lambda hands: _latch(hands, key)]
+    yield lambda hands: hands.machine.poke(_CRITIC, 1), [lambda hands: hands.hold_key(key)]
+
+
+def _latch(hands: Controls, key: Keystroke) -> None:
+    hands.force(controls.KBCODE, key.code)
+    if hands.machine.has_os:
+        hands.machine.poke(controls.HELPFG if key.is_help else controls.CH, key.code)
+
+
+def _nothing(_: Controls) -> None:
+    pass

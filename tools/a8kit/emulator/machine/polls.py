@@ -1,0 +1,78 @@
+"""Tells from a program's polls that it is waiting for input: it polls from one site twice."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from a8kit.emulator.machine.stack import read_stack, stack_size
+from a8kit.emulator.probe.events import Control, Polled
+from a8kit.emulator.probe.interpreters import Interpreter
+
+_STMCUR = 0x8A
+# Some programs leave their GOSUBs with GOTO. Their stacks grow for ever, but the top repeats.
+_CALLERS_COMPARED = 8
+
+
+class Site(NamedTuple):
+    """One read of a control. A subroutine that is called from two places is two sites.
+
+    Sites sort in the order of the program's text, by their outermost caller.
+    """
+
+    path: tuple[tuple[int, int], ...]
+    """Line and offset of the GOSUBs and FORs that led here, and last of the read itself."""
+    address: int
+    control: Control
+
+    @property
+    def without_callers(self) -> "Site":
+        return self._replace(path=self.path[-1:])
+
+
+class Loop(NamedTuple):
+    """A wait for input."""
+
+    sites: tuple[Site, ...]
+    """The polls of one turn, starting with the one that is about to be made."""
+    frames: int
+    """How long the last turn took."""
+    grows_stack: bool = False
+
+    @property
+    def is_key_wait(self) -> bool:
+        """Whether the program is blocked in the OS's keyboard handler."""
+        return not self.sites
+
+
+KEY_WAIT = Loop((), 0)
+
+
+class _Visit(NamedTuple):
+    frame: int
+    stack_size: int
+
+
+def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
+    start = memory[_STMCUR] | memory[_STMCUR + 1] << 8
+    place = int.from_bytes(memory[start : start + 2], "little"), memory[interpreter.offset_cell]
+    callers = [entry[:2] for entry in islice(read_stack(memory, interpreter), _CALLERS_COMPARED)]
+    return Site((*reversed(callers), place), poll.address, poll.control)
+
+
+class PollHistory:
+    def __init__(self) -> None:
+        self._visits: dict[Site, _Visit] = {}
+        """The latest visit to each site, the oldest first."""
+
+    def forget(self, but: Site | None = None) -> None:
+        self._visits = {site: visit for site, visit in self._visits.items() if site == but}
+
+    def add(self, site: Site, frame: int, memory: bytearray) -> Loop | None:
+        """Return the loop that this poll closes, if any."""
+        visit, loop = _Visit(frame, stack_size(memory)), None
+        if site in self._visits:
+            sites = list(self._visits)
+            last = self._visits.pop(site)
+            turn = tuple(sites[sites.index(site) :])
+            loop = Loop(turn, frame - last.frame, visit.stack_size > last.stack_size)
+        self._visits[site] = visit
+        return loop

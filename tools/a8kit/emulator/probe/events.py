@@ -1,0 +1,113 @@
+"""What the probe reports. Each run gives what was logged on the way, and then why it stopped."""
+
+from enum import IntFlag
+from typing import NamedTuple
+
+
+class Control(IntFlag):
+    """What a program can be seen to read. The same values as in polls.s."""
+
+    NONE = 0
+    KEY_WAIT = 0x01
+    """The OS's keyboard handler, when it has no key: GET, INPUT or BASIC's prompt."""
+    KEY = 0x02
+    HELP = 0x04
+    STICK_1 = 0x08
+    STICK_2 = 0x10
+    TRIGGER_1 = 0x20
+    TRIGGER_2 = 0x40
+    CONSOLE = 0x80
+    KEYBOARD = KEY_WAIT | KEY | HELP
+    ANY = 0xFF
+
+
+# Logged on the way
+
+
+class Printed(NamedTuple):
+    text: bytes
+    """ATASCII that went to the same device as the text before it, from where that ended."""
+
+
+class CursorMoved(NamedTuple):
+    """What is printed next doesn't join what came before."""
+
+    to_editor: bool
+    """Whether it goes to E:, and not to S:."""
+
+
+class PromptReached(NamedTuple):
+    """BASIC is about to read a line, from the keyboard or from a file for ENTER."""
+
+
+# Reasons to stop
+
+
+class FrameEnded(NamedTuple):
+    """The vertical blank that the alarm was set for has begun."""
+
+
+class LogFilled(NamedTuple):
+    """There is nothing to do but to read the log."""
+
+
+class DisplayChanged(NamedTuple):
+    """A character is about to be printed, and the display is not as it was for the last one."""
+
+
+class Polled(NamedTuple):
+    """BASIC is about to read an address for the program."""
+
+    control: Control
+    address: int
+
+
+class KeyAwaited(NamedTuple):
+    """The OS's keyboard handler has found no key, and is about to look again."""
+
+
+class RandomDrawn(NamedTuple):
+    """RND has a result, which can still be replaced."""
+
+
+class ErrorUncaught(NamedTuple):
+    """BASIC is about to print an error that no TRAP has caught."""
+
+    number: int
+
+
+class ChannelOpened(NamedTuple):
+    """Something other than a BASIC statement is opening a file or a device."""
+
+
+class BasicLeft(NamedTuple):
+    """The program has said BYE."""
+
+
+class BootFailed(NamedTuple):
+    """The OS has given up on the disk."""
+
+
+class TraceFilled(NamedTuple):
+    """The table of statements that ran is about to be emptied."""
+
+    before_new_program: bool
+    """Whether the next statement may belong to another program than those in the table."""
+
+
+Event = (
+    Printed
+    | CursorMoved
+    | PromptReached
+    | FrameEnded
+    | LogFilled
+    | DisplayChanged
+    | Polled
+    | KeyAwaited
+    | RandomDrawn
+    | ErrorUncaught
+    | ChannelOpened
+    | BasicLeft
+    | BootFailed
+    | TraceFilled
+)

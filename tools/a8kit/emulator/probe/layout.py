@@ -1,0 +1,28 @@
+"""The assembled probe: its bytes, and the addresses of its labels."""
+
+from pathlib import Path
+
+_HERE = Path(__file__).parent
+
+LABELS = {
+    name[1:]: int(address, 16)
+    for _, address, name in map(str.split, (_HERE / "probe.lbl").read_text().splitlines())
+}
+"""The address of each label in the probe's source."""
+
+IMAGE_START = 0xD020
+IMAGE = (_HERE / "probe.bin").read_bytes()
+
+VARIABLES = range(0xD600, 0xD800)
+"""The log and the state, which are RAM. A real machine has nothing here."""
+
+TRACE_TABLE = range(LABELS["slot_line_low"], 0xD300)
+"""RAM only while statements are traced."""
+
+
+def free_room() -> list[range]:
+    """Where stubs can go: after the code in each of its two areas."""
+    return [
+        range(LABELS[f"__{area}_LAST__"], LABELS[f"__{area}_START__"] + LABELS[f"__{area}_SIZE__"])
+        for area in ("LOW", "HIGH")
+    ]

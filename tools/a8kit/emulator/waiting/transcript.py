@@ -1,0 +1,155 @@
+"""What the program has printed since the last input, in the passages that a person would read."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from a8kit import atascii
+from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine.screen import (
+    FIRST_BITMAP_MODE,
+    FIRST_WIDE_MODE,
+    characters,
+    display_lines,
+)
+from a8kit.emulator.probe.events import CursorMoved, DisplayChanged, Event, Printed
+
+_DINDEX, _SAVMSC, _TXTMSC, _BOTSCR, _DSPFLG = 0x57, 0x58, 0x294, 0x2BF, 0x2FE
+_FULL_SCREEN_ROWS = 24
+_SCREEN_BYTES, _WINDOW_BYTES = 960, 160
+_CHARACTERS_KEPT = 1 << 16
+_LONGEST_MATCH = 1024
+
+_BREAK = "\uffff"
+_GLYPHS = atascii.GLYPHS * 2
+_ESCAPED = re.compile("\x1b([^\x9b])", re.DOTALL)
+_TO_SCREEN_CODE = bytes(atascii.FROM_SCREEN_CODE.index(code) for code in range(256))
+_CLEAR, _ESCAPE, _BELL = 0x7D, 0x1B, 0xFD
+_CURSOR_CODES = b"\x1c\x1d\x1e\x1f\x7d\x7e\x7f\x9c\x9d\x9e\x9f\xfe\xff"
+
+_Table = dict[int, str]
+_ALL_SHOWN: _Table = dict(enumerate(_GLYPHS)) | {atascii.EOL: "\n"}
+_ON_SCREEN = _ALL_SHOWN | {_CLEAR: _BREAK}
+_IN_EDITOR = _ALL_SHOWN | dict.fromkeys(_CURSOR_CODES, _BREAK) | {_ESCAPE: "", _BELL: ""}
+# After ESC the editor shows any code as its glyph. Such a code is moved up, past the others.
+_AS_GLYPH = 0x100
+_IN_EDITOR |= dict(enumerate(_GLYPHS, _AS_GLYPH))
+
+
+class _Device(Enum):
+    EDITOR = "E:"
+    SCREEN = "S:"
+
+
+class _Look(NamedTuple):
+    """How the text that goes to a device looks."""
+
+    glyphs: _Table
+    is_hidden: bool
+
+
+class _Passage:
+    """Characters that were printed one after the other, with the cursor left to itself."""
+
+    def __init__(self, look: _Look) -> None:
+        self.look = look
+        self.codes = bytearray()
+        self.searched = 0
+        """How many of the codes the current search has seen."""
+
+    def pieces(self, start: int) -> list[str]:
+        """What moves the cursor or clears the screen ends a piece."""
+        text = self.codes[start:].decode("latin-1")
+        if self.look.glyphs is _IN_EDITOR:
+            text = _ESCAPED.sub(lambda escaped: chr(_AS_GLYPH + ord(escaped[1])), text)
+        return text.translate(self.look.glyphs).split(_BREAK)
+
+
+class Transcript:
+    def __init__(self, machine: Machine) -> None:
+        self.count = 0
+        """How many characters have been printed in all."""
+        self._machine = machine
+        self._passages: deque[_Passage] = deque()
+        self._kept = 0
+        self._device = _Device.EDITOR
+        self._continues = False
+        self._looks = dict.fromkeys(_Device, _Look(_IN_EDITOR, is_hidden=False))
+        machine.observers.append(self._on_event)
+
+    def clear(self) -> None:
+        self._passages.clear()
+        self._kept, self._continues = 0, False
+
+    def start_search(self) -> None:
+        for passage in self._passages:
+            passage.searched = 0
+
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """In what has been printed since this search last came to its end."""
+        for passage in self._passages:
+            # What was printed out of sight counts once the screen shows it, so it is tried again.
+            if passage.searched < len(passage.codes) or passage.look.is_hidden:
+                for piece in passage.pieces(max(passage.searched - _LONGEST_MATCH, 0)):
+                    match = pattern.search(piece)
+                    if match and (not passage.look.is_hidden or match[0] in self._machine.screen):
+                        yield match
+        for passage in self._passages:
+            passage.searched = len(passage.codes)
+
+    def note_display(self) -> None:
+        """Work out how text will look from now on."""
+        looks = {device: self._look_of(device) for device in _Device}
+        if looks[self._device] != self._looks[self._device]:
+            self._continues = False
+        self._looks = looks
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, Printed):
+            self._add(event.text)
+        elif isinstance(event, CursorMoved):
+            self._device = _Device.EDITOR if event.to_editor else _Device.SCREEN
+            self._continues = False
+        elif isinstance(event, DisplayChanged):
+            self.note_display()
+
+    def _add(self, codes: bytes) -> None:
+        if not self._continues:
+            self._passages.append(_Passage(self._looks[self._device]))
+            self._continues = True
+        self._passages[-1].codes += codes
+        self.count += len(codes)
+        self._kept += len(codes)
+        while self._kept > _CHARACTERS_KEPT:
+            oldest = self._passages[0]
+            dropped = min(len(oldest.codes), self._kept - _CHARACTERS_KEPT)
+            del oldest.codes[:dropped]
+            oldest.searched = max(oldest.searched - dropped, 0)
+            self._kept -= dropped
+            if not oldest.codes:
+                self._passages.popleft()
+
+    def _look_of(self, device: _Device) -> _Look:
+        """It is the display list that decides, since programs put their own lines into it."""
+        machine = self._machine
+        in_window = device is _Device.EDITOR and machine.memory[_BOTSCR] != _FULL_SCREEN_ROWS
+        start = machine.word(_TXTMSC if in_window else _SAVMSC)
+        end = start + (_WINDOW_BYTES if in_window else _SCREEN_BYTES)
+        display = machine.display
+        modes = [
+            line.mode
+            for line in display_lines(machine.memory, display)
+            if line.mode < FIRST_BITMAP_MODE and start - len(line.codes) < line.address < end
+        ]
+        is_wide = not in_window and machine.memory[_DINDEX] in (1, 2)
+        if is_wide and (not modes or modes[0] >= FIRST_WIDE_MODE):
+            shown = characters(FIRST_WIDE_MODE, _TO_SCREEN_CODE, display)
+            glyphs = {code: _GLYPHS[glyph] for code, glyph in enumerate(shown)}
+            glyphs |= {atascii.EOL: "\n", _CLEAR: _BREAK}
+        elif device is _Device.SCREEN:
+            glyphs = _ON_SCREEN
+        else:
+            glyphs = _ALL_SHOWN if machine.memory[_DSPFLG] else _IN_EDITOR
+        return _Look(glyphs, is_hidden=not modes)
