@@ -17,6 +17,7 @@ from support.disks import Sectors, disk_with, noise
 
 HELLO = '10 PRINT "HELLO"\n'
 READER = '10 OPEN #1,4,0,"D:FONT":GET #1,A\n'
+TYPO = "10 PRINT (\n20 END\n"
 HOSTILE_NAME = '<img src=x onerror="a()">&amp;\x1b[2J\n.bas'
 
 
@@ -54,7 +55,10 @@ def test_everything_is_found_by_content_and_nothing_stops_the_survey():
             "cut.zip": zipped({"x": noise(99)})[:-9],
             "sub/hello": '; A comment\n10 PR. "HELLO"\n'.encode("utf-16"),
             "t.cas": cas(saved("10 GOTO 20")),
-            "typo.bas": "10 PRINT (\n",
+            "typo.bas": TYPO,
+            "turbo.lst": "10 REPEAT\n20 UNTIL 1\n",
+            "pc.bas": "10 SCREEN 1\n20 PRINT 1\n30 END\n",
+            "errors.txt": "1 Out of luck\n2 Out of time\n3 No such thing\n",
             "notes.bas": "This is no program.\n",
             "source.lst": "10 *=$600\n20 LOOP LDA #1\n30 RTS\n",
             ".git/hidden.bas": HELLO,
@@ -73,9 +77,11 @@ def test_everything_is_found_by_content_and_nothing_stops_the_survey():
         "broken.atr": ("disk", None),
         "broken.atr:A.DAT": ("program", "c/a.atr:A.DAT"),
         "cut.zip": ("unreadable", None),
+        "pc.bas": ("program", None),
         "sub/hello": ("program", "c/a.atr:A.DAT"),
         "t.cas": ("tape", None),
         "t.cas:FILE1.BAS": ("program", None),
+        "turbo.lst": ("program", None),
         "typo.bas": ("program", None),
     }
     assert found["broken.atr"]["damage"] == ["sector 6: FONT loops back to sector 5"]
@@ -83,7 +89,10 @@ def test_everything_is_found_by_content_and_nothing_stops_the_survey():
     assert "there is no line 20" in found["t.cas:FILE1.BAS"]["findings"][0]
     assert "syntax error" in found["typo.bas"]["damage"][0]
     assert report["totals"]["DOS 2.0S"] == {"found": 3, "distinct": 2, "damaged": 1, "findings": 1}
-    assert report["other_files"] == 6
+    assert report["other_files"] == 7
+    assert found["pc.bas"]["format"] == "unknown BASIC"
+    assert "looks like Microsoft BASIC" in found["pc.bas"]["damage"][0]
+    assert found["turbo.lst"]["format"] == "Turbo-BASIC XL"
     listed = CliRunner().invoke(main, ["list", found["b.zip:in.zip:d.dcm:A.DAT"]["name"]])
     assert listed.stdout == HELLO
 
@@ -109,8 +118,9 @@ def test_each_way_in_which_a_run_can_go():
             "boots.atr": bootable_disk({"A": saved("10 INPUT A")}, "A"),
             "busy.bas": "10 A=A+1:GOTO 10\n",
             "jams.bas": "10 POKE 1536,2:X=USR(1536)\n",
+            "turbo.lst": "10 REPEAT\n20 UNTIL 1\n",
             "large.atr": large.to_atr(),
-            "typo.bas": "10 PRINT (\n",
+            "typo.bas": TYPO,
         }
     )
     runs = {name: item["run"] for name, item in items("--run --frames 120")[0].items()}
@@ -123,6 +133,7 @@ def test_each_way_in_which_a_run_can_go():
         "jams.bas": "crashed",
         "large.atr": "not started",
         "large.atr:DIR/READER": "ended",
+        "turbo.lst": "not started",
         "typo.bas": "not started",
     }
     failed = runs["alone/reader.bas"]
@@ -152,7 +163,7 @@ class Page(HTMLParser):
 
 
 def test_the_gallery_has_screenshots_and_names_stay_text():
-    collect({HOSTILE_NAME: "10 SETCOLOR 2,3,6\n", os.fsdecode(b"caf\xe9.bas"): "10 PRINT (\n"})
+    collect({HOSTILE_NAME: "10 SETCOLOR 2,3,6\n", os.fsdecode(b"caf\xe9.bas"): TYPO})
     table = survey("c --run --html g.html").stdout
     page, spelt = Page("g.html"), '<img src=x onerror="a()">&amp;\\x1b[2J\\n.bas'
     assert spelt in page.text

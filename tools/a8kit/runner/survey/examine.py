@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -122,24 +122,34 @@ def _examine_program(name: str, data: bytes) -> Item | None:
     form = "tokenized" if is_saved_basic(data) else "listing"
     item = Item(name, "program", UNKNOWN_DIALECT, form, len(data), _digest(data))
     try:
-        reading = basic.read_program(data, name)
+        reading = basic.read_program(data, name, tolerant=True)
     except ProgramError as error:
-        return item._replace(damage=_some(list(map(_message, error.diagnostics))))
+        return item._replace(damage=_messages(error.diagnostics))
+    if reading.errors and len(reading.program.lines) < len({it.line for it in reading.errors}) / 2:
+        # Tables and other languages have numbered lines too.
+        return None
+    if verdicts := [error for error in reading.errors if error.rule == "dialect"]:
+        # Each of its syntax errors says only that it isn't the BASIC that it was read as.
+        return item._replace(damage=_messages(verdicts))
     item = item._replace(format=reading.program.dialect)
     if reading.is_damaged:
-        return item._replace(damage=_some(list(map(_message, reading.warnings))))
-    try:
-        findings = basic.check(reading)
-    except ProgramError:
-        # Some dialects can be listed, but not checked.
-        findings = []
+        return item._replace(damage=_messages(reading.warnings))
+    found = [] if reading.dialect.is_list_only else basic.check(reading, warnings=True)
+    item = item._replace(findings=_messages(it for it in found if it not in reading.errors))
+    if reading.errors:
+        return item._replace(damage=_messages(reading.errors))
     listed = reading.program.dialect.encode() + basic.list_atascii(reading.program)
-    return item._replace(digest=_digest(listed), findings=_some(list(map(_message, findings))))
+    return item._replace(digest=_digest(listed))
+
+
+def _messages(diagnostics: Iterable[Diagnostic]) -> tuple[str, ...]:
+    return _some(list(map(_message, diagnostics)))
 
 
 def _message(diagnostic: Diagnostic) -> str:
     place = f"{diagnostic.line}:{diagnostic.column}: " if diagnostic.line else ""
-    return f"{place}{diagnostic.message} [{diagnostic.rule}]"
+    severity = "warning: " if diagnostic.severity == "warning" else ""
+    return f"{place}{severity}{diagnostic.message} [{diagnostic.rule}]"
 
 
 def _some(messages: list[str]) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from a8kit import basic
+from a8kit.basic.dialects import dialect_named
 from a8kit.disk import Disk
 from a8kit.disk.image import ATR_HEADER_SIZE, word
 from a8kit.disk.kinds import is_program
@@ -20,7 +21,6 @@ from a8kit.runner.survey.companions import disk_for
 from a8kit.runner.survey.examine import UNKNOWN_DIALECT
 from a8kit.runner.survey.items import Item, Result, Run
 
-_EMULATOR_S_DIALECTS = ("Atari BASIC", "Altirra BASIC")
 _POLL_FRAMES = 30
 """How long a program that is still going has, to show that it is waiting for input."""
 
@@ -51,7 +51,7 @@ def try_out(plan: TrialPlan, item: Item) -> Run:
 def _program(item: Item) -> bytes:
     if item.damage:
         raise A8Error("it can't be read" if item.format == UNKNOWN_DIALECT else "it is damaged")
-    if item.format not in _EMULATOR_S_DIALECTS:
+    if not dialect_named(item.format).is_built_in:
         raise A8Error(f"it needs {item.format}")
     data = files.read(item.name)
     if item.form == "listing":
