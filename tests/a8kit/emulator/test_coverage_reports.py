@@ -1,8 +1,8 @@
 """What is made of the counts: totals, LCOV, HTML and the terminal's text. No machine runs here."""
 
-import pickle
 import re
 import subprocess
+import zipfile
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -217,9 +217,16 @@ def test_a_file_that_is_rewritten_between_runs_shares_no_counts():
     assert (Path(program.name).name, program.missed) == ("doors.lst (version 2)", [20])
 
 
-def test_counts_pass_between_processes():
+def test_a_program_on_a_disk_in_an_archive_is_known_by_its_whole_name():
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        archive.writestr("game.atr", build_disk("doors.lst"))
+    name = "all.zip:game.atr:DOORS.BAS"
+    assert only(counted(f"./{name}")).name == str(Path.cwd() / name)
+
+
+def test_the_counts_of_another_process_are_added():
     total = counted()
-    total.merge(pickle.loads(pickle.dumps(counted().to_data())))
+    total.merge(counted().to_data())
     program = only(total)
     assert (program.hits[20], program.seconds[20]) == (6, 1.0)
     assert (program.statement_hits[50, 3], program.outcome_hits[20, 7, 200]) == (2, 2)

@@ -31,7 +31,9 @@ class CoveragePlugin:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        self.coverage.merge(getattr(node, "workeroutput", {}).get(_WORKER_KEY, []))
+        # A worker that crashed has sent nothing.
+        if data := getattr(node, "workeroutput", {}).get(_WORKER_KEY):
+            self.coverage.merge(data)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         worker_output = getattr(self._config, "workeroutput", None)

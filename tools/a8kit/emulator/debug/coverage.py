@@ -1,10 +1,11 @@
 """Which parts of which BASIC programs ran, and where the emulated time went."""
 
+import pickle
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-from a8kit.basic import read_program
 from a8kit.emulator.debug.counts import ProgramCoverage, Source
 from a8kit.emulator.debug.lcov import lcov_record, write_lcov
 from a8kit.host.files import StrPath
@@ -46,7 +47,8 @@ class Coverage:
 
     def of(self, file: ProgramFile) -> ProgramCoverage:
         """The counts of this program, which start at zero. This doesn't flush."""
-        member = file.name.rpartition(":")[2] if _is_on_a_disk(file) else ""
+        is_hosted = Path(file.name) == file.path
+        member = "" if is_hosted else file.name.partition(f"{file.path.name}:")[2]
         return self._of(Source(str(file.path.resolve()), member, file.program, file.source_lines))
 
     def credit_disks_to(self, listings: Iterable[ProgramCoverage]) -> None:
@@ -87,20 +89,18 @@ class Coverage:
 
         write_html(folder, self._sorted())
 
-    def to_data(self) -> list[Any]:
-        """Only built-in types, for `merge` in another process."""
-        return [
+    def to_data(self) -> bytes:
+        """All that has been counted, for `merge` in another process of the same test run."""
+        return pickle.dumps(
             [
-                [path, member, program.to_bytes(), rows],
-                [dict(each) for each in (it.hits, it.statement_hits, it.outcome_hits, it.seconds)],
+                (it.source, (it.hits, it.statement_hits, it.outcome_hits, it.seconds))
+                for it in self._sorted()
             ]
-            for it in self._sorted()
-            for path, member, program, rows in [it.source]
-        ]
+        )
 
-    def merge(self, data: list[Any]) -> None:
-        for (path, member, saved, rows), counts in data:
-            self._of(Source(path, member, read_program(saved).program, rows)).add(*counts)
+    def merge(self, data: bytes) -> None:
+        for source, counts in pickle.loads(data):
+            self._of(source).add(*counts)
 
     def _flush(self) -> None:
         for flush in list(self.flushers):
@@ -119,7 +119,3 @@ class Coverage:
             name = f"{first_name} (version {next(versions)})"
         self._programs[name] = ProgramCoverage(name, source, self._flush)
         return self._programs[name]
-
-
-def _is_on_a_disk(file: ProgramFile) -> bool:
-    return file.name.rpartition(":")[0].endswith(file.path.name)

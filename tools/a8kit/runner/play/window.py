@@ -54,7 +54,7 @@ _WINDOW = ("-sound", "-windowed", "-win-width", "1008", "-win-height", "720")
 _NO_WINDOW = "\nIt could not open a window: check DISPLAY, or use --terminal."
 _JAMMED = "(CIM encountered)"
 _SECONDS_BETWEEN_LOOKS = 0.1
-_REQUESTS_TO_QUIT = 5
+_REQUESTS_TO_QUIT, _SECONDS_TO_QUIT = 5, 5
 _PRINTED_KEPT = 4096
 
 
@@ -85,7 +85,9 @@ def play_in_window(
             announce(KEYS)
             printed = _attend(process, lambda: bool(leaving))
             has_jammed = _JAMMED in printed
-            if leaving or has_jammed:
+            if has_jammed:
+                _quit_from_monitor(process)
+            elif leaving:
                 _ask_to_quit(sandbox, process)
         if process.returncode and not (leaving or has_jammed):
             advice = _NO_WINDOW * ("SDL_INIT_VIDEO" in printed)
@@ -123,6 +125,13 @@ def _attend(process: "subprocess.Popen[bytes]", is_leaving: Callable[[], bool]) 
             printed = ""
             _tell(process, "CONT")
     return printed
+
+
+def _quit_from_monitor(process: "subprocess.Popen[bytes]") -> None:
+    """In its monitor, a signal would kill the emulator before it had written its last sector."""
+    _tell(process, "QUIT")
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_SECONDS_TO_QUIT)
 
 
 def _ask_to_quit(sandbox: Sandbox, process: "subprocess.Popen[bytes]") -> None:
