@@ -176,3 +176,32 @@ def test_with_no_program_there_is_a_page_but_no_lcov(project, pytester):
     assert (result.ret, (pytester.path / "o.info").exists()) == (0, False)
     result.stdout.fnmatch_lines(["o.info is not written, *", "HTML report: html/index.html"])
     assert "No BASIC program" in (pytester.path / "html/index.html").read_text()
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_branch_coverage_fails_a_gate_that_lines_alone_pass(project, pytester, workers):
+    lines = '20 INPUT D:ON D GOSUB 40,40:IF D>2 THEN PRINT "NOTHING"\n30 PRINT "GOAT CAR":END\n'
+    (pytester.path / "game/doors.lst").write_text(f"{lines}40 RETURN\n")
+    options = ("--atari-cov-fail-under=100", "--atari-cov-lcov=out.info", "-n", workers)
+    if workers == "0":
+        assert project(DOOR_TESTS, *options).ret == 0
+    result = project(DOOR_TESTS, *options, "--atari-cov-branch")
+    assert result.ret == 1
+    result.stdout.re_match_lines(
+        [
+            r"game/doors.lst +3 +0 +7 +1 +5 +2 +75%$",
+            r"game/doors.lst:1: line 20: `ON D GOSUB 40,40` was never out of range",
+            r'game/doors.lst:1: line 20: `IF D>2` was never true, so `PRINT "NOTHING"` never ran',
+            r"game/doors.lst: coverage is under 100%",
+        ]
+    )
+    assert [it[5:] for it in (pytester.path / "out.info").read_text().split() if "BRDA" in it] == [
+        *("1,1,0,1", "1,1,1,1", "1,1,2,0", "1,2,0,0", "1,2,1,2", "1,3,0,0", "2,1,0,2")
+    ]
+
+
+def test_a_jam_shows_the_screen_once_and_keeps_its_coverage(project, pytester):
+    (pytester.path / "game/doors.lst").write_text('10 ? "DOOMED":POKE 1536,2:X=USR(1536)\n20 END')
+    result = project(DOOR_TESTS, "-x", "--atari-cov", "-rN")
+    result.stdout.re_match_lines(["E.*JamError", "picture: ", r"game/doors.lst +2 +1 +50%  20$"])
+    assert result.stdout.str().count("│  DOOMED") == 1

@@ -179,3 +179,16 @@ def test_an_image_that_the_emulator_cannot_mount_is_refused(arguments, sector_si
     result = a8kit(f"run {arguments}")
     assert (result.exit_code, reason in result.stderr) == (1, True)
     assert result.stderr.startswith("odd.atr: the emulator can't mount")
+
+
+def test_a_jam_keeps_the_screen_the_report_the_pictures_and_the_disk():
+    game(f'{WRITE_NEW}:PRINT "DOOMED"\n20 POKE 1536,2:X=USR(1536)')
+    outputs = "--save-disk game.atr --screenshot last.png --gif all.gif"
+    result = a8kit(f"run game.atr --json --profile {outputs}")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["screen"][0].strip()) == (1, "DOOMED")
+    assert (report["error"]["address"], report["error"]["line"]) == (1536, 20)
+    assert {line["number"] for line in report["profile"]} == {10, 20}
+    assert result.stderr.count("│  DOOMED") == 1
+    assert open_image("game.atr").read("NEW") == b"X\x9b"
+    assert (Path("last.png").exists(), Path("all.gif").exists()) == (True, True)

@@ -93,7 +93,7 @@ def pytest_runtest_makereport(
     machine = item.stash.get(_ATARI, None)
     if machine is None or call.excinfo is None:
         return (yield)
-    from a8kit import A8Error, RunError
+    from a8kit import A8Error, JamError, RunError
 
     if isinstance(call.excinfo.value, A8Error) and not item.config.option.fulltrace:
         _cut_traceback_at_driver(call.excinfo)
@@ -105,7 +105,7 @@ def pytest_runtest_makereport(
             shown = machine.report()
         except A8Error as error:
             shown = str(error)
-        is_shown_already = isinstance(call.excinfo.value, RunError)
+        is_shown_already = isinstance(call.excinfo.value, RunError | JamError)
         report.sections.append(("Atari", shown.splitlines()[-1] if is_shown_already else shown))
     return report
 
