@@ -11,10 +11,10 @@ LOWEST_TESTS := tests/a8kit/test_pytest_plugin.py tests/a8kit/cli/test_basic.py 
 	tests/a8kit/cli/test_emulator.py tests/a8kit/emulator/picture/test_recording.py \
 	tests/dicegames/test_cli.py -k "not high_rollers_odds"
 
-.PHONY: help run play disk test lowest lint prove mutants bench pictures 6502 clean emulator assembler
+.PHONY: help run play disk test test-roms soak lowest lint prove mutants bench pictures 6502 clean emulator assembler
 
 help: ## List these targets
-	@sed -n 's/^\([a-z0-9]*\):.*## /\1 /p' Makefile | while read -r name text; do \
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do \
 		printf 'make %-9s %s\n' "$$name" "$$text"; done
 
 run: disk emulator ## Build the disks, and referee a game of High Rollers
@@ -33,6 +33,13 @@ test: lint emulator ## Run the linters and all tests
 	@$(NEED) genhtml git ps
 	$(PYTEST) --ignore tests/dicegames
 	$(PYTEST) tests/dicegames --atari-cov-source basic --atari-cov-fail-under 100
+
+test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM
+	@test -n "$(OS_ROM)" -a -n "$(BASIC_ROM)" || { echo "Name an XL OS as OS_ROM, and Atari BASIC as BASIC_ROM"; exit 2; }
+	$(PYTEST) tests/a8kit/emulator/test_*.py --atari-os-rom "$(OS_ROM)" --atari-basic-rom "$(BASIC_ROM)"
+
+soak: .venv/installed-dev emulator ## Give each of the driver's property tests 5,000 cases
+	A8KIT_CASES=5000 $(PYTEST) tests/a8kit/emulator/test_*_property.py
 
 lowest: .venv/installed emulator ## Run a few tests on the lowest versions that pyproject.toml allows
 	rm -rf $(LOWEST)

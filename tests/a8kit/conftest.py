@@ -1,5 +1,7 @@
 import pytest
 
+from support.roms import on_either_machine
+
 
 @pytest.fixture
 def listing(tmp_path):
@@ -16,4 +18,4 @@ def listing(tmp_path):
 @pytest.fixture
 def start(atari, listing):
     """Run lines of BASIC on the `atari` fixture."""
-    return lambda *lines, **options: atari.run(listing(*lines), **options)
+    return lambda *lines, **options: atari.run(listing(*lines), **on_either_machine(**options))

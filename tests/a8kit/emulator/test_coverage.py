@@ -3,6 +3,7 @@
 import pytest
 
 from a8kit import Atari, Coverage, build_disk
+from support.roms import roms_of
 
 
 @pytest.fixture
@@ -11,8 +12,8 @@ def coverage():
 
 
 @pytest.fixture
-def traced(coverage):
-    with Atari(coverage=coverage) as atari:
+def traced(coverage, pytestconfig):
+    with Atari(coverage=coverage, **roms_of(pytestconfig)) as atari:
         yield atari
 
 
@@ -40,9 +41,9 @@ def test_a_line_that_loops_to_itself_and_one_that_loops_within(traced, coverage,
     assert hits(coverage) == {"test.lst": {10: 300, 20: 1}}
 
 
-def test_the_program_is_not_changed_and_neither_is_its_result(traced, listing):
+def test_the_program_is_not_changed_and_neither_is_its_result(traced, listing, pytestconfig):
     program = listing("10 FOR I=1 TO 400:S=S+RND(0):NEXT I:PRINT S,FRE(0):LIST")
-    with Atari() as plain:
+    with Atari(**roms_of(pytestconfig)) as plain:
         for atari in (plain, traced):
             atari.run(program)
             atari.wait_for_prompt()
@@ -76,7 +77,7 @@ def test_another_program_typed_in_is_not_credited(traced, coverage, listing):
     traced.run(listing("10 END", "20 STOP"))
     traced.enter("10 REM")
     traced.enter("RUN")
-    traced.expect("Stopped")
+    traced.wait_for_prompt()
     assert hits(coverage) == {"test.lst": {10: 1}}
 
 
@@ -102,3 +103,53 @@ def test_the_profile_agrees_with_the_machines_clock(traced, coverage, listing, v
     frames = [(line.number, line.seconds * frame_rate) for line in coverage.profile()]
     assert frames[:2] == [(10, pytest.approx(200, abs=2)), (30, pytest.approx(50, abs=2))]
     assert frames[2][1] < 10
+
+
+@pytest.mark.parametrize("timed", [True, False])
+def test_statements_and_outcomes_are_counted_exactly(listing, pytestconfig, timed):
+    coverage = Coverage(timed=timed)
+    # Sixty lines in a loop overflow the probe's table at every turn.
+    filler = [f"{number} X=1" for number in range(100, 160)]
+    with Atari(coverage=coverage, **roms_of(pytestconfig)) as atari:
+        atari.run(
+            listing(
+                "10 FOR I=0 TO 99:IF I>89 THEN A=1:IF I=99 THEN B=1",
+                "20 ON I GOSUB 200,200:C=1:TRAP 30:IF 1/(I-7) THEN 30",
+                "30 REM",
+                *filler,
+                "170 NEXT I:END",
+                "200 RETURN",
+            )
+        )
+        atari.wait(1)
+        for _ in range(300):
+            atari.wait(1)
+            assert coverage.programs, "looking at every frame must not change the counts"
+        atari.wait_for_prompt()
+    (program,) = coverage.programs.values()
+
+    def in_order(counts, line):
+        return [counts[key] for key in sorted(counts) if key[0] == line]
+
+    assert in_order(program.statement_hits, 10) == [1, 100, 10, 10, 1]
+    assert in_order(program.statement_hits, 20) == [100] * 4
+    assert {program.hits[number] for number in range(100, 160)} == {100}
+    assert in_order(program.outcome_hits, 10) == [90, 10, 9, 1]
+    # ON chooses no target 98 times. The IF has no outcome when its condition is an error.
+    assert in_order(program.outcome_hits, 20) == [98, 1, 1, 99]
+
+
+def test_a_count_does_not_overflow(listing, pytestconfig):
+    coverage = Coverage(timed=False)
+    with Atari(coverage=coverage, collisions=False, **roms_of(pytestconfig)) as atari:
+        atari.run(listing("10 FOR I=1 TO 70000", "20 NEXT I"))
+        atari.wait_for_prompt()
+    assert hits(coverage) == {"test.lst": {10: 1, 20: 70000}}
+
+
+def test_a_line_that_enter_has_replaced_does_not_count(traced, coverage, listing):
+    patch = listing("30 A=2", "GOTO 20", name="patch.txt")
+    patch.write_bytes(patch.read_bytes().replace(b"\n", b"\x9b"))
+    traced.run(listing('10 ENTER "D:P"', "20 B=1", "30 A=1"), files=[f"P={patch}"])
+    traced.wait_for_prompt()
+    assert (traced.vars["A"], hits(coverage)["test.lst"]) == (2, {10: 1})

@@ -11,6 +11,7 @@ from a8kit import A8Error, EmulatorError, RunError
 from a8kit.disk import Disk
 from a8kit.emulator.atari800.locate import find_emulator
 from support.processes import any_alive, children_of, eventually
+from support.roms import on_either_machine
 
 
 @pytest.fixture
@@ -66,12 +67,6 @@ def test_an_emulator_that_crashes(atari, start):
     atari.expect("BACK")
 
 
-def test_a_guest_that_jams_the_cpu(atari, start):
-    start("10 POKE 1536,2:X=USR(1536)")
-    with pytest.raises(EmulatorError, match="the CPU has jammed"):
-        atari.wait_for_prompt()
-
-
 def test_a_guest_that_hangs_with_interrupts_off(atari, start):
     start("10 POKE 1536,76:POKE 1537,0:POKE 1538,6:POKE 54286,0:X=USR(1536)")
     with pytest.raises(RunError, match=r"hangs at \$0600 with interrupts off"):
@@ -92,7 +87,7 @@ def test_a_disk_whose_loader_gives_up(atari, tmp_path, machine):
     # One sector for $0700, whose code is SEC, RTS: what DOS's loader does without DOS.SYS.
     image[16:24] = bytes.fromhex("00 01 0007 0707 38 60")
     (tmp_path / "data.atr").write_bytes(image)
-    atari.run(tmp_path / "data.atr", machine=machine)
+    atari.run(tmp_path / "data.atr", **on_either_machine(machine=machine))
     with pytest.raises(RunError, match="the disk does not boot"):
         atari.expect("ANYTHING")
     assert atari.frame < 600

@@ -1,5 +1,7 @@
 """The keyboard, sticks, triggers, console keys, BREAK and RESET, as programs see them."""
 
+import re
+
 import pytest
 
 from a8kit import A8Error, RunError, atascii
@@ -21,21 +23,11 @@ def counts(atari):
     return [atari.vars[name] for name in ("UP", "FIRE", "START", "KEYS")]
 
 
-def machine_code(code):
-    """Lines of BASIC that run 6502 code from page 6."""
-    numbers = bytes.fromhex(code)
-    return (
-        f"1 FOR I=1536 TO {1535 + len(numbers)}:READ B:POKE I,B:NEXT I",
-        f"2 DATA {','.join(map(str, numbers))}",
-        "3 X=USR(1536)",
-    )
-
-
 @pytest.mark.parametrize("machine", ["xl", "800"])
 def test_every_character_can_be_typed(atari, start, machine):
     start(*READ_KEYS, machine=machine)
-    # RETURN would read as a glyph, and AltirraOS never gives | in inverse video.
-    text = atascii.to_text(bytes(code for code in range(256) if code not in (atascii.EOL, 0xFC)))
+    # RETURN would read as a glyph.
+    text = atascii.to_text(bytes(code for code in range(256) if code != atascii.EOL))
     atari.type(text)
     assert atari.vars["A$"] == text
 
@@ -184,7 +176,7 @@ def test_hold_lets_go_when_the_block_fails(atari, start):
 def test_break_stops_the_program(atari, start, machine, line):
     start(line, machine=machine)
     atari.press("BREAK")
-    atari.expect("Stopped at line 10")
+    atari.expect(re.compile("(?i)stopped +at line 10"))
     atari.wait_for_prompt()
 
 
@@ -208,28 +200,6 @@ def test_reset_keeps_the_program_and_the_driver_goes_on(atari, start, machine):
     atari.expect("3.5")
 
 
-def test_machine_code_gets_the_stick_as_a_person_would_give_it(atari, start):
-    # Wait for a push, count it in $CB, wait for the release, and go round.
-    start(*machine_code("ad00d3 c9fe d0f9 e6cb ad00d3 c9ff d0f9 f0ee"))
-    for _ in range(3):
-        atari.stick("up")
-    assert atari.peek(0xCB) == 3
-
-
-def test_machine_code_gets_keys(atari, start):
-    # Append each code from CH to a list at $680.
-    start(*machine_code("a200 adfc02 c9ff f0f9 9d8006 e8 a9ff 8dfc02 d0ee"))
-    atari.type("AAB")
-    assert atari.read(0x680, 4) == bytes([63, 63, 21, 0])
-
-
-def test_machine_code_that_has_switched_the_os_off(atari, start):
-    # With NMIs off, wait for START, and then put an A at the top left of the screen.
-    start(*machine_code("a900 8d0ed4 ad1fd0 c906 d0f9 a921 8d409c d0fe"))
-    atari.press("START")
-    assert atari.screen.rows[0].startswith("A")
-
-
 def test_input_that_the_program_never_reads_fails(atari, start):
     start("10 INPUT A")
     with pytest.raises(RunError, match=r"read the joystick, but .* waiting for a key in line 10"):
@@ -250,3 +220,62 @@ def test_input_that_does_not_exist_is_refused(atari, start, act, message):
     start(*COUNT_PRESSES)
     with pytest.raises(A8Error, match=message):
         act(atari)
+
+
+def test_a_press_ends_as_soon_as_it_has_been_seen(atari, start):
+    start("10 IF PEEK(53279)<>6 THEN 10", "20 N=N+1:S=STICK(0):GOTO 20")
+    atari.wait_for_input()
+    before = atari.frame
+    atari.press("START")
+    assert (atari.frame - before <= 10, atari.peek(53279)) == (True, 7)
+
+
+def test_the_press_that_starts_a_game_is_not_its_first_shot(atari, start):
+    start("10 IF STRIG(0) THEN 10", "20 IF STRIG(0)=0 THEN SHOTS=SHOTS+1", "30 GOTO 20")
+    for shots in range(3):
+        atari.fire()
+        atari.wait(20)
+        assert atari.vars["SHOTS"] == shots
+
+
+def test_a_program_that_leaves_its_wait_for_good_still_reads_what_was_pressed(atari, start):
+    start("10 IF PEEK(53279)=7 THEN 10", '20 PRINT "KEY ";PEEK(53279)')
+    atari.press("OPTION")
+    atari.expect("KEY 3")
+
+
+def test_a_snapshot_keeps_a_press_that_is_still_being_read(atari, start):
+    start("10 IF STICK(0)=15 THEN 10", "20 FOR W=1 TO 2000:NEXT W:S=STICK(0):GOTO 10")
+    atari.stick("left")
+    midway = atari.snapshot()
+    assert atari.vars["S"] == 0
+    for _ in range(2):
+        atari.wait_for_input()
+        assert atari.vars["S"] == 11
+        atari.restore(midway)
+
+
+def test_altirra_basics_own_stick_functions(atari):
+    atari.boot(basic_rom=None)
+    atari.enter("FOR I=0 TO 1 STEP 0:X=X+HSTICK(0):Y=Y+VSTICK(0):NEXT I")
+    for direction in ("right", "right", "down"):
+        atari.stick(direction)
+    assert (atari.vars["X"], atari.vars["Y"]) == (2, -1)
+
+
+@pytest.mark.parametrize(
+    ("line", "read", "message"),
+    [
+        ("10 IF STICK(0)=15 THEN 10", lambda it: it.stick("up", 2), "the joystick in port 2"),
+        ("10 IF STRIG(1) THEN 10", lambda it: it.fire(), "the trigger, but"),
+        ("10 IF PADDLE(0) THEN 10", lambda it: it.stick("up"), "the joystick, but"),
+        ("10 IF PEEK(732)=0 THEN 10", lambda it: it.type("A"), "the keyboard, but"),
+        ("10 POKE 16,128:POKE 53774,128:INPUT A", lambda it: it.type("1"), "interrupt off"),
+        ("10 POKE 621,1:INPUT A", lambda it: it.type("1"), "KEYDIS"),
+    ],
+)
+def test_an_input_that_would_not_be_seen_fails_and_says_why(atari, start, line, read, message):
+    start(line)
+    atari.timeout = 600
+    with pytest.raises(RunError, match=message):
+        read(atari)

@@ -158,8 +158,8 @@ def test_golden_files(atari, start, tmp_path, name, difference):
 
 def test_a_golden_file_that_an_editor_has_saved_still_matches(atari, start, tmp_path):
     golden = tmp_path / "g.txt"
-    golden.write_bytes(saved := "\ufeff  HI  \r\n\r\n  Ready\r\n  ⟦ ⟧\r\n\r\n".encode())
-    start('10 PRINT "HI"')
+    golden.write_bytes(saved := "\ufeff  HI  \r\n\r\n  ?⟦ ⟧\r\n\r\n".encode())
+    start('10 PRINT "HI":PRINT :INPUT A')
     atari.update_golden = True
     atari.expect_golden(golden)
     assert golden.read_bytes() == saved

@@ -199,3 +199,27 @@ def test_a_loop_that_has_read_a_key_with_get_is_not_taken_to_be_blocked(atari, s
     atari.type("A")
     atari.fire()
     assert atari.expect("FIRED AFTER A")
+
+
+def test_wide_letters_are_read_as_they_are_shown(atari, start):
+    start('10 GRAPHICS 2:PRINT #6;"red ⟦blue⟧":PRINT "window":GRAPHICS 0')
+    atari.wait_for_prompt()
+    atari.expect("RED BLUE")
+    atari.expect("window")
+    with pytest.raises(RunError):
+        atari.expect("red")
+
+
+def test_a_control_code_after_escape_is_a_character(atari, start):
+    start('10 PRINT "A";CHR$(27);CHR$(28);"B";CHR$(253);"C";CHR$(27);CHR$(255);CHR$(125)')
+    atari.wait_for_prompt()
+    atari.expect("A↑BC▶")
+
+
+def test_a_page_that_was_never_on_display_is_new_when_it_is_flipped_to(atari, start):
+    start(
+        "10 POKE 16384,40:POKE 16385,41:INPUT A",
+        "20 DL=PEEK(560)+256*PEEK(561):POKE DL+4,0:POKE DL+5,64",
+    )
+    atari.enter("1")
+    atari.expect("HI")

@@ -41,6 +41,7 @@ class Tracer:
         self._timer = _Timer(machine) if coverage.timed else None
         self._program: ProgramCoverage | None = None
         self._lines: dict[int, Line] = {}
+        self._keywords: dict[int, dict[int, str]] = {}
         self._credited = _Counts(Counter(), Counter())
         """How much of what the probe holds now has been passed on already."""
         if sources.main:
@@ -81,6 +82,7 @@ class Tracer:
         file = self._sources.running(self._machine)
         self._program = self._coverage.of(file) if file else None
         self._lines = {line.number: line for line in file.program.lines} if file else {}
+        self._keywords = {}
 
     def _credit(self, table: list[Slot]) -> None:
         seconds = self._timer.spend(table) if self._timer else {}
@@ -97,7 +99,9 @@ class Tracer:
     def _count(self, table: list[Slot]) -> _Counts:
         runs = [(slot.run, 1 if self._timer else slot.low | slot.high << 8) for slot in table]
         if open_run := self._machine.probe.open_run:
-            runs.append((open_run, 1))
+            # An ON that goes on to the next statement will be counted as 0, whatever its number.
+            is_undecided = self._keywords_of(open_run.line).get(open_run.last) == "ON"
+            runs.append((open_run._replace(outcome=None) if is_undecided else open_run, 1))
         counts = _Counts(Counter(), Counter())
         for run, times in runs:
             for offset, outcome in self._statements_of(run):
@@ -108,14 +112,21 @@ class Tracer:
 
     def _statements_of(self, run: Run) -> Iterator[tuple[int, int | None]]:
         """The offset of each, and its outcome if it has one."""
-        line = self._lines.get(run.line)
-        offset = _FIRST_STATEMENT
-        for statement in line.statements if line else ():
+        for offset, keyword in self._keywords_of(run.line).items():
             if offset == run.last:
-                yield offset, run.outcome if statement.keyword in _OUTCOME_THAT_GOES_ON else None
+                yield offset, run.outcome if keyword in _OUTCOME_THAT_GOES_ON else None
             elif run.first <= offset < run.last:
-                yield offset, _OUTCOME_THAT_GOES_ON.get(statement.keyword)
-            offset += _STATEMENT_HEADER + len(statement.body)
+                yield offset, _OUTCOME_THAT_GOES_ON.get(keyword)
+
+    def _keywords_of(self, number: int) -> dict[int, str]:
+        """Those of a line's statements, by offset."""
+        if number not in self._keywords:
+            self._keywords[number] = keywords = {}
+            offset = _FIRST_STATEMENT
+            for statement in self._lines[number].statements if number in self._lines else ():
+                keywords[offset] = statement.keyword
+                offset += _STATEMENT_HEADER + len(statement.body)
+        return self._keywords[number]
 
 
 class _Timer:

@@ -101,7 +101,7 @@ class Scout:
         return False
 
     def _try(self, now: Snapshot, button: Button, *setters: Setter) -> bytes | None:
-        """The memory after a press's frames. None if BASIC polled, or the CPU jammed."""
+        """The memory after a press's frames. None after a poll that can be seen, or a jam."""
         ahead = self._start(now)
         hands = Controls(ahead)
         for setter in setters:
@@ -109,8 +109,9 @@ class Scout:
         key_given = ahead.memory[controls.CH]
         start = ahead.frame
         ahead.also_watch = button.control
-        for _ in self._steps(ahead, PRESS_FRAMES, Control.NONE, 1, hands):
-            if ahead.site and ahead.site.address in button.addresses:
+        watch = Control.KEY_WAIT if button.key else Control.NONE
+        for _ in self._steps(ahead, PRESS_FRAMES, watch, 1, hands):
+            if ahead.is_blocked or (ahead.site and ahead.site.address in button.addresses):
                 return None
         if ahead.jam:
             return None

@@ -81,6 +81,14 @@ class Variables(Mapping[str, Any]):
         else:
             self._set_array(name, entry, value)
 
+    def bounds(self, reference: str) -> tuple[int, ...]:
+        """The numbers in the DIM of a string or an array."""
+        name, entry, _ = self._find(reference)
+        _, first, second = self._block(name, entry)
+        if name.endswith("$"):
+            return (second,)
+        return (first - 1,) if second == 1 else (first - 1, second - 1)
+
     def _set_string(self, name: str, entry: int, value: object) -> None:
         if not isinstance(value, str | bytes):
             raise A8Error(f"{name} takes a string or bytes, not {value!r}")

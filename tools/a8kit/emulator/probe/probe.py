@@ -214,7 +214,7 @@ class Probe:
 
     def park(self) -> None:
         """Give up the program, and stop at one exact place in the frame."""
-        self._go_to_parking("park")
+        self._go_to_parking("park", interrupts=False)
         self.monitor.resume()
 
     def show_only(self, memory: bytes) -> int:
@@ -229,15 +229,15 @@ class Probe:
         for address, data in _ONLY_THE_OS.items():
             monitor.write(address, data)
         monitor.set_stack_pointer(_SPARE_STACK)
-        self._go_to_parking("idle")
+        self._go_to_parking("idle", interrupts=True)
         for _ in range(2):
             self.set_alarm(1, Control.NONE, wake=False, dictating=False)
             monitor.resume()
         return memory[_FRAME]
 
-    def _go_to_parking(self, routine: str) -> None:
+    def _go_to_parking(self, routine: str, *, interrupts: bool) -> None:
         self.monitor.load(_LOG, IMAGE[_LOG - IMAGE_START :][:0x100])
-        self.monitor.jump(LABELS[routine])
+        self.monitor.jump(LABELS[routine], interrupts=interrupts)
 
     # Answering a stop
 

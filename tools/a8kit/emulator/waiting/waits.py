@@ -9,7 +9,6 @@ from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.probe.events import Control
 from a8kit.emulator.probe.probe import Activity
-from a8kit.emulator.waiting.basic_errors import explain
 from a8kit.emulator.waiting.news import News
 from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports
 
@@ -145,6 +144,8 @@ class Waits:
                 return
 
     def _basic_error(self) -> BasicError:
+        from a8kit.emulator.waiting.basic_errors import explain
+
         machine = self._machine
         assert machine.uncaught
         error, machine.uncaught = machine.uncaught, None
