@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from a8kit import Atari, load_program
+from a8kit import Atari, Coverage, load_program
 from a8kit.basic import tokenize
 from dicegames.cores import core_count
 from dicegames.highrollers import proof
@@ -41,13 +41,23 @@ def test_guess(atari, seed):
     atari.enter("0")
     atari.expect("TOO LOW")
 """
+_GAME_TESTS = """\
+import os, pytest
+from dicegames.listings import listing
+@pytest.mark.parametrize("seed", range(int(os.environ["TESTS"])))
+def test_game(atari, seed):
+    atari.run(listing("highrollers"), seed=seed)
+    atari.expect("OR ANY KEY")
+    atari.press("START")
+    atari.wait_for_input()
+"""
 _LONG_RUN = """\
-import a8kit, lab.bench
+import a8kit, lab.bench, os
 with a8kit.Atari(collisions=False) as atari:
     atari.run("chatter.lst")
     for frames in (100_000, 900_000):
         atari.wait(frames)
-        print(lab.bench.resident_megabytes())
+        print(lab.bench.resident_megabytes(os.getpid()))
 """
 
 
@@ -113,6 +123,7 @@ def _commands() -> Iterator[Figure]:
     Path("hello.lst").write_text('10 PRINT "HELLO"\n')
     Path("guess.lst").write_text(_GUESS)
     Path("test_guess.py").write_text(_TESTS)
+    Path("test_game.py").write_text(_GAME_TESTS)
     game = str(listing("highrollers"))
     cases = {
         "a8kit tokenize, 300 lines": (10, _command(_A8KIT, "tokenize", "300.lst", "-o", "A.BAS")),
@@ -125,14 +136,33 @@ def _commands() -> Iterator[Figure]:
     for (name, (target, _)), milliseconds in zip(cases.items(), times, strict=True):
         yield Figure(name, milliseconds, baseline, "ms", at_most=target)
 
-    pytest = partial(_command, _PYTHON, "-m", "pytest", "-p", "no:cacheprovider")
-    one, many = _side_by_side([pytest(TESTS="1"), pytest(TESTS=str(1 + _FURTHER_TESTS))], 3)
-    yield Figure("a further pytest test", (many - one) / _FURTHER_TESTS, baseline, "ms", at_most=3)
+    small_test, game_test = _further_test("test_guess.py"), _further_test("test_game.py")
+    yield Figure("a further pytest test", small_test, baseline, "ms", at_most=3)
+    yield Figure("a further pytest test, on HIROLLER.BAS", game_test, baseline, "ms", at_most=3)
 
     small, large = _side_by_side(
         [partial(_seconds, partial(tokenize, _sample(lines))) for lines in (300, 3000)], 9
     )
     yield Figure("tokenizing 3,000 lines, against 300", 1000 * large, 1000 * small, "ms", 12)
+
+
+def _further_test(file: str) -> float:
+    pytest = partial(_command, _PYTHON, "-m", "pytest", "-p", "no:cacheprovider", file)
+    one, many = _side_by_side([pytest(TESTS="1"), pytest(TESTS=str(1 + _FURTHER_TESTS))], 3)
+    return (many - one) / _FURTHER_TESTS
+
+
+def _coverage() -> Iterator[Figure]:
+    def play(game: str, coverage: Coverage | None) -> float:
+        trial = high_rollers.game_trial if game == "highrollers" else sic_bo.game_trial
+        subject = Subject(listing(game), "make bench")
+        with Atari(coverage=coverage) as atari:
+            return _seconds(partial(run_trial, trial(1), subject, atari))
+
+    for game in GAMES:
+        measures = [partial(play, game, Coverage(timed=False)), partial(play, game, None)]
+        counted, plain = (1000 * it for it in _side_by_side(measures, _RATE_ROUNDS))
+        yield Figure(f"a game of {game} with branch coverage", counted, plain, "ms", at_most=1.25)
 
 
 def _waiting(frames: int, step: int, collisions: bool) -> float:
@@ -168,7 +198,7 @@ def _frame_rates() -> Iterator[Figure]:
     for name, frames, step, collisions, target in (
         ("a long wait", 8_000, 8_000, True, 0.8),
         ("a long wait, without collisions", 12_000, 12_000, False, 0.8),
-        ("stopping at every frame", 1_000, 1, False, None),
+        ("stopping at every frame", 1_000, 1, False, 0.2),
     ):
         yield figure(name, partial(_waiting, frames, step, collisions), busy, collisions, target)
     for game in GAMES:
@@ -188,19 +218,24 @@ def _pictures() -> Iterator[Figure]:
         yield Figure("recording ten seconds as a GIF", time.perf_counter() - start, 10, "s")
 
 
-def resident_megabytes() -> float:
-    """Of this process and of the emulator under it."""
+def resident_megabytes(pid: int) -> float:
+    """Of a process and of the emulators under it."""
     listed = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss=,comm="], text=True)
     rows = [row.split(None, 3) for row in listed.splitlines()]
-    ours = (int(rss) for *ids, rss, name in rows if str(os.getpid()) in ids and name != "ps")
+    ours = (int(rss) for *ids, rss, name in rows if str(pid) in ids and name != "ps")
     return sum(ours) / 1024
 
 
 def _memory() -> Iterator[Figure]:
     Path("chatter.lst").write_text("10 A=A+1:PRINT A:GOTO 10\n")
-    early, late = map(float, subprocess.check_output([_PYTHON, "-c", _LONG_RUN]).split())
+    peak = 0.0
+    with subprocess.Popen([_PYTHON, "-c", _LONG_RUN], stdout=subprocess.PIPE) as run:
+        # The peak comes when a new emulator takes over from an old one, which lasts a moment.
+        while run.poll() is None:
+            peak = max(peak, resident_megabytes(run.pid))
+        early, late = map(float, run.communicate()[0].split())
     yield Figure("memory at 1,000,000 frames, against 100,000", late, early, "MB", at_most=1.05)
-    yield Figure("memory at 1,000,000 frames, against the limit", late, 100, "MB", at_most=1)
+    yield Figure("peak memory in that run, against the limit", peak, 100, "MB", at_most=1)
 
 
 def _responses() -> Iterator[Figure]:
@@ -227,7 +262,15 @@ def main() -> bool:
     figures = []
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for section in (_commands, _frame_rates, _pictures, _memory, _exhaustive, _responses):
+        for section in (
+            _commands,
+            _frame_rates,
+            _coverage,
+            _pictures,
+            _memory,
+            _exhaustive,
+            _responses,
+        ):
             for figure in section():
                 print(figure, flush=True)
                 figures.append(figure)

@@ -223,3 +223,16 @@ def test_a_page_that_was_never_on_display_is_new_when_it_is_flipped_to(atari, st
     )
     atari.enter("1")
     atari.expect("HI")
+
+
+def test_text_that_is_printed_again_while_the_screen_is_blank_counts(atari, start):
+    start('10 GRAPHICS 0:POKE 559,0:PRINT "MENU":POKE 559,34:INPUT A:GOTO 10')
+    atari.enter("1")
+    atari.expect("MENU")
+
+
+def test_text_on_a_hidden_page_does_not_count_because_the_old_text_is_on_display(atari, start):
+    start('10 PRINT "WIN":INPUT A:POKE 89,80:POSITION 2,2:PRINT "WIN":GOTO 20', "20 GOTO 20")
+    atari.enter("1")
+    with pytest.raises(RunError):
+        atari.expect("WIN", timeout=60)

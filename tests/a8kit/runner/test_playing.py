@@ -233,3 +233,11 @@ def test_a_short_terminal_loses_blank_rows_and_not_the_last_one():
     rows = [[Cell(char, 14, 0, False)] for char in "A B C"]
     painted = Painter({"NO_COLOR": "1"}, "ntsc").paint(rows, [], os.terminal_size((1, 4)))
     assert re.sub(r"\x1b\[[\d;]*\w", "", painted) == "AB C"
+
+
+def test_a_jam_in_the_terminal_keeps_the_disk(listing, tmp_path):
+    program = listing(SAVE_DICE, "20 POKE 1536,2:X=USR(1536)")
+    with closing(Session(program, "--save-disk", tmp_path / "kept.atr")) as session:
+        session.see("jammed")
+        assert session.end() == 1
+    assert open_image(tmp_path / "kept.atr").read("DICE")

@@ -1,6 +1,7 @@
 """Finds a program on the host or in a disk image, and reads it whatever its form."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,6 +66,12 @@ def load_program(
     return ProgramFile(path, save_file(reading) if reading.listing else data, reading)
 
 
+@lru_cache(maxsize=8)
+def _read_once(data: bytes, name: str, **options: Any) -> Reading:
+    """Each test of a suite loads the same listing, and tokenizing it would be half of its time."""
+    return read_program(data, name, **options)
+
+
 def read_program_file(spec: StrPath, **options: Any) -> tuple[Path, bytes, Reading]:
     """The host file, the program's bytes, and what `read_program` makes of them."""
     name = os.fspath(spec)
@@ -81,7 +88,7 @@ def read_program_file(spec: StrPath, **options: Any) -> tuple[Path, bytes, Readi
             from a8kit.host.images import read_image_file
 
             data = read_image_file(path, member)
-        return Path(path), data, read_program(data, name, **options)
+        return Path(path), data, _read_once(data, name, **options)
     except A8Error as error:
         if member is None and is_image_file(path):
             message = f"this is a disk image: name a program on it, as in {name}:GAME.BAS"

@@ -11,6 +11,8 @@ from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.screen import (
     FIRST_BITMAP_MODE,
     FIRST_WIDE_MODE,
+    DisplayLine,
+    Screen,
     characters,
     display_lines,
 )
@@ -48,6 +50,8 @@ class _Look(NamedTuple):
 
     glyphs: _Table
     is_hidden: bool
+    memory: range = range(0)
+    """Where the text goes."""
 
 
 class _Passage:
@@ -94,10 +98,24 @@ class Transcript:
             if passage.searched < len(passage.codes) or passage.look.is_hidden:
                 for piece in passage.pieces(max(passage.searched - _LONGEST_MATCH, 0)):
                     match = pattern.search(piece)
-                    if match and (not passage.look.is_hidden or match[0] in self._machine.screen):
+                    if match and (not passage.look.is_hidden or self._shows(passage, match[0])):
                         yield match
         for passage in self._passages:
             passage.searched = len(passage.codes)
+
+    def _shows(self, passage: _Passage, text: str) -> bool:
+        """Whether the memory that the passage went to is on display now, with this text in it."""
+        display = self._machine.display
+        lines = self._text_lines(passage.look.memory)
+        return text in Screen(tuple(characters(it.mode, it.codes, display) for it in lines))
+
+    def _text_lines(self, memory: range) -> list[DisplayLine]:
+        return [
+            line
+            for line in display_lines(self._machine.memory, self._machine.display)
+            if line.mode < FIRST_BITMAP_MODE
+            and memory.start - len(line.codes) < line.address < memory.stop
+        ]
 
     def note_display(self) -> None:
         """Work out how text will look from now on."""
@@ -136,20 +154,15 @@ class Transcript:
         machine = self._machine
         in_window = device is _Device.EDITOR and machine.memory[_BOTSCR] != _FULL_SCREEN_ROWS
         start = machine.word(_TXTMSC if in_window else _SAVMSC)
-        end = start + (_WINDOW_BYTES if in_window else _SCREEN_BYTES)
-        display = machine.display
-        modes = [
-            line.mode
-            for line in display_lines(machine.memory, display)
-            if line.mode < FIRST_BITMAP_MODE and start - len(line.codes) < line.address < end
-        ]
+        memory = range(start, start + (_WINDOW_BYTES if in_window else _SCREEN_BYTES))
+        modes = [line.mode for line in self._text_lines(memory)]
         is_wide = not in_window and machine.memory[_DINDEX] in (1, 2)
         if is_wide and (not modes or modes[0] >= FIRST_WIDE_MODE):
-            shown = characters(FIRST_WIDE_MODE, _TO_SCREEN_CODE, display)
+            shown = characters(FIRST_WIDE_MODE, _TO_SCREEN_CODE, machine.display)
             glyphs = {code: _GLYPHS[glyph] for code, glyph in enumerate(shown)}
             glyphs |= {atascii.EOL: "\n", _CLEAR: _BREAK}
         elif device is _Device.SCREEN:
             glyphs = _ON_SCREEN
         else:
             glyphs = _ALL_SHOWN if machine.memory[_DSPFLG] else _IN_EDITOR
-        return _Look(glyphs, is_hidden=not modes)
+        return _Look(glyphs, not modes, memory)

@@ -35,13 +35,14 @@ def play(
     output = None if save_disk is None else DiskOutput(save_disk, program, [*files, *drives])
     disks, _ = prepare_disks(program, files, drives)
     if not has_display() if terminal is None else terminal:
-        disk, jam = play_in_terminal(settings, disks), None
+        disk, unfinished, jam = play_in_terminal(settings, disks)
     else:
         disk, jam = play_in_window(settings, disks, announce, seeded="seed" in options)
+        unfinished = lost_file(disks[0], disk) if output else None
     if output:
         # A second Ctrl-C from an impatient player must not cost the whole game.
         with instead_of_dying(lambda: None):
-            output.save(disk, lost_file(disks[0], disk), announce)
+            output.save(disk, unfinished, announce)
     elif disk[ATR_HEADER_SIZE:] != disks[0][ATR_HEADER_SIZE:]:
         announce("What the program wrote to its disk was not kept: --save-disk keeps it.")
     if jam:

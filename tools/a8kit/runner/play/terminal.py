@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from a8kit.emulator.devices.saving import unfinished_writing
+from a8kit.emulator.errors import JamError
 from a8kit.emulator.input.controls import DIRECTIONS, Controls
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named
 from a8kit.emulator.machine.machine import Machine
@@ -39,13 +41,18 @@ class _QuitError(Exception):
     pass
 
 
-def play_in_terminal(settings: Settings, disks: Sequence[bytes]) -> bytes:
-    """Return the disk in drive 1 once the player has quit."""
+def play_in_terminal(
+    settings: Settings, disks: Sequence[bytes]
+) -> tuple[bytes, str | None, JamError | None]:
+    """Once the game is over, return the disk in drive 1, why a file may be missing from it, and
+    the jam that ended the game, if one did.
+    """
     terminal = Terminal()
     with Machine(settings, disks) as machine:
-        with terminal.taken_over(), suppress(_QuitError):
+        with terminal.taken_over(), suppress(_QuitError, JamError):
             _Player(machine, terminal).play()
-        return machine.disk(1)
+        unfinished = unfinished_writing(lambda at, length: bytes(machine.memory[at : at + length]))
+        return machine.disk(1), unfinished, machine.jam
 
 
 class _Player:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
+from a8kit.emulator.atari800 import monitor
 from a8kit.emulator.atari800.configure import disk_name, prepare
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.sandbox import Sandbox, write_temporary
@@ -123,13 +124,13 @@ def _attend(process: "subprocess.Popen[bytes]", is_leaving: Callable[[], bool]) 
             break
         if " PC=" in printed:
             printed = ""
-            _tell(process, "CONT")
+            _tell(process, monitor.CONTINUE)
     return printed
 
 
 def _quit_from_monitor(process: "subprocess.Popen[bytes]") -> None:
     """In its monitor, a signal would kill the emulator before it had written its last sector."""
-    _tell(process, "QUIT")
+    _tell(process, monitor.QUIT)
     with suppress(subprocess.TimeoutExpired):
         process.wait(_SECONDS_TO_QUIT)
 
@@ -139,7 +140,7 @@ def _ask_to_quit(sandbox: Sandbox, process: "subprocess.Popen[bytes]") -> None:
 
     The monitor takes a command. The window takes a signal, which is lost if the monitor opens.
     """
-    _tell(process, "QUIT")
+    _tell(process, monitor.QUIT)
     for _ in range(_REQUESTS_TO_QUIT):
         sandbox.send(signal.SIGTERM)
         with suppress(subprocess.TimeoutExpired):
