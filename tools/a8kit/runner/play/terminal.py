@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from a8kit.emulator.devices.saving import unfinished_writing
-from a8kit.emulator.errors import JamError
+from a8kit.emulator.errors import EmulatorError, JamError
 from a8kit.emulator.input.controls import DIRECTIONS, Controls
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named
 from a8kit.emulator.machine.machine import Machine
@@ -43,7 +43,7 @@ class _QuitError(Exception):
 
 def play_in_terminal(
     settings: Settings, disks: Sequence[bytes]
-) -> tuple[bytes, str | None, JamError | None]:
+) -> tuple[bytes, str | None, EmulatorError | None]:
     """Once the game is over, return the disk in drive 1, why a file may be missing from it, and
     the jam that ended the game, if one did.
     """
