@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from a8kit.disk import Disk, bootable_disk
+from a8kit.disk import Disk, bootable_disk, volumes
 from a8kit.disk.filesystems.dos2.chains import SLOTS
 from a8kit.disk.filesystems.dos2.editor import sectors_needed
 from a8kit.disk.names import HANDLER_NAME, derive_name, is_valid_name
@@ -38,10 +38,13 @@ def disk_for(name: str, program: bytes) -> bytes:
 def _neighbours(name: str, only: set[str] | None) -> Iterator[tuple[str, bytes]]:
     volume, member = files.locate(name)
     folder = os.path.dirname(member)
-    if volume:
-        paths = [file.name for file in volume.files() if os.path.dirname(file.name) == folder]
-    else:
+    if volume is None:
         paths = [os.path.join(folder, it) for it in os.listdir(folder or ".")] if only else []
+    else:
+        # Describing an archive's files would unpack them all.
+        archive = volumes.as_archive(volume)
+        names = archive.names if archive else [file.name for file in volume.files()]
+        paths = [it for it in names if os.path.dirname(it) == folder]
     for path in sorted(paths):
         disk_name = os.path.basename(path).upper()
         is_wanted = disk_name not in _DOS_FILES if only is None else disk_name in only
