@@ -38,8 +38,9 @@ test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=
 	@test -n "$(OS_ROM)" -a -n "$(BASIC_ROM)" || { echo "Name an XL OS as OS_ROM, and Atari BASIC as BASIC_ROM"; exit 2; }
 	$(PYTEST) tests/a8kit/emulator/test_*.py --atari-os-rom "$(OS_ROM)" --atari-basic-rom "$(BASIC_ROM)"
 
-soak: .venv/installed-dev emulator ## Give each of the driver's property tests 5,000 cases
+soak: .venv/installed-dev emulator ## Give each of the driver's property tests 5,000 cases, and fuzz the disks at length
 	A8KIT_CASES=5000 $(PYTEST) tests/a8kit/emulator/test_*_property.py
+	A8KIT_TEST_ROUNDS=25 $(PYTEST) tests/a8kit/disk/test_fuzz.py tests/a8kit/disk/test_random_edits.py
 
 lowest: .venv/installed emulator ## Run a few tests on the lowest versions that pyproject.toml allows
 	rm -rf $(LOWEST)

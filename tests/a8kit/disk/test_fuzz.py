@@ -1,6 +1,6 @@
 """However a file is damaged, it gives a `DiskError` at worst, and a change spoils no whole file.
 
-A8KIT_TEST_ROUNDS=100 makes these tests, and the random edits, a hundred times as long.
+`make soak` sets A8KIT_TEST_ROUNDS, which multiplies the rounds here and the random edits.
 """
 
 import os

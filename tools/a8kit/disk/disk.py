@@ -163,6 +163,8 @@ class Disk:
         """Rename or move a file or a directory. What the disk runs at boot, it goes on running."""
         with self._editing() as editor:
             entry = _unlocked(self._entry(name))
+            if new_name.endswith("/"):
+                new_name += entry.name
             is_run_at_boot = entry.path == self.boot_program
             if (other := self._find(new_name)) and other != entry:
                 raise DiskError(f"there is already a file {other.path}")
