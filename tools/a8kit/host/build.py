@@ -179,7 +179,7 @@ def _converted(source: Source, warnings: list[str]) -> Source:
         from a8kit.basic.listing.entering import ready_to_enter
 
         if listing := ready_to_enter(source.data, source.origin):
-            warnings += map(str, listing[1])
+            warnings += (str(it._replace(message=f"warning: {it.message}")) for it in listing[1])
             return source._replace(data=listing[0])
         if _is_host_text(source.data):
             return source._replace(data=_without_comments(source.as_atascii().data))

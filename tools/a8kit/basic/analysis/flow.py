@@ -110,9 +110,9 @@ class Flow:
                     for kind, closers in ahead.items()
                     if closers and kind != "endif"
                 ]
-            elif action == "else" and ahead["endif"]:
-                edges.append(ahead["endif"][-1] + 1)
-                ahead["endif"][-1] = step.order
+            elif action == "else":
+                edges += [ahead["endif"].pop() + 1] if ahead["endif"] else []
+                ahead["endif"].append(step.order)
             elif closers := ahead.get("endif" if opens_block(step) else CLOSERS.get(action, "")):
                 closer = closers.pop()
                 edges += [closer + 1] if action in ("if", "while") else []

@@ -1,14 +1,14 @@
 """Rewrites a listing, saved in any form, as the file that the machine's ENTER takes."""
 
-from a8kit.basic import tokens
-from a8kit.basic.diagnostics import Diagnostic, ProgramError
-from a8kit.basic.dialects import Dialect
+from a8kit.basic.diagnostics import Diagnostic, ProgramError, warning
 from a8kit.basic.listing.encoding import decode
 from a8kit.basic.listing.reader import read_rows
 from a8kit.basic.listing.rows import MARGIN, Rows, is_comment
 from a8kit.basic.syntax.lexer import EOL, LineError, to_bytes
 from a8kit.basic.syntax.retyping import as_the_editor_takes_it
 from a8kit.basic.syntax.source import SourceLine
+
+_LONGEST_RECORD = 255
 
 
 def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | None:
@@ -28,24 +28,22 @@ def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | N
     # Reading a line expands any bracketed strings in it.
     sources = {source.row: source for _number, source in rows.typed}
     sources |= {source.row: source for source in reading.listing.lines.values()}
+    doubts = [each for each in reading.warnings if "deletes a line" not in each.message]
+    # Any command may stand without a number here, though `tokenize` would have to drop it.
+    doubts += [
+        each._replace(severity="warning") for each in reading.errors if each.rule != "unnumbered"
+    ]
     lines = []
     for row, written in enumerate(rows.document.rows, 1):
         text = written.lstrip(MARGIN)
         if row in sources or (text and not is_comment(text) and text.rstrip().upper() != "READY"):
             try:
                 source = sources.get(row) or SourceLine(row, rows.spell(text), 0, 0)
-                lines.append(_typed(source, reading.dialect))
+                lines.append(to_bytes(as_the_editor_takes_it(source, reading.dialect) + EOL))
             except LineError as error:
                 place = Diagnostic(name, row, error.position + 1, str(error), "text")
                 raise ProgramError([place]) from error
-    doubts = [each for each in reading.warnings if "deletes a line" not in each.message]
-    # Any command may stand without a number here, though `tokenize` would have to drop it.
-    mistakes = [each for each in reading.errors if each.rule != "unnumbered"]
-    return b"".join(lines), doubts + [each._replace(severity="warning") for each in mistakes]
-
-
-def _typed(source: SourceLine, dialect: Dialect) -> bytes:
-    text = as_the_editor_takes_it(source, dialect)
-    if len(text) >= tokens.MAX_LINE_BYTES:
-        raise LineError(0, f"ENTER takes {tokens.MAX_LINE_BYTES - 1} characters in a line at most")
-    return to_bytes(text + EOL)
+            if len(lines[-1]) > _LONGEST_RECORD:
+                message = f"ENTER reads {_LONGEST_RECORD - 1} characters of a line at most"
+                doubts.append(warning(name, row, 1, f"{message}: shorten this one", "limit"))
+    return b"".join(lines), sorted(doubts)

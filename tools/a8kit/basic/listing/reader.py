@@ -77,7 +77,17 @@ def _in_likeliest_dialect(default: "_Entry") -> "_Entry":
     """
     others = [each for each in all_dialects() if each is not DEFAULT and not each.is_list_only]
     entries = [_Entry(default.rows, dialect, keep_errors=False) for dialect in others]
-    better = [entry for entry in entries if len(entry.errors) < len(default.errors)]
+    # A listing in some other BASIC has a few words in common with these, but most errors remain.
+    better = [
+        entry
+        for entry in entries
+        if 2 * len(entry.errors) <= len(default.errors)
+        and not any(
+            votes > default.votes[entry.dialect.title]
+            for votes in default.votes.values()
+            if entry.errors
+        )
+    ]
     shown = [
         entry
         for entry in better

@@ -138,6 +138,7 @@ class _Parser:
         self.quick = quick
         self.max_depth = dialect.max_depth - _SKIPPED_DEPTH * quick
         self.output = bytearray()
+        self.statement_start = 0
         self.is_first = True
         self.words: dict[int, _Word] = {}
         self.expressions: dict[tuple[int, int], tuple[int, bytearray, int]] = {}
@@ -155,7 +156,7 @@ class _Parser:
         start = self.word(position)[1]
         token, position = self.lexer.statement(self.keywords, start)
         self.output = bytearray()
-        self.is_first = is_first
+        self.statement_start, self.is_first = start, is_first
         position = self.rule(position, token, 0)
         if position == _FAILED:
             raise LineSyntaxError(self, start)
@@ -297,7 +298,7 @@ class _Parser:
     def rest_of_line(self, position: int, symbol: str, _: int) -> int:
         # A ruler that has its line to itself keeps none of its dashes, nor even the line end.
         if symbol != "<ruler>" or not self.is_first:
-            text = self.lexer.as_rewritten(self.text, (word[1] for word in self.words.values()))
+            text = self.lexer.as_rewritten(self.text, [self.statement_start])
             self.output += to_bytes(text[position:].lstrip(" "))
         return len(self.text)
 

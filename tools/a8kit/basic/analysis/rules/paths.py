@@ -1,5 +1,6 @@
 """What the flow graph shows. These are warnings, since a program may mean them."""
 
+import re
 from collections import Counter
 
 from a8kit.basic.analysis.flow import Flow, cycles
@@ -7,6 +8,8 @@ from a8kit.basic.analysis.rules import Finding, Findings, Subject
 from a8kit.basic.analysis.symbols import Step
 from a8kit.basic.syntax import tree
 
+# A variable takes less room than a constant, so many programs leave one unset to stand for 0.
+_NAME_FOR_ZERO = "O|Z|ZERO|[A-Z]0"
 # These do nothing by being reached, or are there for form's sake.
 _IDLE = (
     *("remark", "data", "label", "end", "stop", "return", "endproc"),
@@ -136,6 +139,8 @@ def never_set(subject: Subject) -> Findings:
         if "write" in roles or name in addressed or name in subject.uncertain:
             continue
         reads = [use for use in uses if use.role == "read" and id(use.node) not in counters]
+        if len(reads) > 2 and re.fullmatch(_NAME_FOR_ZERO, name):
+            continue
         if reads and ("dim" in roles or not name.endswith(("$", "("))):
             shown = name + ")" * name.endswith("(")
             yield Finding(reads[0].node.span, f"{shown} is read, but nothing ever sets it")
