@@ -19,6 +19,7 @@ FOR_OUR_OWN_USE = (
     *("a8kit.Screen(", "a8kit.Snapshot.", "a8kit.basic.Line.size", "a8kit.basic.Line.to_bytes"),
     *(f"a8kit.basic.Reading.{it}" for it in ("listing", "require_", "dialect", "errors")),
     *(f"a8kit.basic.Statement.{it}" for it in ("code", "body")),
+    "a8kit.ProgramFile.host_file",
     *(f"a8kit.basic.Program.{it}" for it in ("labels", "marked_names", "of")),
 )
 

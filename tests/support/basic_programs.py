@@ -1,5 +1,8 @@
 """Random listings, derived from the grammar's rules, and ways to look at what is made of them."""
 
+import csv
+import re
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -77,8 +80,21 @@ class _Writer:
             return random.choice(self.numbers).encode()
         if symbol in ("<variable>", "<string-variable>", "<label>"):
             return random.choice(_NAMES).encode() + b"$" * (symbol == "<string-variable>")
-        row = dialect.operators[random.choice(dialect.operator_set(symbol))]
+        rows = [dialect.operators[code] for code in dialect.operator_set(symbol)]
+        row = random.choice([row for row in rows if row.name != "#"] or rows)
         return (f" {row.spelling} " if row.listed_as else row.spelling).encode()
+
+
+def read_vectors(name: str) -> list[dict[str, str]]:
+    """A table of typed lines, with what a real interpreter made of each."""
+    with (Path(__file__).parents[1] / "a8kit/basic" / name).open(encoding="ascii") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def raw(text: str) -> bytes:
+    """A line of such a table as ATASCII, with its line end."""
+    unescaped = re.sub(r"\\x(..)", lambda match: chr(int(match[1], 16)), text)
+    return unescaped.encode("latin-1") + b"\x9b"
 
 
 def listed(program: Program) -> list[str]:

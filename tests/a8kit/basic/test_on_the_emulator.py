@@ -8,6 +8,7 @@ import pytest
 from a8kit import atascii
 from a8kit.basic import (
     Line,
+    ProgramError,
     check,
     list_atascii,
     list_program,
@@ -17,13 +18,21 @@ from a8kit.basic import (
     tokens,
     typo2_code,
 )
-from a8kit.basic.dialects import DEFAULT
+from a8kit.basic.dialects import DEFAULT, dialect_named
 from a8kit.basic.syntax.operands import operands
 from a8kit.disk import Disk
 from support.basic_programs import listed, random_listing
 
 OPERATOR = DEFAULT.operator_codes
 SIGNS = (OPERATOR["+@sign"], OPERATOR["-@sign"])
+OPENING = {
+    code for code, row in dialect_named("altirra").operators.items() if row.spelling.endswith("(")
+}
+ALTIRRA_QUIRKS = (
+    "A=-5|A=- 5|A=1--5|A=1234567891|A=.01234567891|A=-0|A=1E0|A=NOT NOT A|LET LEN(1)=1|A=LEN|"
+    "A=SIN (1)|A=SINE(1)|A=NOTE|A=NOT|DIM A(1),|DIM SIN(1)|DIM|LIST 10,|STATUS #1,A(1)|"
+    "ENDIF|EL.|PMM.1;2|IF A THEN $10|A=$12345|A=$ 1|A=ERR|? NOTA$|A=" + "+".join("B" * 40)
+)
 SUBSCRIPT = OPERATOR["(@array"]
 STRING_COMPARISONS = {token for name, token in OPERATOR.items() if "@compare" in name}
 
@@ -64,7 +73,7 @@ def differs_in_altirra(line: Line) -> bool:
 def compares_strings_in_a_subscript(codes: list[int]) -> bool:
     brackets = []
     for code in codes:
-        if code in DEFAULT.operators and DEFAULT.operators[code].spelling == "(":
+        if code in OPENING:
             brackets.append(code)
         elif code == OPERATOR[")"]:
             brackets.pop()
@@ -86,6 +95,57 @@ def test_generated_programs_get_the_emulators_tokens(machine, seed):
     assert len(ours.lines) > 150
     assert listed(ours) == listed(theirs)
     assert ours == theirs
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_altirra_dialect_gets_the_emulators_verdicts_tokens_and_listing(machine, seed):
+    altirra = dialect_named("altirra")
+    rows = random_listing(seed, 200, altirra).split(b"\x9b")[:-1]
+    rows += [b"%d %b" % line for line in enumerate(ALTIRRA_QUIRKS.encode().split(b"|"), 3000)]
+    accepted, refused = [], []
+    for row in rows:
+        try:
+            [line] = tokenize(row + b"\x9b", encoding="atascii", dialect="altirra").lines
+        except ProgramError:
+            refused.append(row)
+            continue
+        codes = [[token.code for token in operands(each, altirra)] for each in line.statements]
+        # These are the faults of Altirra BASIC 1.55 that docs/basic.md lists as not followed.
+        if not any(map(compares_strings_in_a_subscript, codes)) and not any(
+            each.keyword == "LIST" and STRING_COMPARISONS.intersection(its_codes)
+            for each, its_codes in zip(line.statements, codes, strict=True)
+        ):
+            accepted.append(row)
+    assert len(accepted) > 150
+    assert len(refused) > 10
+    ours = tokenize(b"\x9b".join([*accepted, b""]), encoding="atascii", dialect="altirra")
+    saved = machine(b"\x9b".join([*accepted, *refused, b""]), 'ENTER "D:IN"', 'SAVE "D:OUT"')
+    theirs = read_program(saved, dialect="altirra").program
+    assert listed(theirs) == listed(ours)
+    assert theirs.lines == ours.lines
+    assert theirs == ours
+    assert read_program(saved).program.dialect == "Altirra BASIC"
+    assert machine(ours.to_bytes(), 'LOAD "D:IN"', 'LIST "D:OUT"') == list_atascii(ours)
+
+
+def test_a_program_in_altirras_own_words_runs(atari, tmp_path):
+    source = "10 DPOKE $600,$1234\n20 IF PEEK($600)&15=4\n30 ? HEX$(DPEEK($600)%1)\n"
+    source += '40 ELSE :? "NO"\n50 ENDIF'
+    (tmp_path / "own.lst").write_text(source)
+    atari.run(tmp_path / "own.lst")
+    atari.wait_for_prompt()
+    assert "1235" in atari.screen.text
+    assert "NO" not in atari.screen.text
+
+
+def test_a_listing_for_enter_does_the_same_as_when_tokenized(atari, tmp_path):
+    source = (
+        '; hello\n10\tif not a then print “hi⟦!⟧”;:rem Kept\n15 ? "GONE"\n15\n20 ?["{heart}"]\nrun'
+    )
+    (tmp_path / "LOW.LST").write_bytes(source.encode("utf-16"))
+    atari.boot(files=[tmp_path / "LOW.LST"])
+    atari.enter('ENTER "D:LOW.LST"')
+    atari.expect("hi!♥")
 
 
 def test_the_emulator_loads_our_file_and_lists_it_as_we_do(machine):

@@ -27,6 +27,9 @@ def renumbered(source: str, *arguments: int, **options: bool):
         ),
         ('1 ?"⟦A⟧{$22}";["{up}"]:G.1', '10 ?"⟦A⟧{$22}";["{up}"]:G.10'),
         ("20 END\n1 END\n20\n2 END\n", "10 END\n20 END\n"),
+        ("1 # A:GO# A:GOTO %1:TRAP $02\n2 DEL 1,5", "10 # A:GO# A:GOTO 10:TRAP 20\n20 DEL 10,20"),
+        ("1 GOTO 1⟦:⟧LIST 2,\n5 CLS", "10 GOTO 10⟦:⟧LIST 20,\n20 CLS"),
+        ("0 L=5\n5 GOTO L", "10 L=20\n20 GOTO L"),
         ("10 GOTO 10*A", "10 GOTO 10*A"),
         ("", ""),
     ],
@@ -49,9 +52,33 @@ def test_a_missing_line_stays_missing():
     assert renumbered("1 GOTO 20\n2 GOTO 7") == ("10 GOTO 21\n20 GOTO 7", ["missing-line"] * 2)
 
 
-@pytest.mark.parametrize("statement", ["A=PEEK(186)", 'ENTER "D:X"', "POKE 842,13"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        *("A=PEEK(186)+256*PEEK(187)", "A=PEEK(187)", "S=180:A=PEEK(S+6)", "CLS :A=DPEEK(138)"),
+        *("POKE 183,8:POKE 184,0", "DPOKE 183,8", "MOVE 186,1536,2", "CLS :A=ERL", "A=ERR(1)!0"),
+        *('ENTER "D:X"', "POKE 842,13", "RENUM 1,2,3"),
+    ],
+)
 def test_other_ties_to_the_numbers_are_warned_of(statement):
     assert renumbered(f"1 {statement}")[1] == ["hidden-reference"]
+
+
+@pytest.mark.parametrize(
+    ("source", "start"),
+    [
+        ("0 N=N+1:IF N=2 THEN L=7\n6 GOTO L\n7 END", 10),
+        ("0 L=7\n6 CLR :GOTO L\n7 END", 10),
+        ("1 IF N THEN L=7\n6 GOTO L\n7 END", 0),
+    ],
+)
+def test_a_target_that_may_still_be_zero_is_warned_of(source, start):
+    assert renumbered(source, start)[1] == ["hidden-reference"]
+
+
+def test_a_line_that_would_grow_too_long_is_refused():
+    with pytest.raises(ProgramError, match="would take 258 bytes"):
+        renumbered(f"1 GOTO %1:REM {'X' * 242}")
 
 
 def test_the_numbers_must_fit():

@@ -4,23 +4,12 @@ In revc-vectors.tsv the inputs are model-written, and the outputs were observed 
 rev. C and Atari's floating point. \\xNN is a raw byte, and statement 37 is a stored syntax error.
 """
 
-import csv
-import re
-from pathlib import Path
-
 import pytest
 
 from a8kit.basic import list_atascii, read_program, tokenize
-from support.basic_programs import errors_of
+from support.basic_programs import errors_of, raw, read_vectors
 
-with Path(__file__).with_name("revc-vectors.tsv").open(encoding="ascii") as file:
-    VECTORS = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
-def raw(text: str) -> bytes:
-    return (
-        re.sub(r"\\x(..)", lambda match: chr(int(match[1], 16)), text).encode("latin-1") + b"\x9b"
-    )
+VECTORS = read_vectors("revc-vectors.tsv")
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["typed"])

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -18,9 +19,14 @@ from a8kit.basic import (
     renumber,
     tokenize,
 )
+from a8kit.basic.dialects import dialect_named
 from support.basic_programs import random_listing
 
-PROGRAMS = [tokenize(random_listing(seed, lines=5)) for seed in range(20)]
+PROGRAMS = [tokenize(random_listing(seed, lines=5)) for seed in range(20)] + [
+    tokenize(random_listing(seed, 5, dialect_named(name)), dialect=name, keep_errors=True)
+    for name in ("turbo", "altirra")
+    for seed in range(10)
+]
 EDITS = st.lists(st.tuples(st.floats(0, 1), st.binary(max_size=3)), min_size=1, max_size=4)
 PIECES = [
     *'"\\`⟦⟧␣{}$(),:.-E19 \t\n\x9b\xa0é',
@@ -44,12 +50,14 @@ def use_in_every_way(data: bytes) -> None:
         message = None
         text = list_program(reading.program)
         list_atascii(reading.program)
-        if reading.program.dialect == "Atari BASIC" and not reading.is_damaged:
+        if not reading.dialect.is_list_only and not reading.is_damaged:
             assert tokenize(text.encode()) == reading.program
-            check(reading)
+            check(reading, warnings=True)
             cross_reference(reading)
             with suppress(A8Error):
                 renumber(reading, force=True)
+    with suppress(ProgramError):
+        check(read_program(data, tolerant=True), warnings=True)
     assert message is None or message.startswith("<program>")
 
 
@@ -83,24 +91,56 @@ def test_random_punctuation(pieces):
     use_in_every_way(("10 " + "".join(pieces)).encode())
 
 
-def calls_to_tokenize(source: str | bytes) -> int:
+def calls_made_by(work) -> int:
     """Work, counted in function calls so that a busy machine changes nothing."""
     calls = 0
 
     def count(_frame, event, _argument):
         nonlocal calls
-        calls += event == "call"
+        calls += event in ("call", "c_call")
 
     with suppress(ProgramError):
-        tokenize(source)  # Once unwatched, so that imports and caches are not counted.
+        work()  # Once unwatched, so that imports and caches are not counted.
     previous = sys.getprofile()
     sys.setprofile(count)
     try:
         with suppress(ProgramError):
-            tokenize(source)
+            work()
     finally:
         sys.setprofile(previous)
     return calls
+
+
+def calls_to_tokenize(source: str | bytes) -> int:
+    return calls_made_by(lambda: tokenize(source))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "L={0}:L={0}:GOSUB L:GOSUB L",
+        "GOTO 9{0}:RESTORE 9{0}:READ A",
+        "DIM A(1):GOSUB {0}:NEXT I:FOR I=1 TO 2:GOTO 1",
+        "PROC A:EXEC A:DO :IF B:EXIT :ELSE :LETC=1",
+        "GOTO A*{0}:REMA=1",
+    ],
+)
+@pytest.mark.parametrize(
+    "tool",
+    [
+        partial(check, warnings=True),
+        cross_reference,
+        partial(renumber, step=1, start=2, force=True),
+    ],
+    ids=["check", "xref", "renumber"],
+)
+def test_every_tool_works_in_step_with_the_program(tool, line):
+    readings = (
+        read_program("".join(f"{n} {line.format(n)}\n" for n in range(1, size)))
+        for size in (21, 201)
+    )
+    small, large = (calls_made_by(partial(tool, reading)) for reading in readings)
+    assert small < large <= 11 * small
 
 
 def test_ten_times_the_lines_take_at_most_twelve_times_the_work():

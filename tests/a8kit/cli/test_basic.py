@@ -103,6 +103,24 @@ def test_check_goes_through_every_file():
     assert a8kit("check p.lst f.lst --ignore missing-line").output == ""
 
 
+def test_a_warning_fails_check_only_if_strict():
+    Path("w.lst").write_text("10 PRINT SCORE\n")
+    assert a8kit("check w.lst").stdout.startswith("w.lst:1:10: warning: SCORE is read")
+    [finding] = json.loads(a8kit("check w.lst --strict --json", status=1).stdout)["findings"]
+    assert (finding["severity"], finding["column"], finding["end_column"]) == ("warning", 10, 15)
+    assert a8kit("check w.lst --strict --ignore never-set").output == ""
+
+
+def test_turbo_basic_goes_through_every_command_but_is_not_built_to_fail():
+    Path("t.lst").write_text("1 exec a:end\n2 proc a\n3 goto 4\n4 endproc\n")
+    assert a8kit("tokenize t.lst -o T.BAS").output == a8kit("check T.BAS --strict").output == ""
+    assert "2 PROC A\n3   GOTO 4\n4 ENDPROC\n" in a8kit("list T.BAS --indent").output
+    assert "30 GOTO 40\n" in a8kit("renumber T.BAS").output
+    assert a8kit("xref T.BAS").output.endswith("Labels\n  A  PROC 2; EXEC 1\n")
+    assert "--dialect turbo" in a8kit("check t.lst --dialect atari", status=1).output
+    assert "is a Turbo-BASIC XL program" in a8kit("build t.lst -o t.atr", status=1).stderr
+
+
 def test_renumber():
     expected = SOURCE.replace("10", "100").replace("25", "105")
     assert a8kit("renumber P.BAS --start 100 --step 5").output == expected
@@ -117,7 +135,13 @@ def test_xref():
 
 @pytest.mark.parametrize(
     "command",
-    ["tokenize p.lst", "list P.BAS --atascii --typo2", "check p.lst --ignore x", "check"],
+    [
+        "tokenize p.lst",
+        "list P.BAS --atascii --typo2",
+        "check p.lst --ignore x",
+        "check",
+        "list p.lst --dialect x",
+    ],
 )
 def test_wrong_usage(command):
     assert a8kit(command, status=2).stdout == ""

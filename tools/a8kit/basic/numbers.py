@@ -43,6 +43,8 @@ def to_bcd(value: int | float) -> bytes:
 
 def scan_number(text: str, start: int = 0) -> tuple[bytes, int] | None:
     """Read a number as the operating system does, quirks included. Return it and where it ends."""
+    if not start and len(text) <= _TYPED_DIGITS and text.isascii() and text.isdigit():
+        return _pack(False, text, 0) or ZERO, len(text)
     match = _TYPED.match(text, start)
     number = match and _read(match[0], *match.groups(""))
     return (number[0], start + number[1]) if number else None

@@ -40,12 +40,13 @@ class Line(NamedTuple):
     @property
     def size(self) -> int:
         """The bytes that the line takes in memory."""
-        return 3 + sum(2 + len(statement.body) for statement in self.statements)
+        return 3 + sum([2 + len(statement.body) for statement in self.statements])
 
     def to_bytes(self) -> bytes:
-        data = bytearray(struct.pack("<HB", self.number, self.size))
+        data = bytearray(struct.pack("<HB", self.number, 0))
         for code, body, _keyword in self.statements:
-            data += bytes([len(data) + 2 + len(body), code]) + body
+            data += b"%c%c%b" % (len(data) + 2 + len(body), code, body)
+        data[2] = len(data)
         return bytes(data)
 
 

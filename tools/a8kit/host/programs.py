@@ -2,8 +2,7 @@
 
 import os
 from functools import lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from a8kit.basic import Diagnostic, Program, ProgramError, Reading, read_program
 from a8kit.basic.diagnostics import refusal
@@ -14,16 +13,26 @@ from a8kit.host.files import StrPath, read_file
 from a8kit.host.kinds import is_bundle_file, is_image_file
 from a8kit.host.spec import FileSpec
 
+if TYPE_CHECKING:
+    from pathlib import Path
+
 
 class ProgramFile(NamedTuple):
     """A program and where it came from."""
 
-    path: Path
-    """The host file: the program itself, or the disk image that holds it."""
+    host_file: str
     data: bytes
     """The SAVE file to put on a disk. A tokenized file's bytes are its own, unchanged."""
     reading: Reading
     """What `check`, `renumber` and `cross_reference` take."""
+
+    @property
+    def path(self) -> "Path":
+        """The host file: the program itself, or the disk image that holds it."""
+        # It takes a twentieth of a short command's time to import, and most never ask.
+        from pathlib import Path
+
+        return Path(self.host_file)
 
     @property
     def name(self) -> str:
@@ -72,7 +81,7 @@ def _read_once(data: bytes, name: str, **options: Any) -> Reading:
     return read_program(data, name, **options)
 
 
-def read_program_file(spec: StrPath, **options: Any) -> tuple[Path, bytes, Reading]:
+def read_program_file(spec: StrPath, **options: Any) -> tuple[str, bytes, Reading]:
     """The host file, the program's bytes, and what `read_program` makes of them."""
     name = os.fspath(spec)
     if is_bundle_file(FileSpec.parse(name).path):
@@ -88,7 +97,7 @@ def read_program_file(spec: StrPath, **options: Any) -> tuple[Path, bytes, Readi
             from a8kit.host.images import read_image_file
 
             data = read_image_file(path, member)
-        return Path(path), data, _read_once(data, name, **options)
+        return path, data, _read_once(data, name, **options)
     except A8Error as error:
         if member is None and is_image_file(path):
             message = f"this is a disk image: name a program on it, as in {name}:GAME.BAS"

@@ -34,7 +34,6 @@ def _on_words(combine: Callable[[int, int], int]) -> Callable[[Decimal, Decimal]
 
 
 def _power(base: Decimal, power: Decimal) -> Decimal | None:
-    """Powers go through logarithms, and only whole ones are then rounded to be exact."""
     return base**power if base == int(base) and power == abs(int(power)) else None
 
 
@@ -91,6 +90,11 @@ def _evaluate(node: Expression, variables: Mapping[str, Value]) -> Decimal | Non
     else:
         name = node.operator if isinstance(node, tree.Prefix | tree.Binary) else ""
     if name not in _OPERATIONS or (isinstance(node, tree.Call) and len(node.arguments) != 1):
+        return None
+    # A power goes through logarithms, so 2^2 may be 3.99999999. That does for a rounded result.
+    if name not in ("+", "-", "*", "^", "-@sign") and any(
+        isinstance(each, tree.Binary) and each.operator == "^" for each in tree.walk(node)
+    ):
         return None
     values = []
     for child in tree.children(node):

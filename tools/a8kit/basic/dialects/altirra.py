@@ -67,6 +67,8 @@ RULES = atari.RULES | {
     "usr": "USR ~(@function usr_arguments )",
     "string": "string_function | !function_name string_variable | <string>",
     "string_maker": "STR$ | CHR$ | HEX$",
+    "consequence": "!hexadecimal <number> end | <statement>",
+    "hexadecimal": "$",
     "plain_variable": "<variable>",
     "declarations": "!function_name declaration more_declarations",
     "line_range": "expression last_line",

@@ -154,8 +154,13 @@ class Dialect:
             for name, text in texts.items()
         }
 
+    def is_rule(self, symbol: str) -> bool:
+        return symbol in self.rules and symbol[0] != "<"
+
     def operator_set(self, symbol: str) -> list[int]:
         """The codes that a symbol of the grammar stands for, if it is an operator or a set."""
+        if symbol not in self.rules and symbol.removeprefix("~") not in self.operator_codes:
+            return []
         names = self.rules[symbol][0] if symbol in self.rules else [symbol.removeprefix("~")]
         return [self.operator_codes[name] for name in names]
 

@@ -109,7 +109,8 @@ _NEW_OPERATORS = [
 
 _RULES = {
     "<function>": f"{atari.NUMERIC_FUNCTIONS} DPEEK",
-    "<operator>": "<= <> >= < > = ^ * + - / OR AND & ! EXOR DIV MOD",
+    # It lets # pass as an operator by mistake, and can't run it.
+    "<operator>": "# <= <> >= < > = ^ * + - / OR AND & ! EXOR DIV MOD",
     "expression": "( expression ) more_terms | sign expression | value more_terms",
     "more_terms": "<operator> expression | nothing",
     "subscripts": "(@array expression second_subscript ) | nothing",

@@ -62,9 +62,9 @@ def _guess_codec(data: bytes) -> str:
     for mark, codec in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return codec
-    if re.match(rb"(?:[\t\n\r -~]\0){2}", data):
+    if 0 in data[:2] and re.match(rb"(?:[\t\n\r -~]\0){2}", data):
         return "utf-16-le"
-    if re.match(rb"(?:\0[\t\n\r -~]){2}", data):
+    if 0 in data[:2] and re.match(rb"(?:\0[\t\n\r -~]){2}", data):
         return "utf-16-be"
     if _is_utf8(data) and not _is_atascii_despite_utf8(data):
         return "utf-8"
@@ -99,7 +99,8 @@ def _split_text(text: str, codec: str) -> Document:
     if "\x9b" in text and max(text) <= "\xff":
         # An ATASCII file that some tool took for Latin-1.
         return _split_raw(text, codec)
-    return _split(text, _TEXT_LINE_END, codec, is_raw=False)
+    has_only_newlines = not any(end in text for end in "\r\x85\u2028\u2029")
+    return _split(text, "(\n)" if has_only_newlines else _TEXT_LINE_END, codec, is_raw=False)
 
 
 def _split_raw(text: str, codec: str) -> Document:

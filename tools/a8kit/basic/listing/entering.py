@@ -27,7 +27,7 @@ def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | N
         return None
     # Reading a line expands any bracketed strings in it.
     sources = {source.row: source for _number, source in rows.typed}
-    sources |= {source.row: source for source in reading.listing.lines.values()}
+    sources |= {it.row: it for it in reading.listing.lines.values() if it.row in sources}
     doubts = [each for each in reading.warnings if "deletes a line" not in each.message]
     # Any command may stand without a number here, though `tokenize` would have to drop it.
     doubts += [

@@ -50,7 +50,7 @@ def read_rows(rows: Rows, dialect: Dialect | None = None, keep_errors: bool = Fa
             raise refusal(rows.name, f"not an Atari BASIC program: {kind}", "dialect")
         errors += [dialect_verdict(rows.name, entry.votes)] if entry.votes else entry.verdict
     line_notes = entry.notes.line_rows if entry.notes else {}
-    listing = Listing(rows.document, entry.sources, rows.obsolete, line_notes)
+    listing = Listing(rows.document, rows.unreadable | entry.sources, rows.obsolete, line_notes)
     warnings = tuple(sorted(rows.warnings + entry.warnings))
     return Reading(rows.name, entry.program, warnings, listing, tuple(errors))
 
@@ -194,7 +194,7 @@ class _Entry:
                 self.sources[number] = source._replace(content=expanded)
                 return self.parse(number, may_expand=False)
             if self.keep_errors:
-                return store_error(number, text, start, error, self.dialect)
+                return store_error(number, error)
             from a8kit.basic.syntax.explain import explain_syntax_error
 
             message, dialects, end = explain_syntax_error(text, error, self.dialect)
@@ -229,8 +229,9 @@ class _Entry:
         """Whether the line has a keyword, a constant or a name that Atari BASIC can't have."""
         from a8kit.basic.syntax.recognizer import has_only_tokens_of
 
+        table = list(self.variables)
         names = (
-            self.program.variables[token.variable]
+            table[token.variable]
             for statement in line.statements
             for token in operands(statement, self.dialect)
             if token.variable is not None

@@ -16,6 +16,7 @@ from a8kit.basic.syntax.source import Document, LineText, SourceLine
 MARGIN = " \t\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff\x1a"
 # Two letters are a TYPO II code only if a number and a statement follow.
 _NUMBERED = re.compile(r"\s*+(?:([A-Za-z]{2})\s++(?=[0-9]++\s*+[^:]))?(?=[0-9])")
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,5}+(?![0-9.Ee])")
 _COMMENT = r"(?i)[;#.']|//|REM|RE?\.|```"
 # What surrounds a program in a file made to be ENTERed, or copied from the screen.
 _COMMAND = (
@@ -35,6 +36,8 @@ class Rows:
         self.lines: dict[int, SourceLine] = {}
         """The lines that stand in the end, by number."""
         self.obsolete: list[int] = []
+        self.unreadable: dict[int, SourceLine] = {}
+        """The lines with a character that the Atari lacks, with ? for all that is not ASCII."""
         self.notes: dict[int, str] = {}
         self.errors: list[Diagnostic] = []
         self.warnings = list(document.warnings)
@@ -50,6 +53,7 @@ class Rows:
                 self._file_line(row, self.spell(written))
             except LineError as error:
                 self._refuse(row, error.position + 1, str(error), "text")
+                self._keep_unreadable(row, written)
         if not numbered:
             self._warn(0, 0, "there are no numbered lines, so the program is empty", "empty")
 
@@ -83,13 +87,20 @@ class Rows:
                 self._refuse(row, len(written) - len(text) + 1, message, "unnumbered")
         return numbered
 
+    def _keep_unreadable(self, row: int, written: str) -> None:
+        text = written.encode("ascii", "replace").decode()
+        if prefix := _NUMBERED.match(text):
+            number, end = _line_number(text, prefix.end())
+            content = LineText(text, range(len(text) + 1))
+            if 0 <= number <= tokens.MAX_LINE_NUMBER:
+                self.unreadable[number] = SourceLine(row, content, prefix.end(), end)
+
     def _file_line(self, row: int, content: LineText) -> None:
         """Put a line under its number, where it replaces or deletes an earlier one."""
         text = content.text
         prefix = _NUMBERED.match(text)
         start = prefix.end() if prefix else 0
-        value, end = numbers.scan_number(fold(text), start) or (b"", start)
-        number = int(numbers.from_bcd(value) + 0.5) if value else -1
+        number, end = _line_number(text, start)
         if not prefix or not 0 <= number <= tokens.MAX_LINE_NUMBER:
             message = f"line numbers go from 0 to {tokens.MAX_LINE_NUMBER}"
             raise LineError(content.offsets[start], message)
@@ -110,6 +121,14 @@ class Rows:
             if not earlier:
                 message = f"a number alone deletes a line, but there is no line {number} above"
                 self._warn(row, column, message, "ambiguous")
+
+
+def _line_number(text: str, start: int) -> tuple[int, int]:
+    """The number, or -1, and where it ends. The machine takes any form of number, and rounds it."""
+    if plain := _PLAIN_NUMBER.match(text, start):
+        return int(plain[0]), plain.end()
+    value, end = numbers.scan_number(fold(text), start) or (b"", start)
+    return int(numbers.from_bcd(value) + 0.5) if value else -1, end
 
 
 def is_comment(text: str) -> bool:

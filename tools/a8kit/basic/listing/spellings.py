@@ -30,6 +30,11 @@ _CODES = (
     | atascii.CODES
     | {atascii.VISIBLE_BLANK: QUOTED + ord(" ")}
 )
+_NORMAL_VIDEO = {
+    ord(char): code for char, code in _CODES.items() if char not in "\t\\`" and code < QUOTED
+}
+_INVERSE_VIDEO = {char: code | atascii.INVERSE for char, code in _NORMAL_VIDEO.items()}
+_ONE_CODE_EACH = {*map(chr, _NORMAL_VIDEO), atascii.INVERSE_ON, atascii.INVERSE_OFF}
 _QUOTE, _TAB, _BLANK = ord('"'), ord("\t"), ord(" ")
 _NOT_PLAIN = re.compile(r"[^ -\[\]-_a-z]")
 _BACKSLASH_ESCAPE = r"\\([0-9A-F]{2})|\\\\"
@@ -62,6 +67,28 @@ def to_codes(written: str, escapes: Escapes = "none") -> LineText:
     """Read one line of Unicode text."""
     if not _NOT_PLAIN.search(written):
         return LineText(written, range(len(written) + 1))
+    return _without_escapes(written) or _unit_by_unit(written, escapes)
+
+
+def _without_escapes(written: str) -> LineText | None:
+    """The quick way, for a line that has only characters and well-placed marks of inverse video."""
+    if "{$" in written or not _ONE_CODE_EACH.issuperset(written):
+        return None
+    text = ""
+    offsets: list[int] = []
+    position = 0
+    for index, part in enumerate(written.split(atascii.INVERSE_ON)):
+        runs = part.split(atascii.INVERSE_OFF)
+        if len(runs) != (2 if index else 1):
+            return None
+        for run, table in zip(runs, (_INVERSE_VIDEO, _NORMAL_VIDEO)[-len(runs) :], strict=True):
+            text += run.translate(table)
+            offsets += range(position, position + len(run))
+            position += len(run) + 1
+    return LineText(text, [*offsets, len(written)])
+
+
+def _unit_by_unit(written: str, escapes: Escapes) -> LineText:
     codes: list[int] = []
     offsets = []
     video = 0
@@ -165,7 +192,7 @@ def _bracketed_string(written: str, start: int) -> str:
 def guess_escapes(rows: dict[int, str]) -> tuple[Escapes, list[Doubt]]:
     """Decide what backslashes and backticks mean in these program lines, and say what is unsure."""
     rows = {row: text for row, text in rows.items() if _NOT_PLAIN.search(text)}
-    if not rows:
+    if not any(mark in text for text in rows.values() for mark in "\\`\t{"):
         return "none", []
     escapes: Escapes = "none"
     doubts = []

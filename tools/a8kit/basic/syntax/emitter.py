@@ -120,8 +120,14 @@ class _Emitter:
         if isinstance(node, tree.Variable):
             self.variable(node)
         elif isinstance(node, tree.Label):
+            if not self.dialect.has_labels:
+                self.refuse(node.span, f"{self.dialect.title} has no labels", "dialect")
             self.name(tokens.LABEL_MARK + node.name, node.span)
         elif isinstance(node, tree.Number):
+            if node.is_hex and not self.dialect.typing.hexadecimal:
+                self.refuse(
+                    node.span, f"{self.dialect.title} has no hexadecimal numbers", "dialect"
+                )
             self.output += bytes([tokens.HEX_NUMBER if node.is_hex else tokens.NUMBER]) + node.bcd
         elif isinstance(node, tree.String):
             # A string that is too long makes its line too long, which is reported.

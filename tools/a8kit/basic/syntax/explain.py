@@ -7,8 +7,8 @@ from a8kit import atascii
 from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import other_basics
-from a8kit.basic.syntax.lexer import fold, lexer_of, to_bytes
-from a8kit.basic.syntax.parser import LineSyntaxError
+from a8kit.basic.syntax.lexer import LineError, fold, lexer_of, to_bytes
+from a8kit.basic.syntax.parser import LineSyntaxError, parse_line
 
 _EXPECTED = {
     "<number>": "a number",
@@ -40,7 +40,14 @@ def explain_syntax_error(text: str, error: LineSyntaxError, dialect: Dialect) ->
     """What was expected and found, or the trap that the line fell into."""
     code = fold(text)
     word, owners = _foreign_word(code, error, dialect)
-    if owners:
+    if (
+        dialect.typing.inverse_video == "anywhere"
+        and text != code
+        and _parses(code[error.start :], dialect)
+    ):
+        cause = f"{dialect.title} reads this word only in upper case"
+        owners = []
+    elif owners:
         cause = f"{word} is not {dialect.title}; it is in {', '.join(owners)}"
     else:
         cause = (
@@ -50,6 +57,14 @@ def explain_syntax_error(text: str, error: LineSyntaxError, dialect: Dialect) ->
         )
     found = _WORD.match(text, error.position)
     return Explanation(f"syntax error: {cause}", owners, found.end() if found else error.position)
+
+
+def _parses(text: str, dialect: Dialect) -> bool:
+    try:
+        parse_line(text, 0, {}, dialect)
+    except (LineError, LineSyntaxError):
+        return False
+    return True
 
 
 def _foreign_word(code: str, error: LineSyntaxError, dialect: Dialect) -> tuple[str, list[str]]:

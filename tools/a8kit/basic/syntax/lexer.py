@@ -29,6 +29,10 @@ def fold(text: str) -> str:
     return text.upper().replace("\t", " ") if text.isascii() else text.translate(_UPPER_CASE)
 
 
+def normal_video(text: str) -> str:
+    return text.translate(_NORMAL_VIDEO)
+
+
 def to_bytes(text: str) -> bytes:
     """The ATASCII of a line's text."""
     return (text if text.isascii() else text.translate(_UNQUOTE)).encode("latin-1")
@@ -53,6 +57,7 @@ class Lexer:
             # The line end is the escape character in inverse video, so the two are read alike.
             spellings = [(code, name.translate(_NORMAL_VIDEO)) for code, name in spellings]
         self._operators = _by_first_character(spellings)
+        self._symbols: dict[str, dict[int, int]] = {}
         typed = [
             (code, row.name)
             for code, row in dialect.statements.items()
@@ -93,6 +98,16 @@ class Lexer:
                 return token, start + len(name)
         return 0, start
 
+    def operators_of(self, symbol: str) -> dict[int, int]:
+        """The tokens that a symbol of the grammar gives, by what `operator` finds for each.
+
+        That finds only the first token of a spelling, and the grammar says which one is meant.
+        """
+        if symbol not in self._symbols:
+            rows, codes = self.dialect.operators, self.dialect.operator_set(symbol)
+            self._symbols[symbol] = {self.first_code_spelt[rows[it].spelling]: it for it in codes}
+        return self._symbols[symbol]
+
     def number(self, code: str, start: int) -> tuple[bytes, int] | None:
         """A number's token and value, and where it ends."""
         if self.typing.hexadecimal and code.startswith("$", start):
@@ -112,17 +127,10 @@ class Lexer:
         content = text[start + 1 : end if end >= 0 else last]
         return content.replace('""', '"'), end + 1 if end >= 0 else last
 
-    def as_rewritten(self, text: str, starts: Iterable[int]) -> str:
-        """The line once the editor has looked for a word at each of `starts`."""
-        if self.typing.inverse_video != "anywhere":
-            return text
-        code = self.views(text)[0]
-        word = re.compile(f"(?s)[{self.typing.name_start}0-9]*+.?")
-        characters = list(text)
-        for start in starts:
-            if match := word.match(code, start):
-                characters[start : match.end()] = match[0]
-        return "".join(characters)
+    def word_end(self, code: str, start: int) -> int:
+        """How far an editor that rewrites words goes: to just past the end of any name."""
+        match = re.compile(f"(?s)[{self.typing.name_start}0-9]*+.?").match(code, start)
+        return match.end() if match else start
 
 
 @cache

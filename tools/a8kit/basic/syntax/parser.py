@@ -1,8 +1,7 @@
 """Turns the text of one line into tokens, accepting exactly what the dialect's editor accepts.
 
-The parser follows the grammar twice at most: first skipping the alternatives that can't match the
-next word, which is quick; then, if that fails or comes near the stack limit, trying every
-alternative as the machine does, to fail just where it fails.
+The parser tries every alternative of the grammar in turn, as the machine does, so as to fail just
+where that fails. It is slow, so each statement goes to `shortcut` first.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,18 +12,18 @@ from a8kit.atascii import INVERSE
 from a8kit.basic import tokens
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.program import Line, Statement
-from a8kit.basic.syntax.lexer import EOL, QUOTED, LineError, lexer_of, to_bytes
+from a8kit.basic.syntax.lexer import EOL, QUOTED, LineError, lexer_of, normal_video, to_bytes
 from a8kit.basic.syntax.operands import variable_token
+from a8kit.basic.syntax.shortcut import shortcut_of
 
 _FAILED = -1
 _ERROR_WORD = "ERROR-"
-_SKIPPED_DEPTH = 8  # No skipped alternative goes this many levels deeper than its rule.
 
 # What starts at a position: its operator token or 0, and its kind of operand or "".
 _Kind = tuple[int, str]
 # Its kind, where it starts after any blanks, where the operator ends, where the name ends.
 _Word = tuple[_Kind, int, int, int]
-_Step = tuple[Callable[["_Parser", int, Any, int], int], Any, int]
+_Step = tuple[Callable[["_Parser", int, Any, int], int], Any]
 _Plan = tuple[tuple[_Step, ...], ...]
 
 
@@ -40,12 +39,9 @@ class LineSyntaxError(Exception):
         """The grammar's symbols that would have matched there."""
         self.mark = parser.mark
         """The character that the machine shows in inverse video: 0 for none."""
-        self.looked_at = [word[1] for word in parser.words.values()]
-        """Where each word starts that the machine read on the way."""
-
-
-class _TooDeepError(Exception):
-    pass
+        self.text = parser.typed[:-1]
+        """The line as the editor leaves it, which may have rewritten the words that it read."""
+        self.start = parser.first_word
 
 
 def enter_line(
@@ -58,14 +54,12 @@ def enter_line(
     return _fitting(Line(number, parse_line(text, start, variables, dialect)), start)
 
 
-def store_error(
-    number: int, text: str, start: int, error: LineSyntaxError, dialect: Dialect
-) -> Line:
+def store_error(number: int, error: LineSyntaxError) -> Line:
     """The ERROR line that the machine stores, with one character marked in inverse video."""
-    text = lexer_of(dialect).as_rewritten(text, error.looked_at)
+    text = error.text
     marked = chr(ord(text[error.mark : error.mark + 1] or " ") % QUOTED | INVERSE)
     text = text[: error.mark] + marked + text[error.mark + 1 :] if error.mark else text
-    return _error_line(number, text[start:].lstrip(" "), start)
+    return _error_line(number, text[error.start :], error.start)
 
 
 def _error_line(number: int, text: str, start: int) -> Line:
@@ -90,13 +84,39 @@ def parse_line(
     known = len(variables)
     try:
         try:
-            return _Parser(text, variables, dialect, quick=True).statements(start)
-        except (LineSyntaxError, _TooDeepError):
+            return _parse_quickly(text, start, variables, dialect)
+        except LineSyntaxError:
+            # What the machine stores depends on all that it read, so that is done over.
             _forget(variables, known)
-            return _Parser(text, variables, dialect, quick=False).statements(start)
+            return parse_exactly(text, start, variables, dialect)
     except (LineSyntaxError, LineError):
         _forget(variables, known)
         raise
+
+
+def parse_exactly(
+    text: str, start: int, variables: dict[str, int], dialect: Dialect
+) -> tuple[Statement, ...]:
+    """As `parse_line`, with no shortcut."""
+    return _Parser(text, variables, dialect).statements(start)
+
+
+def _parse_quickly(
+    text: str, position: int, variables: dict[str, int], dialect: Dialect
+) -> tuple[Statement, ...]:
+    line, shortcut = text + EOL, shortcut_of(dialect).statement
+    parser = None
+    statements: list[Statement] = []
+    while position < len(line):
+        known = len(variables)
+        found = shortcut(line, position, variables)
+        if not found:
+            _forget(variables, known)
+            parser = parser or _Parser(text, variables, dialect)
+            found = parser.statement(position, is_first=not statements)
+        statement, position = found
+        statements.append(statement)
+    return tuple(statements)
 
 
 def parse_leniently(
@@ -106,14 +126,14 @@ def parse_leniently(
 
     A statement that makes no sense has None for tokens, and is taken to reach to the next colon.
     """
-    parser = _Parser(text, {}, dialect, quick=True)
+    parser = _Parser(text, {}, dialect)
     position = first = start
     while position < len(parser.text):
         start = parser.word(position)[1]
         parser.variables = {}
         try:
             statement, position = parser.statement(position, is_first=position == first)
-        except (LineSyntaxError, LineError, _TooDeepError):
+        except (LineSyntaxError, LineError):
             statement, position = None, parser.next_colon(start) + 1
         parser.expressions.clear()
         parser.words.clear()
@@ -128,17 +148,18 @@ def _forget(variables: dict[str, int], keep: int) -> None:
 class _Parser:
     """Each matching method takes a position and returns the next one, or `_FAILED`."""
 
-    def __init__(self, text: str, variables: dict[str, int], dialect: Dialect, quick: bool) -> None:
+    def __init__(self, text: str, variables: dict[str, int], dialect: Dialect) -> None:
         self.dialect = dialect
         self.lexer = lexer_of(dialect)
-        self.planner = _planner_of(dialect)
+        self.plans = _plans_of(dialect)
         self.text = text + EOL
+        self.rewrites = dialect.typing.inverse_video == "anywhere"
+        self.typed = self.text
+        """The line so far: see `Typing.inverse_video`."""
         self.code, self.keywords = self.lexer.views(self.text)
         self.variables = variables
-        self.quick = quick
-        self.max_depth = dialect.max_depth - _SKIPPED_DEPTH * quick
         self.output = bytearray()
-        self.statement_start = 0
+        self.first_word = 0
         self.is_first = True
         self.words: dict[int, _Word] = {}
         self.expressions: dict[tuple[int, int], tuple[int, bytearray, int]] = {}
@@ -154,9 +175,12 @@ class _Parser:
 
     def statement(self, position: int, is_first: bool) -> tuple[Statement, int]:
         start = self.word(position)[1]
-        token, position = self.lexer.statement(self.keywords, start)
+        self.first_word = start if is_first else self.first_word
+        # Only its first word has been made upper case, so -move and "go to" are no keywords.
+        keywords = normal_video(self.typed) if self.rewrites else self.keywords
+        token, position = self.lexer.statement(keywords, start)
         self.output = bytearray()
-        self.statement_start, self.is_first = start, is_first
+        self.is_first = is_first
         position = self.rule(position, token, 0)
         if position == _FAILED:
             raise LineSyntaxError(self, start)
@@ -174,6 +198,8 @@ class _Parser:
         assert match
         group, end = match.lastindex, match.end()
         start = match.start(group) if group else end
+        if self.rewrites:
+            self.rewrite(start)
         operator, operator_end = self.lexer.operator(self.keywords, start)
         if group != 1:
             operand = "" if group is None else "<number>" if group == 2 else "<string>"
@@ -185,6 +211,13 @@ class _Parser:
         word = self.words[position] = ((operator, operand), start, operator_end, end)
         return word
 
+    def rewrite(self, start: int) -> None:
+        end = self.lexer.word_end(self.code, start)
+        if self.typed[start:end] != self.code[start:end]:
+            self.typed = self.typed[:start] + self.code[start:end] + self.typed[end:]
+            # A second try may now read 1.5e3 to its end.
+            self.expressions.clear()
+
     def fail(self, position: int, symbol: str) -> int:
         self.stopped_at = position
         if position > self.furthest:
@@ -194,21 +227,18 @@ class _Parser:
         return _FAILED
 
     def rule(self, start: int, name: str | int, depth: int) -> int:
-        if depth > self.max_depth:
-            if self.quick:
-                raise _TooDeepError
+        if depth > self.dialect.max_depth:
             limit = f"too many terms or brackets for {self.dialect.title} (error 14)"
             raise LineError(start, f"{limit}: split the statement")
-        kind = (self.words.get(start) or self.word(start))[0] if self.quick else None
         written = len(self.output)
         retrying = False
-        for steps in self.planner[name, kind]:
+        for steps in self.plans[name]:
             if retrying:
                 self.mark = max(self.mark, self.stopped_at)
                 del self.output[written:]
             position = start
-            for method, argument, levels in steps:
-                position = method(self, position, argument, depth + levels)
+            for method, argument in steps:
+                position = method(self, position, argument, depth + 1)
                 if position == _FAILED:
                     break
             else:
@@ -224,8 +254,10 @@ class _Parser:
             self.output += output
             return end
         written = len(self.output)
+        typed = self.typed
         end = self.rule(start, name, depth)
-        self.expressions[start, depth] = end, self.output[written:], self.stopped_at
+        if self.typed is typed:
+            self.expressions[start, depth] = end, self.output[written:], self.stopped_at
         return end
 
     def unless(self, position: int, name: str, depth: int) -> int:
@@ -279,7 +311,10 @@ class _Parser:
 
     def number(self, position: int, symbol: str, _: int) -> int:
         start = (self.words.get(position) or self.word(position))[1]
-        number = self.lexer.number(self.code, start)
+        if self.rewrites and self.code[start] == "$":
+            self.word(start + 1)
+        is_decimal = self.rewrites and self.code[start] != "$"
+        number = self.lexer.number(self.typed if is_decimal else self.code, start)
         if not number:
             return self.fail(start, symbol)
         self.output += number[0]
@@ -298,8 +333,7 @@ class _Parser:
     def rest_of_line(self, position: int, symbol: str, _: int) -> int:
         # A ruler that has its line to itself keeps none of its dashes, nor even the line end.
         if symbol != "<ruler>" or not self.is_first:
-            text = self.lexer.as_rewritten(self.text, [self.statement_start])
-            self.output += to_bytes(text[position:].lstrip(" "))
+            self.output += to_bytes(self.typed[position:].lstrip(" "))
         return len(self.text)
 
     def line_start(self, position: int, symbol: str, _: int) -> int:
@@ -322,69 +356,28 @@ _READERS = {
     "<line-start>": _Parser.line_start,
     "<statement>": _Parser.next_statement,
 }
-_OPERANDS = {symbol: symbol for symbol in ("<variable>", "<string-variable>")} | {
-    "<label>": "<variable>",
-    "<number>": "<number>",
-    "<string>": "<string>",
-}
 
 
-class _Planner(dict[tuple[str | int, _Kind | None], _Plan]):
-    """Each rule or statement as steps to take: all its alternatives, or those that suit a word."""
+class _Plans(dict[str | int, _Plan]):
+    """The alternatives of each rule or statement, as steps to take."""
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
-        self.steps: dict[str, _Step] = {}
 
-    def __missing__(self, key: tuple[str | int, _Kind | None]) -> _Plan:
-        name, kind = key
-        plan = []
-        for symbols in self.dialect.rules[name]:
-            if kind and not self.can_start(symbols, kind):
-                continue
-            steps = tuple(map(self.step, symbols))
-            if kind and symbols and self.is_rule(symbols[0]):
-                inner = self[symbols[0], kind]
-                if len(inner) == 1:
-                    # With no choice left to make, the inner rule's steps can be taken directly.
-                    taken = ((method, what, levels + 1) for method, what, levels in inner[0])
-                    steps = (*taken, *steps[1:])
-            plan.append(steps)
-        self[key] = tuple(plan)
-        return self[key]
-
-    def is_rule(self, symbol: str) -> bool:
-        return symbol in self.dialect.rules and symbol[0] != "<"
-
-    def can_start(self, symbols: tuple[str, ...], kind: _Kind) -> bool:
-        if not symbols:
-            return True
-        if self.is_rule(symbols[0]):
-            return bool(self[symbols[0], kind])
-        if symbols[0] in _OPERANDS:
-            return _OPERANDS[symbols[0]] == kind[1]
-        method, wanted, _levels = self.step(symbols[0])
-        return method is not _Parser.operator or kind[0] in wanted[1]
+    def __missing__(self, name: str | int) -> _Plan:
+        self[name] = tuple(tuple(map(self.step, each)) for each in self.dialect.rules[name])
+        return self[name]
 
     def step(self, symbol: str) -> _Step:
-        if symbol not in self.steps:
-            self.steps[symbol] = self.new_step(symbol)
-        return self.steps[symbol]
-
-    def new_step(self, symbol: str) -> _Step:
-        if self.is_rule(symbol):
-            return _Parser.expression if symbol == "expression" else _Parser.rule, symbol, 1
+        if self.dialect.is_rule(symbol):
+            return _Parser.expression if symbol == "expression" else _Parser.rule, symbol
         if symbol in _READERS:
-            return _READERS[symbol], symbol, 0
-        if symbol[0] == "!" and self.is_rule(symbol[1:]):
-            return _Parser.unless, symbol[1:], 0
-        # The lexer knows only the first token of each spelling. The grammar says which is meant.
-        first_spelt = lexer_of(self.dialect).first_code_spelt
-        codes = self.dialect.operator_set(symbol)
-        spelt = {first_spelt[self.dialect.operators[code].spelling]: code for code in codes}
-        return _Parser.operator, (symbol, spelt), 0
+            return _READERS[symbol], symbol
+        if symbol[0] == "!" and self.dialect.is_rule(symbol[1:]):
+            return _Parser.unless, symbol[1:]
+        return _Parser.operator, (symbol, lexer_of(self.dialect).operators_of(symbol))
 
 
 @cache
-def _planner_of(dialect: Dialect) -> _Planner:
-    return _Planner(dialect)
+def _plans_of(dialect: Dialect) -> _Plans:
+    return _Plans(dialect)

@@ -58,10 +58,9 @@ class _Recognizer:
             for symbols in self.dialect.rules[name] if depth < _DEEPEST else ():
                 position = start
                 for symbol in symbols:
-                    is_rule = symbol in self.dialect.rules and symbol[0] != "<"
                     position = (
                         self.rule(symbol, position, depth + 1)
-                        if is_rule
+                        if self.dialect.is_rule(symbol)
                         else self.token(symbol, position)
                     )
                     if position == _FAILED:
@@ -78,6 +77,4 @@ class _Recognizer:
         if symbol == "<anything>":
             return len(self.kinds)
         kind = self.kinds[position] if position < len(self.kinds) else ""
-        if symbol in self.dialect.rules or symbol.removeprefix("~") in self.dialect.operator_codes:
-            return position + 1 if kind in self.dialect.operator_set(symbol) else _FAILED
-        return position + 1 if kind == symbol else _FAILED
+        return position + 1 if kind in (symbol, *self.dialect.operator_set(symbol)) else _FAILED
