@@ -1,11 +1,16 @@
 """A program together with where each of its lines came from."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal
 from a8kit.basic.dialects import Dialect, dialect_named
 from a8kit.basic.program import Program
 from a8kit.basic.syntax.source import Document, SourceLine
+
+if TYPE_CHECKING:
+    from a8kit.basic.syntax.emitter import SourceMap
+    from a8kit.basic.syntax.tree import Tree
 
 NOTE_PREFIX = "; a8kit "
 """What starts the comments that `listing.notes` reads and writes."""
@@ -23,6 +28,19 @@ class Listing(NamedTuple):
     """The rows of the notes that hold a line's bytes, with that line's number."""
 
 
+class Origin(NamedTuple):
+    """What leads from a compiled or minified program back to what its author wrote."""
+
+    tree: "Tree"
+    """The program's own tree, whose spans are in the author's files."""
+    places: "SourceMap"
+    """A statement that the author didn't write, as in a support routine, has 0 for its line."""
+    names: Mapping[str, str]
+    """From the author's name for a variable to the program's, where the two differ."""
+    texts: Mapping[str, list[str]]
+    """The rows of each file that the spans are in."""
+
+
 class Reading(NamedTuple):
     """A program, with what was learnt while reading it."""
 
@@ -33,6 +51,8 @@ class Reading(NamedTuple):
     """None for a tokenized file."""
     errors: tuple[Diagnostic, ...] = ()
     """The mistakes in a listing that was read with `tolerant`. `program` lacks those lines."""
+    origin: Origin | None = None
+    """Set if `program` was made from other text by a transform: see `trees.transformed`."""
 
     @property
     def dialect(self) -> Dialect:
@@ -41,6 +61,9 @@ class Reading(NamedTuple):
     @property
     def source_lines(self) -> dict[int, int]:
         """From each line number to its line in the file, or in the listing of a tokenized file."""
+        if self.origin:
+            places = self.origin.places
+            return {line.number: places[line.number, 0].line for line in self.program.lines}
         if self.listing:
             return {number: source.row for number, source in self.listing.lines.items()}
         return {line.number: row for row, line in enumerate(self.program.lines, 1)}

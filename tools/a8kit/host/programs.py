@@ -34,6 +34,10 @@ class ProgramFile(NamedTuple):
 
         return Path(self.host_file)
 
+    def with_reading(self, reading: Reading) -> "ProgramFile":
+        """The same file as a transform has left it. `Atari` runs this as it would the original."""
+        return self._replace(data=save_file(reading), reading=reading)
+
     @property
     def name(self) -> str:
         """What the user called it, for messages."""

@@ -42,7 +42,7 @@ _BRACKETED = r'(?s)\["(.*?)"\]'
 _REMARK = r"(?i:(?::|THEN) *+(?:REM|DATA|(?:RE?|DA?T?)?\.).*)"
 
 # The names in basicParser's ["..."] strings.
-_NAMES = {
+CHARACTER_NAMES = {
     name: code
     for code, name in enumerate(
         """heart rbranch rline tlcorner lbranch blcorner udiag ddiag rtriangle brblock ltriangle
@@ -182,8 +182,8 @@ def _bracketed_string(written: str, start: int) -> str:
             video ^= atascii.INVERSE
         elif match[2] is None:
             content += chr(ord(match[0]) % QUOTED ^ video)
-        elif match[2] in _NAMES:
-            content += chr(_NAMES[match[2]] ^ video) * int(match[1] or 1)
+        elif match[2] in CHARACTER_NAMES:
+            content += chr(CHARACTER_NAMES[match[2]] ^ video) * int(match[1] or 1)
         else:
             raise LineError(start + match.start(), "basicParser has no character of this name")
     return '"' + content.replace('"', chr(QUOTED + _QUOTE)) + '"'
