@@ -206,3 +206,13 @@ def test_doctor_says_what_is_wrong(monkeypatch):
     monkeypatch.setenv("A8KIT_ATARI800", "nowhere")
     result = a8kit("doctor")
     assert (result.exit_code, "apt install atari800" in result.stdout) == (1, True)
+
+
+def test_the_printer_the_sound_and_a_paddle_in_a_script():
+    Path("p.lst").write_text("10 INPUT A:SOUND 0,99,10,8:LPRINT PADDLE(0):FOR I=1 TO 99:NEXT I\n")
+    Path("s.txt").write_text("paddle 0 99\nenter 1\nwait for prompt\n")
+    assert a8kit("run p.lst --script s.txt --printer out.txt --wav out.wav").exit_code == 0
+    assert Path("out.txt").read_text() == "99\n"
+    assert max(Path("out.wav").read_bytes()[44:]) > 0
+    for option in ("--printer p.lst", "--wav out.txt"):
+        assert a8kit(f"run p.lst {option}").exit_code == 1

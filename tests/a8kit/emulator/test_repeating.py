@@ -30,7 +30,8 @@ def test_a_seed_gives_one_game_and_its_neighbour_another(atari, start, hardware_
 def test_a_seed_gives_the_same_numbers_on_any_machine_after_any_delay(atari, start):
     rolls = []
     for delay, options in ((1, {}), (77, {"machine": "800", "video": "pal"})):
-        start(*ASK_AND_ROLL, seed=-5, **options)
+        # Another OS would round the last digit in its own way.
+        start(*ASK_AND_ROLL, seed=-5, os_rom=None, **options)
         atari.wait(delay)
         atari.enter("0")
         rolls.append((atari.vars["R"], atari.vars["P"]))

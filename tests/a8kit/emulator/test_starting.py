@@ -85,7 +85,7 @@ def test_the_real_serial_protocol_is_slower(atari, start):
 
 
 @pytest.mark.parametrize("machine", ["xl", "800"])
-def test_runs_on_roms_from_files(atari, start, tmp_path, machine):
+def test_runs_on_roms_from_files(atari, listing, tmp_path, machine):
     """The ROMs are the emulator's own, changed just enough to tell."""
     with closing(Monitor(Settings(machine="800"))) as monitor:
         basic_rom = monitor.memory[0xA000:0xC000].replace(b"Ready", b"Howdy")
@@ -94,7 +94,7 @@ def test_runs_on_roms_from_files(atari, start, tmp_path, machine):
     roms = {"os_rom": tmp_path / "os.rom", "basic_rom": tmp_path / "basic.rom"}
     roms["os_rom"].write_bytes(os_rom)
     roms["basic_rom"].write_bytes(basic_rom)
-    start("10 PRINT PEEK(57344)", machine=machine, **roms)
+    atari.run(listing("10 PRINT PEEK(57344)"), machine=machine, **roms)
     atari.wait_for_prompt()
     assert atari.screen.text.split() == ["85", "Howdy"]
 

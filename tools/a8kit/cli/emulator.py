@@ -23,7 +23,9 @@ _PROFILE_LINES, _PROFILE_TEXT = 20, 60
 
 _MACHINE_OPTIONS: list[_Option] = [
     click.option(
-        "--machine", type=click.Choice(MACHINES), help="An 800XL or a 48K 800.  [default: xl]"
+        "--machine",
+        type=click.Choice(MACHINES),
+        help="An 800XL, a 130XE or a 48K 800.  [default: xl]",
     ),
     click.option("--video", type=click.Choice(VIDEO_SYSTEMS), help="[default: ntsc]"),
     click.option("--os-rom", metavar="FILE", help="An OS ROM in place of AltirraOS."),
@@ -42,6 +44,7 @@ _PROGRAM_OPTIONS: list[_Option] = [
         "--drive", "drives", metavar="IMAGE", multiple=True, help="Put an image in the next drive."
     ),
     click.option("--save-disk", metavar="OUT.ATR", help="Keep drive 1 as the program leaves it."),
+    click.option("--printer", metavar="OUT.TXT", help="Keep what the program sends to P:."),
     *_MACHINE_OPTIONS,
     click.option(
         "--no-basic",
@@ -88,6 +91,7 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 @click.option("--seed", type=int, metavar="N", help="The seed of RND.  [default: 0]")
 @click.option("--screenshot", metavar="OUT.PNG", help="Save a picture of the last screen.")
 @click.option("--gif", metavar="OUT.GIF", help="Save the whole run as an animation.")
+@click.option("--wav", metavar="OUT.WAV", help="Save the sound. That takes as long as it lasts.")
 @click.option("--profile", is_flag=True, help="Show the lines where emulated time went.")
 @click.option(
     "--no-collisions",
@@ -169,6 +173,16 @@ def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:
     help="Where to play.  [default: a window, if there is a display]",
 )
 @click.option("--seed", type=int, metavar="N", help="The seed of RND.  [default: a new one]")
+@click.option("--paddles", is_flag=True, help="The mouse turns paddles 0 and 1.")
+@click.option("--second-stick", is_flag=True, help="W, A, S, D and the left Ctrl are port 2.")
+@click.option("--gamepad", is_flag=True, help="The first gamepad is the joystick in port 1.")
+@click.option(
+    "--emulator-option",
+    "emulator_options",
+    metavar="WORD",
+    multiple=True,
+    help="Add a word to atari800's command line, as in --emulator-option=-fullscreen.",
+)
 @_with(_PROGRAM_OPTIONS)
 def play(program: str, **options: Any) -> None:
     """Play a program or a bootable image, in a window or in the terminal.

@@ -10,6 +10,9 @@ from a8kit.basic.numbers import to_bcd
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.debug.tracer import Tracer, tracing_for
 from a8kit.emulator.devices.drives import prepare_disks
+from a8kit.emulator.devices.printer import Printer
+from a8kit.emulator.devices.sound import Listener, Note, Voice, read_voices
+from a8kit.emulator.devices.sprites import Sprite, read_missiles, read_players
 from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.input.keyboard import UNHELD_KEYS, keystrokes
 from a8kit.emulator.input.press import UnfinishedPress
@@ -21,6 +24,8 @@ from a8kit.emulator.probe.layout import VARIABLES
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
+from a8kit.host.kinds import Kind
+from a8kit.host.outputs import Output
 from a8kit.host.programs import ProgramFile
 
 if TYPE_CHECKING:
@@ -41,6 +46,7 @@ class _Run(NamedTuple):
     waits: Waits
     inputs: Inputs
     tracer: Tracer | None
+    printer: Printer
 
 
 class Atari:
@@ -66,6 +72,7 @@ class Atari:
         Settings(**options)  # An unknown option fails here, not at the first run.
         self._defaults = options
         self._run: _Run | None = None
+        self._listener: Listener | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -139,6 +146,11 @@ class Atari:
         """Hold keys, the stick and the trigger down, from now to the end of a `with` block."""
         return self._running.inputs.hold(keys, stick, fire, port)
 
+    def paddle(self, number: int, value: int) -> None:
+        """Turn a paddle, numbered as in BASIC, to a value from 0 (right) to 228 (left)."""
+        self._started()
+        self._running.inputs.turn_paddle(number, value)
+
     def dictate_rnd(self, *values: float) -> None:
         """Make the next calls of RND return these values. Then the seed's numbers go on."""
         for value in values:
@@ -194,6 +206,42 @@ class Atari:
     @property
     def vars(self) -> Variables:
         return Variables(self._started())
+
+    @property
+    def players(self) -> tuple[Sprite, ...]:
+        """The four players as they are now: `atari.players[0].x`."""
+        return read_players(self._started())
+
+    @property
+    def missiles(self) -> tuple[Sprite, ...]:
+        return read_missiles(self._started())
+
+    @property
+    def voices(self) -> tuple[Voice, ...]:
+        """What the four voices are playing now: `atari.voices[0].pitch`."""
+        return read_voices(self._started())
+
+    def listen(self) -> None:
+        """From now on, keep a log of the sound. The machine then runs several times slower."""
+        self._listener = self._listener or Listener(self._running.machine)
+
+    @property
+    def notes(self) -> list[Note]:
+        """The notes that have begun since the last input, in order. Call `listen` first."""
+        return self._listening.notes_after(self._running.waits.news.since)
+
+    def save_sound(self, path: StrPath) -> None:
+        """Save all that has been heard since `listen` as a WAV file."""
+        from a8kit.emulator.devices.wav import render
+
+        machine, output = self._running.machine, Output(path, Kind.SOUND)
+        output.write(render(self._listening.changes, machine.frame, machine.settings))
+
+    @property
+    def printed(self) -> str:
+        """All that the program has sent to the printer, in the text form."""
+        self._started()
+        return self._running.printer.text
 
     @property
     def frame(self) -> int:
@@ -291,13 +339,20 @@ class Atari:
         machine = Machine(settings, disks, tracing_for(self._coverage))
         waits = Waits(machine, sources, self._save_failure_picture)
         tracer = Tracer(machine, sources, self._coverage) if self._coverage else None
-        self._run = _Run(machine, waits, Inputs(machine, waits), tracer)
+        self._run = _Run(machine, waits, Inputs(machine, waits), tracer, Printer(machine))
+        self._listener = None
 
     @property
     def _running(self) -> _Run:
         if self._run is None:
             raise A8Error("the machine is off: call run() or boot() first")
         return self._run
+
+    @property
+    def _listening(self) -> Listener:
+        if self._listener is None:
+            raise A8Error("nothing has been listened to: call listen() before the sound is made")
+        return self._listener
 
     def _started(self) -> Machine:
         """There is nothing to see at power-on, so a first look waits for the program."""

@@ -4,14 +4,14 @@ from typing import Literal, NamedTuple, TypedDict
 
 from a8kit.host.files import StrPath
 
-MACHINES = ("xl", "800")
+MACHINES = ("xl", "xe", "800")
 VIDEO_SYSTEMS = ("ntsc", "pal")
 
 
 class Options(TypedDict, total=False):
     """The keyword arguments of `Atari`, `Atari.run`, `Atari.boot` and `play`."""
 
-    machine: Literal["xl", "800"]
+    machine: Literal["xl", "xe", "800"]
     video: Literal["ntsc", "pal"]
     seed: int
     os_rom: StrPath | None
@@ -40,6 +40,11 @@ class Settings(NamedTuple):
     @property
     def frame_rate(self) -> float:
         return 49.86 if self.video == "pal" else 59.92
+
+    @property
+    def ports(self) -> int:
+        """For joysticks. Each takes two paddles."""
+        return 4 if self.machine == "800" else 2
 
     @property
     def scanlines(self) -> int:

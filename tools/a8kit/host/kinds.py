@@ -13,6 +13,7 @@ class Kind(Enum):
     DISK = "a disk image"
     PACKED = "an archive, a tape or a read-only image"
     PICTURE = "a picture"
+    SOUND = "a sound"
     TOKENIZED = "a tokenized program"
     TEXT = "text"
     ATASCII = "ATASCII text"
@@ -49,6 +50,8 @@ def kind_of_data(data: bytes) -> Kind:
     sample = data[:_SAMPLE_SIZE]
     if sample.startswith(_PICTURE_SIGNATURES):
         return Kind.PICTURE
+    if sample.startswith(b"RIFF") and sample[8:].startswith(b"WAVE"):
+        return Kind.SOUND
     if _has_save_header(sample):
         return Kind.TOKENIZED
     if sample.count(EOL) > sample.count(b"\n") and EOL in _not_utf8(sample):

@@ -16,7 +16,7 @@ _COVERAGE_PLUGIN = "a8kit-coverage"
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("atari", "Atari BASIC programs on atari800").addoption
-    option("--atari-machine", choices=("xl", "800"), default="xl", help="default: xl")
+    option("--atari-machine", choices=("xl", "xe", "800"), default="xl", help="default: xl")
     option("--atari-video", choices=("ntsc", "pal"), default="ntsc", help="default: ntsc")
     option("--atari-seed", type=int, default=0, metavar="N", help="for runs that give no seed")
     option("--atari-os-rom", metavar="FILE", help="an OS ROM in place of AltirraOS")

@@ -32,6 +32,8 @@ class Plan(NamedTuple):
     screenshot: StrPath | None = None
     gif: StrPath | None = None
     save_disk: StrPath | None = None
+    wav: StrPath | None = None
+    printer: StrPath | None = None
     profile: bool = False
 
 
@@ -77,13 +79,13 @@ def run_unattended(
         Atari(timeout=plan.timeout, coverage=coverage, **options) as atari,
     ):
         atari.run(source or program, files=files, drives=drives)
+        if plan.wav is not None:
+            atari.listen()
         recording = nullcontext() if plan.gif is None else atari.record(plan.gif)
         with _noting(failures), recording, _noting(failures), _interruptible(atari, signals):
             _follow(atari, steps, plan)
         saved_disk = _save_disk(atari, output, failures, warnings) if output else None
-        if plan.screenshot is not None:
-            with _noting(failures):
-                atari.screenshot(plan.screenshot)
+        _save_what_it_made(atari, plan, failures)
         profile = coverage.profile() if coverage else []
         return Outcome(
             atari.screen, atari.frame, atari.seed, profile, failures, warnings, saved_disk
@@ -93,9 +95,27 @@ def run_unattended(
 def _check(plan: Plan, inputs: list[str]) -> None:
     if plan.until is not None:
         check_visible(plan.until)
-    for picture in (plan.screenshot, plan.gif):
-        if picture is not None:
-            Output(picture, Kind.PICTURE, [*inputs, str(plan.script or "")])
+    kinds = (
+        (plan.screenshot, Kind.PICTURE),
+        (plan.gif, Kind.PICTURE),
+        (plan.wav, Kind.SOUND),
+        (plan.printer, Kind.TEXT),
+    )
+    for path, kind in kinds:
+        if path is not None:
+            Output(path, kind, [*inputs, str(plan.script or "")])
+
+
+def _save_what_it_made(atari: Atari, plan: Plan, failures: list[A8Error]) -> None:
+    if plan.screenshot is not None:
+        with _noting(failures):
+            atari.screenshot(plan.screenshot)
+    if plan.printer is not None:
+        with _noting(failures):
+            Output(plan.printer, Kind.TEXT).write(atari.printed.encode())
+    if plan.wav is not None:
+        with _noting(failures):
+            atari.save_sound(plan.wav)
 
 
 @contextmanager

@@ -158,6 +158,13 @@ def _fire(argument: str) -> _Action:
     return _holding(frames, fire=True, port=port) if frames else lambda atari: atari.fire(port)
 
 
+def _paddle(argument: str) -> _Action:
+    found = re.fullmatch(r"([0-7]) (\d{1,3})", " ".join(_words(argument)))
+    if not found or int(found[2]) > 228:
+        raise A8Error("paddle takes a number from 0 to 7 and a value from 0 to 228: paddle 0 114")
+    return lambda atari: atari.paddle(int(found[1]), int(found[2]))
+
+
 def _expect(argument: str) -> _Action:
     text = _text(argument)
     check_visible(text)
@@ -203,7 +210,14 @@ def _screenshot(argument: str) -> _Action:
     return lambda atari: atari.screenshot(name)
 
 
-_INPUTS = {"type": _type, "enter": _enter, "press": _press, "stick": _stick, "fire": _fire}
+_INPUTS = {
+    "type": _type,
+    "enter": _enter,
+    "press": _press,
+    "stick": _stick,
+    "fire": _fire,
+    "paddle": _paddle,
+}
 _VERBS = {
     **_INPUTS,
     "expect": _expect,

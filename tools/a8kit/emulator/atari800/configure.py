@@ -30,7 +30,8 @@ OS_BB02R3V4 OS_CC01R4 OS_BB01R3 OS_BB01R4 OS_BB01R59 OS_BB01R59A 5200 5200_A BAS
 BASIC_C XEGAME 400/800_CUSTOM XL/XE_CUSTOM 5200_CUSTOM BASIC_CUSTOM XEGAME_CUSTOM"""
 _NO_ROMS = "".join(f"ROM_{name}=\n" for name in _ROM_NAMES.split())
 
-_OS_SIZES = {"xl": 0x4000, "800": 0x2800}
+_OS_SIZES = {"xl": 0x4000, "xe": 0x4000, "800": 0x2800}
+_MACHINE_FLAGS = {"xl": "-xl", "xe": "-xe", "800": "-atari"}
 _BASIC_SIZE = 0x2000
 _MAX_DRIVES = 8
 _ATR_WRITE_PROTECT = 15
@@ -45,7 +46,7 @@ def prepare(
 ) -> list[str]:
     """Put everything that the emulator reads into `folder`, and return its command line."""
     if settings.machine not in MACHINES:
-        raise A8Error(f"the machine must be 'xl' or '800', not {settings.machine!r}")
+        raise A8Error(f"the machine must be 'xl', 'xe' or '800', not {settings.machine!r}")
     if settings.video not in VIDEO_SYSTEMS:
         raise A8Error(f"the video system must be 'ntsc' or 'pal', not {settings.video!r}")
     if len(disks) > _MAX_DRIVES:
@@ -55,7 +56,7 @@ def prepare(
     text = _CONFIGURATION + _NO_ROMS + drawing + configuration
     write_temporary(folder / "atari800.cfg", text.encode())
     command = [emulator.path, "-config", "atari800.cfg", f"-{settings.video}"]
-    command.append("-xl" if settings.machine == "xl" else "-atari")
+    command.append(_MACHINE_FLAGS[settings.machine])
     command.append("-basic" if settings.basic else "-nobasic")
     if not settings.sio_patch:
         command.append("-nopatch")
@@ -73,7 +74,7 @@ def disk_name(drive: int) -> str:
 
 
 def _rom_arguments(folder: Path, emulator: Emulator, settings: Settings) -> list[str]:
-    xl = settings.machine == "xl"
+    xl = settings.machine != "800"
     file_flag, revision_flag = ("-xlxe_rom", "-xl-rev") if xl else ("-osb_rom", "-800-rev")
     if settings.os_rom is not None:
         kind = f"the {settings.machine.upper()}'s OS ROM"
@@ -111,7 +112,7 @@ def built_in_os(path: str, machine: str) -> bytes:
     for landmark in _OS_LANDMARK.finditer(executable):
         end = landmark.start() + 0x10000 - _LANDMARK_ADDRESS
         handles_nmi_below_math_pack = executable[end - 5] < 0xD8
-        if handles_nmi_below_math_pack == (machine == "xl"):
+        if handles_nmi_below_math_pack == (machine != "800"):
             return executable[end - _OS_SIZES[machine] : end]
     raise EmulatorError(
         f"{path} would download Atari's ROMs, and its free OS can't be read from it.\n"

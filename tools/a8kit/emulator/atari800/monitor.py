@@ -68,9 +68,10 @@ class Monitor:
         *,
         arguments: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
+        true_speed: bool = False,
     ) -> None:
         """`arguments` and `environment` add to the emulator's usual ones, and override them."""
-        self._process = Process(settings, disks, arguments, environment or {})
+        self._process = Process(settings, disks, arguments, environment or {}, true_speed)
         self.folder = self._process.folder
         self.stops_in_a_life = self._process.stops_in_a_life
         self.memory = self._process.memory
@@ -197,6 +198,13 @@ class Monitor:
             raise JammedError(Jam(self.registers.pc, bytes(self.memory)))
         # The signal is heeded between frames, where no breakpoint is, whatever the PC says.
         return self._beam.line < self._scanlines
+
+    def resume_at_true_speed(self, seconds: float) -> None:
+        """Run to a breakpoint that is known to be about this far away."""
+        self._send(CONTINUE)
+        if not self._process.receive(int(2000 * seconds) + _ANSWER_MS):
+            raise self._process.fault("the emulator does not answer")
+        self._note_position(self._process.take_text())
 
     def _wait_longer(self, may_break_in: bool) -> None:
         for look in range(1, _LOOKS_BEFORE_GIVING_UP):

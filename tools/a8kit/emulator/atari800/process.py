@@ -42,6 +42,7 @@ class Process:
         disks: Sequence[bytes],
         arguments: Sequence[str],
         environment: Mapping[str, str],
+        true_speed: bool,
     ) -> None:
         emulator = find_emulator()
         self.stops_in_a_life = _LIFE_ON_SDL_2 if emulator.version >= (6, 0) else _LIFE_ON_SDL_1
@@ -54,7 +55,8 @@ class Process:
         self._fifo = -1
         try:
             command = prepare(self.folder, emulator, settings, disks)
-            self._start([*command, *HEADLESS, "-monitor", *arguments], environment)
+            headless = [it for it in HEADLESS if not (true_speed and it == "-turbo")]
+            self._start([*command, *headless, "-monitor", *arguments], environment)
         except BaseException:
             self.close()
             raise

@@ -36,8 +36,8 @@ def stick(bits: int, port: int) -> Button:
     paddle_triggers = (address for address, side in sides if bits & side)
     return Button(
         "the joystick" + _in_port(port),
-        Control.STICK_1 if port == 1 else Control.STICK_2,
-        frozenset({controls.STICK0 + port - 1, controls.PORTA, *paddle_triggers}),
+        Control.STICK_1 if port % 2 else Control.STICK_2,
+        frozenset({controls.STICK0 + port - 1, controls.stick_register(port), *paddle_triggers}),
         push(bits),
         push(0),
         [push(other) for other in (1, 2, 4, 8) if other != bits],
@@ -47,7 +47,7 @@ def stick(bits: int, port: int) -> Button:
 def trigger(port: int) -> Button:
     return Button(
         "the trigger" + _in_port(port),
-        Control.TRIGGER_1 if port == 1 else Control.TRIGGER_2,
+        Control.TRIGGER_1 if port % 2 else Control.TRIGGER_2,
         frozenset({controls.STRIG0 + port - 1, controls.TRIG0 + port - 1}),
         partial(Controls.set_trigger, port=port, pressed=True),
         partial(Controls.set_trigger, port=port, pressed=False),

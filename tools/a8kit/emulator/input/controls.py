@@ -17,7 +17,7 @@ DIRECTIONS = {
 
 TRIG0, CONSOL, KBCODE, SKSTAT, PORTA = 0xD010, 0xD01F, 0xD209, 0xD20F, 0xD300
 STICK0, PTRIG0, STRIG0, HELPFG, CH1, CH = 0x278, 0x27C, 0x284, 0x2DC, 0x2F2, 0x2FC
-VKEYBD, NO_KEY = 0x208, 0xFF
+VKEYBD, PADDL0, NO_KEY = 0x208, 0x270, 0xFF
 
 _POKMSK, _BRKKEY, _VBRKKY, _KEYDIS, _KEYDEL = 0x10, 0x11, 0x236, 0x26D, 0x2F1
 _BREAK_IRQ, _KEY_IRQ = 0x80, 0x40
@@ -30,9 +30,16 @@ def direction_bits(direction: str) -> int:
     return DIRECTIONS[direction.lower()]
 
 
-def check_port(port: int) -> None:
-    if port not in (1, 2):
-        raise A8Error(f"the joystick port must be 1 or 2, not {port!r}")
+def check_port(port: int, ports: int = 4) -> None:
+    if port not in range(1, ports + 1):
+        on_an_800 = ", or 3 or 4 on the 800" * (ports < 4)
+        choice = "1 or 2" if ports < 4 else "1 to 4"
+        raise A8Error(f"the joystick port must be {choice}{on_an_800}, not {port!r}")
+
+
+def stick_register(port: int) -> int:
+    """PORTA has the sticks in ports 1 and 2, and PORTB the other two."""
+    return PORTA + (port - 1) // 2
 
 
 def skstat_with(key: Keystroke) -> int:
@@ -43,13 +50,14 @@ def skstat_with(key: Keystroke) -> int:
 class Controls:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self._sticks = [0, 0]
+        self._sticks = [0, 0, 0, 0]
         self._console = 0
 
     def set_stick(self, port: int, bits: int) -> None:
         self._sticks[port - 1] = bits
-        pushed = self._sticks[0] | self._sticks[1] << 4
-        self.force(PORTA, pushed ^ 0xFF if pushed else None)
+        first = (port - 1) & 2
+        pushed = self._sticks[first] | self._sticks[first + 1] << 4
+        self.force(stick_register(port), pushed ^ 0xFF if pushed else None)
         self._shadow(STICK0 + port - 1, bits ^ 0x0F)
         for paddle, direction in enumerate(("left", "right"), 2 * (port - 1)):
             self._shadow(PTRIG0 + paddle, not bits & DIRECTIONS[direction])
@@ -57,6 +65,10 @@ class Controls:
     def set_trigger(self, port: int, pressed: bool) -> None:
         self.force(TRIG0 + port - 1, 0 if pressed else None)
         self._shadow(STRIG0 + port - 1, not pressed)
+
+    def set_paddle(self, number: int, value: int) -> None:
+        self.machine.probe.turn_paddle(number, value)
+        self._shadow(PADDL0 + number, value)
 
     def set_console(self, bit: int, pressed: bool) -> None:
         self._console = self._console | bit if pressed else self._console & ~bit
@@ -67,7 +79,7 @@ class Controls:
         machine = self.machine
         if not machine.memory[_POKMSK] & _KEY_IRQ:
             return "it has switched the keyboard's interrupt off in POKMSK (16)"
-        if machine.settings.machine == "xl" and machine.memory[_KEYDIS]:
+        if machine.settings.machine != "800" and machine.memory[_KEYDIS]:
             return "it has switched the keyboard off with KEYDIS (621)"
         return None
 

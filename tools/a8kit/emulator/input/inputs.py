@@ -29,8 +29,10 @@ from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
 from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
+from a8kit.errors import A8Error
 
 _ICHIDZ, _HATABS = 0x20, 0x31A
+_PADDLE_AT_LEFT = 228
 
 
 class Inputs:
@@ -62,13 +64,28 @@ class Inputs:
                 self._press_for_a_set_time(button)
 
     def tap_stick(self, direction: str, port: int, timeout: int) -> None:
-        check_port(port)
+        check_port(port, self._machine.settings.ports)
         button = buttons.stick(direction_bits(direction), port)
         self._tap(button, f"stick {direction}" + _port_note(port), timeout)
 
     def tap_trigger(self, port: int, timeout: int) -> None:
-        check_port(port)
+        check_port(port, self._machine.settings.ports)
         self._tap(buttons.trigger(port), "fire" + _port_note(port), timeout)
+
+    def turn_paddle(self, number: int, value: int) -> None:
+        """A paddle stays where it is put, so there is no moment to wait for."""
+        machine = self._machine
+        paddles = 2 * machine.settings.ports
+        if number not in range(paddles):
+            raise A8Error(f"this machine's paddles are 0 to {paddles - 1}, not {number!r}")
+        if value not in range(_PADDLE_AT_LEFT + 1):
+            raise A8Error(f"a paddle's value is 0 to {_PADDLE_AT_LEFT}, not {value!r}")
+        self._begin(f"paddle {number} to {value}")
+        self._controls.set_paddle(number, value)
+        # One turn of the loop that reads it, so that the test can look at what came of that.
+        machine.count_polls_from_here()
+        port = Control.STICK_2 if number & 2 else Control.STICK_1
+        self._waits.run(SETTLE_FRAMES, port | Control.KEY_WAIT)
 
     def press(self, name: str, timeout: int) -> None:
         description = f"press {name}"
@@ -87,7 +104,7 @@ class Inputs:
 
     @contextmanager
     def hold(self, keys: Sequence[str], stick: str | None, fire: bool, port: int) -> Iterator[None]:
-        check_port(port)
+        check_port(port, self._machine.settings.ports)
         held = [
             *([buttons.stick(direction_bits(stick), port)] if stick else []),
             *([buttons.trigger(port)] if fire else []),

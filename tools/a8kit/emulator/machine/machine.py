@@ -26,6 +26,8 @@ LONGEST_RUN = 120
 _CRITIC, _STMCUR = 0x42, 0x8A
 _DIRECT_MODE = 0x8000
 _OS_ROM = 0xC000
+# Other machines use these for their memory and their cartridge, or not at all.
+_PORTS_3_AND_4 = frozenset({0xD301, 0x27A, 0x27B, 0x286, 0x287, 0xD012, 0xD013})
 # The vertical blank's two stages, the display list, any IRQ, the keyboard, and the five timers.
 _INTERRUPT_VECTORS = (0x222, 0x224, 0x200, 0x216, 0x208, 0x210, 0x212, 0x214, 0x226, 0x228)
 
@@ -146,7 +148,7 @@ class Machine:
 
     def _handle(self, stop: Event) -> None:
         self._stops += 1
-        if isinstance(stop, events.Polled) and self.interpreter:
+        if isinstance(stop, events.Polled) and self.interpreter and self._is_control(stop.address):
             self.site = site_of(stop, self.memory, self.interpreter)
         self._tell(stop)
         match stop:
@@ -168,6 +170,9 @@ class Machine:
                 self.pause()
             case events.BasicLeft() | events.BootFailed():
                 self.pause()
+
+    def _is_control(self, address: int) -> bool:
+        return self.settings.ports == 4 or address not in _PORTS_3_AND_4
 
     def _on_key_wait(self) -> None:
         self._polls.forget()

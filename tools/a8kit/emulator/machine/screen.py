@@ -1,10 +1,11 @@
 """The text on the screen, read by following the display list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from a8kit import atascii
+from a8kit.errors import A8Error
 
 _SDMCTL, _SDLSTL, _CHBAS = 0x22F, 0x230, 0x2F4
 _PICTURE_SCANLINES = 240
@@ -15,6 +16,8 @@ MODE_BYTES = (0, 0, 40, 40, 40, 40, 20, 20, 10, 10, 20, 20, 20, 40, 40, 40)
 """Scanlines, and bytes at normal width, in one line of each ANTIC mode."""
 
 FIRST_WIDE_MODE, FIRST_BITMAP_MODE = 6, 8
+_PIXEL_BITS = (2, 1, 2, 1, 1, 2, 2, 1)
+_FINEST_MODE, _GPRIOR, _GTIA_MODES = 15, 0x26F, 0xC0
 
 _GLYPHS = dict(enumerate(atascii.GLYPHS * 2))
 # In the wide modes a code's top bits choose a colour, and CHBASE chooses one half of the font.
@@ -24,7 +27,9 @@ _HALF_FONTS = [bytes(code & 0x3F | half for code in range(256)) for half in (0, 
 class Screen:
     """The lines of the display that are in a text mode, from the top."""
 
-    def __init__(self, rows: tuple[bytes, ...]) -> None:
+    def __init__(self, rows: tuple[bytes, ...], bitmap: Sequence[tuple[int, bytes]] = ()) -> None:
+        """`bitmap` has the bits in a pixel, and the bytes, of each line that isn't text."""
+        self._bitmap = bitmap
         self.atascii = rows
         """Each row's characters as ATASCII codes, 128 higher where they are inverse."""
 
@@ -42,6 +47,16 @@ class Screen:
     def marked(self) -> str:
         """Like `text`, with inverse video between ⟦ and ⟧."""
         return "\n".join(atascii.to_text(row).rstrip() for row in self.atascii).rstrip()
+
+    def pixel(self, x: int, y: int) -> int:
+        """What LOCATE would give in a bitmap mode: the number that COLOR drew there."""
+        if not self._bitmap:
+            raise A8Error("the screen has no pixels, only text")
+        bits, row = self._bitmap[min(max(y, 0), len(self._bitmap) - 1)]
+        width, height = 8 * len(row) // bits, len(self._bitmap)
+        if not (0 <= x < width and 0 <= y < height):
+            raise A8Error(f"pixel {x},{y} is outside the picture, which is {width} by {height}")
+        return row[x * bits // 8] >> 8 - bits - x * bits % 8 & (1 << bits) - 1
 
     def __contains__(self, text: str) -> bool:
         return text in self.text
@@ -96,13 +111,14 @@ def line_data(memory: bytes | bytearray, address: int, length: int) -> bytes:
 
 
 def read_screen(memory: bytearray, display: Display) -> Screen:
-    return Screen(
-        tuple(
-            characters(mode, codes, display)
-            for mode, _, _, codes in display_lines(memory, display)
-            if mode < FIRST_BITMAP_MODE
-        )
-    )
+    text, bitmap = [], []
+    for mode, _, _, codes in display_lines(memory, display):
+        if mode < FIRST_BITMAP_MODE:
+            text.append(characters(mode, codes, display))
+        else:
+            is_gtia_mode = mode == _FINEST_MODE and memory[_GPRIOR] & _GTIA_MODES
+            bitmap.append((4 if is_gtia_mode else _PIXEL_BITS[mode - FIRST_BITMAP_MODE], codes))
+    return Screen(tuple(text), bitmap)
 
 
 def characters(mode: int, codes: bytes, display: Display) -> bytes:

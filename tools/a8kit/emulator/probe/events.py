@@ -40,6 +40,14 @@ class PromptReached(NamedTuple):
     """BASIC is about to read a line, from the keyboard or from a file for ENTER."""
 
 
+class SentToPrinter(NamedTuple):
+    character: int
+
+
+class PrinterClosed(NamedTuple):
+    """A channel to P: has been closed, as at the end of every LPRINT."""
+
+
 # Reasons to stop
 
 
@@ -99,6 +107,8 @@ Event = (
     Printed
     | CursorMoved
     | PromptReached
+    | SentToPrinter
+    | PrinterClosed
     | FrameEnded
     | LogFilled
     | DisplayChanged

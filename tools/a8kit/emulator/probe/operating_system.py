@@ -3,10 +3,19 @@
 import re
 
 from a8kit.emulator.probe.hooks import JMP, JSR, Hook, call, jump
+from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.probe.patcher import Patcher
 
 _HANDLER_TABLES, _TABLES_END = 0xE400, 0xE420
 _EDITOR_PUT, _SCREEN_PUT, _CIOV, _BLKBDV = 0xE406, 0xE416, 0xE456, 0xE471
+_PRINTER = {
+    0xE430: "printer_ready",
+    0xE432: "printer_close",
+    0xE436: "printer_put",
+    0xE438: "printer_ready",
+}
+# The font's "!", and the sixteen JMPs at $E450, mark each copy of the OS in a state.
+_FONT, _FONT_AND_VECTORS = 0xE008, rb"\x00\x18\x18\x18\x18\x00\x18\x00.{1088}(?:\x4c..){16}"
 
 _HOOKS = (
     Hook("the vertical blank", rb"(\x6c\x22\x02)", instead=jump("on_frame")),
@@ -18,6 +27,11 @@ _BOOT_SCREEN = Hook(
     "the boot screen",
     rb"\xad\x01\xd3\x49\x80\x8d\x01\xd3\x30.(\x20..)",
     instead=call("on_boot_failed"),
+)
+_PADDLES = Hook(
+    "the paddles",
+    rb"(\xbd\x00\xd2)\x9d\x70\x02",
+    instead=b"\xbd" + LABELS["paddles"].to_bytes(2, "little"),  # LDA paddles,X
 )
 
 
@@ -32,13 +46,24 @@ def hook_os(patcher: Patcher, memory: bytes) -> None:
         _SCREEN_PUT: _wrap_put(patcher, memory, _SCREEN_PUT, "before_screen_put"),
         _CIOV + 1: patcher.add_stub(call("on_cio") + JMP + memory[_CIOV + 1 : _CIOV + 3]),
         _BLKBDV + 1: patcher.add_stub(call("on_bye") + JMP + memory[_BLKBDV + 1 : _BLKBDV + 3]),
+        **{vector: LABELS[routine] - 1 for vector, routine in _PRINTER.items()},
     }
     # The state holds the ROM that is switched in, and the emulator's master copy.
     for tables in re.finditer(re.escape(memory[_HANDLER_TABLES:_TABLES_END]), patcher.original):
         origin = tables.start() - _HANDLER_TABLES
         for address, target in vectors.items():
             patcher.state[origin + address : origin + address + 2] = target.to_bytes(2, "little")
-        _keep_xl_checksums(patcher.original, patcher.state, origin + 0xC000)
+    _mend_checksums(patcher)
+
+
+def hook_paddles(patcher: Patcher) -> None:
+    patcher.apply(_PADDLES, "the OS")
+    _mend_checksums(patcher)
+
+
+def _mend_checksums(patcher: Patcher) -> None:
+    for font in re.finditer(_FONT_AND_VECTORS, patcher.original, re.DOTALL):
+        _keep_xl_checksums(patcher.original, patcher.state, font.start() - _FONT + 0xC000)
 
 
 def _wrap_put(patcher: Patcher, memory: bytes, vector: int, before: str) -> int:

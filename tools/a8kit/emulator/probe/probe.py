@@ -19,7 +19,7 @@ from a8kit.emulator.probe.layout import (
     VARIABLES,
     free_room,
 )
-from a8kit.emulator.probe.operating_system import hook_os
+from a8kit.emulator.probe.operating_system import hook_os, hook_paddles
 from a8kit.emulator.probe.patcher import MissingHookError, Patcher
 
 
@@ -55,7 +55,8 @@ _STOPS: dict[int, Event] = {
     11: events.TraceFilled(before_new_program=False),
     12: events.TraceFilled(before_new_program=True),
 }
-_LOG_RECORD = re.compile(rb"\xff(.)|[^\xff]+", re.DOTALL)
+_LOG_RECORD = re.compile(rb"\xff([\x02\x03].|[^\x02\x03])|[^\xff]+", re.DOTALL)
+_LOG_PRINTER, _LOG_PRINTER_CLOSED = 2, 3
 _RECORDS: dict[bytes, Event] = {
     b"\x01": events.PromptReached(),
     b"\x40": events.CursorMoved(to_editor=True),
@@ -83,8 +84,8 @@ class Probe:
         self._memory = monitor.memory
         self._settings = settings
         self._tracing = tracing
-        self._log_ends_in_record = False
-        """Whether the last stop came between the two bytes of a record."""
+        self._unfinished_record = b""
+        """A frame can end between the bytes of one of the log's records."""
 
     # Getting in
 
@@ -115,6 +116,17 @@ class Probe:
             for room in free_room():
                 stubs = image[room.start - IMAGE_START : room.stop - IMAGE_START]
                 self.monitor.load(room.start, bytes(stubs))
+
+    def turn_paddle(self, number: int, value: int) -> None:
+        """POKEY's registers for the paddles share their addresses with those for sound, so they
+        can't be forced. The OS is made to read ours, but only now: a window has the mouse.
+        """
+        if not self._get("paddles_are_hooked"):
+            patcher = Patcher(self.monitor.save_state(), bytearray())
+            hook_paddles(patcher)
+            self.monitor.load_state(bytes(patcher.state))
+            self._set("paddles_are_hooked", 1)
+        self.monitor.write(LABELS["paddles"] + number, bytes([value]))
 
     def _hook(self, interpreter: Interpreter, patcher: Patcher) -> None:
         purposes = (
@@ -185,15 +197,19 @@ class Probe:
     def _read_log(self, start: int) -> Iterator[Event]:
         ring = bytes(self._memory[_LOG : _LOG + 0x100])
         count = self._memory[_LOG_END] - start & 0xFF
-        data = b"\xff" * self._log_ends_in_record + (ring * 2)[start : start + count]
+        data = self._unfinished_record + (ring * 2)[start : start + count]
         end = 0
-        for record in _LOG_RECORD.finditer(data):
+        while record := _LOG_RECORD.match(data, end):
             end = record.end()
             if record[1] is None:
                 yield events.Printed(record[0])
             elif record[1] in _RECORDS:
                 yield _RECORDS[record[1]]
-        self._log_ends_in_record = end < len(data)
+            elif record[1][0] == _LOG_PRINTER:
+                yield events.SentToPrinter(record[1][1])
+            elif record[1][0] == _LOG_PRINTER_CLOSED:
+                yield events.PrinterClosed()
+        self._unfinished_record = data[end:]
 
     def _reason(self) -> Event:
         memory, number = self._memory, self.monitor.registers.a

@@ -36,6 +36,8 @@ class News:
 
     def __init__(self, machine: Machine) -> None:
         self.transcript = Transcript(machine)
+        self.since = 0
+        """The frame of the last input."""
         self._machine = machine
         self._past: _Past | None = None
         self._shown: set[int] = set()
@@ -44,6 +46,7 @@ class News:
         machine.observers.append(self._on_event)
 
     def start_input(self) -> None:
+        self.since = self._machine.frame
         self.transcript.clear()
         self.take_screen_as_old()
 
@@ -51,6 +54,7 @@ class News:
         """Everything on the screen is new, and nothing that was printed before."""
         self.transcript.clear()
         self.transcript.note_display()
+        self.since = self._machine.frame
         self._past = None
 
     def take_screen_as_old(self) -> None:

@@ -6,10 +6,14 @@ from typing import Unpack
 
 from a8kit.disk.image import ATR_HEADER_SIZE
 from a8kit.emulator.devices.drives import prepare_disks
-from a8kit.emulator.devices.saving import DiskOutput, lost_file
+from a8kit.emulator.devices.saving import DiskOutput
 from a8kit.emulator.options import Options, Settings
+from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
+from a8kit.host.kinds import Kind
+from a8kit.host.outputs import Output
 from a8kit.host.programs import ProgramFile
+from a8kit.runner.play.accessories import Accessories
 from a8kit.runner.play.terminal import play_in_terminal
 from a8kit.runner.play.window import has_display, play_in_window
 from a8kit.runner.signals import instead_of_dying
@@ -23,6 +27,11 @@ def play(
     terminal: bool | None = None,
     save_disk: StrPath | None = None,
     announce: Callable[[str], None] = print,
+    printer: StrPath | None = None,
+    paddles: bool = False,
+    second_stick: bool = False,
+    gamepad: bool = False,
+    emulator_options: Sequence[str] = (),
     **options: Unpack[Options],
 ) -> None:
     """Play a program or a bootable image until the player quits.
@@ -30,15 +39,24 @@ def play(
     With `terminal` None, play in the terminal only where there is no display. Without a `seed`,
     every game is different. `save_disk` keeps the disk in drive 1 as the program leaves it.
     `announce` is given the keys, and anything else that the player should know.
+    `printer` keeps what is sent to P:. The four arguments after it are for the window.
     """
     settings = Settings(**({"seed": int.from_bytes(os.urandom(4))} | options))
     output = None if save_disk is None else DiskOutput(save_disk, program, [*files, *drives])
     disks, _ = prepare_disks(program, files, drives)
+    inputs = [program.path if isinstance(program, ProgramFile) else program]
+    paper = None if printer is None else Output(printer, Kind.TEXT, [*inputs, *files])
+    accessories = Accessories(paddles, second_stick, gamepad, False, tuple(emulator_options))
     if not has_display() if terminal is None else terminal:
-        disk, unfinished, jam = play_in_terminal(settings, disks)
+        if accessories != Accessories():
+            raise A8Error("paddles, a second stick, a gamepad and emulator options need a window")
+        ending = play_in_terminal(settings, disks)
     else:
-        disk, jam = play_in_window(settings, disks, announce, seeded="seed" in options)
-        unfinished = lost_file(disks[0], disk) if output else None
+        accessories = accessories._replace(printer=paper is not None)
+        ending = play_in_window(settings, disks, announce, accessories, seeded="seed" in options)
+    disk, unfinished, printed, jam = ending
+    if paper:
+        paper.write(printed.encode())
     if output:
         # A second Ctrl-C from an impatient player must not cost the whole game.
         with instead_of_dying(lambda: None):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from a8kit import atascii
+from a8kit.emulator.devices import sprites
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.screen import (
     FIRST_BITMAP_MODE,
@@ -15,10 +16,6 @@ from a8kit.emulator.machine.screen import (
 
 _FIRST_SCANLINE, _CENTRE_CLOCK, _CLOCKS_PER_CELL = 8, 128, 4
 _FIRST_COLOURED_MODE = 4
-_GPRIOR, _COLOURS = 0x26F, slice(0x2C0, 0x2C9)
-_MISSILE_DMA, _PLAYER_DMA, _SINGLE_LINE = 0x04, 0x08, 0x10
-_SIZES = (1, 2, 1, 4)
-_FIFTH_PLAYER = 0x10
 _PRIORITY_BITS = 0x0F
 
 
@@ -49,12 +46,7 @@ class _Stripe(NamedTuple):
 def read_cells(machine: Machine) -> tuple[list[list[Cell]], bool]:
     """The rows of text, and whether the screen has bitmap graphics as well."""
     display = machine.display
-    chips = machine.monitor.chip_registers("GTIA") | machine.monitor.chip_registers("ANTIC")
-    if machine.has_os:
-        # The chips are a frame behind, and hold the last line's colours if an interrupt sets them.
-        chips |= {"DMACTL": display.dma, "PRIOR": machine.memory[_GPRIOR]}
-        names = [f"COLPM{n}" for n in range(4)] + [f"COLPF{n}" for n in range(4)] + ["COLBK"]
-        chips |= zip(names, machine.memory[_COLOURS], strict=True)
+    chips = sprites.display_registers(machine)
     rows, has_graphics = [], False
     for mode, scanline, _, codes in display_lines(machine.memory, display):
         if mode >= FIRST_BITMAP_MODE:
@@ -107,22 +99,24 @@ def _paper(clock: int, chips: dict[str, int], stripes: list[_Stripe]) -> int:
 
 def _stripes(memory: bytearray, chips: dict[str, int], scanline: int) -> Iterator[_Stripe]:
     """From the front to the back. The missiles as a fifth player are player -1."""
-    dma, single = chips["DMACTL"], chips["DMACTL"] & _SINGLE_LINE
-    pitch = 256 if single else 128
-    base = chips["PMBASE"] << 8 & -8 * pitch
-    first = base + 3 * pitch + (scanline if single else scanline // 2) % pitch
-    has_missile_dma = dma & (_MISSILE_DMA | _PLAYER_DMA) and chips["GRACTL"] & 1
-    has_player_dma = dma & _PLAYER_DMA and chips["GRACTL"] & 2
-    missiles = memory[first] if has_missile_dma else chips["GRAFM"]
+
+    def on_scanline(rows: bytes) -> int:
+        return rows[scanline * len(rows) // 256 % len(rows)]
+
     fifth = []
     for n in range(4):
-        bits = memory[first + (n + 1) * pitch] if has_player_dma else chips[f"GRAFP{n}"]
-        colour = chips[f"COLPM{n}"]
-        yield _Stripe(n, chips[f"HPOSP{n}"], bits, 8, _SIZES[chips[f"SIZEP{n}"] & 3], colour)
-        size = _SIZES[chips["SIZEM"] >> 2 * n & 3]
-        missile = _Stripe(n, chips[f"HPOSM{n}"], missiles >> 2 * n & 3, 2, size, colour)
-        if chips["PRIOR"] & _FIFTH_PLAYER:
-            fifth.append(missile._replace(player=-1, colour=chips["COLPF3"]))
+        bits, size = (
+            on_scanline(sprites.player_rows(memory, chips, n)),
+            sprites.player_size(chips, n),
+        )
+        yield _Stripe(n, chips[f"HPOSP{n}"], bits, 8, size, chips[f"COLPM{n}"])
+        bits, size = (
+            on_scanline(sprites.missile_rows(memory, chips, n)),
+            sprites.missile_size(chips, n),
+        )
+        missile = _Stripe(n, chips[f"HPOSM{n}"], bits, 2, size, sprites.missile_colour(chips, n))
+        if chips["PRIOR"] & sprites.FIFTH_PLAYER:
+            fifth.append(missile._replace(player=-1))
         else:
             yield missile
     yield from fifth

@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.devices.saving import unfinished_writing
-from a8kit.emulator.errors import EmulatorError, JamError
+from a8kit.emulator.errors import JamError
 from a8kit.emulator.input.controls import DIRECTIONS, Controls
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named
 from a8kit.emulator.machine.machine import Machine
@@ -15,6 +16,7 @@ from a8kit.emulator.options import Settings
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.probe.probe import Activity
 from a8kit.runner.play.cells import read_cells
+from a8kit.runner.play.ending import Ending
 from a8kit.runner.play.painter import Painter
 from a8kit.runner.play.tty import QUIT, Terminal
 
@@ -41,18 +43,15 @@ class _QuitError(Exception):
     pass
 
 
-def play_in_terminal(
-    settings: Settings, disks: Sequence[bytes]
-) -> tuple[bytes, str | None, EmulatorError | None]:
-    """Once the game is over, return the disk in drive 1, why a file may be missing from it, and
-    the jam that ended the game, if one did.
-    """
+def play_in_terminal(settings: Settings, disks: Sequence[bytes]) -> Ending:
+    """Return once the player has quit."""
     terminal = Terminal()
     with Machine(settings, disks) as machine:
+        printer = Printer(machine)
         with terminal.taken_over(), suppress(_QuitError, JamError):
             _Player(machine, terminal).play()
         unfinished = unfinished_writing(lambda at, length: bytes(machine.memory[at : at + length]))
-        return machine.disk(1), unfinished, machine.jam
+        return Ending(machine.disk(1), unfinished, printer.text, machine.jam)
 
 
 class _Player:

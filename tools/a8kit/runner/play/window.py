@@ -8,14 +8,18 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
+from a8kit import atascii
 from a8kit.emulator.atari800 import monitor
 from a8kit.emulator.atari800.configure import disk_name, prepare
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.sandbox import Sandbox, write_temporary
+from a8kit.emulator.devices.saving import lost_file
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.options import Settings
 from a8kit.errors import A8Error
+from a8kit.runner.play.accessories import PRINTED, Accessories
+from a8kit.runner.play.ending import Ending
 from a8kit.runner.signals import instead_of_dying
 
 KEYS = """\
@@ -66,24 +70,33 @@ def has_display() -> bool:
 
 
 def play_in_window(
-    settings: Settings, disks: Sequence[bytes], announce: Callable[[str], None], *, seeded: bool
-) -> tuple[bytes, EmulatorError | None]:
-    """Once the window has closed, return the disk in drive 1, and the jam if that closed it."""
+    settings: Settings,
+    disks: Sequence[bytes],
+    announce: Callable[[str], None],
+    accessories: Accessories,
+    *,
+    seeded: bool,
+) -> Ending:
+    """Return once the window has closed."""
     if not has_display():
         raise A8Error("there is no display for a window: use --terminal")
     emulator = find_emulator()
+    if accessories.second_stick and key_configuration(emulator.version) != _CONFIGURATION:
+        raise A8Error(f"atari800 {emulator.version_text} can't have a second stick: use 7.1.1")
+    if accessories.printer and seeded:
+        raise A8Error("in a window, --printer can't go with --seed: drop one, or use --terminal")
     with closing(Sandbox()) as sandbox:
-        keys = key_configuration(emulator.version)
+        keys = key_configuration(emulator.version) + accessories.configuration
         command = [*prepare(sandbox.folder, emulator, settings, disks, keys), *_WINDOW]
         if seeded:
             # With no breakpoint set the probe never stops, and all that it does is seed RND.
             with Machine(settings, disks) as machine:
                 write_temporary(sandbox.folder / "state", machine.monitor.save_state())
             command += ["-state", "state"]
-        process = sandbox.start(command, _environment())
+        process = sandbox.start([*command, *accessories.arguments], _environment())
         leaving: list[bool] = []
         with instead_of_dying(lambda: leaving.append(True)):
-            announce(KEYS)
+            announce("\n".join([KEYS, *accessories.keys]))
             printed = _attend(process, lambda: bool(leaving))
             has_jammed = _JAMMED in printed
             if has_jammed:
@@ -94,7 +107,9 @@ def play_in_window(
             advice = _NO_WINDOW * ("SDL_INIT_VIDEO" in printed)
             raise EmulatorError(describe_exit(process.returncode, printed) + advice)
         jam = EmulatorError("the CPU has jammed on an illegal opcode") if has_jammed else None
-        return (sandbox.folder / disk_name(1)).read_bytes(), jam
+        disk, paper = (sandbox.folder / disk_name(1)).read_bytes(), sandbox.folder / PRINTED
+        lines = paper.read_bytes().split(b"\n") if paper.exists() else []
+        return Ending(disk, lost_file(disks[0], disk), "\n".join(map(atascii.to_text, lines)), jam)
 
 
 def key_configuration(version: tuple[int, ...]) -> str:

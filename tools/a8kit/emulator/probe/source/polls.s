@@ -17,12 +17,16 @@ CONSOLE   = $80
 .define PORT_1  STICK0, PADDL0, PADDL0+1, PTRIG0, PTRIG0+1
 .define PORT_2  STICK0+1, PADDL0+2, PADDL0+3, PTRIG0+2, PTRIG0+3
 .define OTHERS  PORTA, STRIG0, TRIG0, STRIG0+1, TRIG0+1, CONSOL
-control_low:    .lobytes KEYS, PORT_1, PORT_2, OTHERS
-control_high:   .hibytes KEYS, PORT_1, PORT_2, OTHERS
+; The 800's ports 3 and 4 share the bits of ports 1 and 2. The driver goes by the address.
+.define THE_800 PORTB, STICK0+2, STICK0+3, STRIG0+2, TRIG0+2, STRIG0+3, TRIG0+3
+control_low:    .lobytes KEYS, PORT_1, PORT_2, OTHERS, THE_800
+control_high:   .hibytes KEYS, PORT_1, PORT_2, OTHERS, THE_800
 control_bits:   .byte KEY, KEY, KEY, KEY, HELP
                 .res 5, STICK_1
                 .res 5, STICK_2
                 .byte STICK_1 | STICK_2, TRIGGER_1, TRIGGER_1, TRIGGER_2, TRIGGER_2, CONSOLE
+                .byte STICK_1 | STICK_2, STICK_1, STICK_2
+                .byte TRIGGER_1, TRIGGER_1, TRIGGER_2, TRIGGER_2
 CONTROLS = control_high - control_low
 
 .segment "CODE2"

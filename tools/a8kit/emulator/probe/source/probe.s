@@ -46,6 +46,7 @@ RANDOM  = $D20A
 SKCTL   = $D20F
 SKSTAT  = $D20F
 PORTA   = $D300
+PORTB   = $D301
 DMACTL  = $D400
 WSYNC   = $D40A
 VCOUNT  = $D40B
@@ -68,6 +69,8 @@ STOP_NEW_PROGRAM = 12
 ; The log holds printed characters. ESCAPE and one of the others start any other record.
 LOG_ESCAPE = $FF                ; twice, it is the character $FF
 LOG_PROMPT = $01
+LOG_PRINTER = $02               ; these two have a byte after them
+LOG_PRINTER_CLOSED = $03
 LOG_EDITOR = $40                ; what follows goes to E:, and doesn't join what came before
 LOG_SCREEN = $80                ; the same for S:
 
@@ -81,6 +84,7 @@ IN_STATEMENT = 4
 .include "state.s"
 .include "clock.s"
 .include "printing.s"
+.include "printer.s"
 .include "polls.s"
 .include "keyboard.s"
 .include "random.s"

@@ -20,6 +20,8 @@ typed_character: .byte 0        ; ...it returns this character
 trace_is_timed: .byte 0         ; $80 to log each run with its time, and not to count runs
 stand_in:       .byte 0         ; what BASIC reads in place of a control, or of RANDOM
 seed:           .res 4
+paddles:        .res 8, 228     ; the OS reads these for POKEY's, once a paddle has been turned
+paddles_are_hooked: .byte 0
 
 frame:          .byte 0
 frame_counted:  .byte 0         ; bit 0 is set if on_frame has counted this frame

@@ -1,0 +1,28 @@
+"""Keeps what a program sends to P:. No printer of the host's is ever used."""
+
+from a8kit import atascii
+from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.probe.events import Event, PrinterClosed, SentToPrinter
+from a8kit.errors import A8Error
+
+PAPER_LIMIT = 16 << 20
+
+
+class Printer:
+    def __init__(self, machine: Machine) -> None:
+        self.paper = bytearray()
+        machine.observers.append(self._on_event)
+
+    @property
+    def text(self) -> str:
+        """In the text form, with a newline after each line."""
+        return "\n".join(map(atascii.to_text, bytes(self.paper).split(bytes([atascii.EOL]))))
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, SentToPrinter):
+            if len(self.paper) >= PAPER_LIMIT:
+                raise A8Error(f"the printer is out of paper after {PAPER_LIMIT:,} characters")
+            self.paper.append(event.character)
+        elif isinstance(event, PrinterClosed) and self.paper and self.paper[-1] != atascii.EOL:
+            # A real printer is sent whole lines, so closing it ends the one that has been begun.
+            self.paper.append(atascii.EOL)

@@ -1,0 +1,115 @@
+"""Makes a WAV file of what a machine has played.
+
+atari800 makes sound only at true speed, and leaves a gap whenever its monitor stops it. So a second
+emulator is given a 6502 program that makes the same changes to POKEY's registers in the same
+frames, and SDL writes what that emulator plays to a file. Long silences are not played.
+"""
+
+import io
+import re
+import wave
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from a8kit.emulator.atari800.monitor import Monitor
+from a8kit.emulator.devices.sound import is_silent
+from a8kit.emulator.errors import EmulatorError
+from a8kit.emulator.options import Settings
+
+RATE, _SAMPLE_SIZE = 44_100, 2
+LONGEST_RECORDING = 216_000
+"""Frames: an hour."""
+
+# SDL takes 1,024 samples, which last 23 ms, every 25 ms. So the emulator is always ahead, and
+# waits when its buffer is full. It would repeat samples if it fell behind by more than its delay.
+_ARGUMENTS = f"-sound -audio16 -dsprate {RATE} -snd-buflen 20 -snddelay 1000".split()
+_ENVIRONMENT = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": "sound", "SDL_DISKAUDIODELAY": "25"}
+_FRAMES_TO_DRAIN = 100
+_LONGEST_REST, _STEPS_IN_ONE_PROGRAM = 12, 700
+
+_START, _POKEY = 0x0600, 0xD200
+# Waits for X frames: until VCOUNT is not 0, and then until it is.
+_WAIT = bytes.fromhex("ad0bd4 f0fb ad0bd4 d0fb ca d0f3 60")
+_SILENCE = bytes(9)
+_CLICK = bytes([0, 0x1F]) + bytes(7)
+
+
+class _Step(NamedTuple):
+    registers: bytes
+    frames: int
+
+    @property
+    def frames_played(self) -> int:
+        return min(self.frames, _LONGEST_REST) if is_silent(self.registers) else self.frames
+
+
+def render(changes: Sequence[tuple[int, bytes]], end: int, settings: Settings) -> bytes:
+    """`changes` are a `Listener`'s, and `end` is the frame at which the recording ends."""
+    end = min(end, changes[0][0] + LONGEST_RECORDING)
+    ends = [*(frame for frame, _ in changes[1:]), end]
+    steps = [
+        _Step(registers, min(stop, end) - start)
+        for (start, registers), stop in zip(changes, ends, strict=True)
+        if start < min(stop, end)
+    ]
+    file = io.BytesIO()
+    with wave.open(file, "wb") as wav:
+        wav.setparams((1, _SAMPLE_SIZE, RATE, 0, "NONE", ""))
+        for first in range(0, len(steps), _STEPS_IN_ONE_PROGRAM):
+            for samples in _sound_of(steps[first : first + _STEPS_IN_ONE_PROGRAM], settings):
+                wav.writeframes(samples)
+    return file.getvalue()
+
+
+def _sound_of(steps: Sequence[_Step], settings: Settings) -> Iterator[bytes]:
+    def size(frames: int) -> int:
+        return round(frames * RATE / settings.frame_rate) * _SAMPLE_SIZE
+
+    if all(is_silent(step.registers) for step in steps):
+        yield bytes(size(sum(step.frames for step in steps)))
+        return
+    # The emulator's output starts at no fixed moment, so a click marks the place.
+    lead = [_Step(_CLICK, 1), _Step(_SILENCE, _LONGEST_REST)]
+    played = _play([*lead, *steps], settings)
+    frame = sum(step.frames for step in lead)
+    for step in steps:
+        start, frame = frame, frame + step.frames_played
+        yield played[size(start) : size(frame)].ljust(size(frame) - size(start), b"\0")
+        yield bytes(size(step.frames - step.frames_played))
+
+
+def _play(steps: Sequence[_Step], settings: Settings) -> bytes:
+    """The samples, from the first that is loud."""
+    code = _WAIT + _store(0xD20F, 3) + _wait(_LONGEST_REST)
+    for step in steps:
+        code += b"".join(_store(_POKEY + n, value) for n, value in enumerate(step.registers))
+        code += _wait(step.frames_played)
+    code += _store(0xD20F, 0) + _wait(_FRAMES_TO_DRAIN)
+    frames = sum(step.frames_played for step in steps) + _FRAMES_TO_DRAIN
+    plain = Settings(video=settings.video, basic=False)
+    with closing(
+        Monitor(plain, arguments=_ARGUMENTS, environment=_ENVIRONMENT, true_speed=True)
+    ) as it:
+        it.load(_START, code)
+        it.jump(_START + len(_WAIT))
+        it.break_at(_START + len(code))
+        it.resume_at_true_speed(frames / settings.frame_rate)
+        file = it.folder / _ENVIRONMENT["SDL_DISKAUDIOFILE"]
+        samples = file.read_bytes() if file.exists() else b""
+    # A sample is loud if its high byte is not near zero.
+    loud = re.search(rb"[\x04-\xfb]", samples[1::_SAMPLE_SIZE])
+    if loud is None:
+        raise EmulatorError("cannot record sound: this atari800 or its SDL was built without it")
+    return samples[loud.start() * _SAMPLE_SIZE :]
+
+
+def _store(address: int, value: int) -> bytes:
+    """LDA and STA."""
+    return bytes([0xA9, value, 0x8D]) + address.to_bytes(2, "little")
+
+
+def _wait(frames: int) -> bytes:
+    """LDX and JSR, for each 255 frames."""
+    counts = (min(255, frames - done) for done in range(0, frames, 255))
+    return b"".join(bytes([0xA2, count, 0x20]) + _START.to_bytes(2, "little") for count in counts)
