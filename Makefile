@@ -32,7 +32,7 @@ disk: .venv/installed ## Write highrollers.atr, sicbo.atr and dicegames.atr (bot
 test: lint emulator ## Run the linters and all tests
 	@$(NEED) genhtml git ps
 	$(PYTEST) --ignore tests/dicegames
-	$(PYTEST) tests/dicegames --atari-cov-source basic --atari-cov-fail-under 100
+	$(PYTEST) tests/dicegames --atari-cov-source basic --atari-cov-branch --atari-cov-fail-under 100
 
 test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM
 	@test -n "$(OS_ROM)" -a -n "$(BASIC_ROM)" || { echo "Name an XL OS as OS_ROM, and Atari BASIC as BASIC_ROM"; exit 2; }

@@ -59,12 +59,14 @@ def test_the_set_up_offers_help_and_asks_again(atari):
     assert Table(atari).read().pay_table == "macau"
 
 
-@pytest.mark.parametrize("direction", ["up", "down", "left", "right"])
-def test_the_cursor_has_moved_within_10_frames(atari, table, direction):
-    table.move(direction)
-    start = atari.frame
-    table.press(direction)
-    assert atari.frame - start <= 10
+@pytest.mark.parametrize(
+    ("key", "bet"),
+    [("UP", "triple 1"), ("DOWN", "big"), ("LEFT", "total 10"), ("RIGHT", "total 4")],
+)
+def test_an_arrow_key_has_moved_the_cursor_within_10_frames(atari, table, key, bet):
+    with atari.hold(key):
+        atari.wait(10)
+    assert table.read().cursor == bet
 
 
 def visit(table, directions):
