@@ -24,6 +24,7 @@ BEFORE = {
     "printed and blanked": 'POSITION 2,{row}:PRINT "{all}":POKE 559,0',
     "poked and blanked": POKE_IT + ":POKE 559,0",
     "printed and flipped away": 'POSITION 2,{row}:PRINT "{all}":POKE D+5,64',
+    "poked and flipped away": POKE_IT + ":POKE D+5,64",
     "printed and cleared": 'PRINT "{all}";CHR$(125)',
 }
 AFTER = {
@@ -106,7 +107,7 @@ def play(atari, steps, reading, text, row, before, machine):
 
 @cases(60)
 @given(
-    after=st.lists(st.sampled_from(list(AFTER)), min_size=1, max_size=3, unique=True),
+    after=st.lists(st.sampled_from(list(AFTER)), min_size=1, max_size=3),
     reading=st.sampled_from(list(INPUTS)),
     **CIRCUMSTANCES,
 )

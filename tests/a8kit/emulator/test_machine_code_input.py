@@ -89,3 +89,19 @@ def test_the_scout_leaves_the_machine_and_its_disk_alone(atari, start):
         atari.enter("1")
         results.append((atari.frame, atari.disk_image(), atari.screen))
     assert results[0] == results[1]
+
+
+def test_a_game_that_moves_in_its_interrupt_gets_the_press_before_it_is_over(atari, start):
+    start(
+        *vertical_blank("ad8402 d002 e6cb"), "10 FOR I=1 TO 20000:NEXT I", "20 IF STRIG(0) THEN 20"
+    )
+    atari.fire()
+    assert (atari.peek(0xCB) > 0, atari.frame < 200) == (True, True)
+
+
+@pytest.mark.parametrize("interrupt", ["ad8402 85cb", "ad8402 d002 e6cb"], ids=["copies", "counts"])
+def test_a_slow_basic_loop_gets_a_press_that_an_interrupt_reads_too(atari, start, interrupt):
+    start(*vertical_blank(interrupt), "10 N=N+1-STRIG(0):FOR I=1 TO 9000:NEXT I:GOTO 10")
+    atari.fire()
+    atari.wait(3000)
+    assert (atari.vars["N"], "timed" in atari.report()) == (1, False)

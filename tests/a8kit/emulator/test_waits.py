@@ -236,3 +236,15 @@ def test_text_on_a_hidden_page_does_not_count_because_the_old_text_is_on_display
     atari.enter("1")
     with pytest.raises(RunError):
         atari.expect("WIN", timeout=60)
+
+
+def test_a_page_that_was_on_display_at_an_earlier_input_is_not_new(atari, start):
+    start(
+        "10 POKE 16384,40:POKE 16385,41:DL=PEEK(560)+256*PEEK(561):L=PEEK(DL+4):H=PEEK(DL+5)",
+        '20 OPEN #1,4,0,"K:":GET #1,K',
+        "30 POKE DL+4,0:POKE DL+5,64:GET #1,K:POKE DL+4,L:POKE DL+5,H:GET #1,K:GOTO 30",
+    )
+    atari.type("AB")
+    atari.type("C")
+    with pytest.raises(RunError, match="did so before the last input too"):
+        atari.expect("HI")

@@ -12,9 +12,6 @@ from a8kit.emulator.waiting.waits import Waits
 _FRAMES_BETWEEN_LOOKS = 60
 # The OS reads the console keys while it starts, and that is not the program.
 _FRAMES_OF_POWER_ON = 90
-# If an interrupt reads a control that BASIC will soon wait for, the press is meant for BASIC.
-# But a game whose interrupt reads the trigger will also ask for it when the game is over.
-_SOON_FOR_KEYS, _SOON_FOR_CONTROLLERS = 3_600, 300
 _IDLE_TURNS = 50
 _OS_ROM = 0xC000
 
@@ -45,7 +42,8 @@ class Readiness:
             if machine.is_blocked:
                 watch, next_look = button.control, machine.frame
             if machine.frame >= next_look:
-                frames = self._frames_until_next_look(button)
+                was_polled = machine.has_polled(button.addresses)
+                frames = self._frames_until_next_look(button, was_polled)
                 if frames is None:
                     self._read_by_machine_code.add(button.device)
                     return None
@@ -75,7 +73,7 @@ class Readiness:
         is_key_pending = button.key and self._machine.memory[controls.CH] != controls.NO_KEY
         return None if is_key_pending and self._scout.takes_key_later(loop.sites[0]) else loop
 
-    def _frames_until_next_look(self, button: Button) -> int | None:
+    def _frames_until_next_look(self, button: Button, was_polled: bool) -> int | None:
         """None if it is machine code, and only that, which reads the button now."""
         machine, probe = self._machine, self._machine.probe
         in_basic = machine.has_os and probe.activity in (Activity.STATEMENT, Activity.PROMPT)
@@ -91,6 +89,8 @@ class Readiness:
             return _FRAMES_BETWEEN_LOOKS
         if button.device in self._read_by_machine_code or (reads and not in_basic):
             return None
-        soon = _SOON_FOR_KEYS if button.key else _SOON_FOR_CONTROLLERS
-        frames = self._scout.frames_until_basic_waits(button, soon)
+        # If an interrupt reads a control that BASIC is going to wait for, the press is BASIC's.
+        # But a game that moves in its interrupt will also ask for the trigger when it is over.
+        is_urgent = not (button.key or was_polled) and self._scout.press_leaves_a_mark(button)
+        frames = self._scout.frames_until_basic_waits(button, is_urgent=is_urgent)
         return None if frames is None else frames + _FRAMES_BETWEEN_LOOKS

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from enum import Enum
+from itertools import islice
 
 from a8kit.emulator.errors import JamError
 from a8kit.emulator.input import controls
@@ -15,7 +16,7 @@ from a8kit.emulator.probe.events import Control, Event, Polled
 PRESS_FRAMES = 6
 """A timed press is this long down, and then as long up."""
 
-_FARTHEST = 3_600
+_SOON, _FARTHEST = 300, 3_600
 _MOST_POLLS = 300
 _FRAMES_TO_TAKE_A_KEY = 600
 
@@ -74,15 +75,33 @@ class Scout:
             self._keeps_keys.add(site)
         return False
 
-    def frames_until_basic_waits(self, button: Button, within: int) -> int | None:
-        """How long it will be before a BASIC loop, or the OS, waits for this button."""
+    def frames_until_basic_waits(self, button: Button, *, is_urgent: bool) -> int | None:
+        """How long it will be before a BASIC loop, or the OS, waits for this button.
+
+        If the press `is_urgent`, BASIC must at least start to read it within a few seconds.
+        """
         ahead = self._start(self._machine.capture())
         start = ahead.frame
         watch = button.control | Control.KEY_WAIT if button.key else button.control
-        for _, _ in zip(range(_MOST_POLLS), self._steps(ahead, within, watch), strict=False):
+        ahead.also_watch = button.control
+        steps = self._steps(ahead, _FARTHEST, watch, _SOON)
+        for _ in islice(steps, _MOST_POLLS):
             if ahead.loop and (ahead.is_blocked or button.sites_in(ahead.loop)):
                 return ahead.frame - start
+            is_urgent = is_urgent and not (ahead.site and ahead.site.address in button.addresses)
+            if is_urgent and ahead.frame - start >= _SOON:
+                break
         return None
+
+    def press_leaves_a_mark(self, button: Button) -> bool:
+        """Whether anything is still different a while after a timed press has ended."""
+        now = self._machine.capture()
+        results = []
+        for down in (button.down, _nothing):
+            self._try(now, button, down)
+            assert self._ahead
+            results.append(self._evidence_after(self._ahead, button, button.up))
+        return results[0] != results[1]
 
     def machine_code_reads(self, button: Button) -> bool | None:
         """Whether a timed press, made now, would change what the machine does.
@@ -102,7 +121,9 @@ class Scout:
 
     def _try(self, now: Snapshot, button: Button, *setters: Setter) -> bytes | None:
         """The memory after a press's frames. None after a poll that can be seen, or a jam."""
-        ahead = self._start(now)
+        return self._evidence_after(self._start(now), button, *setters)
+
+    def _evidence_after(self, ahead: Machine, button: Button, *setters: Setter) -> bytes | None:
         hands = Controls(ahead)
         for setter in setters:
             setter(hands)

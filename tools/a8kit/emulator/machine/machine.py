@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
@@ -189,6 +189,10 @@ class Machine:
         """What the program has polled so far, even at this stop, is no sign that it waits."""
         self._polls.forget()
         self.site = self.loop = None
+
+    def has_polled(self, addresses: Container[int]) -> bool:
+        """Whether BASIC has been seen to read one of these, since polls were last forgotten."""
+        return any(site.address in addresses for site in self._polls.sites)
 
     def count_polls_from_here(self) -> None:
         """Like `forget_polls`, but a poll that is about to be made is the first of a new turn."""

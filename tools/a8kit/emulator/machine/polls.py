@@ -1,5 +1,6 @@
 """Tells from a program's polls that it is waiting for input: it polls from one site twice."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -62,6 +63,10 @@ class PollHistory:
     def __init__(self) -> None:
         self._visits: dict[Site, _Visit] = {}
         """The latest visit to each site, the oldest first."""
+
+    @property
+    def sites(self) -> Iterable[Site]:
+        return self._visits.keys()
 
     def forget(self, but: Site | None = None) -> None:
         self._visits = {site: visit for site, visit in self._visits.items() if site == but}

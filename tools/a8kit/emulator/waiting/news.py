@@ -13,8 +13,11 @@ from a8kit.emulator.machine.screen import (
     line_data,
     read_screen,
 )
-from a8kit.emulator.probe.events import DisplayChanged, Event
+from a8kit.emulator.probe.events import ChannelOpened, DisplayChanged, Event
 from a8kit.emulator.waiting.transcript import Transcript
+
+_SAVMSC, _SCREEN_BYTES, _NORMAL_DMA = 0x58, 960, 0x22
+_LONGEST_USUAL_LIST, _LISTS_REMEMBERED = 80, 256
 
 
 class Sighting(NamedTuple):
@@ -42,7 +45,7 @@ class News:
         self._past: _Past | None = None
         self._shown: set[int] = set()
         """The addresses of the rows that have been on display."""
-        self._displays_noted: set[Display] = set()
+        self._displays_noted: set[bytes] = set()
         machine.observers.append(self._on_event)
 
     def start_input(self) -> None:
@@ -60,8 +63,7 @@ class News:
     def take_screen_as_old(self) -> None:
         """Only a copy is made now, since most inputs are not followed by a search."""
         self._past = _Past(self._machine.memory.copy(), self._machine.display)
-        if self._past.display not in self._displays_noted:
-            self._note_rows_shown()
+        self._note_rows_shown()
 
     def find(self, pattern: re.Pattern[str]) -> Sighting | None:
         if match := next(self.transcript.matches(pattern), None):
@@ -86,21 +88,30 @@ class News:
         if self._past is None:
             return []
         memory, display = self._past.memory, self._machine.display
+        start = memory[_SAVMSC] | memory[_SAVMSC + 1] << 8
+        own_screen = range(start, start + _SCREEN_BYTES)
         rows = (
             characters(mode, line_data(memory, address, len(codes)), display)
             for mode, _, address, codes in display_lines(self._machine.memory, display)
-            if mode < FIRST_BITMAP_MODE and address in self._shown
+            if mode < FIRST_BITMAP_MODE and (address in self._shown or address in own_screen)
         )
         return [read_screen(*self._past), Screen(tuple(rows))]
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, DisplayChanged):
+        if isinstance(event, DisplayChanged | ChannelOpened):
             self._note_rows_shown()
 
     def _note_rows_shown(self) -> None:
-        display = self._machine.display
-        self._displays_noted.add(display)
-        self._shown.update(line.address for line in display_lines(self._machine.memory, display))
+        """The rows of a blank screen count too: they may have been seen before it was blanked."""
+        memory, start = self._machine.memory, self._machine.display.display_list
+        instructions = bytes(memory[start : start + _LONGEST_USUAL_LIST])
+        if instructions not in self._displays_noted:
+            if len(self._displays_noted) == _LISTS_REMEMBERED:
+                self._displays_noted.clear()
+            self._displays_noted.add(instructions)
+            display = self._machine.display
+            lit = display if display.dma & 3 else display._replace(dma=_NORMAL_DMA)
+            self._shown.update(line.address for line in display_lines(memory, lit))
 
 
 def _count(text: str, screen: Screen) -> int:
