@@ -279,3 +279,11 @@ def test_an_input_that_would_not_be_seen_fails_and_says_why(atari, start, line, 
     atari.timeout = 600
     with pytest.raises(RunError, match=message):
         read(atari)
+
+
+@pytest.mark.parametrize("read", ["K=PEEK(764)", "K=PEEK(754):POKE 754,255"])
+def test_a_game_that_steers_by_the_last_key_gets_the_next_before_it_is_over(atari, start, read):
+    start(f"10 FOR T=1 TO 300:{read}:IF K<255 THEN LAST=K", "20 NEXT T:POKE 764,255:INPUT A")
+    for key, code in (("A", 63), ("D", 58), ("A", 63)):
+        atari.press(key)
+        assert (atari.vars["LAST"], atari.vars["T"] < 20) == (code, True)

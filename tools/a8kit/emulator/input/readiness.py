@@ -70,8 +70,9 @@ class Readiness:
         # Starting at the top of the loop, its tests see the press in the order of their text.
         if not sites or loop.sites[0] != min(sites):
             return None
-        is_key_pending = button.key and self._machine.memory[controls.CH] != controls.NO_KEY
-        return None if is_key_pending and self._scout.takes_key_later(loop.sites[0]) else loop
+        reads_ch = any(site.address == controls.CH for site in sites)
+        is_key_pending = reads_ch and self._machine.memory[controls.CH] != controls.NO_KEY
+        return None if is_key_pending and self._scout.takes_key_later(loop) else loop
 
     def _frames_until_next_look(self, button: Button, was_polled: bool) -> int | None:
         """None if it is machine code, and only that, which reads the button now."""

@@ -10,7 +10,7 @@ from a8kit.emulator.input.buttons import Button, Setter
 from a8kit.emulator.input.controls import Controls
 from a8kit.emulator.input.keyboard import Keystroke
 from a8kit.emulator.machine.machine import Machine, Snapshot
-from a8kit.emulator.machine.polls import Site
+from a8kit.emulator.machine.polls import Loop, Site
 from a8kit.emulator.probe.events import Control, Event, Polled
 
 PRESS_FRAMES = 6
@@ -18,7 +18,6 @@ PRESS_FRAMES = 6
 
 _SOON, _FARTHEST = 300, 3_600
 _MOST_POLLS = 300
-_FRAMES_TO_TAKE_A_KEY = 600
 
 _CRITIC, _RANDOM, _STACK, _CHIPS = 0x42, 0xD20A, 0x100, 0xD000
 # Where a press shows without the program's doing: ATRACT, the OS's copies, and its key timers.
@@ -38,7 +37,7 @@ class Scout:
         self._machine = machine
         self._ahead: Machine | None = None
         self._lead_back: set[tuple[Site, frozenset[Site]]] = set()
-        self._keeps_keys: set[Site] = set()
+        self._leaves_keys: set[Site] = set()
 
     def close(self) -> None:
         if self._ahead:
@@ -64,15 +63,28 @@ class Scout:
             passed.append(later)
         return Sequel.ELSEWHERE
 
-    def takes_key_later(self, site: Site) -> bool:
-        """Whether the program will yet take the key that is in CH, which it has already seen."""
-        if site not in self._keeps_keys:
+    def takes_key_later(self, loop: Loop) -> bool:
+        """Whether the key in CH, which this loop has seen, is soon to be read from outside it.
+
+        Some programs only note that there is a key, and fetch it later. Others steer by the key
+        that was pressed last, and leave it where it is.
+        """
+        if loop.sites[0] not in self._leaves_keys:
             ahead = self._start(self._machine.capture())
             code = ahead.memory[controls.CH]
-            for _ in self._steps(ahead, _FRAMES_TO_TAKE_A_KEY, Control.KEY_WAIT, PRESS_FRAMES):
+            ahead.probe.translate_key(code, code)
+            ahead.also_watch = Control.KEY
+            steps = self._steps(ahead, _SOON + loop.frames, Control.KEY_WAIT, PRESS_FRAMES)
+            for _ in islice(steps, _MOST_POLLS):
                 if ahead.memory[controls.CH] != code:
+                    return not ahead.probe.has_key_to_translate
+                if (
+                    ahead.site
+                    and ahead.site.address == controls.CH
+                    and ahead.site not in loop.sites
+                ):
                     return True
-            self._keeps_keys.add(site)
+            self._leaves_keys.add(loop.sites[0])
         return False
 
     def frames_until_basic_waits(self, button: Button, *, is_urgent: bool) -> int | None:

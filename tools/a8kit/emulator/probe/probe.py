@@ -270,7 +270,7 @@ class Probe:
         """When K: next takes the key with this code, it returns this character, if there is one."""
         if character is not None:
             self._set("typed_code", code, character)
-        elif self._get("typed_code") != _NO_KEY:
+        elif self.has_key_to_translate:
             self._set("typed_code", _NO_KEY)
 
     # Looking
@@ -278,6 +278,10 @@ class Probe:
     @property
     def activity(self) -> Activity:
         return Activity(min(self._get("activity"), Activity.STATEMENT))
+
+    @property
+    def has_key_to_translate(self) -> bool:
+        return self._get("typed_code") != _NO_KEY
 
     @property
     def usr_address(self) -> int:
