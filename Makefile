@@ -90,7 +90,7 @@ assembler:
 
 .venv/installed: pyproject.toml
 	@$(NEED) venv
-	@echo "About to install into .venv: this project, click, Pillow, pytest and rich"
+	@echo "About to install into .venv: this project, click, Pillow, py65, pytest and rich"
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -e .
 	@$(RELATIVE_PTH)

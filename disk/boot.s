@@ -1,5 +1,5 @@
 ; The three boot sectors: they load A8KIT.SYS, the first file in the directory, behind themselves.
-; a8kit.disk.boot.handler knows the offsets of the fields from `signature` to `run_name`.
+; a8kit.disk.boot.handler knows the offsets of the fields from `signature` to `skips_autorun`.
 
         .import __FILE_START__, __FILE_LAST__
 
@@ -7,7 +7,7 @@
 
 boot_record:
         .byte 0, 3
-        .word boot_record, install
+        .word boot_record, first_start
         jmp load_handler
 
         ; Programs written for DOS 2 look for its settings here, and some POKE them.
@@ -19,6 +19,7 @@ signature:
 system_name:    .byte "A8KIT   SYS"
 boot_capacity:  .byte 125
 run_name:       .res 13, EOL    ; the file to RUN; an EOL first means none
+skips_autorun:  .byte 0         ; non-zero if AUTORUN.SYS would never let that file run
 
         .assert signature = $0710, lderror, "a8kit.disk.boot.handler expects the signature at 16"
 
@@ -35,6 +36,12 @@ print_line:
         lda #CIO_PUT_RECORD
         sta ICCOM
         jmp CIOV
+
+; Where an executable ends up when it has finished. a8kit knows it by DOSVEC, which points here.
+finished:
+        jmp finished
+
+        more_state
 
         ; POKE 1913,80 is the well-known way to make DOS 2 write without verifying.
         .res 1913 - $0700 - (* - boot_record)
@@ -111,7 +118,6 @@ load_handler:
         rts
 
 @loaded:
-        jsr start_up
         clc
         rts
 

@@ -45,6 +45,8 @@ XIO_LOCK        = 35
 XIO_UNLOCK      = 36
 XIO_POINT       = 37
 XIO_NOTE        = 38
+XIO_LOAD        = 39    ; MyDOS's
+XIO_LOAD_SPARTA = 40
 XIO_FORMAT_SINGLE = 253
 XIO_FORMAT      = 254
 
@@ -67,3 +69,6 @@ ERR_COMMAND     = 168
 ERR_DIR_FULL    = 169
 ERR_NOT_FOUND   = 170
 ERR_POINT       = 171
+ERR_NOT_BINARY  = 180   ; MyDOS's
+
+DOS2_LOADER     = $15C8 ; where DOS 2 loads the executable that is open on channel 1

@@ -21,4 +21,6 @@
         .include "listing.s"
         .include "special.s"
         .include "format.s"
+        .include "binary.s"
+        .include "autorun.s"
         .include "startup.s"

@@ -1,4 +1,4 @@
-; What the OS calls: DOSINI after the boot and at every RESET, and DOSVEC.
+; What the OS calls: DOSINI at every RESET, and DOSVEC.
 
         .code
 
@@ -14,9 +14,9 @@ install:
         sta MEMLO
         lda #>resident_end
         sta MEMLO + 1
-        lda #<no_menu
+        lda dos_vector
         sta DOSVEC
-        lda #>no_menu
+        lda dos_vector + 1
         sta DOSVEC + 1
 
 @find:  lda HATABS,x

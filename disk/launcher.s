@@ -6,10 +6,6 @@
 
         .import __CODE_START__, __CODE_LAST__
 
-BOOTED  = $09           ; bit 0 makes RESET start the DOS again
-COLDST  = $0244         ; non-zero until the OS has finished starting; RESET would then boot afresh
-RUNAD   = $02E0
-
 source  = $D4           ; a floating-point register, which is idle until BASIC starts
 
         .segment "HEADER"

@@ -23,6 +23,7 @@ open:   jsr enter
         sta file_iocb,x
         lda ICAX1Z
         sta file_mode,x
+        jsr offer_dos2_loader
         jmp succeed
 
 open_in_mode:

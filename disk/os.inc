@@ -2,10 +2,14 @@
 
 TRAMSZ  = $06           ; after start-up, non-zero if there is a cartridge
 WARMST  = $08
+BOOTED  = $09           ; bit 0 makes RESET start the DOS again
 DOSVEC  = $0A
 DOSINI  = $0C
 BRKKEY  = $11           ; zero once BREAK has been pressed
 RAMTOP  = $6A
+COLDST  = $0244         ; non-zero until the OS has finished starting; RESET would then boot afresh
+RUNAD   = $02E0
+INITAD  = $02E2
 RAMSIZ  = $02E4
 MEMLO   = $02E7
 DVSTAT  = $02EA
@@ -20,6 +24,7 @@ ICBALZ  = $24
 ICPTLZ  = $26
 ICBLLZ  = $28
 ICAX1Z  = $2A
+ICAX2Z  = $2B
 
 ; The IOCBs, indexed by channel * 16
 ICCOM   = $0342

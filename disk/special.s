@@ -22,8 +22,17 @@ special:
         ldy iocb
         sta ICAX1,y
         sta ICAX1Z
+        bcc @command
 
-:       lda ICCOMZ
+:       lda ICCOMZ              ; a load needs the channel for itself
+        cmp #XIO_LOAD
+        beq @load
+        cmp #XIO_LOAD_SPARTA
+        bne @command
+@load:  jmp load_by_xio
+
+@command:
+        lda ICCOMZ
         cmp #XIO_RENAME
         beq rename
         cmp #XIO_DELETE

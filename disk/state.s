@@ -46,15 +46,23 @@ dir_loaded:     .res 1          ; the low byte of the sector in `directory`, or 
 dir_drive:      .res 1
 state_end:
 
-free_slot:      .res 1          ; the first vacant slot that a search passed, or $FF
 byte_to_put:    .res 1
-number:         .res 2
-pattern:        .res NAME_SIZE  ; blank-padded, with ? for any character
 new_name:       .res NAME_SIZE
 
+; These fill a gap in the boot sectors.
+        .macro more_state
+free_slot:      .res 1          ; the first vacant slot that a search passed, or $FF
+number:         .res 2
+pattern:        .res NAME_SIZE  ; blank-padded, with ? for any character
+dos_vector:     .word no_menu   ; for DOSVEC
+load_iocb:      .res 1
+load_skips:     .res 1
+load_word:      .res 2
+        .endmacro
+
 ; The buffers lie over the start-up code. Each is a page, so that any drive can be double density.
-        .import __STARTUP_RUN__
-buffers         = (__STARTUP_RUN__ + $FF) & $FF00
+        .import __AUTORUN_RUN__
+buffers         = (__AUTORUN_RUN__ + $FF) & $FF00
 directory       = buffers + SCRATCH * $100
 vtoc            = directory + $100
 vtoc2           = vtoc + $80

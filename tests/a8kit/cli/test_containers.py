@@ -98,7 +98,7 @@ def test_convert_warns_of_what_an_atx_loses():
         ("disk check loose.zip", "there is no disk image in it"),
         ("disk ls two.zip:Side3.atr", "two.zip: "),
         ("disk new d.atx --force", "is not a disk image but an archive, a tape or a read-only"),
-        ("build one.cas -o one.zip", "one.zip: it exists and is not a disk image"),
+        ("build one.cas -o one.zip", "one.zip: build writes .atr, .xfd and .xex files"),
         ("run one.zip --save-disk one.zip", "one.zip: it exists and is not a disk image"),
         ("run d.dcm --save-disk d.dcm", "d.dcm: it exists and is not a disk image"),
     ],

@@ -102,7 +102,7 @@ def test_a_build_has_the_file_that_its_dos_runs_at_boot(tmp_path, maker, startup
     (tmp_path / "game.lst").write_text("10 END\n")
     (tmp_path / "old").write_text("theirs")
     files = [f"{startup}={tmp_path}/old"]
-    atr, warnings = make_build(tmp_path / "game.lst", files, dos=dos_disk(maker))
+    atr, warnings, _ = make_build(tmp_path / "game.lst", files, dos=dos_disk(maker))
     disk, old_name = Disk(atr), startup[:-3] + "OLD"
     assert disk.read(startup) != disk.read(old_name) == b"theirs"
     assert warnings == [f"{startup}: warning: it becomes {old_name}, so that it won't run at boot"]

@@ -20,6 +20,7 @@ SAMPLES = {
     Kind.PACKED: b"PK\5\6" + bytes(18),
     Kind.PICTURE: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     Kind.TOKENIZED: basic.tokenize(LISTING).to_bytes(),
+    Kind.EXECUTABLE: b"\xff\xff\0\6\0\6\x60",
     Kind.TEXT: LISTING.encode(),
     Kind.ATASCII: atascii.from_text(LISTING),
     Kind.DATA: bytes(range(128)),

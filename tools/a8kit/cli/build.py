@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 
 import click
 
@@ -9,21 +10,28 @@ from a8kit.cli.common import echo_json, json_option, warn
 from a8kit.cli.disk_common import density_option, disk_report, dos_option, sectors_option, summary
 from a8kit.cli.output import write_output
 from a8kit.disk import Disk
+from a8kit.errors import A8Error, printable
 from a8kit.host.build import make_build
 from a8kit.host.images import open_image, packed_for, refuse_foreign_disk
-from a8kit.host.kinds import Kind
+from a8kit.host.kinds import Kind, is_image_file
+
+_EXECUTABLES = (".xex", ".com", ".exe", ".obx")
+_NOT_WRITTEN = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", ".arc")
 
 
 @click.command()
 @click.argument("main")
 @click.argument("files", metavar="[FILE]...", nargs=-1)
-@click.option("-o", "--output", metavar="OUT.ATR", required=True, help="The image to write.")
+@click.option("-o", "--output", metavar="OUT.ATR", required=True, help="The image, or an OUT.XEX.")
 @density_option
 @click.option("--raw", metavar="FILE", multiple=True, help="Add a file with no conversion at all.")
 @click.option("--text", metavar="FILE", multiple=True, help="Add a text file, as ATASCII.")
 @json_option
 @dos_option
 @sectors_option
+@click.option("--interpreter", metavar="FILE", help="Your own BASIC, such as Turbo-BASIC XL.")
+@click.option("--dialect", metavar="NAME", help="The BASIC that MAIN is written in.")
+@click.option("--with-disk", is_flag=True, help="Bring along the files beside IMAGE:NAME.")
 def build(
     main: str,
     files: tuple[str, ...],
@@ -34,8 +42,11 @@ def build(
     as_json: bool,
     dos: str | None,
     sectors: int | None,
+    interpreter: str | None,
+    dialect: str | None,
+    with_disk: bool,
 ) -> None:
-    """Make a disk that boots and runs the program MAIN.
+    """Make a disk that boots and runs the program MAIN, or with OUT.XEX an executable.
 
     A FILE is a path, NAME=PATH to give it another name on the disk, or IMAGE.ATR:NAME, where NAME
     may have wildcards. A listing that is to be a .BAS is tokenized, for RUN and LOAD, and one that
@@ -45,14 +56,32 @@ def build(
         raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
     # Python's last search for garbage would take a tenth of this command's time.
     atexit.register(gc.freeze)
+    extension = os.path.splitext(output)[1].lower()
+    if extension in _EXECUTABLES:
+        if files or raw or text or density or dos or interpreter or with_disk:
+            raise click.UsageError("An executable holds one program and no more: build a disk.")
+        _write_executable(main, dialect, output, as_json)
+        return
+    if extension in _NOT_WRITTEN:
+        raise A8Error(f"{output}: build writes .atr, .xfd and .xex files, but no {extension} file")
     theirs = None if dos is None else open_image(dos)
-    atr, warnings = make_build(
-        main, files, density, dos=theirs, sectors=sectors, raw=raw, text=text
+    atr, warnings, _ = make_build(
+        main,
+        files,
+        density or ("any" if with_disk and not dos else None),
+        dos=theirs,
+        sectors=sectors,
+        raw=raw,
+        text=text,
+        interpreter=interpreter,
+        with_disk=with_disk,
+        dialect=dialect,
     )
     for warning in warnings:
         warn(warning)
     refuse_foreign_disk(output)
-    inputs = [main, *files, *raw, *text, *filter(None, [dos])]
+    _name_dropped_files(output, atr)
+    inputs = [main, *files, *raw, *text, *filter(None, [dos, interpreter])]
     write_output(output, packed_for(output, atr), inputs, kind=Kind.DISK)
     if output == "-":
         return
@@ -61,3 +90,27 @@ def build(
         echo_json(disk_report(disk, disk.files()))
     else:
         click.echo(summary(disk))
+
+
+def _write_executable(main: str, dialect: str | None, output: str, as_json: bool) -> None:
+    from a8kit.host.executables import build_executable
+    from a8kit.host.programs import load_program
+
+    executable, warnings = build_executable(load_program(main, dialect=dialect))
+    for warning in warnings:
+        warn(warning)
+    write_output(output, executable, [main], kind=Kind.EXECUTABLE)
+    if as_json:
+        echo_json({"path": output, "format": "executable", "size": len(executable)})
+    else:
+        click.echo(f"{printable(output)}: executable, {len(executable):,} bytes")
+
+
+def _name_dropped_files(output: str, atr: bytes) -> None:
+    """The earlier disk may hold what the program saved there, such as its high scores."""
+    if not is_image_file(output):
+        return
+    kept = {file.name for file in Disk(atr).files()}
+    dropped = [file.name for file in open_image(output).files() if file.name not in kept]
+    if dropped:
+        warn(f"{output}: warning: the new disk will not have {', '.join(dropped)}")

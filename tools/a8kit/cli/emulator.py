@@ -45,6 +45,12 @@ _PROGRAM_OPTIONS: list[_Option] = [
     ),
     click.option("--save-disk", metavar="OUT.ATR", help="Keep drive 1 as the program leaves it."),
     click.option("--printer", metavar="OUT.TXT", help="Keep what the program sends to P:."),
+    click.option(
+        "--with-disk", is_flag=True, default=None, help="Bring along the files beside IMAGE:NAME."
+    ),
+    click.option("--interpreter", metavar="FILE", help="Your own BASIC, such as Turbo-BASIC XL."),
+    click.option("--dialect", metavar="NAME", help="The BASIC that PROGRAM is written in."),
+    click.option("--cartridge", metavar="FILE", help="Put a CAR file or a ROM in the slot."),
     *_MACHINE_OPTIONS,
     click.option(
         "--no-basic",
@@ -103,7 +109,7 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 @_with(_PROGRAM_OPTIONS)
 @json_option
 def run(program: str, as_json: bool, **options: Any) -> None:
-    """Run a program or a bootable image, and print its last screen.
+    """Run a program, image, executable or cartridge, and print its last screen.
 
     With no --script, --until or --frames, it runs until BASIC is back at its prompt. A BASIC
     error, a jam, or a wait that is never met, gives exit status 1.
@@ -185,7 +191,7 @@ def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:
 )
 @_with(_PROGRAM_OPTIONS)
 def play(program: str, **options: Any) -> None:
-    """Play a program or a bootable image, in a window or in the terminal.
+    """Play a program, image, executable or cartridge, in a window or in the terminal.
 
     The arrow keys are the joystick and Tab is its trigger. F4, F3 and F2 are START, SELECT and
     OPTION, and F9 quits.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from a8kit.disk.boot import handler
 from a8kit.disk.disk import Disk
 from a8kit.disk.errors import DiskError
 from a8kit.disk.filesystems.bitmap import lack_of_room
@@ -24,7 +25,18 @@ def bootable_disk(files: Mapping[str, bytes], run: str | None, density: str = "s
     if needed > disk.free_sectors:
         shortage = lack_of_room(needed, disk.free_sectors)
         raise DiskError(f"the files do not fit in {density} density: {shortage}")
-    return filled(disk, files)
+    atr = filled(disk, files)
+    return handler.without_autorun(atr) if autorun_objection(files, run) else atr
+
+
+def autorun_objection(files: Mapping[str, bytes], run: str | None) -> str | None:
+    """Why the disk won't run its AUTORUN.SYS: nothing may keep the program from starting."""
+    named = {checked_path(name): data for name, data in files.items()}
+    if handler.AUTORUN_NAME not in named or not (run or handler.OWN_EXECUTABLE in named):
+        return None
+    from a8kit.disk.boot.autorun import objection
+
+    return objection(named)
 
 
 def filled(disk: Disk, files: Mapping[str, bytes]) -> bytes:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar, Unpack
 from a8kit.basic.numbers import to_bcd
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.debug.tracer import Tracer, tracing_for
-from a8kit.emulator.devices.drives import prepare_disks
+from a8kit.emulator.devices.drives import prepare_run
 from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.devices.sound import Listener, Note, Voice, read_voices
 from a8kit.emulator.devices.sprites import Sprite, read_missiles, read_players
@@ -18,6 +18,7 @@ from a8kit.emulator.input.keyboard import UNHELD_KEYS, keystrokes
 from a8kit.emulator.input.press import UnfinishedPress
 from a8kit.emulator.machine.machine import Machine, Snapshot
 from a8kit.emulator.machine.screen import Screen
+from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.machine.variables import Variables
 from a8kit.emulator.options import Options, Settings
 from a8kit.emulator.probe.layout import VARIABLES
@@ -47,6 +48,7 @@ class _Run(NamedTuple):
     inputs: Inputs
     tracer: Tracer | None
     printer: Printer
+    sources: Sources
 
 
 class Atari:
@@ -98,7 +100,7 @@ class Atari:
         drives: Sequence[StrPath] = (),
         **options: Unpack[Options],
     ) -> None:
-        """Switch on with a program or a bootable image in drive 1.
+        """Switch on with a BASIC program, a bootable image, an executable or a cartridge.
 
         `files` join a program on its disk, and `drives` are images for drives 2 and up.
         The machine works on copies, so none of them is ever changed.
@@ -333,13 +335,12 @@ class Atari:
         drives: Sequence[StrPath],
         options: Options,
     ) -> None:
-        settings = Settings(**(self._defaults | options))
-        disks, sources = prepare_disks(program, files, drives)
+        settings, disks, sources, _ = prepare_run(program, files, drives, self._defaults | options)
         self.close()
         machine = Machine(settings, disks, tracing_for(self._coverage))
         waits = Waits(machine, sources, self._save_failure_picture)
         tracer = Tracer(machine, sources, self._coverage) if self._coverage else None
-        self._run = _Run(machine, waits, Inputs(machine, waits), tracer, Printer(machine))
+        self._run = _Run(machine, waits, Inputs(machine, waits), tracer, Printer(machine), sources)
         self._listener = None
 
     @property

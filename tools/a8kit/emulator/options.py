@@ -1,5 +1,6 @@
 """The choices that make up an emulated machine."""
 
+import os
 from typing import Literal, NamedTuple, TypedDict
 
 from a8kit.host.files import StrPath
@@ -21,6 +22,15 @@ class Options(TypedDict, total=False):
     write_protect: bool
     hardware_rnd: bool
     collisions: bool
+    interpreter: StrPath | None
+    cartridge: StrPath | None
+    with_disk: bool
+    dialect: str | None
+
+
+def files_among(options: Options) -> list[str]:
+    """Inputs, which no output may replace."""
+    return [os.fspath(it) for it in (options.get("interpreter"), options.get("cartridge")) if it]
 
 
 class Settings(NamedTuple):
@@ -36,6 +46,10 @@ class Settings(NamedTuple):
     write_protect: bool = False
     hardware_rnd: bool = False
     collisions: bool = True
+    interpreter: StrPath | None = None
+    cartridge: StrPath | None = None
+    with_disk: bool = False
+    dialect: str | None = None
 
     @property
     def frame_rate(self) -> float:

@@ -5,16 +5,21 @@ from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from a8kit.atascii import EOL
+from a8kit.basic import tokenize
 from a8kit.disk import Disk, bootable_disk
+from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
 from a8kit.disk.boot.launcher import STARTUP_NAMES
-from a8kit.disk.bootable import filled
+from a8kit.disk.bootable import autorun_objection, filled
 from a8kit.disk.kinds import is_saved_basic
-from a8kit.disk.names import HANDLER_NAME, NAME_RULE, derive_name, is_valid_name, plain_path
+from a8kit.disk.names import NAME_RULE, derive_name, is_valid_name, plain_path
 from a8kit.disk.text import from_host_text
 from a8kit.errors import A8Error
+from a8kit.host import companions
+from a8kit.host.companions import Companion
 from a8kit.host.files import StrPath, path_list, read_file
 from a8kit.host.images import locate
-from a8kit.host.programs import ProgramFile, load_program, require_built_in
+from a8kit.host.interpreter import InterpreterFile, choose_interpreter, load_for
+from a8kit.host.programs import ProgramFile, load_program
 from a8kit.host.spec import FileSpec
 
 FILE_LIMIT = 1 << 24
@@ -22,7 +27,7 @@ FILE_LIMIT = 1 << 24
 
 _HIGH_SECTORS = 303
 _LISTING_EXTENSIONS = (".LST", ".TXT", ".ULS")
-_SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", HANDLER_NAME)
+_TURBO_AUTORUN = "AUTORUN.BAS"
 
 
 class Source(NamedTuple):
@@ -60,6 +65,7 @@ class Build(NamedTuple):
 
     atr: bytes
     warnings: list[str]
+    interpreter: InterpreterFile | None = None
 
 
 def build_disk(
@@ -83,31 +89,104 @@ def make_build(
     sectors: int | None = None,
     raw: Iterable[StrPath] = (),
     text: Iterable[StrPath] = (),
+    interpreter: StrPath | None = None,
+    with_disk: bool = False,
+    dialect: str | None = None,
 ) -> Build:
     """As `build_disk`, with files that are never converted, and files that are always text.
 
-    With `dos` the disk boots the DOS of that disk, and may have any number of `sectors`.
+    With `dos` the disk boots the DOS of that disk, and may have any number of `sectors`. The
+    density "any" is the lowest that will do. `with_disk` brings the files beside `main`.
     """
     warnings: list[str] = []
-    sources = [] if main is None else [_main_source(main, warnings)]
+    program, sources = None, []
+    if main is not None:
+        program, source = _main_source(main, interpreter, dialect, warnings)
+        sources.append(source)
     run = sources[0].name if sources else None
-    for spec in path_list(files):
-        sources += _image_members(spec) or [_converted(read_source(spec), warnings)]
+    chosen = choose_interpreter(program, interpreter, with_disk=with_disk)
+    found = companions.beside(program.name, warnings) if program and with_disk else []
+    _add_files(files, sources, found, warnings)
     sources += (read_source(spec) for spec in raw)
     sources += (read_source(spec).as_atascii() for spec in text)
-
-    contents = contents_by_name(sources)
+    if chosen:
+        found = [it for it in found if it.name != AUTORUN_NAME or it.data != chosen.data]
+        sources += _interpreter_files(chosen, run, under_dos=dos is not None)
+    needed = contents_by_name(sources)
+    found = _newcomers(sources, found, warnings)
     if dos:
-        disk = Disk.formatted(None, density, sectors=sectors, dos=dos, run=run)
+        contents = needed | {it.name: it.data for it in found}
+        disk = Disk.formatted(None, density, sectors=sectors, dos=dos, run=None if chosen else run)
         atr = filled(disk, _beside_dos(disk, contents, warnings))
         if disk.format == "DOS 2.5" != dos.format and disk.free_sectors < _HIGH_SECTORS:
             warnings.append(
                 f"{dos.name}: warning: unless its DOS is 2.5, it won't see files beyond sector 719"
             )
-        return Build(atr, warnings)
-    if "AUTORUN.SYS" in contents:
-        warnings.append("AUTORUN.SYS: warning: it goes on the disk, but only a DOS would run it")
-    return Build(bootable_disk(contents, run, density or "single"), warnings)
+        return Build(atr, warnings, chosen)
+    return Build(_with_handler(needed, found, run, density, warnings), warnings, chosen)
+
+
+def build_around(own: Source, files: Iterable[StrPath], *, with_disk: bool) -> Build:
+    """A disk of any density whose first file is `own`, and that RUNs no program."""
+    warnings: list[str] = []
+    sources, found = [own], companions.beside(own.origin, warnings) if with_disk else []
+    _add_files(files, sources, found, warnings)
+    found = _newcomers(sources, found, warnings)
+    return Build(_with_handler(contents_by_name(sources), found, None, "any", warnings), warnings)
+
+
+def _add_files(
+    files: Iterable[StrPath], sources: list[Source], found: list[Companion], warnings: list[str]
+) -> None:
+    """What is named joins `sources`, and what a wildcard finds joins `found`."""
+    for given in path_list(files):
+        spec = FileSpec.parse_renamed(given)
+        if spec.member is None:
+            sources.append(_converted(read_source(given), warnings))
+        elif spec.has_wildcards and not spec.disk_name:
+            found += companions.matching(spec, warnings)
+        else:
+            sources += _image_members(spec)
+
+
+def _newcomers(
+    sources: list[Source], found: list[Companion], warnings: list[str]
+) -> list[Companion]:
+    """Those whose names are not taken. A file that was named wins over one that was found."""
+    taken: dict[str, Source | Companion] = {source.name: source for source in sources}
+    for it in found:
+        first = taken.setdefault(it.name, it)
+        if first.data != it.data and first.origin.upper() != it.origin.upper():
+            warnings.append(companions.passed_over(it.origin, f"{first.origin} has its name"))
+    return [it for it in taken.values() if isinstance(it, Companion)]
+
+
+def _interpreter_files(chosen: InterpreterFile, run: str | None, under_dos: bool) -> list[Source]:
+    if not under_dos:
+        return [Source(OWN_EXECUTABLE, chosen.name, chosen.for_disk)]
+    if not chosen.is_turbo:
+        raise A8Error(f"{chosen.name}: with --dos, the only other interpreter is Turbo-BASIC XL")
+    files = [Source(AUTORUN_NAME, chosen.name, chosen.data)]
+    if run and run != _TURBO_AUTORUN:
+        starter = tokenize(f'10 RUN "D:{run}"').to_bytes()
+        files.append(Source(_TURBO_AUTORUN, f"the starter of {run}", starter))
+    return files
+
+
+def _with_handler(
+    needed: dict[str, bytes],
+    found: list[Companion],
+    run: str | None,
+    density: str | None,
+    warnings: list[str],
+) -> bytes:
+    if density == "any":
+        contents, density = companions.fit(needed, found, warnings)
+    else:
+        contents = needed | {it.name: it.data for it in found}
+    if reason := autorun_objection(contents, run):
+        warnings.append(f"{AUTORUN_NAME}: warning: it goes on the disk, but is not run: {reason}")
+    return bootable_disk(contents, run, density or "single")
 
 
 def _beside_dos(disk: Disk, contents: dict[str, bytes], warnings: list[str]) -> dict[str, bytes]:
@@ -149,13 +228,17 @@ def contents_by_name(sources: Iterable[Source]) -> dict[str, bytes]:
     return {name: source.data for name, source in by_name.items()}
 
 
-def _main_source(main: StrPath | ProgramFile, warnings: list[str]) -> Source:
+def _main_source(
+    main: StrPath | ProgramFile,
+    interpreter: StrPath | None,
+    dialect: str | None,
+    warnings: list[str],
+) -> tuple[ProgramFile, Source]:
     if isinstance(main, ProgramFile):
         name, program = None, main
     else:
         spec = FileSpec.parse_renamed(main)
-        name, program = spec.disk_name, load_program(spec.location)
-    require_built_in(program.reading)
+        name, program = spec.disk_name, load_for(spec.location, interpreter, dialect)
     warnings += map(str, program.warnings)
     if not program.program.lines:
         warnings.append(f"{program.name}: warning: the program has no lines")
@@ -165,7 +248,7 @@ def _main_source(main: StrPath | ProgramFile, warnings: list[str]) -> Source:
         name = derive_name(os.path.basename(given))
         if name.endswith(_LISTING_EXTENSIONS):
             name = name.rpartition(".")[0] + ".BAS"
-    return Source(name, program.name, program.data)
+    return program, Source(name, program.name, program.data)
 
 
 def _converted(source: Source, warnings: list[str]) -> Source:
@@ -200,18 +283,13 @@ def _is_host_text(data: bytes) -> bool:
     return EOL not in data or data.decode(errors="ignore").encode() == data
 
 
-def _image_members(spec: StrPath) -> list[Source]:
-    """The files that IMAGE.ATR:PATTERN names, or none if `spec` is not of that form."""
-    image, pattern, name = parsed = FileSpec.parse_renamed(spec)
-    if pattern is None:
-        return []
-    disk, pattern = locate(image, pattern)
+def _image_members(spec: FileSpec) -> list[Source]:
+    """IMAGE:NAME, perhaps under another name."""
+    disk, pattern = locate(spec.path, spec.member or "")
     found = [file.name for file in disk.files(pattern) if not file.is_directory]
-    if parsed.has_wildcards:
-        found = [member for member in found if member not in _SYSTEM_FILES]
     if not found:
-        raise A8Error(f"{image}: there is no file {pattern}")
+        raise A8Error(f"{spec.path}: there is no file {pattern}")
     return [
-        Source.named(name or os.path.basename(member), f"{disk.name}:{member}", disk.read(member))
-        for member in found
+        Source.named(spec.disk_name or os.path.basename(it), f"{disk.name}:{it}", disk.read(it))
+        for it in found
     ]

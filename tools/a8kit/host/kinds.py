@@ -15,6 +15,7 @@ class Kind(Enum):
     PICTURE = "a picture"
     SOUND = "a sound"
     TOKENIZED = "a tokenized program"
+    EXECUTABLE = "an executable"
     TEXT = "text"
     ATASCII = "ATASCII text"
     DATA = "binary data"
@@ -54,6 +55,8 @@ def kind_of_data(data: bytes) -> Kind:
         return Kind.SOUND
     if _has_save_header(sample):
         return Kind.TOKENIZED
+    if sample.startswith(b"\xff\xff"):
+        return Kind.EXECUTABLE
     if sample.count(EOL) > sample.count(b"\n") and EOL in _not_utf8(sample):
         return Kind.ATASCII
     if sample.startswith(_UTF16_MARKS) or not re.search(_NEVER_IN_TEXT, sample):

@@ -120,13 +120,6 @@ def require_whole(reading: Reading) -> None:
         raise ProgramError(each._replace(severity="error") for each in reasons)
 
 
-def require_built_in(reading: Reading) -> None:
-    """Refuse a program that the emulator's own BASIC would misread."""
-    if not reading.dialect.is_built_in:
-        message = f"this is a {reading.program.dialect} program, and needs that interpreter to run"
-        raise refusal(reading.name, message, "dialect")
-
-
 def save_file(reading: Reading) -> bytes:
     try:
         return reading.program.to_bytes()

@@ -21,6 +21,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--atari-seed", type=int, default=0, metavar="N", help="for runs that give no seed")
     option("--atari-os-rom", metavar="FILE", help="an OS ROM in place of AltirraOS")
     option("--atari-basic-rom", metavar="FILE", help="a BASIC ROM in place of Altirra BASIC")
+    option("--atari-interpreter", metavar="FILE", help="your own BASIC, such as Turbo-BASIC XL")
     option("--atari-timeout", type=int, metavar="FRAMES", help="the longest wait (default: 18000)")
     option("--atari-update", action="store_true", help="write golden files instead of comparing")
     option(
@@ -77,6 +78,7 @@ def atari(request: pytest.FixtureRequest) -> Iterator["Atari"]:
         seed=option.atari_seed,
         os_rom=option.atari_os_rom and start / option.atari_os_rom,
         basic_rom=option.atari_basic_rom and start / option.atari_basic_rom,
+        interpreter=option.atari_interpreter and start / option.atari_interpreter,
     ) as machine:
         machine.test_folder = Path(request.path).parent
         if option.atari_timeout is not None:

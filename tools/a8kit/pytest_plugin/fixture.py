@@ -29,6 +29,10 @@ class AtariBesideTest(Atari):
         found_files, found_drives = (
             [self._find(it) for it in path_list(paths)] for paths in (files, drives)
         )
+        if interpreter := options.get("interpreter"):
+            options = options | {"interpreter": self._find(interpreter)}
+        if cartridge := options.get("cartridge"):
+            options = options | {"cartridge": self._find(cartridge)}
         super()._switch_on(program, found_files, found_drives, options)
 
     def _find(self, path: StrPath) -> StrPath:

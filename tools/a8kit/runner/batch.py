@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari
 from a8kit.emulator.debug.coverage import Coverage, LineTime
+from a8kit.emulator.devices.drives import basic_program
 from a8kit.emulator.devices.saving import DiskOutput, SavedElsewhereError, unfinished_writing
 from a8kit.emulator.errors import EmulatorError, JamError, RunError
 from a8kit.emulator.machine.screen import Screen
-from a8kit.emulator.options import Options
+from a8kit.emulator.options import Options, files_among
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
-from a8kit.host.kinds import Kind, is_image_file
+from a8kit.host.kinds import Kind
 from a8kit.host.outputs import Output
-from a8kit.host.programs import load_program
 from a8kit.runner.script import Step, check_visible, read_script
 from a8kit.runner.signals import instead_of_dying
 
@@ -63,11 +63,11 @@ def run_unattended(
     **options: Unpack[Options],
 ) -> Outcome:
     """A run that fails or is interrupted still leaves its disk, its pictures and its profile."""
-    others = [*files, *drives]
+    others = [*files, *drives, *files_among(options)]
     _check(plan, [program, *others])
     output = None if plan.save_disk is None else DiskOutput(plan.save_disk, program, others)
     steps = [] if plan.script is None else read_script(plan.script)
-    source = None if is_image_file(program) else load_program(program)
+    source = basic_program(program, options)
     if source:
         warn(source.warnings)
     coverage = Coverage() if plan.profile else None
@@ -79,6 +79,7 @@ def run_unattended(
         Atari(timeout=plan.timeout, coverage=coverage, **options) as atari,
     ):
         atari.run(source or program, files=files, drives=drives)
+        warnings += atari._running.sources.warnings
         if plan.wav is not None:
             atari.listen()
         recording = nullcontext() if plan.gif is None else atari.record(plan.gif)

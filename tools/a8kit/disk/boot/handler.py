@@ -9,15 +9,23 @@ from a8kit.disk.filesystems.base import FileSystem
 from a8kit.disk.filesystems.dos2.chains import LINK_SIZE
 from a8kit.disk.filesystems.dos2.reader import Dos2
 from a8kit.disk.filesystems.editor import Editor
-from a8kit.disk.image import Image
+from a8kit.disk.image import ATR_HEADER_SIZE, Image
 from a8kit.disk.names import HANDLER_NAME, encode_name
 
 # The fields of the boot record; disk/boot.s has the other half of this agreement.
 _SIGNATURE = slice(16, 27)
 _CAPACITY = 27
 _RUN_NAME = 28
+_SKIPS_AUTORUN = 41
 
 RUN_NAME_SIZE = 13
+
+MEMORY = range(0x700, 0x1B00)
+"""What the handler takes, up to MEMLO."""
+
+AUTORUN_NAME = "AUTORUN.SYS"
+OWN_EXECUTABLE = "A8KIT.COM"
+"""What the disk starts in place of the built-in BASIC, if it has this file."""
 
 
 def install(editor: Editor[FileSystem]) -> None:
@@ -41,6 +49,12 @@ def program(image: Image) -> str | None:
 
 def set_program(image: Image, name: str) -> None:
     image.patch(1, _RUN_NAME, encode_run_name(name))
+
+
+def without_autorun(atr: bytes) -> bytes:
+    """The same disk, except that it doesn't run its AUTORUN.SYS."""
+    flag = ATR_HEADER_SIZE + _SKIPS_AUTORUN
+    return atr[:flag] + b"\1" + atr[flag + 1 :]
 
 
 def encode_run_name(name: str) -> bytes:

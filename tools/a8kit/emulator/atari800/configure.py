@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from a8kit.emulator.atari800 import cartridge
 from a8kit.emulator.atari800.locate import Emulator
 from a8kit.emulator.atari800.sandbox import write_temporary
 from a8kit.emulator.errors import EmulatorError
@@ -32,7 +33,7 @@ _NO_ROMS = "".join(f"ROM_{name}=\n" for name in _ROM_NAMES.split())
 
 _OS_SIZES = {"xl": 0x4000, "xe": 0x4000, "800": 0x2800}
 _MACHINE_FLAGS = {"xl": "-xl", "xe": "-xe", "800": "-atari"}
-_BASIC_SIZE = 0x2000
+_BASIC_SIZE, _CAR_HEADER_SIZE = 0x2000, 16
 _MAX_DRIVES = 8
 _ATR_WRITE_PROTECT = 15
 
@@ -61,6 +62,9 @@ def prepare(
     if not settings.sio_patch:
         command.append("-nopatch")
     command += _rom_arguments(folder, emulator, settings)
+    if settings.cartridge is not None:
+        write_temporary(folder / cartridge.FILE_NAME, cartridge.read_cartridge(settings.cartridge))
+        command += ["-cart", cartridge.FILE_NAME]
     for drive, disk in enumerate(disks, 1):
         image = bytearray(disk)
         image[_ATR_WRITE_PROTECT] = settings.write_protect
@@ -94,7 +98,7 @@ def _rom_arguments(folder: Path, emulator: Emulator, settings: Settings) -> list
 
 
 def _read_rom(path: StrPath, size: int, kind: str) -> bytes:
-    rom = read_file(path, size, kind)
+    rom = cartridge.rom_in(read_file(path, size + _CAR_HEADER_SIZE, kind))
     if len(rom) != size:
         raise A8Error(f"{path}: {kind} has {size:,} bytes, not {len(rom):,}")
     return rom

@@ -6,7 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from a8kit.basic import Program, list_line
-from a8kit.emulator.debug.statements import NEVER_RUN, NO_TARGET, ListedStatement, list_statements
+from a8kit.emulator.debug.statements import (
+    NO_TARGET,
+    ListedStatement,
+    leading_offset,
+    list_statements,
+)
 
 
 class Source(NamedTuple):
@@ -82,7 +87,7 @@ class ProgramCoverage:
                 line.number,
                 source.rows[line.number],
                 list_line(source.program, line),
-                line.statements[0].keyword not in NEVER_RUN,
+                leading_offset(line) is not None,
             )
             for line in source.program.lines
         }

@@ -10,7 +10,20 @@ from a8kit.basic.trees import line_tree
 NO_TARGET = 0
 """The outcome of an ON whose value selects none of its targets."""
 
-NEVER_RUN = ("REM", "DATA")
+_FIRST_STATEMENT, _STATEMENT_HEADER = 3, 2
+_NEVER_RUN = ("REM", "DATA", "--")
+# These only mark a place. A jump there goes straight to the statement after them.
+_MARKERS = ("PROC", "#", "ELSE", "ENDIF")
+
+
+def leading_offset(line: Line) -> int | None:
+    """The offset of the statement whose runs count as the line's, if it has one that can run."""
+    offset = _FIRST_STATEMENT
+    for statement in line.statements:
+        if statement.keyword not in _MARKERS:
+            return None if statement.keyword in _NEVER_RUN else offset
+        offset += _STATEMENT_HEADER + len(statement.body)
+    return None
 
 
 class ListedStatement(NamedTuple):
@@ -24,7 +37,7 @@ class ListedStatement(NamedTuple):
 
     @property
     def is_executable(self) -> bool:
-        return self.keyword not in NEVER_RUN
+        return self.keyword not in _NEVER_RUN + _MARKERS
 
 
 def list_statements(program: Program, line: Line) -> Iterator[ListedStatement]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from a8kit.basic import Line
 from a8kit.emulator.debug.coverage import Coverage, ProgramCoverage
+from a8kit.emulator.debug.statements import leading_offset
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.probe import events
@@ -92,7 +93,11 @@ class Tracer:
         statements, outcomes = now.statements - before.statements, now.outcomes - before.outcomes
         # A look in the middle of a change may see less than the one before it did.
         self._credited = _Counts(now.statements | before.statements, now.outcomes | before.outcomes)
-        starts = {line: n for (line, offset), n in statements.items() if offset == _FIRST_STATEMENT}
+        starts = {
+            line: times
+            for (line, offset), times in statements.items()
+            if offset == (leading_offset(self._lines[line]) or _FIRST_STATEMENT)
+        }
         seconds = {line: time for line, time in seconds.items() if line in self._lines}
         self._program.add(starts, statements, outcomes, seconds)
 

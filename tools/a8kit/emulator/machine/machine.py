@@ -15,6 +15,7 @@ from a8kit.emulator.machine.screen import Display, Screen, read_screen
 from a8kit.emulator.options import Settings
 from a8kit.emulator.probe import events
 from a8kit.emulator.probe.events import Control, Event
+from a8kit.emulator.probe.hooks import JMP
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.patcher import MissingHookError
 from a8kit.emulator.probe.probe import Activity, Probe, Tracing
@@ -23,7 +24,8 @@ from a8kit.errors import A8Error
 LONGEST_RUN = 120
 """The most frames between two stops. The probe counts them in one byte."""
 
-_CRITIC, _STMCUR = 0x42, 0x8A
+_DOSVEC, _CRITIC, _STMCUR = 0x0A, 0x42, 0x8A
+_FRAMES_TO_LOAD = 3_600
 _DIRECT_MODE = 0x8000
 _OS_ROM = 0xC000
 # Other machines use these for their memory and their cartridge, or not at all.
@@ -181,6 +183,11 @@ class Machine:
         if self.probe.activity in (Activity.NO_BASIC, Activity.USR):
             self.probe.attach_to_newcomer()
 
+    def run_until_newcomer(self) -> None:
+        """Run to the end of the frame in which the disk's own interpreter has been hooked."""
+        while not self.probe.has_newcomer and self.frame < _FRAMES_TO_LOAD:
+            self.run(1)
+
     def pause(self) -> None:
         """For an observer: end the run at this stop."""
         self._is_paused = True
@@ -243,14 +250,24 @@ class Machine:
         """BASIC empties the stack before it reads a command, so the top entry tells who reads."""
         if not (self.interpreter and self.is_blocked):
             return False
+        if self.interpreter.landmark:
+            # Its code is hidden under the OS now. But it was hooked before its first prompt.
+            return self.probe.activity is Activity.PROMPT
         caller = self.word(0x1FE)
         code = self.memory[max(caller - 15, 0) : caller + 1]
         return re.search(self.interpreter.prompt + rb"\Z", code, re.DOTALL) is not None
 
     @property
     def has_ended(self) -> bool:
-        """Whether the program is over: BASIC is at its prompt, or has been left with BYE."""
-        return self.probe.activity is Activity.AFTER_BYE or self.at_prompt
+        """Whether the program is over: BASIC is at its prompt, or has been left for good."""
+        return self.probe.activity is Activity.AFTER_BYE or self.at_prompt or self.has_exited
+
+    @property
+    def has_exited(self) -> bool:
+        """Whether an executable has returned to its loader, whose DOSVEC is an endless loop."""
+        address = self.word(_DOSVEC)
+        is_loop = self.memory.startswith(JMP + address.to_bytes(2, "little"), address)
+        return is_loop and self.probe.interrupted_address == address
 
     @property
     def has_own_interrupts(self) -> bool:

@@ -18,10 +18,19 @@ _VNTP, _STMTAB, _STARP = 0x82, 0x88, 0x8C
 
 
 class Sources:
-    def __init__(self, main: ProgramFile | None, files: Sequence[StrPath]) -> None:
+    def __init__(
+        self, main: ProgramFile | None, files: Sequence[StrPath], warnings: Sequence[str] = ()
+    ) -> None:
         """`files` are as `build_disk` takes them, and are read only if there is a need."""
         self.main = main
+        self.warnings = warnings
+        """About files that were left out of the disk, or that it doesn't run."""
         self._files = files
+
+    def advice_on_missing_file(self) -> list[str]:
+        if self.main and not self._files and FileSpec.parse(self.main.name).member is not None:
+            return ["only the program was taken from its disk: --with-disk brings the other files"]
+        return list(self.warnings)
 
     @cached_property
     def _candidates(self) -> list[tuple[bytes, ProgramFile]]:

@@ -15,7 +15,8 @@ from a8kit.errors import A8Error
 
 _VNTP, _VNTD, _VVTP, _STARP = 0x82, 0x84, 0x86, 0x8C
 _DIMMED, _ABSOLUTE_ADDRESS = 0x01, 0x02
-_REFERENCE = re.compile(r"([A-Z][A-Z0-9]*)(?:(\$)|(\()(?:(\d+)(?:,(\d+))?\)|\))?)?")
+_LABEL = 0xC0
+_REFERENCE = re.compile(r"([A-Z_][A-Z0-9_]*)(?:(\$)|(\()(?:(\d+)(?:,(\d+))?\)|\))?)?")
 
 
 class UnknownVariableError(A8Error, KeyError):
@@ -112,10 +113,19 @@ class Variables(Mapping[str, Any]):
         data = b"".join(_encode(name, item) for line in lines for item in line)
         self._machine.monitor.write(address, data)
 
+    def is_label(self, name: str) -> bool:
+        """Turbo-BASIC XL keeps the names of procedures and labels among those of variables."""
+        return name not in self._entries() and any(it == name for it, _ in self._names())
+
     def _entries(self) -> dict[str, int]:
+        memory = self._machine.memory
+        return {name: entry for name, entry in self._names() if memory[entry] < _LABEL}
+
+    def _names(self) -> list[tuple[str, int]]:
         machine = self._machine
         table = bytes(machine.memory[machine.word(_VNTP) : machine.word(_VNTD)])
-        return _read_names(table, machine.word(_VVTP))
+        most = machine.interpreter.max_variables if machine.interpreter else MAX_VARIABLES
+        return _read_names(table, machine.word(_VVTP), most)
 
     def _find(self, reference: str) -> tuple[str, int, int | None]:
         """The variable's name, its entry, and the address of the number if one is meant."""
@@ -159,12 +169,12 @@ class Variables(Mapping[str, Any]):
 
 
 @lru_cache(maxsize=8)
-def _read_names(table: bytes, first_entry: int) -> dict[str, int]:
-    names = re.findall(rb"[\x00-\x7f]*[\x80-\xff]", table)[:MAX_VARIABLES]
-    return {
-        name[:-1].decode() + chr(name[-1] & 0x7F): first_entry + index * VALUE_SIZE
-        for index, name in enumerate(names)
-    }
+def _read_names(table: bytes, first_entry: int, most: int) -> list[tuple[str, int]]:
+    names = re.findall(rb"[\x00-\x7f]*[\x80-\xff]", table)[:most]
+    return [
+        (name[:-1].decode() + chr(name[-1] & 0x7F), entry)
+        for name, entry in zip(names, range(first_entry, 0x10000, VALUE_SIZE), strict=False)
+    ]
 
 
 def _encode(name: str, value: object) -> bytes:

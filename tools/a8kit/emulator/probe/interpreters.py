@@ -1,8 +1,29 @@
 """What is known of each BASIC interpreter: where to hook it, and where it keeps things."""
 
+import re
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from a8kit.emulator.probe.hooks import Hook, Purpose, call, guarded_poke, jump, lda, lda_number
+from a8kit.emulator.probe.patcher import MissingHookError
+
+
+class StackLayout(NamedTuple):
+    """Each entry is a byte for its kind, a line and an offset. A FOR has more below that."""
+
+    calls: Mapping[int, str]
+    """The kinds that are calls, and the statement that makes each."""
+    for_kinds: range
+    for_size: int
+    holds_addresses: bool
+    """Of lines, and not their numbers."""
+    line_numbers_flag: int | None = None
+    """The cell whose bit 7 says that for now it holds numbers after all."""
+
+
+# Where the kind is not 0, it is the variable of a FOR.
+_ATARI_STACK = StackLayout({0: "a GOSUB"}, range(1, 0x100), for_size=12, holds_addresses=False)
 
 
 class Interpreter(NamedTuple):
@@ -21,10 +42,12 @@ class Interpreter(NamedTuple):
     next_statement_cell: int
     """Holds the offset in the line at which the statement under way ends."""
     error_number_cell: int
-    line_numbers_flag: int | None
-    """If the stack can hold the addresses of lines, the cell whose bit 7 says that it doesn't."""
+    stack: StackLayout
     stores_by_columns: bool
     """Whether A(1,0) follows A(0,0) in memory."""
+    max_variables: int = 128
+    landmark: bytes | None = None
+    """If it lies under the OS ROM, the pattern of a hook in its part that can always be seen."""
 
     @property
     def hooks(self) -> tuple[Hook, ...]:
@@ -78,7 +101,7 @@ ALTIRRA_BASIC = Interpreter(
     offset_cell=0x92,
     next_statement_cell=0x93,
     error_number_cell=0xC3,
-    line_numbers_flag=0x97,
+    stack=_ATARI_STACK._replace(holds_addresses=True, line_numbers_flag=0x97),
     stores_by_columns=True,
 )
 
@@ -114,8 +137,98 @@ ATARI_BASIC = Interpreter(
     offset_cell=0xA8,
     next_statement_cell=0xA7,
     error_number_cell=0xB9,
-    line_numbers_flag=None,
+    stack=_ATARI_STACK,
     stores_by_columns=False,
 )
 
-INTERPRETERS = (ATARI_BASIC, ALTIRRA_BASIC)
+_PHA, _PLA, _LDX_0, _LDY_0, _CH = b"\x48", b"\x68", b"\xa2\x00", b"\xa0\x00", 0xFC
+# PHP, LDA #0, BCS and LDX FR0+1 and BNE past the next, LDA FR0, JSR on_on, PLP. A number that
+# doesn't fit in a byte is no error here: it selects no target.
+_ON_NUMBER_IN_FR0 = b"\x08\xa9\x00\xb0\x06\xa6\xd5\xd0\x02" + lda(_FR0) + call("on_on") + b"\x28"
+_TURBO_USR = rb"\xee\x01\xd3\xa5\xb0\x48(\x6c\xd4\x00)"
+_TURBO_DPEEK = rb"\xa0\x01\xb1\xd4\xaa\x88(\xb1\xd4\xce\x01\xd3)"
+
+TURBO_BASIC = Interpreter(
+    name="Turbo-BASIC XL",
+    statement=rb"\x85\xa7\xc8\xb1\x8a(\xc8\x84\xa8)\x20",
+    read=rb"\x20..\xa0\x00(\xb1\xd4\x4c..)\xc6\xaa\x38",
+    prompt=rb"\x9a\xd8\x20..\xa9\x5d\x85\xc2(\x20..)",
+    other_hooks=(
+        Hook("its vertical blank", rb"\x8d\x0f\xd4(\x6c\x22\x02)", instead=jump("on_frame")),
+        Hook("DPEEK", _TURBO_DPEEK, before=call("on_read"), purpose=Purpose.UNSEEDED),
+        Hook(
+            "DPEEK", _TURBO_DPEEK, before=call("on_read") + call("on_random_peek"), purpose=_SEEDED
+        ),
+        Hook(
+            "STICK and STRIG",
+            rb"\x65\xec\xaa(\xbd\x70\x02)",
+            instead=lda_number(_PADDL0) + call("read_controller"),
+        ),
+        Hook(
+            "INKEY$",
+            rb"(\xad\xfc\x02)\xa0\x00\xc9\xc0",
+            instead=_LDX_0 + lda_number(_CH) + call("read_controller"),
+        ),
+        Hook(
+            "POKE and DPOKE",
+            rb"(\xee\x01\xd3)(?:\xa0\x00)?\x91\x9b",
+            after=guarded_poke(0x9B) + _LDY_0,
+        ),
+        Hook("USR", _TURBO_USR, instead=jump("on_usr")),
+        Hook(
+            "RND",
+            rb"(\xad\x0a\xd2)\x29(?:\xf0\xc9\xa0|\x0f\xc9\x0a)\xb0\xf7",
+            instead=call("on_random"),
+            purpose=_SEEDED,
+        ),
+        Hook("RND's result", rb"\x95\xd4\xca\xd0.\x20..(\x4c..)\x20", before=call("on_rnd_result")),
+        Hook("errors", rb"\xa5\xb9\xc9\x80\xd0\x03\x4c..(\x20..)", before=call("on_error")),
+        Hook(
+            "IF",
+            rb"\x20..\xa6\xaa(\xbd..)\xf0.\xa6\xa8",
+            after=_PHA + call("on_if") + _PLA,
+            purpose=_TRACED,
+        ),
+        Hook(
+            "ON",
+            rb"\x84\xb3\x20..(\x20..)\xb0.\xa5\xd5\xd0",
+            after=_ON_NUMBER_IN_FR0,
+            purpose=_TRACED,
+        ),
+    ),
+    offset_cell=0xA8,
+    next_statement_cell=0xA7,
+    error_number_cell=0xB9,
+    # An entry's kind is the token of its statement, but ON's is ENDPROC's if it is an ON EXEC.
+    stack=StackLayout(
+        {0x0C: "a GOSUB", 0x1E: "a GOSUB", 0x50: "an EXEC", 0x51: "an EXEC"},
+        for_kinds=range(1),
+        for_size=13,
+        holds_addresses=True,
+    ),
+    stores_by_columns=False,
+    max_variables=256,
+    landmark=_TURBO_USR,
+)
+
+INTERPRETERS = (ATARI_BASIC, ALTIRRA_BASIC, TURBO_BASIC)
+
+
+def recognize(code: bytes | bytearray) -> Interpreter | None:
+    """An interpreter that has been hooked no longer matches its pattern."""
+    return next((it for it in INTERPRETERS if re.search(it.statement, code, re.DOTALL)), None)
+
+
+@lru_cache(maxsize=2)
+def require_hooks(code: bytes, name: str) -> None:
+    """Refuse an interpreter's file if its errors or its reads of the controls would go unseen."""
+    interpreter = recognize(code)
+    if interpreter is None:
+        *others, last = (it.name for it in INTERPRETERS)
+        raise MissingHookError(
+            f"{name}: it is not {', '.join(others)} or {last}, or it is packed. a8kit can't "
+            "follow it, so no test on it could be trusted"
+        )
+    for hook in interpreter.hooks:
+        if not re.search(hook.pattern, code, re.DOTALL):
+            raise MissingHookError.of(hook, f"{name}: {interpreter.name}")

@@ -34,13 +34,22 @@ _PADDLES = Hook(
     instead=b"\xbd" + LABELS["paddles"].to_bytes(2, "little"),  # LDA paddles,X
 )
 
+# Two faults of AltirraOS that Atari's OS doesn't have.
+_REPAIRS = (
+    # CIO takes the zero that starts a missing name for an empty entry of its table of devices, and
+    # jumps through that. So: BNE past the next, DEC ICAX4Z.
+    Hook("CIO's search", rb"\xa2\x01(\xa1\x23\x85\x2d)\xa0\x01", after=b"\xd0\x02\xc6\x2d"),
+    # In column 0, cursor-left goes on by a BCC with the carry still set. A BNE is always taken.
+    Hook("cursor-left", rb"\xa6\x55\xf0\x05\xca\xe4\x52\xb0.\xa6\x53(\x90)", instead=b"\xd0"),
+)
+
 
 def hook_os(patcher: Patcher, memory: bytes) -> None:
     """`memory` is the address space of a machine that hasn't run yet."""
     for hook in _HOOKS:
         patcher.apply(hook, "the OS")
-    if patcher.finds(_BOOT_SCREEN):
-        patcher.apply(_BOOT_SCREEN, "the OS")
+    for hook in filter(patcher.finds, (_BOOT_SCREEN, *_REPAIRS)):
+        patcher.apply(hook, "the OS")
     vectors = {
         _EDITOR_PUT: _wrap_put(patcher, memory, _EDITOR_PUT, "before_editor_put"),
         _SCREEN_PUT: _wrap_put(patcher, memory, _SCREEN_PUT, "before_screen_put"),

@@ -5,6 +5,7 @@ that go in by that way outlast RESET and bank switching. The user's program is n
 """
 
 import re
+from typing import Self
 
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.probe.hooks import JMP, JSR, NOP, RTS, Hook
@@ -15,6 +16,13 @@ _CALL_SIZE = 3
 
 class MissingHookError(EmulatorError):
     """The code is not the code that the hook was made for."""
+
+    @classmethod
+    def of(cls, hook: Hook, owner: str) -> Self:
+        return cls(
+            f"{owner} is not as a8kit knows it: the place to hook {hook.name} is missing, "
+            "so no test on it could be trusted"
+        )
 
 
 class Patcher:
@@ -35,10 +43,7 @@ class Patcher:
     def apply(self, hook: Hook, owner: str) -> None:
         sites = self._sites(hook)
         if not sites:
-            raise MissingHookError(
-                f"{owner} is not as a8kit knows it: the place to hook {hook.name} is missing, "
-                "so no test on it could be trusted"
-            )
+            raise MissingHookError.of(hook, owner)
         for site in sites:
             self.state[site.start(1) : site.end(1)] = self._way_in(hook, site[1])
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from enum import Enum, IntEnum
 
+from a8kit.emulator.atari800 import cartridge
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.options import Settings
 from a8kit.emulator.probe import events, trace
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.probe.hooks import Purpose
-from a8kit.emulator.probe.interpreters import INTERPRETERS, Interpreter
+from a8kit.emulator.probe.interpreters import INTERPRETERS, Interpreter, recognize
 from a8kit.emulator.probe.layout import (
     IMAGE,
     IMAGE_START,
@@ -68,6 +69,7 @@ _DISPLAY_CELLS = (0x22F, 0x230, 0x231, 0x58, 0x59, 0x57, 0x2F4, 0x2FE)
 # No timers, the OS's own vertical blank in both stages, no CRITIC, and NMIEN set for that alone.
 _ONLY_THE_OS = {0x218: bytes(10) + b"\x5f\xe4\x62\xe4", 0x42: b"\x00", 0xD40E: b"\x40"}
 _CHIPS, _RESET_VECTOR, _SPARE_STACK = 0xD000, 0xFFFC, 0x20
+_OS_VECTORS, _PORTB, _OS_ROM_ON = slice(0xE459, 0xE471), 0xD301, 0x01
 _FR0, _NO_KEY, _GUARD = 0xD4, 0xFF, 0xA8
 _STOP, _FRAME, _ALARM, _WAKE, _WATCH, _DICTATING, _LOG, _LOG_END = (
     LABELS[name]
@@ -81,11 +83,15 @@ class Probe:
         self.monitor = monitor
         self.interpreter: Interpreter | None = None
         """The BASIC that was attached last."""
+        self.has_newcomer = False
+        """Whether that one was loaded after power-on."""
         self._memory = monitor.memory
         self._settings = settings
         self._tracing = tracing
         self._unfinished_record = b""
         """A frame can end between the bytes of one of the log's records."""
+        self._os_vectors = b""
+        """Some bytes of the OS ROM that no hook changes, to tell whether it is switched in."""
 
     # Getting in
 
@@ -93,11 +99,15 @@ class Probe:
         """Hook the ROMs of a machine that hasn't run yet, and load the probe into it."""
         image = self._image()
         patcher = Patcher(self.monitor.save_state(), image)
+        path = self._settings.cartridge
+        if path is not None and cartridge.FILE_NAME.encode() not in patcher.original:
+            raise EmulatorError(f"{path}: the emulator doesn't know this kind or size of cartridge")
+        self._os_vectors = bytes(self._memory[_OS_VECTORS])
         hook_os(patcher, bytes(self._memory))
-        if interpreter := _recognize(patcher.original):
+        if interpreter := recognize(patcher.original):
             self._hook(interpreter, patcher)
         elif self._settings.basic and self._settings.basic_rom is not None:
-            names = " nor ".join(it.name for it in INTERPRETERS)
+            names = " nor ".join(it.name for it in INTERPRETERS if not it.landmark)
             raise MissingHookError(f"{self._settings.basic_rom} is neither {names}")
         self.monitor.load_state(bytes(patcher.state))
         self._load(image)
@@ -108,14 +118,19 @@ class Probe:
 
     def attach_to_newcomer(self) -> None:
         """If an interpreter has been loaded from a disk or a cartridge, hook it."""
-        if interpreter := _recognize(self._memory):
+        if interpreter := _newcomer_in(self._memory):
             image = self._memory[IMAGE_START : VARIABLES.stop]
             patcher = Patcher(self.monitor.save_state(), image)
+            if interpreter.landmark and not _is_in_place(
+                interpreter, patcher.original, self._memory
+            ):
+                return
             self._hook(interpreter, patcher)
             self.monitor.load_state(bytes(patcher.state))
             for room in free_room():
                 stubs = image[room.start - IMAGE_START : room.stop - IMAGE_START]
                 self.monitor.load(room.start, bytes(stubs))
+            self.has_newcomer = True
 
     def turn_paddle(self, number: int, value: int) -> None:
         """POKEY's registers for the paddles share their addresses with those for sound, so they
@@ -226,7 +241,15 @@ class Probe:
         """Enter an IRQ handler from where the CPU stands."""
         pc = self.monitor.registers.pc
         # Coming back to the breakpoint itself would stop there a second time.
-        self.monitor.enter_interrupt(handler, pc + 1 if pc == _STOP else pc)
+        pc += pc == _STOP
+        if self._memory[_OS_VECTORS] != self._os_vectors:
+            banks = self.monitor.chip_registers("PIA")["PORTB"]
+            if not banks & _OS_ROM_ON:
+                # The handler is the OS's, or will call it.
+                self.monitor.write(_PORTB, bytes([banks | _OS_ROM_ON]))
+                self.monitor.enter_interrupt(LABELS["hide_os_again"], pc)
+                pc = LABELS["hide_os_again"]
+        self.monitor.enter_interrupt(handler, pc)
 
     def park(self) -> None:
         """Give up the program, and stop at one exact place in the frame."""
@@ -368,9 +391,17 @@ class Probe:
         return self._memory[address] | self._memory[address + 1] << 8
 
 
-def _recognize(memory: bytes | bytearray) -> Interpreter | None:
-    """An interpreter that has been hooked no longer matches its pattern."""
-    return next((it for it in INTERPRETERS if re.search(it.statement, memory, re.DOTALL)), None)
+def _newcomer_in(memory: bytearray) -> Interpreter | None:
+    signs = ((it, it.landmark or it.statement) for it in INTERPRETERS)
+    return next((it for it, sign in signs if re.search(sign, memory, re.DOTALL)), None)
+
+
+def _is_in_place(interpreter: Interpreter, state: bytes, memory: bytearray) -> bool:
+    """One that belongs under the OS must be there. What can be seen of it may be only a file that
+    is being copied, or the run-time library of a compiled program.
+    """
+    in_all, in_sight = (re.findall(interpreter.statement, it, re.DOTALL) for it in (state, memory))
+    return len(in_all) > len(in_sight)
 
 
 def _mix(seed: int) -> int:

@@ -12,7 +12,7 @@ from a8kit.emulator.machine.stack import read_stack
 from a8kit.emulator.machine.variables import UnknownVariableError, Variables
 
 _CALLERS_SHOWN, _CHARACTERS_SHOWN = 8, 40
-_DIRECT_MODE = 0x8000
+_DIRECT_MODE, _FILE_NOT_FOUND = 0x8000, 170
 
 
 def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
@@ -25,7 +25,8 @@ def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
     if program and (line := next((it for it in program.lines if it.number == error.line), None)):
         place = f"{known.name}:{known.source_lines.get(line.number, 1)}: " if known else ""
         lines += [f"  {place}{list_line(program, line)}", *_statement(program, line, machine)]
-    return [*lines, *_callers(machine)]
+    advice = sources.advice_on_missing_file() if error.number == _FILE_NOT_FOUND else []
+    return [*lines, *_callers(machine), *advice]
 
 
 def _statement(program: Program, line: Line, machine: Machine) -> Iterator[str]:
@@ -38,7 +39,8 @@ def _statement(program: Program, line: Line, machine: Machine) -> Iterator[str]:
         text = list_line(program, line)[failed.span.column - 1 : failed.span.end_column - 1]
         yield f"  in {text}"
     variables = Variables(machine)
-    if values := [_value(name, variables) for name in failed.variables]:
+    names = (name for name in failed.variables if not variables.is_label(name))
+    if values := [_value(name, variables) for name in names]:
         yield f"  where {', '.join(values)}"
 
 
@@ -57,11 +59,13 @@ def _value(name: str, variables: Variables) -> str:
 
 def _callers(machine: Machine) -> Iterator[str]:
     assert machine.interpreter
-    lines = (it.line for it in read_stack(machine.memory, machine.interpreter) if it.is_gosub)
+    lines = (
+        (it.line, it.call) for it in read_stack(machine.memory, machine.interpreter) if it.call
+    )
     groups = groupby(lines)
-    for line, calls in islice(groups, _CALLERS_SHOWN):
+    for (line, call), calls in islice(groups, _CALLERS_SHOWN):
         caller = "a direct command" if line >= _DIRECT_MODE else f"line {line}"
         times = sum(1 for _ in calls)
-        yield f"  in a GOSUB from {caller}" + (f", {times:,} times" if times > 1 else "")
+        yield f"  in {call} from {caller}" + (f", {times:,} times" if times > 1 else "")
     if further := sum(1 for _, calls in groups for _ in calls):
         yield f"  and in {further:,} more"

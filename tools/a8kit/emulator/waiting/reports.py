@@ -40,6 +40,8 @@ class Reports:
             return "BASIC is at its prompt"
         if probe.activity is Activity.AFTER_BYE:
             return "the program has ended with BYE"
+        if machine.has_exited:
+            return "the program has ended"
         place = "" if machine.line is None else f" in line {machine.line}"
         if probe.activity is Activity.USR:
             place += f", inside USR({probe.usr_address})"

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Unpack
 
 from a8kit.disk.image import ATR_HEADER_SIZE
-from a8kit.emulator.devices.drives import prepare_disks
+from a8kit.emulator.devices.drives import prepare_run
 from a8kit.emulator.devices.saving import DiskOutput
-from a8kit.emulator.options import Options, Settings
+from a8kit.emulator.options import Options, files_among
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
 from a8kit.host.kinds import Kind
@@ -34,16 +34,21 @@ def play(
     emulator_options: Sequence[str] = (),
     **options: Unpack[Options],
 ) -> None:
-    """Play a program or a bootable image until the player quits.
+    """Play a program, a bootable image, an executable or a cartridge until the player quits.
 
     With `terminal` None, play in the terminal only where there is no display. Without a `seed`,
     every game is different. `save_disk` keeps the disk in drive 1 as the program leaves it.
     `announce` is given the keys, and anything else that the player should know.
     `printer` keeps what is sent to P:. The four arguments after it are for the window.
     """
-    settings = Settings(**({"seed": int.from_bytes(os.urandom(4))} | options))
-    output = None if save_disk is None else DiskOutput(save_disk, program, [*files, *drives])
-    disks, _ = prepare_disks(program, files, drives)
+    others = [*files, *drives, *files_among(options)]
+    output = None if save_disk is None else DiskOutput(save_disk, program, others)
+    setup = prepare_run(
+        program, files, drives, Options(seed=int.from_bytes(os.urandom(4))) | options
+    )
+    settings, disks = setup.settings, setup.disks
+    for warning in setup.sources.warnings:
+        announce(warning)
     inputs = [program.path if isinstance(program, ProgramFile) else program]
     paper = None if printer is None else Output(printer, Kind.TEXT, [*inputs, *files])
     accessories = Accessories(paddles, second_stick, gamepad, False, tuple(emulator_options))
@@ -53,7 +58,14 @@ def play(
         ending = play_in_terminal(settings, disks)
     else:
         accessories = accessories._replace(printer=paper is not None)
-        ending = play_in_window(settings, disks, announce, accessories, seeded="seed" in options)
+        ending = play_in_window(
+            settings,
+            disks,
+            announce,
+            accessories,
+            seeded="seed" in options,
+            loads_interpreter=setup.loads_interpreter,
+        )
     disk, unfinished, printed, jam = ending
     if paper:
         paper.write(printed.encode())

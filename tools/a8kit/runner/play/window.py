@@ -76,6 +76,7 @@ def play_in_window(
     accessories: Accessories,
     *,
     seeded: bool,
+    loads_interpreter: bool = False,
 ) -> Ending:
     """Return once the window has closed."""
     if not has_display():
@@ -91,6 +92,8 @@ def play_in_window(
         if seeded:
             # With no breakpoint set the probe never stops, and all that it does is seed RND.
             with Machine(settings, disks) as machine:
+                if loads_interpreter:
+                    machine.run_until_newcomer()
                 write_temporary(sandbox.folder / "state", machine.monitor.save_state())
             command += ["-state", "state"]
         process = sandbox.start([*command, *accessories.arguments], _environment())

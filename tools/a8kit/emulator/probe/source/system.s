@@ -34,3 +34,10 @@ on_boot_failed:
         lda #STOP_BOOT_FAILED
         sta boot_failed
         jmp stop
+
+; The end of an interrupt that the driver raised while the OS ROM was switched out, as it is under
+; Turbo-BASIC XL.
+hide_os_again:
+        dec PORTB
+        pla
+        rti

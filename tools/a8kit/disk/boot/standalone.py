@@ -1,0 +1,29 @@
+"""A BASIC program as an executable, which switches BASIC on and runs it. See standalone.s."""
+
+from a8kit.disk.boot import assembled
+from a8kit.disk.executable import Segment, executable_of, read_segments
+from a8kit.disk.image import word_bytes
+from a8kit.errors import A8Error
+
+_SIGNATURE = b"A8KIT BASIC"
+_LAUNCHER_START, _ABOVE_DOS = 0x9A40, 0x1F00
+
+PROGRAM_LIMIT = _LAUNCHER_START - _ABOVE_DOS
+"""In bytes. The program lies between a DOS and the launcher until BASIC has loaded it."""
+
+
+def standalone(program: bytes, name: str) -> bytes:
+    """`program` is a tokenized file."""
+    if len(program) > PROGRAM_LIMIT:
+        raise A8Error(
+            f"{name}: an executable holds a program of up to {PROGRAM_LIMIT:,} bytes, not "
+            f"{len(program):,}; build a disk instead"
+        )
+    start = _LAUNCHER_START - len(program)
+    launcher = assembled("standalone")[:-2] + word_bytes(start)
+    return executable_of([Segment(start, program)]) + launcher
+
+
+def program_in(executable: bytes) -> bytes | None:
+    """The tokenized file, if `standalone` made this executable."""
+    return read_segments(executable, "")[0].data if executable[:-2].endswith(_SIGNATURE) else None

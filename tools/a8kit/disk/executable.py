@@ -1,0 +1,61 @@
+"""Atari executables (XEX, COM, AUTORUN.SYS): segments of bytes, each with its place in memory."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from a8kit.disk.image import word, word_bytes
+from a8kit.errors import A8Error
+
+MAGIC = b"\xff\xff"
+
+RUNAD, INITAD = 0x2E0, 0x2E2
+"""A loader calls INITAD after each segment that sets it, and RUNAD after the last."""
+
+_HEADER_SIZE = 4
+
+
+class Segment(NamedTuple):
+    start: int
+    data: bytes
+
+    @classmethod
+    def vector(cls, address: int, target: int) -> "Segment":
+        return cls(address, word_bytes(target))
+
+    def overlaps(self, span: range) -> bool:
+        return self.start < span.stop and span.start < self.start + len(self.data)
+
+    def sets(self, vector: int) -> bool:
+        return self.overlaps(range(vector, vector + 2))
+
+    def to_bytes(self) -> bytes:
+        return word_bytes(self.start) + word_bytes(self.start + len(self.data) - 1) + self.data
+
+
+def is_executable(data: bytes) -> bool:
+    return data.startswith(MAGIC)
+
+
+def read_segments(data: bytes, name: str) -> list[Segment]:
+    """Like DOS 2, this takes a last segment that is cut short.
+
+    Padding after the segments is left out. So is whatever an INIT routine reads for itself.
+    """
+    segments, offset = list[Segment](), 0
+    while offset + _HEADER_SIZE < len(data):
+        if data.startswith(MAGIC, offset):
+            offset += len(MAGIC)
+            continue
+        first, last = word(data, offset), word(data, offset + 2)
+        if last < first or len(set(data[offset : offset + 0x100])) == 1:
+            break
+        start = offset + _HEADER_SIZE
+        offset = start + last - first + 1
+        segments.append(Segment(first, data[start:offset]))
+    if not (is_executable(data) and segments):
+        raise A8Error(f"{name}: it is not an Atari executable: no segment follows $FFFF")
+    return segments
+
+
+def executable_of(segments: Iterable[Segment]) -> bytes:
+    return MAGIC + b"".join(segment.to_bytes() for segment in segments)

@@ -1,0 +1,123 @@
+"""Finds the interpreter that a program needs, where the emulator's own BASIC won't do."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from a8kit.basic.diagnostics import refusal
+from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
+from a8kit.disk.executable import is_executable
+from a8kit.disk.volumes import Volume
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath, read_file
+from a8kit.host.images import locate, open_volume
+from a8kit.host.kinds import is_image_file
+from a8kit.host.programs import ProgramFile, load_program
+from a8kit.host.spec import FileSpec
+
+TURBO_VARIABLE = "A8KIT_TURBO"
+
+_SIZE_LIMIT = 1 << 16
+_TURBO = "turbo"
+# From its table of statements, which its compiler and its run-time library don't have.
+_TURBO_MARK = b"DPOK\xc5\x93MOV\xc5\x93-MOV\xc5"
+_TURBO_AUTORUN, _NO_SUCH_FILE = b"D:AUTORUN.BAS", b"D:A8KITRUN.NO"
+
+
+class InterpreterFile(NamedTuple):
+    name: str
+    data: bytes
+
+    @property
+    def is_turbo(self) -> bool:
+        return is_executable(self.data) and _TURBO_MARK in self.data
+
+    @property
+    def for_disk(self) -> bytes:
+        """Turbo-BASIC XL would run a file AUTORUN.BAS in place of the program that was named."""
+        return self.data.replace(_TURBO_AUTORUN, _NO_SUCH_FILE)
+
+
+def read_interpreter(spec: StrPath) -> InterpreterFile:
+    """FILE, IMAGE:NAME, or an IMAGE that has Turbo-BASIC XL on it."""
+    name = os.fspath(spec)
+    if is_image_file(name):
+        if found := _turbo_on(open_volume(name)):
+            return found
+        raise A8Error(f"{name}: Turbo-BASIC XL is not on it; name a file, as in {name}:BASIC.COM")
+    path, member, _ = FileSpec.parse(name)
+    if member is None:
+        data = read_file(path, _SIZE_LIMIT, "an interpreter")
+    else:
+        volume, member = locate(path, member)
+        data = volume.read(member)
+    if not is_executable(data):
+        raise A8Error(
+            f"{name}: an interpreter must be an Atari executable; "
+            "for a ROM there are --basic-rom and --cartridge"
+        )
+    return InterpreterFile(name, data)
+
+
+def load_for(spec: StrPath, named: StrPath | None, dialect: str | None = None) -> ProgramFile:
+    """Read a program as the interpreter that is `named` would: to Turbo, TIME is no variable."""
+    program = load_program(spec, dialect=dialect)
+    is_plain_listing = not dialect and program.reading.listing and program.reading.dialect.rank == 0
+    if is_plain_listing and named is not None and read_interpreter(named).is_turbo:
+        return load_program(spec, dialect=_TURBO)
+    return program
+
+
+def choose_interpreter(
+    program: ProgramFile | None, named: StrPath | None, *, with_disk: bool = False
+) -> InterpreterFile | None:
+    """None means the machine's own BASIC.
+
+    One that is `named` runs any program. Otherwise Turbo-BASIC XL is found for a program that needs
+    it, or that comes `with_disk` from a disk that boots into it.
+    """
+    needs_turbo = program is not None and not program.reading.dialect.is_built_in
+    if named is not None:
+        chosen = read_interpreter(named)
+        return _checked_turbo(chosen) if needs_turbo else chosen
+    if program is None or not (needs_turbo or with_disk):
+        return None
+    beside = _turbo_beside(program)
+    if not needs_turbo:
+        boots_it = beside and beside.name.endswith((f":{AUTORUN_NAME}", f":{OWN_EXECUTABLE}"))
+        return beside if boots_it else None
+    if path := os.environ.get(TURBO_VARIABLE):
+        try:
+            return _checked_turbo(read_interpreter(path))
+        except A8Error as error:
+            raise A8Error(f"{TURBO_VARIABLE}: {error}") from error
+    if beside:
+        return beside
+    raise refusal(
+        program.name,
+        f"this is a {program.program.dialect} program, and needs that interpreter to run: "
+        f"name your copy with --interpreter or {TURBO_VARIABLE}",
+        "dialect",
+    )
+
+
+def _checked_turbo(interpreter: InterpreterFile) -> InterpreterFile:
+    if not interpreter.is_turbo:
+        raise A8Error(f"{interpreter.name}: it is not Turbo-BASIC XL, which the program needs")
+    return interpreter
+
+
+def _turbo_beside(program: ProgramFile) -> InterpreterFile | None:
+    path, member, _ = FileSpec.parse(program.name)
+    return None if member is None else _turbo_on(locate(path, member)[0])
+
+
+def _turbo_on(volume: Volume) -> InterpreterFile | None:
+    """The one that the disk boots comes first."""
+    for file in sorted(volume.files(), key=lambda file: file.name != AUTORUN_NAME):
+        if file.kind == "executable" and file.size < _SIZE_LIMIT:
+            with suppress(A8Error):
+                found = InterpreterFile(f"{volume.name}:{file.name}", volume.read(file.name))
+                if found.is_turbo:
+                    return found
+    return None
