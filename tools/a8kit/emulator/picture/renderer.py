@@ -8,7 +8,7 @@ import shutil
 from collections import deque
 
 from a8kit.emulator.atari800.configure import disk_name
-from a8kit.emulator.atari800.monitor import Beam
+from a8kit.emulator.atari800.monitor import Beam, JammedError
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.picture.viewers import BELOW_PICTURE, open_viewer
@@ -47,6 +47,15 @@ class Renderer:
 
     def next_frame(self) -> bytes:
         """The palette indexes of the next frame that the machine will draw from its top."""
+        try:
+            return self._draw(is_still=False)
+        except JammedError:
+            # The machine is about to jam too, but it is for the machine to report that.
+            self._viewer.close()
+            self._open_viewer()
+            return self._draw(is_still=True)
+
+    def _draw(self, *, is_still: bool) -> bytes:
         if self._stops >= self._viewer.stops_in_a_life:
             self._viewer.close()
             self._open_viewer()
@@ -61,6 +70,8 @@ class Renderer:
         priorities = machine.monitor.chip_registers("GTIA")["PRIOR"]
         viewer.write(_PRIOR, bytes([priorities ^ 0x0F]))
         viewer.write(_PRIOR, bytes([priorities]))
+        if is_still:
+            viewer.idle()
         self._probe.interpreter = machine.interpreter
         self._probe.stand_down()
         self._dictated = machine.dictated.copy()
