@@ -35,23 +35,25 @@ EQUIVALENT: dict[str, dict[str, str]] = {
 """The mutants that change no rule, and why."""
 
 
-def is_caught(mutant: Mutant, trials: Sequence[Trial]) -> bool:
+def is_caught(mutant: Mutant, trials: list[Trial]) -> bool:
+    """The trial that catches it moves to the front, since it tends to catch the next one too."""
     with tempfile.TemporaryDirectory() as folder, Atari() as atari:
         program = Path(folder, "MUTANT.BAS")
         program.write_text(mutant.listing, encoding="utf-8")
-        try:
-            for trial in trials:
+        for index, trial in enumerate(trials):
+            try:
                 run_trial(trial, Subject(program, "make mutants"), atari)
-        except MismatchError:
-            return True
+            except MismatchError:
+                trials.insert(0, trials.pop(index))
+                return True
     return False
 
 
-def _is_nth_caught(every: Sequence[Mutant], trials: Sequence[Trial], index: int) -> bool:
+def _is_nth_caught(every: Sequence[Mutant], trials: list[Trial], index: int) -> bool:
     return is_caught(every[index], trials)
 
 
-def _test(game: str, trials: Sequence[Trial], step: int) -> bool:
+def _test(game: str, trials: list[Trial], step: int) -> bool:
     every = list(mutants(listing(game).read_text(encoding="utf-8"), step))
     print(f"{game}: {len(every)} mutants", flush=True)
     verdicts = on_all_cores(partial(_is_nth_caught, every, trials), len(every))
