@@ -27,6 +27,7 @@ _A8KIT = str(Path(_PYTHON).with_name("a8kit"))
 _COMMAND_ROUNDS = 25
 _RATE_ROUNDS = 15
 _FURTHER_TESTS = 100
+_DENSE_LINE = 80
 
 _GUESS = """\
 10 SECRET=INT(RND(0)*100)+1
@@ -110,9 +111,13 @@ def _nothing() -> Callable[[], float]:
 
 
 def _sample(lines: int) -> str:
-    """The games' own lines, numbered afresh. No two are alike, so nothing can be cached."""
-    text = listing("highrollers").read_text(encoding="utf-8")
-    bodies = [row.partition(" ")[2] for row in text.splitlines()]
+    """The games' densest lines, numbered afresh. No two are alike, and none has a remark."""
+    rows = (row for game in GAMES for row in listing(game).read_text(encoding="utf-8").splitlines())
+    bodies = [
+        body
+        for body in (row.partition(" ")[2] for row in rows)
+        if len(body) >= _DENSE_LINE and "REM" not in body and "DATA" not in body
+    ]
     return "".join(
         f"{number} N={number}:{bodies[number % len(bodies)]}\n" for number in range(1, lines + 1)
     )
@@ -124,10 +129,12 @@ def _commands() -> Iterator[Figure]:
     Path("guess.lst").write_text(_GUESS)
     Path("test_guess.py").write_text(_TESTS)
     Path("test_game.py").write_text(_GAME_TESTS)
-    game = str(listing("highrollers"))
     cases = {
-        "a8kit tokenize, 300 lines": (10, _command(_A8KIT, "tokenize", "300.lst", "-o", "A.BAS")),
-        "a8kit build HIROLLER.BAS": (8, _command(_A8KIT, "build", game, "-o", "a.atr")),
+        "a8kit tokenize, 300 dense lines": (
+            10,
+            _command(_A8KIT, "tokenize", "300.lst", "-o", "A.BAS"),
+        ),
+        "a8kit build, 300 dense lines": (8, _command(_A8KIT, "build", "300.lst", "-o", "a.atr")),
         "a8kit disk ls": (8, _command(_A8KIT, "disk", "ls", "a.atr")),
         "a8kit run, a small program": (15, _command(_A8KIT, "run", "hello.lst")),
     }

@@ -80,14 +80,19 @@ class Program(NamedTuple):
     @property
     def size(self) -> int:
         """The bytes that the program takes in memory before it runs."""
-        tables = sum(len(name) + VALUE_SIZE for name in self.variables) + 1
-        return tables + sum(line.size for line in self.lines) + len(_DIRECT_LINE)
+        return self._tables_size + sum(line.size for line in self.lines)
+
+    @property
+    def _tables_size(self) -> int:
+        """All of `size` but the numbered lines."""
+        return sum(len(name) + VALUE_SIZE for name in self.variables) + 1 + len(_DIRECT_LINE)
 
     def to_bytes(self) -> bytes:
         """The SAVE file of this program, never run."""
-        if self.size > MAX_SIZE:
+        lines = b"".join([line.to_bytes() for line in self.lines])
+        if (size := self._tables_size + len(lines)) > MAX_SIZE:
             raise A8Error(
-                f"the program takes {self.size:,} bytes; a SAVE file holds {MAX_SIZE:,} at most"
+                f"the program takes {size:,} bytes; a SAVE file holds {MAX_SIZE:,} at most"
             )
         names = b"".join(
             name[:-1].encode("ascii") + bytes([ord(name[-1]) | INVERSE]) for name in self.variables
@@ -98,7 +103,6 @@ class Program(NamedTuple):
             + numbers.ZERO
             for index, name in enumerate(self.variables)
         )
-        lines = b"".join(line.to_bytes() for line in self.lines)
         sections = (names, b"\0", values, lines, _DIRECT_LINE)
         pointers = [TABLES_START]
         for section in sections:

@@ -1,9 +1,14 @@
 """The `a8kit` command. Each verb's module is imported only when that verb runs."""
 
-import click
+import gc
 
-from a8kit import __version__
-from a8kit.cli.common import CommandGroup
+# Starting up makes many objects and no garbage, and searching it takes a twentieth of a short run.
+gc.set_threshold(100_000)
+
+import click  # noqa: E402
+
+from a8kit import __version__  # noqa: E402
+from a8kit.cli.common import CommandGroup  # noqa: E402
 
 _VERBS = {
     "tokenize": "a8kit.cli.basic:tokenize",

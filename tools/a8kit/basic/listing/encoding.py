@@ -52,7 +52,8 @@ def _decode(source: bytes, name: str, encoding: str | None) -> Document:
     except UnicodeDecodeError as error:
         before = _split_text(source[: error.start].decode(codec, "replace") + "?", codec).rows
         message = f"byte {error.start:,} is not {codec} text: name the encoding with --encoding"
-        place = Diagnostic(name, len(before), len(before[-1]), message, "encoding")
+        column = len(before[-1])
+        place = Diagnostic(name, len(before), column, message, "encoding", end_column=column + 1)
         raise ProgramError([place]) from error
     except (LookupError, ValueError) as error:
         raise refusal(name, f"cannot read it as {codec!r}: {error}", "encoding") from error

@@ -5,6 +5,7 @@ What a plain, correct listing doesn't need is imported where it is used, since s
 
 import re
 from collections import Counter
+from math import inf
 from typing import TYPE_CHECKING
 
 from a8kit.basic import tokens
@@ -76,17 +77,16 @@ def _in_likeliest_dialect(default: "_Entry") -> "_Entry":
     a mistake is never passed over, another dialect must show by a word of its own.
     """
     others = [each for each in all_dialects() if each is not DEFAULT and not each.is_list_only]
-    entries = [_Entry(default.rows, dialect, keep_errors=False) for dialect in others]
-    # A listing in some other BASIC has a few words in common with these, but most errors remain.
+    # A listing in some other BASIC has a few words in common with these, but most errors remain,
+    # or more of them are down to that BASIC's words.
+    patience = len(default.errors) // 2
+    entries = (_Entry(default.rows, dialect, False, patience) for dialect in others)
+    most_votes = max(default.votes.values(), default=0)
     better = [
         entry
         for entry in entries
-        if 2 * len(entry.errors) <= len(default.errors)
-        and not any(
-            votes > default.votes[entry.dialect.title]
-            for votes in default.votes.values()
-            if entry.errors
-        )
+        if len(entry.errors) <= patience
+        and (not entry.errors or default.votes[entry.dialect.title] == most_votes)
     ]
     shown = [
         entry
@@ -120,7 +120,10 @@ def _in_likeliest_dialect(default: "_Entry") -> "_Entry":
 class _Entry:
     """The result of entering a listing's lines in one dialect."""
 
-    def __init__(self, rows: Rows, dialect: Dialect, keep_errors: bool) -> None:
+    def __init__(
+        self, rows: Rows, dialect: Dialect, keep_errors: bool, patience: float = inf
+    ) -> None:
+        """It gives up once it has more errors than `patience`."""
         self.rows = rows
         self.dialect = dialect
         self.keep_errors = keep_errors
@@ -138,7 +141,11 @@ class _Entry:
         for row, comment in rows.notes.items():
             self.read_note(row, comment)
         # Entering the lines in order gives the same variable tokens however the file is arranged.
-        lines = [line for number in sorted(self.sources) if (line := self.enter(number))]
+        lines = [
+            line
+            for number in sorted(self.sources)
+            if len(self.errors) <= patience and (line := self.enter(number))
+        ]
         self.program = Program.of(lines, self.variables, dialect)
         if any(source.typo2_code for source in self.sources.values()):
             self.proofread()

@@ -74,6 +74,8 @@ def _without_escapes(written: str) -> LineText | None:
     """The quick way, for a line that has only characters and well-placed marks of inverse video."""
     if "{$" in written or not _ONE_CODE_EACH.issuperset(written):
         return None
+    if atascii.INVERSE_ON not in written and atascii.INVERSE_OFF not in written:
+        return LineText(written.translate(_NORMAL_VIDEO), range(len(written) + 1))
     text = ""
     offsets: list[int] = []
     position = 0

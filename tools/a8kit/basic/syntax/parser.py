@@ -85,7 +85,9 @@ def parse_line(
     try:
         try:
             return _parse_quickly(text, start, variables, dialect)
-        except LineSyntaxError:
+        except LineSyntaxError as error:
+            if error.statement == error.start:
+                raise
             # What the machine stores depends on all that it read, so that is done over.
             _forget(variables, known)
             return parse_exactly(text, start, variables, dialect)
@@ -107,7 +109,8 @@ def _parse_quickly(
     line, shortcut = text + EOL, shortcut_of(dialect).statement
     parser = None
     statements: list[Statement] = []
-    while position < len(line):
+    length = len(line)
+    while position < length:
         known = len(variables)
         found = shortcut(line, position, variables)
         if not found:
@@ -128,16 +131,21 @@ def parse_leniently(
     """
     parser = _Parser(text, {}, dialect)
     position = first = start
+    statement: Statement | None
     while position < len(parser.text):
         start = parser.word(position)[1]
-        parser.variables = {}
-        try:
-            statement, position = parser.statement(position, is_first=position == first)
-        except (LineSyntaxError, LineError):
-            statement, position = None, parser.next_colon(start) + 1
-        parser.expressions.clear()
-        parser.words.clear()
-        yield range(start, position), statement, list(parser.variables)
+        names: dict[str, int] = {}
+        if found := shortcut_of(dialect).statement(parser.text, position, names):
+            statement, position = found
+        else:
+            names = parser.variables = {}
+            try:
+                statement, position = parser.statement(position, is_first=position == first)
+            except (LineSyntaxError, LineError):
+                statement, position = None, parser.next_colon(start) + 1
+            # What is remembered has tokens from this statement's own table of names.
+            parser.expressions.clear()
+        yield range(start, position), statement, list(names)
 
 
 def _forget(variables: dict[str, int], keep: int) -> None:

@@ -10,6 +10,7 @@ could be read as a keyword, or a statement that might fill the syntax stack. The
 
 import re
 from functools import cache
+from itertools import takewhile
 
 from a8kit.basic import tokens
 from a8kit.basic.dialects import Dialect
@@ -89,6 +90,11 @@ class Shortcut:
         self.most_levels = dialect.max_depth - _LEVELS_AT_LEAST
         self.tokens = [variable_token(index) for index in range(dialect.max_variables)]
         """Each variable's token. One variable too many is an `IndexError`."""
+        self.first_halves = {
+            "".join(takewhile(str.isalpha, name))
+            for name in dialect.statement_codes
+            if not name.isalpha()
+        }
         self.states: dict[tuple[_Path, ...], _State] = {}
         self.openings: dict[str, tuple[int, str, int, _State]] = {}
         self.words: dict[str, tuple[_Kind, str, bytes]] = {}
@@ -129,11 +135,7 @@ class Shortcut:
         upper = word.upper()
         code, length = self.lexer.statement(upper, 0)
         # What follows the word decides between GO TO, GO# and a name.
-        is_undecided = any(
-            name.startswith(upper) and not name[len(upper) :][:1].isalpha() and name != upper
-            for name in self.dialect.statement_codes
-            if not name.isalpha()
-        )
+        is_undecided = upper in self.first_halves
         state = self.state(() if is_undecided else ((code,),))
         opening = code, self.dialect.statements[code].name, length, state
         self.forget_if_full()
@@ -145,7 +147,7 @@ class Shortcut:
         if word[0] == '"':
             if not 1 < len(word) <= tokens.MAX_LINE_BYTES:
                 raise _NotPlainError
-            return _STRING, "", bytes([tokens.STRING, len(word) - 2]) + to_bytes(word[1:-1])
+            return _STRING, "", b"%c%c%b" % (tokens.STRING, len(word) - 2, to_bytes(word[1:-1]))
         # Not every editor reads a small e after a point as an exponent.
         if (not word.isascii() and word != EOL) or ("e" in word and "." in word):
             raise _NotPlainError
