@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from a8kit.host.images import open_image, save_image
     from a8kit.host.programs import ProgramFile, load_program
     from a8kit.runner.play import play
+    from a8kit.testing.comparing import compare
+    from a8kit.testing.exploring import explore
 
 __version__ = "1.0.0"
 
@@ -33,6 +35,8 @@ __all__ = [
     "Screen",
     "Snapshot",
     "build_disk",
+    "compare",
+    "explore",
     "load_program",
     "open_image",
     "play",
@@ -52,6 +56,8 @@ _HOMES = {
     "Screen": "emulator.machine.screen",
     "Snapshot": "emulator.machine.machine",
     "build_disk": "host.build",
+    "compare": "testing.comparing",
+    "explore": "testing.exploring",
     "load_program": "host.programs",
     "open_image": "host.images",
     "play": "runner.play",

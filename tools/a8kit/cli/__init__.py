@@ -20,6 +20,8 @@ _VERBS = {
     "disk": "a8kit.cli.disk:disk",
     "run": "a8kit.cli.emulator:run",
     "play": "a8kit.cli.emulator:play",
+    "explore": "a8kit.cli.testing:explore",
+    "compare": "a8kit.cli.testing:compare",
     "survey": "a8kit.cli.survey:survey",
     "doctor": "a8kit.cli.emulator:doctor",
 }

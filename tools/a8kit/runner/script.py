@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Step(NamedTuple):
     """The file and line, for messages."""
     action: _Action
     is_input: bool
+    text: str
 
 
 def read_script(path: StrPath) -> list[Step]:
@@ -44,7 +45,7 @@ def read_script(path: StrPath) -> list[Step]:
             if verb.lower() not in _VERBS:
                 raise A8Error(f"there is no step {verb[:40]!r}: use {', '.join(_VERBS)}")
             action = _VERBS[verb.lower()]("".join(argument))
-            steps.append(Step(f"{name}:{number}", action, verb.lower() in _INPUTS))
+            steps.append(Step(f"{name}:{number}", action, verb.lower() in _INPUTS, line))
         except A8Error as error:
             errors.append(f"{name}:{number}: {error}")
         if len(errors) == _ERRORS_SHOWN:
@@ -54,6 +55,12 @@ def read_script(path: StrPath) -> list[Step]:
     if not steps:
         raise A8Error(f"{name}: the script has no steps")
     return steps
+
+
+def seed_of(steps: Sequence[Step], default: int | None = None) -> int:
+    """The seed that a script asks for, if it does."""
+    asked = (_words(step.text) for step in steps)
+    return next((int(words[1]) for words in asked if words[0] == "seed"), default or 0)
 
 
 def check_visible(text: str) -> None:
@@ -200,6 +207,19 @@ def _rnd(argument: str) -> _Action:
     return lambda atari: atari.dictate_rnd(*map(float, words))
 
 
+def _seed(argument: str) -> _Action:
+    """The machine is switched on with the seed. The step only makes sure of that."""
+    number = " ".join(_words(argument))
+    if not re.fullmatch(r"-?[0-9]{1,20}", number):
+        raise A8Error("seed takes one whole number")
+
+    def check(atari: Atari) -> None:
+        if atari.seed != int(number):
+            raise A8Error(f"the script is for seed {number}, not {atari.seed}: use --seed {number}")
+
+    return check
+
+
 def _screenshot(argument: str) -> _Action:
     name = _text(argument)
     if not name.lower().endswith(".png"):
@@ -224,5 +244,6 @@ _VERBS = {
     "match": _match,
     "wait": _wait,
     "rnd": _rnd,
+    "seed": _seed,
     "screenshot": _screenshot,
 }

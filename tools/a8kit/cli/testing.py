@@ -1,0 +1,209 @@
+"""The verbs `explore` and `compare`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any, cast
+
+import click
+
+import a8kit
+from a8kit.cli.common import echo_json, json_option, warn_all
+from a8kit.cli.emulator import _MACHINE_OPTIONS, _given, _Option, _with
+from a8kit.emulator.options import Options
+from a8kit.errors import printable
+from a8kit.host.programs import ProgramFile, load_program
+from a8kit.runner.survey.workers import core_count
+from a8kit.testing.comparing import Comparison
+from a8kit.testing.differences import describe
+from a8kit.testing.exploring import Exploration, Fault
+from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Progress, Search
+
+_GAPS_SHOWN, _TEXT_SHOWN = 30, 70
+
+_SEARCH_OPTIONS: list[_Option] = [
+    click.option(
+        "--seconds",
+        type=click.FloatRange(0, 1e6, min_open=True),
+        metavar="N",
+        help=f"How long to explore.  [default: {DEFAULT_SECONDS}]",
+    ),
+    click.option(
+        "--frames",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Explore for about N frames instead, so that one seed gives one result.",
+    ),
+    click.option("--seed", "search_seed", type=int, metavar="N", help="Steers the exploring."),
+    click.option(
+        "--jobs", type=click.IntRange(1, 256), metavar="N", help="Default: one for each core."
+    ),
+    click.option(
+        "--file", "files", metavar="FILE", multiple=True, help="Put a further file on the disk."
+    ),
+    click.option(
+        "--drive", "drives", metavar="IMAGE", multiple=True, help="Put an image in the next drive."
+    ),
+    *_MACHINE_OPTIONS,
+    json_option,
+]
+
+
+def _arguments(options: dict[str, Any]) -> dict[str, Any]:
+    if options["seconds"] is not None and options["frames"] is not None:
+        raise click.UsageError("give --seconds or --frames, not both")
+    if options["seconds"] != options["seconds"]:
+        raise click.UsageError("--seconds takes a number")
+    return {"jobs": core_count()} | _given(options)
+
+
+def _loaded(program: str) -> ProgramFile:
+    file = load_program(program)
+    warn_all(file.warnings)
+    return file
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Exploring", total=1)
+
+        def show(search: Search) -> None:
+            lines = search.goals.line_share(search.knowledge.reached)
+            stage = "Shortening" if search.is_done else "Exploring"
+            bar.update(
+                task, completed=search.share_done, description=f"{stage}: {lines:.0%} of lines"
+            )
+
+        yield show
+
+
+@click.command()
+@click.argument("program")
+@click.option(
+    "-o", "--output", "folder", required=True, metavar="DIR", help="For the tests and scripts."
+)
+@_with(_SEARCH_OPTIONS)
+def explore(program: str, folder: str, as_json: bool, **options: Any) -> None:
+    """Play a program unaided, to find its errors and to write tests that cover it.
+
+    A BASIC error, a hang or a jam gives exit status 1. An error from typing a word for a number
+    is listed apart, and doesn't.
+    """
+    arguments, file = _arguments(options), _loaded(program)
+    with _progress_bar() as progress:
+        found = a8kit.explore(file, folder, progress=progress, **arguments)
+    bugs = [it for it in found.faults if it.kind != "bad input"]
+    bad_input = [it for it in found.faults if it.kind == "bad input"]
+    if as_json:
+        report = found._asdict() | {"suite": str(found.suite), "seconds": round(found.seconds, 2)}
+        del report["faults"]
+        for name, faults in ("errors", bugs), ("input_errors", bad_input):
+            report[name] = [it._asdict() | {"script": str(it.script)} for it in faults]
+        report["unreached"] = [
+            {"line": it.line, "statement": it.text, "branch": it.branch} for it in found.unreached
+        ]
+        echo_json(report)
+    else:
+        click.echo(printable("\n".join(_exploration_lines(found, bugs, bad_input))))
+    if bugs:
+        raise click.exceptions.Exit(1)
+
+
+def _exploration_lines(
+    found: Exploration, bugs: list[Fault], bad_input: list[Fault]
+) -> Iterator[str]:
+    for fault in bugs:
+        yield fault.message
+        doubt = "" if fault.repeats else " (it depends on timing, and this didn't repeat it)"
+        yield f"  script: {fault.script}{doubt}\n"
+    if bad_input:
+        yield "Errors from typing a word for a number:"
+        yield from (f"  line {it.line}: {it.script}" for it in bad_input)
+        yield ""
+    if found.unreached:
+        yield "Not reached:"
+        gaps = list(_gaps(found))
+        yield from gaps[:_GAPS_SHOWN]
+        if len(gaps) > _GAPS_SHOWN:
+            yield f"  and {len(gaps) - _GAPS_SHOWN} more, which --json lists"
+        yield ""
+    yield (
+        f"Reached {_shares(found.line_coverage, found.branch_coverage)} "
+        f"in {found.runs:,} runs of {found.moves:,} moves in all."
+    )
+    shares = _shares(found.suite_line_coverage, found.suite_branch_coverage)
+    yield f"Wrote {found.suite}: {found.tests} test{'s' * (found.tests != 1)}, reaching {shares}."
+
+
+def _gaps(found: Exploration) -> Iterator[str]:
+    for (line, text), goals in groupby(found.unreached, key=lambda goal: goal[:2]):
+        shown = text if len(text) <= _TEXT_SHOWN else f"{text[: _TEXT_SHOWN - 1]}…"
+        branches = ", ".join(goal.branch for goal in goals if goal.branch)
+        yield f"  {line} {shown}" + f"  (never: {branches})" * bool(branches)
+
+
+def _shares(lines: float, branches: float) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{int(lines * 100)}% of lines and {int(branches * 100)}% of branches"
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.option(
+    "--script", "scripts", metavar="FILE", multiple=True, help="Take the inputs from this script."
+)
+@click.option("--new-os-rom", metavar="FILE", help="An OS ROM for NEW alone.")
+@click.option("--new-basic-rom", metavar="FILE", help="A BASIC ROM for NEW alone.")
+@_with(_SEARCH_OPTIONS)
+def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
+    """Give two programs the same inputs and random numbers, and show where they first differ.
+
+    The inputs come from exploring, unless there is a --script and neither --seconds nor --frames.
+    A difference gives exit status 1.
+    """
+    arguments, programs = _arguments(options), (_loaded(old), _loaded(new))
+    own = {it[4:]: arguments.pop(it) for it in list(arguments) if it.startswith("new_")}
+    with _progress_bar() as progress:
+        result = a8kit.compare(
+            *programs, new_options=cast(Options, own), progress=progress, **arguments
+        )
+    if as_json:
+        echo_json(_comparison_report(result))
+    else:
+        click.echo(printable(str(result.difference or _agreement(result))))
+    if result.difference:
+        raise click.exceptions.Exit(1)
+
+
+def _agreement(result: Comparison) -> str:
+    text = f"No difference at {result.waits_compared:,} waits for input"
+    if result.line_coverage is not None:
+        text += f", with {int(result.line_coverage * 100)}% of the old program's lines reached"
+    if result.timing_differences:
+        text += (
+            f".\nAt {result.timing_differences:,} of them, they differed only in what speed decides"
+        )
+    return f"{text}."
+
+
+def _comparison_report(result: Comparison) -> dict[str, object]:
+    report = result._asdict() | {"same": result.difference is None}
+    if difference := result.difference:
+        report["difference"] = {
+            "inputs": difference.inputs,
+            "parts": difference.parts,
+            **{
+                name: {"state": describe(view.halt), "screen": view.screen.text.splitlines()}
+                for name, view in (("old", difference.old), ("new", difference.new))
+            },
+        }
+    return report

@@ -1,0 +1,1 @@
+"""Tests that write themselves: record, explore, compare and mutate any program."""

@@ -1,0 +1,94 @@
+"""`compare`: whether two programs behave alike."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, Unpack
+
+from a8kit.emulator.atari import Atari
+from a8kit.emulator.options import Options
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath
+from a8kit.host.programs import ProgramFile
+from a8kit.runner.script import Step, read_script, seed_of
+from a8kit.testing.differences import Difference, Turn, judge, shortened
+from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Budget, Progress, Search
+from a8kit.testing.session import Session, State, Subject
+from a8kit.testing.team import Team
+
+
+class Comparison(NamedTuple):
+    difference: Difference | None
+    """As a string, it shows the inputs and both screens."""
+    waits_compared: int
+    timing_differences: int
+    """How often the programs differed only in what their speed decides, which isn't counted."""
+    line_coverage: float | None
+    """The share of the old program's lines that exploring reached, from 0 to 1."""
+
+
+def compare(
+    old: StrPath | ProgramFile,
+    new: StrPath | ProgramFile,
+    *,
+    scripts: Sequence[StrPath] = (),
+    seconds: float | None = None,
+    frames: int | None = None,
+    search_seed: int = 0,
+    jobs: int = 1,
+    files: Sequence[StrPath] = (),
+    drives: Sequence[StrPath] = (),
+    new_options: Options | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Give both programs the same inputs and random numbers, and compare them at each wait.
+
+    The inputs come from `scripts`, and then from exploring for `seconds` or `frames`. With none
+    of the three, it explores for ten seconds. `new_options` are for the new program alone.
+
+        difference = compare("game.bas", "small.bas", seconds=5).difference
+        assert difference is None, difference
+    """
+    subjects = (
+        Subject.of(old, files, drives, options),
+        Subject.of(new, files, drives, options | (new_options or {})),
+    )
+    waits = timing_differences = 0
+    for steps in [read_script(path) for path in scripts]:
+        seeded = [
+            it.with_options({"seed": seed_of(steps, it.options.get("seed"))}) for it in subjects
+        ]
+        difference, dismissed, halts = judge(seeded, list(_turns(steps)))
+        waits, timing_differences = waits + len(halts), timing_differences + dismissed
+        if difference:
+            return Comparison(difference, waits, timing_differences, None)
+        if halts[-1].state is State.REFUSED:
+            raise A8Error(f"the script fails on {subjects[0].program.name}: {halts[-1].message}")
+    if scripts and seconds is None and frames is None:
+        return Comparison(None, waits, timing_differences, None)
+    with Team(jobs) as team:
+        search = Search(subjects, Budget(seconds or DEFAULT_SECONDS, frames, search_seed), team)
+        search.run(progress)
+    return Comparison(
+        search.difference and shortened(subjects, search.difference),
+        waits + search.waits_compared,
+        timing_differences + search.timing_differences,
+        search.goals.line_share(search.knowledge.reached),
+    )
+
+
+def _turns(steps: Sequence[Step]) -> Iterator[Turn]:
+    """Each input begins one, so the programs are compared just before it."""
+    starts = [0, *(index for index, step in enumerate(steps) if step.is_input)]
+    for start, end in zip(starts, [*starts[1:], len(steps)], strict=True):
+        play = partial(Session.advance, action=partial(_follow, steps[start:end]))
+        yield Turn([step.text for step in steps[start:end]], play, play)
+
+
+def _follow(steps: Sequence[Step], atari: Atari) -> None:
+    for step in steps:
+        try:
+            step.action(atari)
+        except A8Error as failure:
+            failure.args = (f"{step.place}: {failure}",)
+            raise

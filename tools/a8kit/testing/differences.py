@@ -1,0 +1,195 @@
+"""Gives two programs the same inputs, and tells a real difference from one of speed."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import zip_longest
+from typing import NamedTuple
+
+from a8kit.emulator.errors import ERROR_MEANINGS
+from a8kit.emulator.options import Settings
+from a8kit.emulator.probe.layout import LABELS
+from a8kit.testing.moves import Move
+from a8kit.testing.session import Halt, Session, State, Subject
+from a8kit.testing.shrinking import shrink
+from a8kit.testing.views import PRINTED, STATE, View, Viewer
+
+_HESITATION_FRAMES, _STRETCH = 37, 3
+_RND_STATE = slice(LABELS["seed"], LABELS["seed"] + 4)
+_INPUTS_SHOWN, _PIECES_SHOWN = 40, 3
+
+
+class Turn(NamedTuple):
+    """What is done between one comparison and the next."""
+
+    lines: Sequence[str]
+    """As a script has it."""
+    play: Callable[[Session], Halt]
+    play_slowly: Callable[[Session], Halt]
+
+    @classmethod
+    def of(cls, move: Move) -> "Turn":
+        slow = move._replace(frames=move.frames * _STRETCH)
+        return cls(
+            move.script_lines(), partial(Session.make, move=move), partial(Session.make, move=slow)
+        )
+
+
+class Difference(NamedTuple):
+    """The first wait for input at which two programs differ."""
+
+    names: tuple[str, str]
+    inputs: tuple[str, ...]
+    """The lines of a script that leads there."""
+    parts: tuple[str, ...]
+    """What differs."""
+    old: View
+    new: View
+    turns: int
+    moves: tuple[Move, ...] = ()
+    """If it was found by exploring."""
+
+    def __str__(self) -> str:
+        inputs = [f"  {line}" for line in self.inputs[-_INPUTS_SHOWN:]]
+        earlier = len(self.inputs) - len(inputs)
+        rows = [part for part in self.parts if part.startswith("row ")]
+        parts = ["the text"] * bool(rows) + [part for part in self.parts if part not in rows]
+        parts = [part for part in parts if part != PRINTED or not rows]
+        lines = [
+            f"The programs differ in {', '.join(parts)}, "
+            + ("after these inputs:" if inputs else "before any input."),
+            *[f"  ({earlier} earlier steps)"] * bool(earlier),
+            *inputs,
+            "",
+            *self._side_by_side(),
+        ]
+        views = self.old, self.new
+        for name, view, other in zip(self.names, views, reversed(views), strict=True):
+            lines.append(f"{name} {describe(view.halt)}")
+            if PRINTED in parts:
+                alone = view.printed_alone(other)[:_PIECES_SHOWN]
+                lines += (f"  only it printed: {piece.strip()}" for piece in alone)
+        return "\n".join(lines)
+
+    def _side_by_side(self) -> Iterator[str]:
+        screens = self.old.screen, self.new.screen
+        height = max(len(it.text.split("\n")) for it in screens)
+        width = max(40, *(len(row) for it in screens for row in it.rows[:1]))
+        yield "   ".join(f"╭{f' {name[4 - width :]} ':─^{width}}╮" for name in self.names)
+        pairs = zip_longest(*(it.rows[:height] for it in screens), fillvalue="")
+        for number, (old, new) in enumerate(pairs):
+            mark = "≠" if f"row {number}" in self.parts else " "
+            yield f"│{old:{width}}│ {mark} │{new:{width}}│"
+        yield "   ".join([f"╰{'─' * width}╯"] * 2)
+
+
+def describe(halt: Halt) -> str:
+    place = "" if halt.line is None else f" in line {halt.line}"
+    if halt.state is State.REFUSED:
+        return f"failed: {halt.message}"
+    if halt.number is not None:
+        meaning = ERROR_MEANINGS.get(halt.number, "no standard meaning")
+        return f"has stopped with error {halt.number}{place}: {meaning}"
+    return f"{halt.state.value}{place}"
+
+
+class Verdict(NamedTuple):
+    difference: Difference | None
+    timing_differences: int
+    """At how many waits the programs differed, but only in what their speed decides."""
+    halts: list[Halt]
+    """Of the old program, after each turn."""
+
+
+class _Sight(NamedTuple):
+    view: View
+    rnd_state: bytes
+
+
+def judge(subjects: Sequence[Subject], turns: Sequence[Turn]) -> Verdict:
+    """Play both from power-on. If they differ, each is played twice more at other paces. What
+    differs between two runs of one program depends on timing, and doesn't count.
+    """
+    runs = _in_step(subjects, turns)
+    halts = [old.view.halt for old, _ in runs]
+    suspects = [n for n, (old, new) in enumerate(runs) if old.view.differs_from(new.view)]
+    if not suspects:
+        return Verdict(None, 0, halts)
+    with ExitStack() as exits:
+        controls = [
+            exits.enter_context(closing(_sights(variant, turns, is_slow=is_slow)))
+            for subject in subjects
+            for variant, is_slow in ((_on_other_video(subject), False), (subject, True))
+        ]
+        for index, (old, new) in enumerate(runs[: suspects[-1] + 1]):
+            again = [next(it, None) for it in controls]
+            unsteady = _unsteady(old, again[:2]) | _unsteady(new, again[2:])
+            differing = old.view.differs_from(new.view) if STATE not in unsteady else []
+            if parts := tuple(it for it in differing if it not in unsteady):
+                return Verdict(_difference(subjects, turns[: index + 1], parts, old, new), 0, halts)
+    return Verdict(None, len(suspects), halts)
+
+
+def confirm(subjects: Sequence[Subject], moves: Sequence[Move]) -> Difference | None:
+    difference = judge(subjects, [Turn.of(move) for move in moves]).difference
+    return difference and difference._replace(moves=tuple(moves[: difference.turns]))
+
+
+def shortened(subjects: Sequence[Subject], difference: Difference) -> Difference:
+    def trial(moves: Sequence[Move]) -> int | None:
+        nonlocal difference
+        found = confirm(subjects, moves)
+        difference = found or difference
+        return found.turns if found else None
+
+    shrink(difference.moves, trial)
+    return difference
+
+
+def _difference(
+    subjects: Sequence[Subject],
+    turns: Sequence[Turn],
+    parts: tuple[str, ...],
+    old: _Sight,
+    new: _Sight,
+) -> Difference:
+    inputs = tuple(line for turn in turns for line in turn.lines)
+    first, second = (it.program.name for it in subjects)
+    names = (first, second) if first != second else (f"{first} (old)", f"{second} (new)")
+    return Difference(names, inputs, parts, old.view, new.view, len(turns))
+
+
+def _in_step(subjects: Sequence[Subject], turns: Sequence[Turn]) -> list[tuple[_Sight, _Sight]]:
+    with closing(_sights(subjects[0], turns)) as old, closing(_sights(subjects[1], turns)) as new:
+        return list(zip(old, new, strict=False))
+
+
+def _sights(
+    subject: Subject, turns: Sequence[Turn], *, is_slow: bool = False
+) -> Generator[_Sight, None, None]:
+    with Session(subject) as session:
+        session.switch_on()
+        viewer = Viewer(session)
+        viewer.start()
+        for turn in turns:
+            if is_slow and session.machine.is_blocked:
+                session.atari.wait(_HESITATION_FRAMES)
+            halt = turn.play_slowly(session) if is_slow else turn.play(session)
+            yield _Sight(viewer.view(halt), bytes(session.machine.memory[_RND_STATE]))
+            if halt.state not in (State.WAITING, State.ENDED):
+                return
+
+
+def _on_other_video(subject: Subject) -> Subject:
+    """A PAL machine does a fifth more work in each frame."""
+    is_pal = Settings(**subject.options).video == "pal"
+    return subject.with_options({"video": "ntsc" if is_pal else "pal"})
+
+
+def _unsteady(sight: _Sight, again: Sequence[_Sight | None]) -> set[str]:
+    """The parts that one program shows differently at another pace. With `STATE`, all of them."""
+    parts: set[str] = set()
+    for other in again:
+        is_same_game = other is not None and other.rnd_state == sight.rnd_state
+        parts.update(sight.view.differs_from(other.view) if other and is_same_game else [STATE])
+    return parts

@@ -1,0 +1,153 @@
+"""`explore`: plays a program unaided, and says what it reached and what went wrong."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
+from operator import or_
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from a8kit.emulator.options import Options
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath, read_start
+from a8kit.host.kinds import Kind
+from a8kit.host.outputs import Output
+from a8kit.host.programs import ProgramFile
+from a8kit.testing.findings import Finding, investigate
+from a8kit.testing.search.goals import Goal, Goals
+from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Budget, Progress, Search
+from a8kit.testing.session import Subject
+from a8kit.testing.suites import as_test, fewest
+from a8kit.testing.team import Team
+from a8kit.testing.writing import Test, identifier, pytest_text, script_text
+
+_MARK = "Written by a8kit explore"
+_SCRIPT_NAME = re.compile(r"(error|hang|jam|bad-input)(-\d+)?(-line-\d+)?\.txt")
+
+
+class Fault(NamedTuple):
+    """One distinct way in which the program went wrong."""
+
+    kind: str
+    """One of "error", "hang", "jam", and "bad input" for a word typed in place of a number."""
+    number: int | None
+    line: int | None
+    message: str
+    script: Path
+    repeats: bool
+    """Whether the script was seen to bring it about. If not, it depends on exact timing."""
+
+
+class Exploration(NamedTuple):
+    line_coverage: float
+    branch_coverage: float
+    faults: list[Fault]
+    unreached: list[Goal]
+    """Each statement that begins a stretch that never ran, and each branch never taken."""
+    suite: Path
+    tests: int
+    suite_line_coverage: float
+    suite_branch_coverage: float
+    runs: int
+    moves: int
+    frames: int
+    seconds: float
+
+
+def explore(
+    program: StrPath | ProgramFile,
+    folder: StrPath,
+    *,
+    seconds: float = DEFAULT_SECONDS,
+    frames: int | None = None,
+    search_seed: int = 0,
+    jobs: int = 1,
+    files: Sequence[StrPath] = (),
+    drives: Sequence[StrPath] = (),
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> Exploration:
+    """Play for `seconds`, or for `frames`. Put a pytest file, and a script for each fault, in
+    `folder`.
+
+        found = explore("game.bas", "found", seconds=30)
+        assert not [fault for fault in found.faults if fault.kind != "bad input"]
+    """
+    subject = Subject.of(program, files, drives, options)
+    suite = Path(folder, f"test_{identifier(subject.program.name)}.py")
+    _prepare(suite)
+    with Team(jobs) as team:
+        search = Search((subject,), Budget(seconds, frames, search_seed), team)
+        search.run(progress)
+        goals, reached = search.goals, search.knowledge.reached
+        findings = team.map(partial(investigate, subject), list(search.failures.values()))
+        quick = subject.with_options({} if goals.may_read_collisions else {"collisions": False})
+        tests = team.map(partial(as_test, quick), list(fewest(search.witnesses)))
+    tested = reduce(or_, (it for _, it in tests), 0)
+    reached |= tested
+    named = {f"game_{n}": test for n, (test, _) in enumerate((it for it in tests if it[1]), 1)}
+    _write_suite(suite, quick, named)
+    return Exploration(
+        goals.line_share(reached),
+        goals.branch_share(reached),
+        list(_write_scripts(Path(folder), subject, [it for it in findings if it])),
+        list(_unreached(goals, reached)),
+        suite,
+        len(named),
+        goals.line_share(tested),
+        goals.branch_share(tested),
+        search.runs,
+        search.moves,
+        search.frames,
+        search.seconds,
+    )
+
+
+def _prepare(suite: Path) -> None:
+    try:
+        os.makedirs(suite.parent, exist_ok=True)
+    except OSError as error:
+        raise A8Error(f"{suite.parent}: cannot make this folder: {error.strerror}") from error
+    _output(suite)
+
+
+def _output(path: Path) -> Output:
+    if path.is_file() and not _is_ours(path):
+        raise A8Error(f"{path}: explore didn't write it, so it is left alone; name another folder")
+    return Output(path, Kind.TEXT)
+
+
+def _is_ours(path: Path) -> bool:
+    return _MARK.encode() in read_start(path, 2 * len(_MARK))
+
+
+def _write_suite(path: Path, subject: Subject, tests: dict[str, Test]) -> None:
+    heading = f"{_MARK}, which replaces this file unless this line is changed."
+    _output(path).write(pytest_text(subject, tests, heading, path.parent).encode())
+
+
+def _write_scripts(folder: Path, subject: Subject, findings: list[Finding]) -> Iterator[Fault]:
+    """Those of an earlier search go, since their faults may have been mended."""
+    for old in folder.iterdir():
+        if _SCRIPT_NAME.fullmatch(old.name) and old.is_file() and _is_ours(old):
+            old.unlink()
+    for finding in sorted(findings, key=lambda it: (it.kind == "bad input", it.line or 0)):
+        path, heading = folder / f"{finding.name}.txt", f"{_MARK}.\n{finding.message}"
+        text = script_text(finding.moves, heading, subject.options.get("seed", 0))
+        _output(path).write(text.encode())
+        yield Fault(*finding[:4], path, finding.repeats)
+
+
+def _unreached(goals: Goals, reached: int) -> Iterator[Goal]:
+    """What follows a statement or a branch that was missed, in the same line, goes unsaid."""
+    has_run, line = True, None
+    for index, goal in enumerate(goals.all):
+        is_reached = bool(reached >> index & 1)
+        if goal.starts_line:
+            has_run, line = True, goal.line
+        if has_run and not is_reached and (goal.branch or goal.line == line):
+            yield goal
+            line = None
+        if goal.branch is None:
+            has_run = is_reached

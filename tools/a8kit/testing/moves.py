@@ -1,0 +1,113 @@
+"""One thing that a player does, which can be carried out, or written as a script or as Python."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from a8kit.emulator.atari import Atari
+from a8kit.emulator.input.keyboard import CONSOLE_KEYS
+from a8kit.emulator.probe.events import Control
+
+Verb = Literal["enter", "type", "press", "stick", "fire", "wait", "expect", "start"]
+
+
+class Move(NamedTuple):
+    """The verbs are those of a script. "start" does nothing: it carries the first `rnd`."""
+
+    verb: Verb
+    text: str = ""
+    """What is typed or expected, the key, the direction, or for a wait, "input" or "prompt"."""
+    frames: int = 0
+    """How long to wait, or to hold the control. Without it, the program sees the press once."""
+    port: int = 1
+    rnd: tuple[float, ...] = ()
+    """What the next calls of RND return."""
+
+    @property
+    def control(self) -> Control:
+        """What a program must read to see it."""
+        if self.verb == "stick":
+            return Control.STICK_1 if self.port == 1 else Control.STICK_2
+        if self.verb == "fire":
+            return Control.TRIGGER_1 if self.port == 1 else Control.TRIGGER_2
+        if self.verb == "press" and self.text in CONSOLE_KEYS:
+            return Control.CONSOLE
+        return Control.KEYBOARD if self.verb in ("enter", "type", "press") else Control.NONE
+
+    def play(self, atari: Atari) -> None:
+        atari.dictate_rnd(*self.rnd)
+        if self.verb == "wait":
+            self._wait(atari)
+        elif self.frames:
+            keys = [self.text] * (self.verb == "press")
+            stick = self.text if self.verb == "stick" else None
+            with atari.hold(*keys, stick=stick, fire=self.verb == "fire", port=self.port):
+                atari.wait(self.frames)
+        elif self.verb == "stick":
+            atari.stick(self.text, self.port)
+        elif self.verb == "fire":
+            atari.fire(self.port)
+        elif self.verb != "start":
+            getattr(atari, self.verb)(self.text)
+
+    def _wait(self, atari: Atari) -> None:
+        if self.frames:
+            atari.wait(self.frames)
+        elif self.text == "prompt":
+            atari.wait_for_prompt()
+        else:
+            atari.wait_for_input()
+
+    def script_lines(self) -> list[str]:
+        lines = [f"rnd {' '.join(map(_decimal, self.rnd))}"] if self.rnd else []
+        if self.verb in ("enter", "type", "expect"):
+            lines.append(f'{self.verb} "{self.text}"')
+        elif self.verb == "wait":
+            lines.append(f"wait {self.frames or 'for ' + self.text}")
+        elif self.verb != "start":
+            port = f"port {self.port}" * (self.port != 1)
+            words = self.verb, self.text, port, f"for {self.frames}" * bool(self.frames)
+            lines.append(" ".join(filter(None, words)))
+        return lines
+
+    def python_lines(self) -> list[str]:
+        lines = [f"atari.dictate_rnd({', '.join(map(_decimal, self.rnd))})"] if self.rnd else []
+        text = [python_string(self.text)] * (self.verb != "fire")
+        port = [f"port={self.port}"] * (self.port != 1)
+        if self.verb == "wait":
+            call = f"wait({self.frames})" if self.frames else f"wait_for_{self.text}()"
+            lines.append(f"atari.{call}")
+        elif self.frames:
+            held = "fire=True" if self.verb == "fire" else "stick=" * (self.verb == "stick")
+            lines.append(f"with atari.hold({', '.join([held + ''.join(text), *port])}):")
+            lines.append(f"    atari.wait({self.frames})")
+        elif self.verb != "start":
+            lines.append(f"atari.{self.verb}({', '.join([*text, *port])})")
+        return lines
+
+
+START = Move("start")
+WAIT_FOR_INPUT, WAIT_FOR_PROMPT = Move("wait", "input"), Move("wait", "prompt")
+
+
+def without_needless_waits(moves: Sequence[Move]) -> Iterator[Move]:
+    """Typing a line waits until the program is ready for it, so it needs no wait before it."""
+    for index, move in enumerate(moves):
+        following = next((it for it in moves[index + 1 :] if it.verb != "expect"), START)
+        if not (move == WAIT_FOR_INPUT and following.verb == "enter" and not following.rnd):
+            yield move
+
+
+def python_string(text: str) -> str:
+    """A literal, so that nothing which a program prints can become code."""
+    return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
+
+
+def fits_a_script(text: str) -> bool:
+    """Between quotes a script takes any text, unless it looks like a comment after the string."""
+    return not re.search(r'"\s+#|[\r\n]', text)
+
+
+def _decimal(value: float) -> str:
+    return f"{value:.6f}".rstrip("0").rstrip(".")

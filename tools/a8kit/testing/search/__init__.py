@@ -1,0 +1,1 @@
+"""Plays a program unaided, to reach as much of it as it can."""

@@ -1,0 +1,198 @@
+"""What there is to reach in a program, and what its text gives away about how to get there."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from a8kit import atascii
+from a8kit.basic import Program
+from a8kit.basic.syntax import tree
+from a8kit.basic.trees import syntax_tree
+from a8kit.emulator.debug.statements import NO_TARGET, list_statements
+
+Place = tuple[int, int]
+"""A statement, by its line's number and its offset in the line."""
+
+_COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
+_READERS = ("PEEK", "INKEY$")
+_COLLISION_REGISTERS = range(0xD000, 0xD010)
+_ASSIGNMENTS_FOLLOWED = 3
+_LONGEST_WORD = 24
+
+
+class Goal(NamedTuple):
+    """A statement, or one way that it can go."""
+
+    line: int
+    text: str
+    branch: str | None
+    starts_line: bool
+
+
+class Comparison(NamedTuple):
+    left: tree.Expression
+    right: tree.Expression
+    outcomes: int
+    """The goals that it decides between, if it is in an IF or an ON."""
+
+
+class Goals:
+    """A set of goals is an integer, with a bit for each."""
+
+    def __init__(self, program: Program) -> None:
+        self.all: list[Goal] = []
+        self.statements: dict[Place, tree.Statement] = {
+            (line.number, statement.offset): statement
+            for line in syntax_tree(program).lines
+            for statement in line.statements
+        }
+        self._bits: dict[tuple[int, ...], int] = {}
+        self.comparisons: list[Comparison] = []
+        self.comparisons_at: dict[Place, range] = {}
+        for line in program.lines:
+            for index, listed in enumerate(list_statements(program, line)):
+                if listed.is_executable:
+                    place, text = (line.number, listed.offset), listed.text.rstrip(": ")
+                    self._add(place, Goal(line.number, text, None, index == 0))
+                    outcomes = sum(
+                        self._add((*place, outcome), Goal(line.number, text, name, False))
+                        for outcome, name in listed.branches.items()
+                    )
+                    self._add_comparisons(place, outcomes)
+        self.draws = {
+            place: count
+            for place, statement in self.statements.items()
+            if (count := sum(_calls(node, "RND", "RND(", "RAND") for node in _nodes(statement)))
+        }
+        """How often each statement calls RND."""
+        self.words = list(dict.fromkeys(self._words()))
+        self.numbers = list(dict.fromkeys(self._numbers()))
+        self._fed_by: dict[Place | None, frozenset[str]] = {}
+
+    def _add(self, key: tuple[int, ...], goal: Goal) -> int:
+        self._bits[key] = 1 << len(self.all)
+        self.all.append(goal)
+        return self._bits[key]
+
+    def _add_comparisons(self, place: Place, outcomes: int) -> None:
+        first = len(self.comparisons)
+        self.comparisons += (
+            Comparison(node.left, node.right, outcomes)
+            for node in _nodes(self.statements[place])
+            if isinstance(node, tree.Binary) and node.operator.partition("@")[0] in _COMPARISONS
+        )
+        if len(self.comparisons) > first:
+            self.comparisons_at[place] = range(first, len(self.comparisons))
+
+    def reached(self, statements: Iterable[Place], outcomes: Iterable[tuple[int, int, int]]) -> int:
+        bits, reached = self._bits, 0
+        for place in statements:
+            reached |= bits.get(place, 0)
+        for line, offset, outcome in outcomes:
+            reached |= bits.get((line, offset, outcome)) or bits.get((line, offset, NO_TARGET), 0)
+        return reached
+
+    def among(self, goals: int) -> list[Goal]:
+        return [goal for index, goal in enumerate(self.all) if goals >> index & 1]
+
+    def line_share(self, goals: int) -> float:
+        return self._share(goals, lambda goal: goal.starts_line)
+
+    def branch_share(self, goals: int) -> float:
+        return self._share(goals, lambda goal: goal.branch is not None)
+
+    def _share(self, goals: int, counts: Callable[[Goal], bool]) -> float:
+        total = sum(map(counts, self.all))
+        return sum(map(counts, self.among(goals))) / total if total else 1.0
+
+    def fed_by(self, reader: Place | None) -> frozenset[str]:
+        """The variables that input gets into, through a few assignments. The reader is an INPUT
+        or a GET, or None for a loop that polls.
+        """
+        if reader not in self._fed_by:
+            readers = [self.statements[reader]] if reader else self._polling_statements()
+            names = {name for statement in readers for name in written_by(statement)}
+            for _ in range(_ASSIGNMENTS_FOLLOWED):
+                names |= {
+                    statement.variables[0]
+                    for statement in self.statements.values()
+                    if statement.action == "assign" and names.intersection(statement.variables[1:])
+                }
+            self._fed_by[reader] = frozenset(names)
+        return self._fed_by[reader]
+
+    def _polling_statements(self) -> list[tree.Statement]:
+        return [
+            statement
+            for statement in self.statements.values()
+            if statement.keyword == "GET" or any(_calls(it, *_READERS) for it in _nodes(statement))
+        ]
+
+    @property
+    def may_read_collisions(self) -> bool:
+        """If not, the emulator needn't draw, and runs twice as fast."""
+        nodes = [node for statement in self.statements.values() for node in _nodes(statement)]
+        addresses = (
+            tree.ungrouped(node.arguments[0])
+            for node in nodes
+            if isinstance(node, tree.Call) and node.function in ("PEEK", "DPEEK")
+        )
+        has_register = any(number in _COLLISION_REGISTERS for number in self.numbers)
+        return any(_calls(node, "USR", "BUMP(") for node in nodes) or any(
+            address.value in _COLLISION_REGISTERS
+            if isinstance(address, tree.Number)
+            else has_register
+            for address in addresses
+        )
+
+    def _words(self) -> Iterator[str]:
+        """Strings and DATA items that are short enough to be answers, and the words in all."""
+        for statement in self.statements.values():
+            for node in _nodes(statement):
+                if isinstance(node, tree.String):
+                    items = [node.value]
+                elif isinstance(node, tree.Text) and statement.action == "data":
+                    items = node.value.rstrip(b"\x9b").split(b",")
+                else:
+                    continue
+                is_printed = statement.keyword in ("PRINT", "?")
+                for text in map(typeable, items):
+                    if 0 < len(text.strip()) <= _LONGEST_WORD and not is_printed:
+                        yield text
+                    if not is_printed:
+                        yield from re.findall(r"[A-Za-z]{2,}", text)
+
+    def _numbers(self) -> Iterator[float]:
+        for statement in self.statements.values():
+            if not statement.targets or statement.action == "if":
+                yield from (it.value for it in _nodes(statement) if isinstance(it, tree.Number))
+
+
+def written_by(statement: tree.Statement) -> list[str]:
+    return [
+        value.name
+        for role, value in statement.arguments
+        if role == "write" and isinstance(value, tree.Variable)
+    ]
+
+
+def mentions(node: tree.Expression, names: frozenset[str]) -> bool:
+    """Whether it uses any of these variables, or reads input itself."""
+    return any(
+        it.name in names if isinstance(it, tree.Variable) else _calls(it, *_READERS)
+        for it in tree.walk(node)
+    )
+
+
+def typeable(codes: bytes) -> str:
+    """The text in normal video, with a blank for what a script can't type between quotes."""
+    plain = bytes(code & ~atascii.INVERSE for code in codes).decode("ascii")
+    return re.sub(r"[^ !#-_a-z|]", " ", plain)
+
+
+def _nodes(statement: tree.Statement) -> Iterator[tree.Part]:
+    return (node for part in statement.parts for node in tree.walk(part))
+
+
+def _calls(node: tree.Part, *functions: str) -> bool:
+    return isinstance(node, tree.Call) and node.function in functions

@@ -1,0 +1,266 @@
+"""Chooses what to try at a wait for input."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from a8kit import atascii
+from a8kit.basic.syntax import tree
+from a8kit.emulator.input.controls import DIRECTIONS
+from a8kit.emulator.input.keyboard import CONSOLE_KEYS, NAMED_KEYS, key_named
+from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.probe.events import Control
+from a8kit.testing.moves import Move
+from a8kit.testing.search.goals import Goals, Place, mentions, typeable, written_by
+from a8kit.testing.search.values import Value, Values
+from a8kit.testing.session import controls_of
+
+Guess = tuple[Move, ...]
+"""Most are one move. A word for a program that takes its keys one by one is several."""
+
+_ICHIDZ, _HATABS = 0x20, 0x31A
+_PLAIN_KEYS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789*+-=<>,./;"
+_KEY_NAMES = [*_PLAIN_KEYS, *NAMED_KEYS, *"!#$%&'()?@:[]^_|"]
+_KEYS_BY_CODE = {key_named(name).code: name for name in _KEY_NAMES}
+_KEYS_BY_ATASCII = {
+    atascii.EOL: "RETURN", 0x1B: "ESC", 0x1C: "UP", 0x1D: "DOWN", 0x1E: "LEFT", 0x1F: "RIGHT",
+    0x20: "SPACE", 0x7D: "CLEAR", 0x7E: "BACKSPACE", 0x7F: "TAB",
+}  # fmt: skip
+_EXTREMES = (0, -1, 0.5, 99, 256, 1000, 32768, 1e6, -1000)
+_COMMON_WORDS = ("Y", "N", "YES", "NO", "ANN", "", "A VERY LONG ANSWER TO THE QUESTION")
+_OPERANDS_TRIED, _LONGEST_ANSWER, _GUESSES_KEPT = 24, 60, 40
+
+
+class Wait(NamedTuple):
+    """A place where the program waits for input, and what it will take there."""
+
+    place: Place
+    caller: int
+    """Tells apart the uses of a subroutine that polls."""
+    controls: Control
+    takes_line: bool
+
+    @property
+    def takes_keys(self) -> bool:
+        return bool(self.controls & Control.KEYBOARD)
+
+    @property
+    def polls(self) -> bool:
+        return self.controls != Control.KEY_WAIT
+
+
+class Experience:
+    """What has been learnt at one wait."""
+
+    def __init__(self) -> None:
+        self.comparisons: set[int] = set()
+        """Those that have run between this wait and the next."""
+        self.tries: Counter[Guess] = Counter()
+        self.rewards: Counter[Guess] = Counter()
+        """How often each guess led to something new."""
+        self.endings: Counter[Guess] = Counter()
+        """How often each ended the program."""
+        self.draws: dict[Guess, int] = {}
+        """The most random numbers that were drawn after each."""
+
+    def add(self, other: "Experience") -> None:
+        self.comparisons |= other.comparisons
+        self.tries += other.tries
+        self.rewards += other.rewards
+        self.endings += other.endings
+        self.draws |= {it: max(n, self.draws.get(it, 0)) for it, n in other.draws.items()}
+        if len(self.tries) > 10 * _GUESSES_KEPT:
+            kept = [*self.rewards, *dict(self.tries.most_common(_GUESSES_KEPT))]
+            self.tries = Counter({guess: self.tries[guess] for guess in kept})
+            self.endings &= self.tries
+            self.draws = {it: count for it, count in self.draws.items() if it in self.tries}
+
+
+def wait_of(machine: Machine, goals: Goals) -> Wait:
+    assert machine.loop
+    if not machine.is_blocked:
+        path = min(machine.loop.sites).path
+        return Wait(path[-1], path[0][0], controls_of(machine.loop), takes_line=False)
+    memory, line = machine.memory, machine.line or 0
+    end = memory[machine.interpreter.next_statement_cell] if machine.interpreter else 0
+    offset = next((at for at in range(end - 1, 0, -1) if (line, at) in goals.statements), 0)
+    is_editor = memory[_HATABS + memory[_ICHIDZ]] == ord("E")
+    return Wait((line, offset), 0, Control.KEY_WAIT, takes_line=is_editor)
+
+
+def number_text(number: float) -> str:
+    return f"{number:.9G}"
+
+
+class Guesser:
+    """Gathers some guesses from each source, and favours the untried and the once useful."""
+
+    def __init__(self, goals: Goals, random: Random) -> None:
+        self._goals = goals
+        self._random = random
+
+    def guess(self, machine: Machine, wait: Wait, known: Experience, reached: int) -> Guess:
+        weights: dict[Guess, float] = {}
+        for guess, weight in self._candidates(machine, wait, known, reached):
+            weights[guess] = max(weight, weights.get(guess, 0))
+        for guess in weights:
+            tries, rewards = known.tries[guess], known.rewards[guess]
+            weights[guess] *= (1 + rewards) / (1 + tries) ** 0.5 if tries else 3
+            weights[guess] /= 1 + 10 * known.endings[guess] ** 2 / (1 + tries)
+        [guess] = self._random.choices(list(weights), list(weights.values()))
+        return guess
+
+    def with_luck(self, guess: Guess, draws: int) -> Guess:
+        """Dictate the random numbers that will follow it: rare events are often at the ends."""
+        choose = self._random.choice
+        ends = [0.001, 0.999, round(self._random.uniform(0.001, 0.999), 3)]
+        pool = choose([[choose(ends)], ends, [round(0.05 + step / 10, 2) for step in range(10)]])
+        return *guess[:-1], guess[-1]._replace(rnd=tuple(choose(pool) for _ in range(draws)))
+
+    def wants_number(self, wait: Wait) -> bool:
+        statement = self._goals.statements.get(wait.place)
+        names = written_by(statement) if statement and wait.takes_line else []
+        return bool(names) and not names[0].endswith("$")
+
+    def _candidates(
+        self, machine: Machine, wait: Wait, known: Experience, reached: int
+    ) -> Iterator[tuple[Guess, float]]:
+        useful = list(known.rewards)
+        for guess in self._random.sample(useful, min(len(useful), _GUESSES_KEPT // 2)):
+            yield guess, 3
+        if wait.polls:
+            yield from (((move,), weight) for move, weight in self._controls(wait.controls))
+        if wait.takes_keys:
+            operands = list(self._operands(machine, wait, known, reached))
+            screen = typeable(b" ".join(machine.screen.atascii))
+            if wait.takes_line:
+                for text, weight in self._lines(wait, known, operands, screen):
+                    yield (Move("enter", text[:_LONGEST_ANSWER]),), weight
+            else:
+                yield from self._keys(operands, screen)
+
+    def _operands(
+        self, machine: Machine, wait: Wait, known: Experience, reached: int
+    ) -> Iterator[tuple[Value, float]]:
+        """The present values of what the input has been compared with."""
+        goals, values = self._goals, Values(machine)
+        is_read_here = not wait.polls and wait.place in goals.statements
+        names = goals.fed_by(wait.place if is_read_here else None)
+        indexes = sorted(known.comparisons)
+        self._random.shuffle(indexes)
+        count = 0
+        for left, right, outcomes in (goals.comparisons[index] for index in indexes):
+            for given, wanted in (left, right), (right, left):
+                if mentions(given, names) and (value := values.of(wanted)) is not None:
+                    weight = 6 if outcomes & ~reached else 2
+                    yield value, weight
+                    if isinstance(value, bytes) and (whole := _spliced(given, value, values)):
+                        yield whole, weight
+                    count += 1
+            if count >= _OPERANDS_TRIED:
+                return
+
+    def _lines(
+        self, wait: Wait, known: Experience, operands: list[tuple[Value, float]], screen: str
+    ) -> Iterator[tuple[str, float]]:
+        choose, goals = self._random.choice, self._goals
+        wants_number = self.wants_number(wait)
+        for value, weight in operands:
+            if isinstance(value, bytes):
+                yield from [] if wants_number else [(typeable(value), weight)]
+                continue
+            yield number_text(value), weight if wants_number else weight / 3
+            yield number_text(value + choose((-1, 1))), weight / 3
+            if not wants_number and value == int(value) and 0 < value < 0x7B:
+                # It may be a character's code, or a length.
+                yield typeable(bytes([int(value)])) if value > 0x20 else "A" * int(value), 1
+        for text, weight in self._numbers(screen):
+            yield text, weight if wants_number else weight / 3
+        if wants_number:
+            yield "HELLO", 0.2
+            return
+        words = re.findall(r"[A-Za-z]+", screen) or ["A"]
+        yield from ((word, 1) for word in self._random.sample(_COMMON_WORDS, 3))
+        yield from ((word, 1) for word in (choose(words), choose(words[-12:]), choose(words)[0]))
+        yield choose(_PLAIN_KEYS), 1
+        vocabulary = goals.words or words
+        yield from ((choose(vocabulary), 1.5) for _ in range(3))
+        # Adventures take a verb and a noun, and board games a pair of places.
+        starts = [it[0].text for it in known.rewards if it[0].verb == "enter"] or vocabulary
+        verb = choose(choose((starts, vocabulary))).partition(" ")[0]
+        yield f"{verb} {choose(choose((vocabulary, words)))}", 2
+        yield "".join(choose(choose(("ABCDEFGH", "12345678"))) for _ in range(choose((2, 3, 4)))), 1
+
+    def _numbers(self, screen: str) -> Iterator[tuple[str, float]]:
+        random = self._random
+        yield from ((str(random.randint(1, top)), 1.5) for top in (3, 9, 100))
+        yield number_text(random.choice(_EXTREMES)), 0.7
+        yield number_text(random.choice(self._goals.numbers or [1])), 0.7
+        if shown := re.findall(r"\d{1,9}", screen):
+            yield from ((random.choice(some), 1) for some in (shown, shown[-4:]))
+
+    def _keys(
+        self, operands: list[tuple[Value, float]], screen: str
+    ) -> Iterator[tuple[Guess, float]]:
+        choose = self._random.choice
+        for value, weight in operands:
+            if isinstance(value, bytes):
+                if text := typeable(value)[:12]:
+                    yield _spelt(text, returns=len(text) > 1), weight
+                    yield _spelt(text, returns=True), weight / 2
+            elif value == int(value) and 0 <= value < 0xFF:
+                code = int(value)
+                if name := _KEYS_BY_CODE.get(code):
+                    yield (Move("press", name),), weight / 2
+                yield (_key_for(code),), weight / 2
+                yield (_key_for(code + choose((-1, 1))),), weight / 8
+        yield from (((Move("press", name),), 1) for name in ("RETURN", "SPACE"))
+        yield (Move("press", choose(_KEY_NAMES)),), 0.5
+        yield _spelt(choose("YN123456789")), 1
+        yield _spelt(choose(re.findall(r"\b\w\b", screen) or "A")), 1
+        yield _spelt(choose(re.findall(r"\b\w", screen) or "A")), 0.5
+        yield _spelt(str(self._random.randint(0, choose((4, 9, 100)))), returns=True), 0.7
+        yield _spelt(choose(self._goals.words or ["ANN"])[:12], returns=True), 0.3
+
+    def _controls(self, controls: Control) -> Iterator[tuple[Move, float]]:
+        choose = self._random.choice
+        yield from ((Move("wait", frames=frames), 1) for frames in (20, 120, 480))
+        ports = (1, Control.STICK_1, Control.TRIGGER_1), (2, Control.STICK_2, Control.TRIGGER_2)
+        for port, stick, trigger in ports:
+            if controls & stick:
+                for direction in DIRECTIONS:
+                    yield Move("stick", direction, port=port), 0.5 if "-" in direction else 2
+                yield Move("stick", choose(list(DIRECTIONS)), choose((30, 120)), port), 1
+            if controls & trigger:
+                yield Move("fire", port=port), 3
+                yield Move("fire", frames=60, port=port), 0.3
+        if controls & Control.CONSOLE:
+            yield from ((Move("press", name), 1.5) for name in CONSOLE_KEYS)
+        if controls & Control.HELP:
+            yield Move("press", "HELP"), 1
+
+
+def _key_for(code: int) -> Move:
+    if name := _KEYS_BY_ATASCII.get(code):
+        return Move("press", name)
+    if 1 <= code <= 26:
+        return Move("press", f"CTRL+{chr(code + 0x40)}")
+    return _spelt(typeable(bytes([code & 0xFF])))[0]
+
+
+def _spelt(text: str, *, returns: bool = False) -> Guess:
+    keys = (Move("press", "SPACE") if char == " " else Move("type", char) for char in text)
+    return *keys, *[Move("press", "RETURN")] * returns
+
+
+def _spliced(given: tree.Expression, part: bytes, values: Values) -> bytes | None:
+    """Where a piece of a string is compared: the string as it is, but with that piece right."""
+    if not (isinstance(given, tree.Variable) and given.subscripts):
+        return None
+    whole, first = values.of(given._replace(subscripts=())), values.of(given.subscripts[0])
+    if not isinstance(whole, bytes) or isinstance(first, bytes | None):
+        return None
+    start = min(max(int(first) - 1, 0), _LONGEST_ANSWER)
+    return whole[:start].ljust(start, b"A") + part + whole[start + len(part) :]

@@ -1,0 +1,179 @@
+"""A program that is played from one wait for input to the next, and can be put back to any."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from enum import Enum
+from functools import reduce
+from operator import or_
+from typing import NamedTuple, Self
+
+from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari
+from a8kit.emulator.debug.coverage import Coverage
+from a8kit.emulator.errors import BasicError, JamError, RunError
+from a8kit.emulator.input.press import UnfinishedPress
+from a8kit.emulator.machine.machine import Machine, Snapshot
+from a8kit.emulator.machine.polls import KEY_WAIT, Loop, PollHistory, Site
+from a8kit.emulator.options import Options
+from a8kit.emulator.probe.events import Control
+from a8kit.host.files import StrPath, path_list
+from a8kit.host.programs import ProgramFile, load_program
+from a8kit.testing.moves import Move
+
+PATIENCE = 600
+"""Frames for which a move waits for the program, before the program counts as busy."""
+
+
+class Subject(NamedTuple):
+    """A program, and all that it takes to start it."""
+
+    program: ProgramFile
+    files: tuple[StrPath, ...]
+    drives: tuple[StrPath, ...]
+    options: Options
+
+    @classmethod
+    def of(
+        cls,
+        program: StrPath | ProgramFile,
+        files: Sequence[StrPath],
+        drives: Sequence[StrPath],
+        options: Options,
+    ) -> Self:
+        loaded = program if isinstance(program, ProgramFile) else load_program(program)
+        return cls(loaded, tuple(path_list(files)), tuple(path_list(drives)), options)
+
+    def with_options(self, options: Options) -> "Subject":
+        return self._replace(options=self.options | options)
+
+
+class State(Enum):
+    WAITING = "waits for input"
+    BUSY = "is still running"
+    ENDED = "has ended"
+    ERROR = "has stopped with an error"
+    JAMMED = "has jammed the CPU"
+    REFUSED = "did not do what was waited for"
+
+    @property
+    def goes_on(self) -> bool:
+        return self in (State.WAITING, State.BUSY)
+
+
+class Halt(NamedTuple):
+    """Where a move has led."""
+
+    state: State
+    line: int | None = None
+    number: int | None = None
+    """Of the BASIC error."""
+    message: str = ""
+
+
+class Bookmark(NamedTuple):
+    """Unlike a snapshot, it is taken at the very statement where the program waits, and keeps
+    what the driver knows of that wait. So the next input is taken as if there had been no break.
+    """
+
+    snapshot: Snapshot
+    frame: int
+    has_vertical_blank: bool
+    polls: PollHistory
+    watch: Control
+    site: Site | None
+    loop: Loop | None
+    press: UnfinishedPress | None
+
+
+class Session:
+    def __init__(self, subject: Subject, coverage: Coverage | None = None) -> None:
+        self.subject = subject
+        self.atari = Atari(coverage=coverage, **subject.options)
+        self.frames = 0
+        """All that have been run, whatever was undone by going back."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.atari.close()
+
+    @property
+    def machine(self) -> Machine:
+        return self.atari._running.machine
+
+    def switch_on(self) -> None:
+        program, files, drives, _ = self.subject
+        self.atari.run(program, files=files, drives=drives)
+
+    def advance(self, action: Callable[[Atari], object], patience: int = DEFAULT_TIMEOUT) -> Halt:
+        """Do something, and then give the program `patience` frames to wait for input."""
+        machine, waits = self.machine, self.atari._running.waits
+        start = machine.frame
+        try:
+            action(self.atari)
+            is_waiting = waits.for_any_input(patience)
+        except (RunError, JamError) as failure:
+            return halt_at(failure)
+        finally:
+            self.frames += machine.frame - start
+        if machine.has_ended:
+            return Halt(State.ENDED)
+        if is_waiting:
+            return Halt(State.WAITING, machine.line)
+        return Halt(State.BUSY, machine.line, message=waits.reports.state())
+
+    def make(self, move: Move, patience: int = DEFAULT_TIMEOUT) -> Halt:
+        """Like `advance`, for a move that the program should be waiting for. Finding that it isn't
+        by a timeout would be slow.
+        """
+        loop = self.machine.loop
+        if loop and move.control and not move.frames and not move.control & controls_of(loop):
+            return Halt(State.REFUSED, message=f"it doesn't wait for: {move.script_lines()[-1]}")
+        self.atari.timeout = PATIENCE
+        return self.advance(move.play, patience)
+
+    def bookmark(self) -> Bookmark:
+        machine = self.machine
+        return Bookmark(
+            machine.capture(),
+            machine.frame,
+            machine.has_os,
+            deepcopy(machine._polls),
+            machine._watch,
+            machine.site,
+            machine.loop,
+            self.atari._running.inputs.unfinished_press(),
+        )
+
+    def go_back(self, bookmark: Bookmark) -> None:
+        if not self.atari.is_on:
+            self.switch_on()
+        machine, waits, inputs, tracer = self.atari._running[:4]
+        if tracer:
+            tracer.flush()
+        # A state doesn't hold the beam's position. From here, it goes on in one way every time.
+        machine.probe.park()
+        machine.load(bookmark.snapshot)
+        if tracer:
+            tracer.restart()
+        machine.clock.frame, machine.clock.frames_frozen = bookmark.frame, 0
+        machine.clock.has_vertical_blank = bookmark.has_vertical_blank
+        machine._polls, machine._watch = deepcopy(bookmark.polls), bookmark.watch
+        # The driver knows KEY_WAIT by identity, and a bookmark may have come from another process.
+        machine.loop = KEY_WAIT if bookmark.loop == KEY_WAIT else bookmark.loop
+        machine.site = bookmark.site
+        inputs.go_on_with(bookmark.press)
+        waits.news.start_afresh()
+
+
+def controls_of(loop: Loop) -> Control:
+    return reduce(or_, (site.control for site in loop.sites), Control.NONE) or Control.KEY_WAIT
+
+
+def halt_at(failure: RunError | JamError) -> Halt:
+    message = str(failure).partition("\n╭")[0]
+    if isinstance(failure, BasicError):
+        return Halt(State.ERROR, failure.line, failure.number, message)
+    if isinstance(failure, JamError):
+        return Halt(State.JAMMED, failure.line, None, message)
+    return Halt(State.REFUSED, message=message)

@@ -1,0 +1,44 @@
+"""Cuts a list of moves down to those that it takes to make something happen."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from a8kit.testing.moves import Move
+
+Trial = Callable[[Sequence[Move]], int | None]
+"""Plays the moves from power-on. Returns how many it took to make the thing happen, or None."""
+
+_MOVES_REPLAYED, _COST_OF_STARTING = 1_500, 10
+
+
+def shrink(moves: Sequence[Move], trial: Trial) -> tuple[Move, ...]:
+    """Drop ever smaller stretches of moves, and then the dictated numbers. The work is bounded,
+    so a long game may not come down to its very shortest.
+    """
+    best, budget = tuple(moves), _MOVES_REPLAYED
+    tried = {best}
+    while True:
+        for candidate in _simpler(best):
+            if budget <= 0:
+                return best
+            if candidate not in tried:
+                tried.add(candidate)
+                budget -= len(candidate) + _COST_OF_STARTING
+                if (count := trial(candidate)) is not None:
+                    best = candidate[:count]
+                    break
+        else:
+            return best
+
+
+def _simpler(moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
+    """The first move is the start, which stays."""
+    if any(move.rnd for move in moves):
+        yield tuple(move._replace(rnd=()) for move in moves)
+    size = len(moves) - 2
+    while size > 0:
+        for start in range(1, len(moves) - size + 1, max(size // 2, 1)):
+            yield moves[:start] + moves[start + size :]
+        size //= 2
+    for index, move in enumerate(moves):
+        if move.rnd:
+            yield *moves[:index], move._replace(rnd=()), *moves[index + 1 :]

@@ -1,0 +1,87 @@
+"""Turns the games that a search played into a few tests that pass."""
+
+from collections.abc import Iterator, Sequence
+
+from a8kit.emulator.debug.coverage import Coverage
+from a8kit.emulator.errors import BasicError, JamError, RunError
+from a8kit.testing.answers import answers
+from a8kit.testing.moves import WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Move, without_needless_waits
+from a8kit.testing.search.goals import Goals
+from a8kit.testing.search.rollouts import Position
+from a8kit.testing.session import Halt, Session, State, Subject
+from a8kit.testing.views import View, Viewer
+from a8kit.testing.writing import Test
+
+
+def fewest(witnesses: Sequence[Position]) -> Iterator[Position]:
+    """A few that between them reach as much as all do. Each adds the most that any could."""
+    covered = 0
+    while rest := [it for it in witnesses if it.reached & ~covered]:
+        best = max(rest, key=lambda it: ((it.reached & ~covered).bit_count(), -len(it.path)))
+        covered |= best.reached
+        yield best
+
+
+def as_test(subject: Subject, position: Position) -> tuple[Test, int]:
+    """A test that has been seen to pass, and the goals that it reaches."""
+    path = position.path
+    while True:
+        coverage = Coverage(timed=False)
+        counts = coverage.of(subject.program)
+        with Session(subject, coverage) as session:
+            test = _note_answers(session, position._replace(path=path))
+        # Coverage slows the machine a little, and the test must pass without it too.
+        if (passed := _moves_that_pass(subject, test)) is None:
+            goals = Goals(subject.program.program)
+            return test, goals.reached(counts.statement_hits, counts.outcome_hits)
+        if len(path) == 1:
+            return Test([]), 0
+        path = path[: max(min(passed, len(path) - 1), 1)]
+
+
+def _note_answers(session: Session, position: Position) -> Test:
+    session.switch_on()
+    viewer = Viewer(session)
+    viewer.start()
+    steps: list[Move] = []
+    before: View | None = None
+    for count, move in enumerate(position.path, 1):
+        if count == len(position.path) and position.busy_frames:
+            wait = Move("wait", frames=position.busy_frames)
+            halt = session.make(move, 0)
+            halt = session.make(wait, 0) if halt.state.goes_on else halt
+            return _ending(steps, [move, wait], halt)
+        halt = session.make(move)
+        if halt.state not in (State.WAITING, State.ENDED):
+            return _ending(steps, [move, WAIT_FOR_INPUT], halt)
+        view = viewer.view(halt)
+        wait = WAIT_FOR_INPUT if halt.state is State.WAITING else WAIT_FOR_PROMPT
+        steps += move, wait, *answers(session, view, before, move.text)
+        before = view
+        if halt.state is State.ENDED:
+            break
+    return Test(list(without_needless_waits(steps)))
+
+
+def _ending(steps: list[Move], last: list[Move], halt: Halt) -> Test:
+    moves = list(without_needless_waits(steps))
+    if halt.state is State.ERROR:
+        return Test(moves, last, halt.number)
+    return Test(moves + last if last[-1].frames and halt.state is not State.JAMMED else moves)
+
+
+def _moves_that_pass(subject: Subject, test: Test) -> int | None:
+    """None if the whole test passes. Otherwise, how many of the player's moves were answered."""
+    inputs = 0
+    with Session(subject) as session:
+        session.switch_on()
+        try:
+            for index, move in enumerate([*test.moves, *test.failing]):
+                inputs += move.verb != "expect" and move not in (WAIT_FOR_INPUT, WAIT_FOR_PROMPT)
+                is_due = index >= len(test.moves)
+                move.play(session.atari)
+        except (RunError, JamError) as failure:
+            if is_due and isinstance(failure, BasicError) and failure.number == test.error:
+                return None
+            return inputs - 1
+    return inputs - 1 if test.failing else None
