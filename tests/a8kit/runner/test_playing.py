@@ -241,3 +241,12 @@ def test_a_jam_in_the_terminal_keeps_the_disk(listing, tmp_path):
         session.see("jammed")
         assert session.end() == 1
     assert open_image(tmp_path / "kept.atr").read("DICE")
+
+
+def test_the_printer_in_the_terminal(listing, tmp_path):
+    program = listing('10 LPRINT "ON PAPER":PRINT "SENT"')
+    with closing(Session(program, "--printer", tmp_path / "paper.txt")) as session:
+        session.see("SENT")
+        session.type("\x03")
+        assert session.end() == 0
+    assert (tmp_path / "paper.txt").read_text() == "ON PAPER\n"

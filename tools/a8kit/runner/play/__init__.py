@@ -39,7 +39,7 @@ def play(
     With `terminal` None, play in the terminal only where there is no display. Without a `seed`,
     every game is different. `save_disk` keeps the disk in drive 1 as the program leaves it.
     `announce` is given the keys, and anything else that the player should know.
-    `printer` keeps what is sent to P:. The four arguments after it are for the window.
+    `printer` keeps what is sent to P:, in the terminal. The four after it are for the window.
     """
     others = [*files, *drives, *files_among(options)]
     output = None if save_disk is None else DiskOutput(save_disk, program, others)
@@ -51,13 +51,14 @@ def play(
         announce(warning)
     inputs = [program.path if isinstance(program, ProgramFile) else program]
     paper = None if printer is None else Output(printer, Kind.TEXT, [*inputs, *files])
-    accessories = Accessories(paddles, second_stick, gamepad, False, tuple(emulator_options))
+    accessories = Accessories(paddles, second_stick, gamepad, tuple(emulator_options))
     if not has_display() if terminal is None else terminal:
         if accessories != Accessories():
             raise A8Error("paddles, a second stick, a gamepad and emulator options need a window")
         ending = play_in_terminal(settings, disks)
     else:
-        accessories = accessories._replace(printer=paper is not None)
+        if paper:
+            raise A8Error("the window has no printer: add --terminal")
         ending = play_in_window(
             settings,
             disks,

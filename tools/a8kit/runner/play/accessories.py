@@ -3,11 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-PRINTED = "printed"
-"""The file in the sandbox that gets what is sent to P:."""
-
-# The emulator spools to a temporary file, and runs this command of ours with that file's name.
-_PRINTER = f"ENABLE_P_PATCH=1\nPRINT_COMMAND=cat %s >> {PRINTED}\n"
 # W, S, A, D and the left Ctrl key, as SDL 1's key codes.
 _SECOND_STICK = """\
 SDL_JOY_1_ENABLED=1
@@ -25,12 +20,11 @@ class Accessories(NamedTuple):
     paddles: bool = False
     second_stick: bool = False
     gamepad: bool = False
-    printer: bool = False
     emulator_options: Sequence[str] = ()
 
     @property
     def configuration(self) -> str:
-        return _SECOND_STICK * self.second_stick + _GAMEPAD * self.gamepad + _PRINTER * self.printer
+        return _SECOND_STICK * self.second_stick + _GAMEPAD * self.gamepad
 
     @property
     def arguments(self) -> list[str]:

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
-from a8kit import atascii
 from a8kit.emulator.atari800 import monitor
 from a8kit.emulator.atari800.configure import disk_name, prepare
 from a8kit.emulator.atari800.locate import find_emulator
@@ -18,7 +17,7 @@ from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.options import Settings
 from a8kit.errors import A8Error
-from a8kit.runner.play.accessories import PRINTED, Accessories
+from a8kit.runner.play.accessories import Accessories
 from a8kit.runner.play.ending import Ending
 from a8kit.runner.signals import instead_of_dying
 
@@ -84,8 +83,6 @@ def play_in_window(
     emulator = find_emulator()
     if accessories.second_stick and key_configuration(emulator.version) != _CONFIGURATION:
         raise A8Error(f"atari800 {emulator.version_text} can't have a second stick: use 7.1.1")
-    if accessories.printer and seeded:
-        raise A8Error("in a window, --printer can't go with --seed: drop one, or use --terminal")
     with closing(Sandbox()) as sandbox:
         keys = key_configuration(emulator.version) + accessories.configuration
         command = [*prepare(sandbox.folder, emulator, settings, disks, keys), *_WINDOW]
@@ -110,9 +107,8 @@ def play_in_window(
             advice = _NO_WINDOW * ("SDL_INIT_VIDEO" in printed)
             raise EmulatorError(describe_exit(process.returncode, printed) + advice)
         jam = EmulatorError("the CPU has jammed on an illegal opcode") if has_jammed else None
-        disk, paper = (sandbox.folder / disk_name(1)).read_bytes(), sandbox.folder / PRINTED
-        lines = paper.read_bytes().split(b"\n") if paper.exists() else []
-        return Ending(disk, lost_file(disks[0], disk), "\n".join(map(atascii.to_text, lines)), jam)
+        disk = (sandbox.folder / disk_name(1)).read_bytes()
+        return Ending(disk, lost_file(disks[0], disk), "", jam)
 
 
 def key_configuration(version: tuple[int, ...]) -> str:
