@@ -112,3 +112,22 @@ def test_an_interpreter_that_is_loaded_from_a_disk_is_attached_to(atari, free_ba
         atari.fire(), atari.wait_for_prompt()
     assert "0.75" in atari.screen
     assert "timed" not in atari.report()
+
+
+def test_a_disks_basic_that_lacks_a_hook_is_refused_but_a_stranger_runs(
+    atari, free_basic, tmp_path
+):
+    # Only hooks whose code this test never runs are spoilt.
+    spoilt = ["USR", "RND", "RND's result", "ON", "IF", "POKE", "HSTICK and VSTICK"]
+    for count in (1, len(spoilt)):
+        rom = bytearray(free_basic)
+        for hook in (it for it in ALTIRRA_BASIC.hooks if it.name in spoilt[:count]):
+            rom[re.search(hook.pattern, free_basic, re.DOTALL).start()] ^= 0xFF
+        (tmp_path / "basic.atr").write_bytes(disk_that_boots(rom))
+        atari.run(tmp_path / "basic.atr", basic=False, basic_rom=None)
+        if count == 1:
+            with pytest.raises(EmulatorError, match="the place to hook USR is missing"):
+                atari.wait_for_input()
+        else:
+            atari.enter("PRINT 6*7")
+            atari.expect("42")

@@ -393,7 +393,16 @@ class Probe:
 
 def _newcomer_in(memory: bytearray) -> Interpreter | None:
     signs = ((it, it.landmark or it.statement) for it in INTERPRETERS)
-    return next((it for it, sign in signs if re.search(sign, memory, re.DOTALL)), None)
+    found = (it for it, sign in signs if re.search(sign, memory, re.DOTALL))
+    return next((it for it in found if it.landmark or _has_most_hooks(it, memory)), None)
+
+
+def _has_most_hooks(interpreter: Interpreter, memory: bytearray) -> bool:
+    """With only a few, it is a distant relative, such as Altirra BASIC 1.29. Then it is no more
+    ours to follow than any other language, and it runs as machine code does.
+    """
+    patterns = {hook.pattern for hook in interpreter.hooks}
+    return 2 * sum(bool(re.search(it, memory, re.DOTALL)) for it in patterns) > len(patterns)
 
 
 def _is_in_place(interpreter: Interpreter, state: bytes, memory: bytearray) -> bool:
