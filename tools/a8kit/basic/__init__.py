@@ -17,12 +17,14 @@ if TYPE_CHECKING:
     from a8kit.basic.program import Line, Program, Statement
     from a8kit.basic.read import read_program, tokenize
     from a8kit.basic.reading import Reading
+    from a8kit.basic.transforms.minify import Minified, minify
     from a8kit.basic.transforms.renumbering import Renumbering, renumber
 
 __all__ = [
     "CrossReference",
     "Diagnostic",
     "Line",
+    "Minified",
     "Program",
     "ProgramError",
     "Reading",
@@ -33,6 +35,7 @@ __all__ = [
     "list_atascii",
     "list_line",
     "list_program",
+    "minify",
     "read_program",
     "renumber",
     "tokenize",
@@ -43,6 +46,7 @@ _MODULES = {
     "CrossReference": "analysis.xref",
     "Diagnostic": "diagnostics",
     "Line": "program",
+    "Minified": "transforms.minify",
     "Program": "program",
     "ProgramError": "diagnostics",
     "Reading": "reading",
@@ -53,6 +57,7 @@ _MODULES = {
     "list_atascii": "listing.lister",
     "list_line": "listing.lister",
     "list_program": "listing.text_form",
+    "minify": "transforms.minify",
     "read_program": "read",
     "renumber": "transforms.renumbering",
     "tokenize": "read",

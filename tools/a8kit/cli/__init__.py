@@ -15,6 +15,7 @@ _VERBS = {
     "list": "a8kit.cli.basic:list_",
     "check": "a8kit.cli.basic:check",
     "renumber": "a8kit.cli.basic:renumber",
+    "minify": "a8kit.cli.minify:minify",
     "xref": "a8kit.cli.basic:xref",
     "build": "a8kit.cli.build:build",
     "disk": "a8kit.cli.disk:disk",

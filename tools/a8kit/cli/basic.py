@@ -45,7 +45,7 @@ dialect_option = click.option(
 )
 
 
-def _reading_options(command: _Command) -> _Command:
+def reading_options(command: _Command) -> _Command:
     encoding = click.option(
         "--encoding",
         metavar="NAME",
@@ -69,7 +69,7 @@ def _load(spec: str, **options: Any) -> ProgramFile:
 @click.argument("source")
 @click.option("-o", "--output", required=True, metavar="OUT.BAS", help="The file to write.")
 @_keep_errors_option
-@_reading_options
+@reading_options
 def tokenize(source: str, output: str, **options: Any) -> None:
     """Turn a listing into a file that LOAD and RUN take.
 
@@ -91,7 +91,7 @@ def tokenize(source: str, output: str, **options: Any) -> None:
 @click.option("--no-notes", is_flag=True, help="Omit the comments that an exact round trip needs.")
 @_keep_errors_option
 @json_option
-@_reading_options
+@reading_options
 def list_(
     program: str,
     output: str,
@@ -145,21 +145,33 @@ def _listing_report(file: ProgramFile) -> dict[str, object]:
 @click.argument("programs", metavar="PROGRAM...", nargs=-1, required=True)
 @click.option("--ignore", multiple=True, metavar="RULE", help="Skip a rule. May be repeated.")
 @click.option("--strict", is_flag=True, help="Exit 1 for a warning too.")
+@click.option("--max-lines", type=click.IntRange(1), metavar="N", help="Allow only N lines.")
+@click.option(
+    "--max-length", type=click.IntRange(1), metavar="N", help="Allow N characters in a line."
+)
 @json_option
-@_reading_options
+@reading_options
 def check(
-    programs: tuple[str, ...], ignore: tuple[str, ...], strict: bool, as_json: bool, **options: Any
+    programs: tuple[str, ...],
+    ignore: tuple[str, ...],
+    strict: bool,
+    max_lines: int | None,
+    max_length: int | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Find what would fail at run time, or surprise.
 
     Prints file:line:col: message [rule] for each finding, and exits 1 if any is an error.
     The message of a warning starts with "warning:".
     """
+    from a8kit.basic.analysis.contest import over_limits
     from a8kit.basic.analysis.lint import RULES
 
     if unknown := set(ignore) - RULES.keys():
         message = f"there is no rule {min(unknown)!r}: choose from {', '.join(RULES)}"
         raise click.BadParameter(message, param_hint="--ignore")
+    ignore += ("long-line",) if max_length else ()
     findings: list[Diagnostic] = []
     for spec in programs:
         try:
@@ -176,6 +188,8 @@ def check(
             warn_all(warning for warning in reading.warnings if warning.rule not in RULES)
             found = basic.check(reading, warnings=True)
             findings += (each for each in found if each.rule not in ignore)
+            if max_lines or max_length:
+                findings += over_limits(reading, max_lines, max_length)
     if as_json:
         echo_json({"findings": [finding._asdict() for finding in findings]})
     elif findings:
@@ -200,7 +214,7 @@ def _finding_text(finding: Diagnostic) -> str:
     "--step", type=click.IntRange(1, 32767), default=10, show_default=True, help="Gap between."
 )
 @click.option("--force", is_flag=True, help="Go on despite computed targets such as GOTO 100*N.")
-@_reading_options
+@reading_options
 def renumber(program: str, output: str, start: int, step: int, force: bool, **options: Any) -> None:
     """Renumber the lines, and every reference to them.
 
@@ -223,7 +237,7 @@ def _is_safe_to_show(data: bytes) -> bool:
 @click.command()
 @click.argument("program")
 @json_option
-@_reading_options
+@reading_options
 def xref(program: str, as_json: bool, **options: Any) -> None:
     """Show where each variable, line and label is used."""
     index = basic.cross_reference(_load(program, **options).reading)

@@ -1,0 +1,23 @@
+"""Holds a listing to the limits of a contest, such as ten lines of 80 characters."""
+
+from collections.abc import Iterator
+
+from a8kit.basic.diagnostics import Diagnostic
+from a8kit.basic.reading import Reading
+from a8kit.basic.trees import source_lines
+
+
+def over_limits(
+    reading: Reading, max_lines: int | None, max_length: int | None
+) -> Iterator[Diagnostic]:
+    """A listing counts as it was typed, abbreviations and all. A tokenized file, as it lists."""
+    sources = sorted(source_lines(reading).items())
+    for count, (row, source) in enumerate(sources, 1):
+        if max_lines is not None and count == max_lines + 1:
+            message = f"the program has {len(sources)} lines, and the limit is {max_lines}"
+            yield Diagnostic(reading.name, row, 1, message, "max-lines")
+        length = len(source.content.text) - source.number_start
+        if max_length is not None and length > max_length:
+            message = f"this line has {length} characters, and the limit is {max_length}"
+            column = source.column(source.number_start + max_length)
+            yield Diagnostic(reading.name, row, column, message, "max-length")

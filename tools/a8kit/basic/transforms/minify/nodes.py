@@ -1,0 +1,174 @@
+"""What every pass shares: the program in progress, and ways to make and recognize nodes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple, TypeGuard
+
+from a8kit.basic import numbers
+from a8kit.basic.dialects import Dialect
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.tree import Expression, Line, Part, Span, Statement
+
+NOWHERE = Span("", 0, 0, 0)
+"""The place of what the author didn't write."""
+
+COMPARISONS = frozenset(
+    name + kind for name in ("<", "<=", "=", "<>", ">=", ">") for kind in ("", "@compare")
+)
+SMALL_CONSTANTS = {"%0": 0, "%1": 1, "%2": 2, "%3": 3}
+"""Numbers that some dialects have a token for."""
+
+_TRUE_OR_FALSE = COMPARISONS | {"AND", "OR", "NOT"}
+_LEAVES = (tree.Punctuation, tree.Text, tree.Unparsed)
+
+
+class Draft(NamedTuple):
+    """A program between passes. Its lines keep their old numbers, and may be empty."""
+
+    dialect: Dialect
+    lines: tuple[Line, ...]
+    pinned: frozenset[int] = frozenset()
+    """The lines that must keep their numbers."""
+    whole: frozenset[int] = frozenset()
+    """The lines that may not be split."""
+    reserved: frozenset[int] = frozenset()
+    """The numbers that a jump may look for and not find. No line may take one."""
+    open_in_front: frozenset[int] = frozenset()
+    """The pinned lines that nothing jumps to, so that what comes before may be joined to them."""
+
+    def statements(self) -> Iterator[Statement]:
+        return (statement for line in self.lines for statement in line.statements)
+
+    def with_each(self, change: Callable[[Statement], Statement]) -> "Draft":
+        return self.with_lines(
+            Line(line.span, line.number, tuple(map(change, line.statements))) for line in self.lines
+        )
+
+    def with_lines(self, lines: Iterable[Line]) -> "Draft":
+        return self._replace(lines=tuple(lines))
+
+    def references(self) -> Iterator[int]:
+        """The line that each reference leads to."""
+        for statement in self.statements():
+            yield from (int(part.name) for part in statement.parts if is_reference(part))
+
+
+def reference(span: Span, line: int) -> tree.Label:
+    """A stand-in for the number that a line will get. No label of the author's is all digits."""
+    return tree.Label(span, str(line))
+
+
+def is_reference(part: Part) -> TypeGuard[tree.Label]:
+    return type(part) is tree.Label and part.name.isdigit()
+
+
+_to_bcd = lru_cache(maxsize=4096)(numbers.to_bcd)
+value_of = lru_cache(maxsize=4096)(numbers.from_bcd)
+
+
+def number(value: float, span: Span = NOWHERE) -> tree.Number:
+    return tree.Number(span, _to_bcd(value))
+
+
+def mark(name: str) -> tree.Punctuation:
+    return tree.Punctuation(NOWHERE, name)
+
+
+def is_mark(part: Part, *names: str) -> bool:
+    return type(part) is tree.Punctuation and part.name in names
+
+
+def separated(parts: Iterable[Part]) -> list[Part]:
+    """The parts with commas between them."""
+    return [each for part in parts for each in (mark(","), part)][1:]
+
+
+def make(dialect: Dialect, keyword: str, *parts: Part, span: Span = NOWHERE) -> Statement:
+    """A statement. The keyword "" gives an assignment with no LET."""
+    if keyword:
+        code = dialect.statement_codes[keyword]
+    else:
+        code = next(code for code, row in dialect.statements.items() if row.listed_as == "")
+    return Statement(span, code, dialect.statements[code], parts)
+
+
+def with_parts(statement: Statement, parts: Iterable[Part]) -> Statement:
+    return Statement(statement.span, statement.code, statement.row, tuple(parts))
+
+
+def empty_remark(dialect: Dialect, span: Span) -> Statement:
+    return make(dialect, "REM", tree.Text(span, b"\x9b"), span=span)
+
+
+def data_items(statement: Statement) -> list[bytes]:
+    text = statement.parts[0]
+    assert isinstance(text, tree.Text)
+    return text.value.removesuffix(b"\x9b").split(b",")
+
+
+def with_items(statement: Statement, items: Iterable[bytes]) -> Statement:
+    return with_parts(statement, [tree.Text(statement.span, b",".join(items) + b"\x9b")])
+
+
+def guards_line(statement: Statement) -> bool:
+    """Whether it is an IF that skips the rest of its line when it is false."""
+    return statement.row.action == "if" and len(statement.parts) > 1
+
+
+def is_true_or_false(node: Part) -> bool:
+    """Whether its value is always 0 or 1."""
+    while isinstance(node, tree.Group):
+        node = node.inner
+    return isinstance(node, tree.Binary | tree.Prefix) and node.operator in _TRUE_OR_FALSE
+
+
+def precedence(dialect: Dialect, operator: str) -> int:
+    return dialect.operators[dialect.operator_codes[operator]].precedence
+
+
+Change = Callable[[Expression, Expression | None], Expression]
+
+
+def rewritten(statement: Statement, change: Change) -> Statement:
+    """As `tree.rewrite`, but `change` is also told what the node was a child of, if anything."""
+
+    def visit(node: Expression, parent: Expression | None) -> Expression:
+        if type(node) is tree.Binary:
+            left, right = visit(node.left, node), visit(node.right, node)
+            node = tree.Binary(node.span, node.operator, left, right)
+        elif type(node) is tree.Variable:
+            if node.subscripts:
+                subscripts = tuple([visit(each, node) for each in node.subscripts])
+                node = tree.Variable(node.span, node.name, subscripts)
+        elif type(node) is tree.Call:
+            arguments = tuple([visit(each, node) for each in node.arguments])
+            node = tree.Call(node.span, node.function, arguments)
+        elif type(node) is tree.Group:
+            node = tree.Group(node.span, visit(node.inner, node))
+        elif type(node) is tree.Prefix:
+            node = tree.Prefix(node.span, node.operator, visit(node.operand, node))
+        return change(node, parent)
+
+    parts = [part if isinstance(part, _LEAVES) else visit(part, None) for part in statement.parts]
+    return with_parts(statement, parts)
+
+
+def with_parents(statement: Statement) -> list[tuple[Part, Expression | None]]:
+    """Every node but the punctuation, in no useful order, with what it is a child of."""
+    found: list[tuple[Part, Expression | None]] = [
+        (part, None) for part in statement.parts if type(part) is not tree.Punctuation
+    ]
+    for node, _parent in found:
+        if type(node) is tree.Binary:
+            found += (node.left, node), (node.right, node)
+        elif type(node) is tree.Variable:
+            for child in node.subscripts:
+                found.append((child, node))
+        elif type(node) is tree.Call:
+            for child in node.arguments:
+                found.append((child, node))
+        elif type(node) is tree.Group:
+            found.append((node.inner, node))
+        elif type(node) is tree.Prefix:
+            found.append((node.operand, node))
+    return found

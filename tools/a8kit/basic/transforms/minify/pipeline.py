@@ -1,0 +1,206 @@
+"""Runs the passes in order, and keeps the best of the plans that work."""
+
+from collections.abc import Iterator
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from a8kit.basic.analysis.symbols import diagnostic
+from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal, warning
+from a8kit.basic.program import Program
+from a8kit.basic.reading import Reading
+from a8kit.basic.syntax.tree import Tree
+from a8kit.basic.transforms.minify import pruning
+from a8kit.basic.transforms.minify.expressions import simplified, with_small_constants
+from a8kit.basic.transforms.minify.joining import NoRoomError, joined
+from a8kit.basic.transforms.minify.layout import Layout, Plan, laid_out
+from a8kit.basic.transforms.minify.measures import ListingMeasure, Measure
+from a8kit.basic.transforms.minify.names import new_names
+from a8kit.basic.transforms.minify.nodes import Draft
+from a8kit.basic.transforms.minify.statements import shortened
+from a8kit.basic.transforms.minify.survey import Keep, Survey
+from a8kit.basic.trees import syntax_tree, transformed
+
+PASSES = ("remarks", "dead code", "expressions", "statements", "names", "constants", "lines")
+
+# In a longer program the first plan that works is nearly always the best, and each takes time.
+_MOST_STATEMENTS_TO_TRY_ALL = 250
+_FEWER_CONSTANTS = (64, 44, 30, 20, 14, 9, 6, 3, 1)
+
+
+class Minified(NamedTuple):
+    """A minified program."""
+
+    reading: Reading
+    """It keeps the author's places and names: `file.with_reading(reading)` can be tested."""
+    data: bytes
+    """A tokenized file, or with `line_length` an ATASCII listing."""
+    saved: dict[str, int]
+    """For a tokenized file, the bytes that each pass saved."""
+    line_lengths: dict[int, int]
+    """For a listing, the characters in each line, by its number."""
+    warnings: tuple[Diagnostic, ...]
+    """What was left alone, and why."""
+
+    @property
+    def program(self) -> Program:
+        return self.reading.program
+
+
+def minify(
+    reading: Reading,
+    *,
+    line_length: int | None = None,
+    keep_names: bool = False,
+    keep_lines: bool = False,
+) -> Minified:
+    """The smallest file that behaves as the program does, or the listing with the fewest lines.
+
+    >>> from a8kit.basic import list_program, read_program
+    >>> source = "10 REM COUNT\\n20 LET TOTAL=TOTAL+(2*3)\\n30 PRINT TOTAL\\n40 GOTO 10"
+    >>> minify(read_program(source), line_length=80).data
+    b'0A=A+6:?A:G.0\\x9b'
+    """
+    reading.require_full_support()
+    reading.require_no_errors()
+    minifier = _Minifier(reading, keep_names, keep_lines)
+    return minifier.tokenized() if line_length is None else minifier.listed(line_length)
+
+
+class _Minifier:
+    def __init__(self, reading: Reading, keep_names: bool, keep_lines: bool) -> None:
+        self.reading = reading
+        self.whole = syntax_tree(reading)
+        self.survey = Survey(self.whole, keep_names, keep_lines)
+        self.keep = self.survey.keep
+        self.notes = sorted(self.survey.notes)
+        self.original = Draft(self.whole.dialect, self.whole.lines)
+        self.failure: NoRoomError | None = None
+        # A jump to a missing line is an error, which a program with a TRAP may count on.
+        self.may_add_lines = Keep.ENTRANCES not in self.keep or not (
+            keep_lines or "TRAP" in self.survey.keywords
+        )
+
+    def tokenized(self) -> Minified:
+        measure, names = Measure(self.whole.dialect), self.whole.names
+        unchanged = self.reading.program.to_bytes()
+        pruned = self.pruned()
+        simple = pruned and self.linked(simplified(pruned, measure, uses_small_constants=True))
+        attempts = []
+        for short, layout in self.layouts(simple, measure) if simple else ():
+            attempts.append((measure.total(layout.tree.lines, layout.tree.names), short, layout))
+            if len(self.survey.statements) > _MOST_STATEMENTS_TO_TRY_ALL:
+                break
+        best = min(attempts, key=lambda attempt: attempt[0], default=None)
+        if not (pruned and simple and best) or best[0] >= len(unchanged):
+            if simple and not best:
+                self.warn("its lines are too full to be rearranged, so nothing is changed")
+            return Minified(self.reading, unchanged, dict.fromkeys(PASSES, 0), {}, (*self.notes,))
+        _size, short, layout = best
+        result = self.result(layout)
+        data = result.program.to_bytes()
+        measure.two_byte_names = set()
+        stages = (pruning.without_remarks(self.original), pruned, simple, short)
+        sizes = [len(unchanged), *(measure.total(stage.lines, names) for stage in stages)]
+        needed = new_names(short, names, self.keep)
+        sizes.append(sizes[-1] - measure.total((), names) + measure.total((), needed.values()))
+        sizes += [measure.total(layout.unjoined.lines, layout.tree.names), len(data)]
+        saved = dict(zip(PASSES, (old - new for old, new in pairwise(sizes)), strict=True))
+        return Minified(result, data, saved, {}, (*self.notes,))
+
+    def listed(self, line_length: int) -> Minified:
+        measure = ListingMeasure(self.whole.dialect, line_length)
+        if pruned := self.pruned():
+            simple = self.linked(simplified(pruned, measure, uses_small_constants=False))
+            layouts = [layout for _short, layout in self.layouts(simple, measure)]
+        else:
+            layouts = list(self.line_for_line(measure))
+        if not layouts:
+            raise self.no_room(measure)
+        listings = [(list(map(measure.line_text, each.tree.lines)), each) for each in layouts]
+        rows, layout = min(listings, key=lambda each: (len(each[0]), sum(map(len, each[0]))))
+        table = tuple(layout.names.get(name, name) for name in self.whole.names)
+        if Keep.TABLE in self.keep and layout.tree.names != table[: len(layout.tree.names)]:
+            self.warn("ENTER will put the variables in another order: check that this is harmless")
+        data = "".join(row + "\x9b" for row in rows).encode("latin-1")
+        lengths = {line.number: len(row) for line, row in zip(layout.tree.lines, rows, strict=True)}
+        return Minified(self.result(layout), data, {}, lengths, (*self.notes,))
+
+    def warn(self, message: str) -> None:
+        self.notes.append(warning(self.reading.name, 0, 0, message, "left-alone"))
+
+    def pruned(self) -> Draft | None:
+        """None if nothing may be changed."""
+        if Keep.TEXT in self.keep:
+            return None
+        return pruning.without_dead_code(self.whole, self.survey)
+
+    def linked(self, draft: Draft) -> Draft:
+        draft = pruning.with_references(draft, self.survey)
+        return draft if self.may_add_lines else pruning.pinned_throughout(draft)
+
+    def line_for_line(self, measure: Measure) -> Iterator[Layout]:
+        draft = pruning.pinned_throughout(self.original)
+        try:
+            lines = joined(draft, {number: number for number in draft.pinned}, measure).lines
+        except NoRoomError as failure:
+            self.failure = failure
+        else:
+            yield Layout(Tree(draft.dialect, tuple(lines), self.whole.names), {}, draft)
+
+    def layouts(self, draft: Draft, measure: Measure) -> Iterator[tuple[Draft, Layout]]:
+        """For each way that works: the program with its statements shortened, and its layout."""
+        for fallbacks in self.listing_plans() if measure.is_text else self.plans():
+            for plan in fallbacks:
+                short = shortened(draft, self.survey, plan.tests_any_value)
+                if measure.is_text and plan.uses_small_constants:
+                    short = short.with_each(with_small_constants)
+                try:
+                    layout = laid_out(short, plan, self.survey, self.whole.names, measure)
+                except NoRoomError as failure:
+                    self.failure = self.failure or failure
+                else:
+                    yield short, layout
+                    break
+
+    def plans(self) -> Iterator[list[Plan]]:
+        """Lists of plans, the most promising first. Of each, only the first that works is used."""
+        keywords, most = self.survey.keywords, self.whole.dialect.max_variables
+        has_data = any(each.action == "data" for each in self.survey.statements)
+        may_read = not ("CLR" in keywords or Keep.DATA in self.keep) and (
+            has_data or "READ" not in keywords
+        )
+        if Keep.FOR_OTHER_CODE not in self.keep and (self.may_add_lines or "CLR" not in keywords):
+            ways = product((True, False) if may_read else (False,), (True, False))
+            for reads, any_value in ways if self.may_add_lines else ():
+                plan = Plan(most, reads_setup=reads, tests_any_value=any_value)
+                yield [plan, plan._replace(spare_lines=2)]
+            yield [Plan(count, has_setup_inside=True) for count in (most, *_FEWER_CONSTANTS)]
+        yield [Plan()]
+
+    def listing_plans(self) -> Iterator[list[Plan]]:
+        may_share = not (Keep.TABLE in self.keep or "CLR" in self.survey.keywords)
+        has_small_constants = "%0" in self.whole.dialect.operator_codes
+        for most, any_value, small in product(
+            (0, self.whole.dialect.max_variables) if may_share else (0,),
+            (False, True),
+            (False, True) if has_small_constants else (False,),
+        ):
+            plan = Plan(most, tests_any_value=any_value, uses_small_constants=small)
+            yield [plan._replace(has_setup_inside=Keep.ENTRANCES in self.keep)]
+
+    def result(self, layout: Layout) -> Reading:
+        names = {name: layout.names[name] for name in self.whole.names if name in layout.names}
+        return transformed(self.reading, layout.tree, names)
+
+    def no_room(self, measure: ListingMeasure) -> ProgramError:
+        assert self.failure
+        if self.failure.is_too_long:
+            message = (
+                f"this won't fit in a line of {measure.line_length} characters, "
+                "and can't be split: shorten it, or raise --line-length"
+            )
+        else:
+            message = "this line keeps its number, and the lines before it need more than are free"
+        if not self.failure.span.line:
+            return refusal(self.reading.name, message, "line-length")
+        return ProgramError([diagnostic(self.failure.span, message, "line-length")])

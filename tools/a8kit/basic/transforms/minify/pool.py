@@ -1,0 +1,167 @@
+"""Chooses the constants that are worth a variable. A number takes seven bytes, a variable one."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from a8kit.basic import numbers, program
+from a8kit.basic.syntax import tree
+from a8kit.basic.transforms.minify import nodes
+from a8kit.basic.transforms.minify.measures import NUMBER_SIZE, Measure
+from a8kit.basic.transforms.minify.nodes import Draft
+
+TYPICAL_SETUP_COST = 15
+"""What one more shared number adds to a file: its entries in the tables, and its setting."""
+
+_SUM_SIZE = 3
+_BRACKETS = 2
+_LARGEST_TERM = 999_999  # Sums of whole numbers up to this are exact on every interpreter.
+_ONE_LETTER_NAMES = 26
+_FIRST_TWO_BYTE_VARIABLE = 128
+_STRING_USERS = ("?", "LPRINT", "LET", "IF", "ON")
+
+
+class Sum(NamedTuple):
+    """A whole number that is written as two shared ones."""
+
+    left: int
+    operator: str
+    right: int
+
+
+class Census:
+    """How often each constant appears."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.numbers: Counter[bytes] = Counter()
+        self.tightly_bound: Counter[bytes] = Counter()
+        """The appearances in which a sum would need brackets."""
+        self.strings: Counter[bytes] = Counter()
+        self.names: set[str] = set()
+        for statement in draft.statements():
+            for node, parent in nodes.with_parents(statement):
+                if type(node) is tree.Number:
+                    self.numbers[node.bcd] += 1
+                    if parent and needs_brackets(node, parent):
+                        self.tightly_bound[node.bcd] += 1
+                elif type(node) is tree.Variable:
+                    self.names.add(node.name)
+                elif type(node) is tree.Label and not node.name.isdigit():
+                    self.names.add("#" + node.name)
+                elif type(node) is tree.String and may_be_shared(statement, parent):
+                    self.strings[node.value] += 1
+
+
+def needs_brackets(node: tree.Expression, parent: tree.Expression | None) -> bool:
+    """Whether a sum in the place of this child would need them."""
+    if type(parent) is not tree.Binary:
+        return type(parent) is tree.Prefix
+    if parent.operator in ("+", "-"):
+        return node is parent.right
+    return parent.operator not in nodes.COMPARISONS and parent.operator not in ("AND", "OR")
+
+
+def may_be_shared(statement: tree.Statement, parent: tree.Expression | None) -> bool:
+    """Whether only a string's characters matter here, and not where they are, as with ADR."""
+    return statement.keyword in _STRING_USERS and not isinstance(parent, tree.Call)
+
+
+class Pool:
+    """The shared constants."""
+
+    def __init__(self, measure: Measure, room: int, is_read: bool) -> None:
+        """`room` is how many variables it may add. If `is_read`, READ is to set the numbers."""
+        self.numbers: list[bytes] = []
+        self.strings: list[bytes] = []
+        self.is_read = is_read
+        self.has_small_constants = "%0" in measure.dialect.operator_codes and not measure.is_text
+        self._measure = measure
+        self._room = room
+        self._terms: set[int] = set()
+        if self.has_small_constants:
+            self._terms.update(nodes.SMALL_CONSTANTS.values())
+
+    def choose(self, census: Census, shares_strings: bool) -> None:
+        by_use = sorted(census.numbers.items(), key=lambda each: (-each[1], each[0]))
+        gains: list[tuple[int, bool, bytes]] = []
+        for bcd, uses in by_use:
+            if (gain := self._number_gain(bcd, uses, census, len(gains))) > 0:
+                gains.append((gain, False, bcd))
+                if len(gains) <= self._room:
+                    self._add_term(bcd)
+        for text, uses in census.strings.items() if shares_strings else ():
+            if (gain := self._string_gain(text, uses)) > 0:
+                gains.append((gain, True, text))
+        chosen = sorted(gains, reverse=True)[: self._room]
+        self.numbers = [value for _gain, is_string, value in chosen if not is_string]
+        self.strings = [value for _gain, is_string, value in chosen if is_string]
+        dropped = {value for _gain, is_string, value in gains if not is_string} - {*self.numbers}
+        self._terms.difference_update(map(nodes.value_of, dropped))
+        for bcd in self.numbers:
+            self._add_term(bcd)
+
+    def _add_term(self, bcd: bytes) -> None:
+        value = nodes.value_of(bcd)
+        if isinstance(value, int) and 0 <= value <= _LARGEST_TERM and not self._measure.is_text:
+            self._terms.add(value)
+
+    def _number_gain(self, bcd: bytes, uses: int, census: Census, chosen: int) -> int:
+        value = nodes.value_of(bcd)
+        variables = len(census.names) + chosen
+        name = 1 + (variables >= _ONE_LETTER_NAMES)
+        if self._measure.is_text:
+            length = self._measure.expression(tree.Number(nodes.NOWHERE, bcd)) - len("?:")
+            return uses * (length - name) - (name + length + len("=:"))
+        if uses < 2 or (self.has_small_constants and value in (0, 1, 2, 3)):
+            return 0
+        size, total = NUMBER_SIZE, uses * NUMBER_SIZE
+        if self.sum_for(value):
+            size, total = _SUM_SIZE, uses * _SUM_SIZE + census.tightly_bound[bcd] * _BRACKETS
+        if value == 0:
+            setting = 0
+        elif self.is_read and (text := as_data(bcd)):
+            setting = len(text) + 3
+        else:
+            setting = size + 5
+        token = 1 + (variables >= _FIRST_TWO_BYTE_VARIABLE)
+        return total - uses * token - (program.VALUE_SIZE + name + setting)
+
+    def _string_gain(self, text: bytes, uses: int) -> int:
+        if not text:
+            return 0
+        if self._measure.is_text:
+            return uses * len(text) - len(text) - len('DIMA$(99):A$="":')
+        # The variable and its name, its part of a DIM, and the assignment.
+        return uses * (len(text) + 1) - (program.VALUE_SIZE + 2 + 10 + 7 + len(text))
+
+    def terms_among(self, shared: Iterable[bytes]) -> set[int]:
+        """What a sum can be made of, when only these variables are set."""
+        small = nodes.SMALL_CONSTANTS.values() if self.has_small_constants else ()
+        return self._terms & {*map(nodes.value_of, shared), *small}
+
+    def sum_for(self, value: float, terms: set[int] | None = None) -> Sum | None:
+        """Products are left out, since one takes the machine ten times as long."""
+        known = self._terms if terms is None else terms
+        if isinstance(value, int):
+            for term in known:
+                if value - term in known:
+                    return Sum(value - term, "+", term)
+                if value + term in known:
+                    return Sum(value + term, "-", term)
+        return None
+
+    def costs(self) -> dict[int, int]:
+        """The size of each whole number that it has a short way to write."""
+        terms = self._terms
+        sums = {left + right for left in terms for right in terms}
+        differences = {left - right for left in terms for right in terms}
+        return dict.fromkeys(sums | differences, _SUM_SIZE) | dict.fromkeys(terms, 1)
+
+
+def as_data(bcd: bytes) -> bytes | None:
+    """The text from which READ gets just this number, on any operating system."""
+    text = numbers.format_number(bcd).removeprefix("0") or "0"
+    is_exact = all(
+        scan(text, 0) == (bcd, len(text)) for scan in (numbers.scan_number, numbers.scan_ten_digits)
+    )
+    return text.encode() if is_exact else None

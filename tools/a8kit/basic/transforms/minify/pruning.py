@@ -1,0 +1,134 @@
+"""Removes remarks and dead code, and ties each jump to the line that it means."""
+
+import re
+from bisect import bisect_left
+from itertools import count
+
+from a8kit.basic import tokens
+from a8kit.basic.analysis.constants import evaluate, rounded
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.tree import Statement, Tree
+from a8kit.basic.transforms.minify import nodes
+from a8kit.basic.transforms.minify.nodes import Draft
+from a8kit.basic.transforms.minify.survey import Keep, Survey
+
+_PADDED_NUMBER = re.compile(rb" *0*([0-9]+)")
+
+
+def without_remarks(draft: Draft) -> Draft:
+    return draft.with_lines(
+        line._replace(statements=tuple(each for each in line.statements if each.action != "remark"))
+        for line in draft.lines
+    )
+
+
+def without_dead_code(whole: Tree, survey: Survey) -> Draft:
+    """What is left when remarks, and all that can neither run nor be read, are gone."""
+    indexes = count()
+    lines = []
+    for line in whole.lines:
+        numbered = ((each, next(indexes)) for each in line.statements)
+        needed = (each for each, index in numbered if _is_needed(each, index, survey))
+        lines.append(line._replace(statements=tuple(needed)))
+    draft = Draft(whole.dialect, tuple(lines))
+    if Keep.DATA not in survey.keep and not _reads_strings(draft):
+        draft = draft.with_each(_without_padding)
+    return draft
+
+
+def _is_needed(statement: Statement, index: int, survey: Survey) -> bool:
+    action = statement.row.action
+    if action == "remark":
+        return False
+    if Keep.FOR_OTHER_CODE in survey.keep:
+        return True
+    if action == "data":
+        return "READ" in survey.keywords or Keep.DATA in survey.keep
+    if action == "label" and isinstance(label := statement.parts[0], tree.Label):
+        return label.name in survey.labels
+    return index in survey.live
+
+
+def _reads_strings(draft: Draft) -> bool:
+    reads = (each for each in draft.statements() if each.row.action == "read")
+    return any(name.endswith("$") for each in reads for name in each.variables)
+
+
+def _without_padding(statement: Statement) -> Statement:
+    if statement.row.action != "data":
+        return statement
+    matches = ((_PADDED_NUMBER.fullmatch(item), item) for item in nodes.data_items(statement))
+    return nodes.with_items(statement, (match[1] if match else item for match, item in matches))
+
+
+def with_references(draft: Draft, survey: Survey) -> Draft:
+    """Put a reference in the place of each fixed target, and pin the lines that need it."""
+    if Keep.FOR_OTHER_CODE in survey.keep:
+        return pinned_throughout(draft)
+    linker = _Linker(draft)
+    draft = draft.with_each(linker.link)
+    numbers = {line.number for line in draft.lines}
+    whole = {
+        line.number
+        for line in draft.lines
+        for statement in line.statements
+        # STOP shows its line's number.
+        if Keep.LINES in survey.keep or statement.row.action == "stop"
+    }
+    if Keep.DATA in survey.keep or linker.restores_past_data:
+        whole.update(linker.data_lines)
+    landings = numbers if Keep.ENTRANCES in survey.keep else survey.computed_targets & numbers
+    pinned, targets = whole | landings, landings.union(draft.references())
+    needed = pinned | targets
+    return Draft(
+        draft.dialect,
+        tuple(line for line in draft.lines if line.statements or line.number in needed),
+        frozenset(pinned),
+        frozenset(whole),
+        frozenset((survey.computed_targets | linker.missing) - numbers),
+        frozenset(() if survey.keep & (Keep.LINES | Keep.DATA) else whole - targets),
+    )
+
+
+def pinned_throughout(draft: Draft) -> Draft:
+    numbers = frozenset(line.number for line in draft.lines)
+    return draft._replace(pinned=numbers, whole=numbers)
+
+
+class _Linker:
+    def __init__(self, draft: Draft) -> None:
+        self.data_lines = [
+            line.number
+            for line in draft.lines
+            if line.statements and line.statements[-1].action == "data"
+        ]
+        self.missing: set[int] = set()
+        self.restores_past_data = False
+        self.landing: dict[int, int] = {}
+        """A jump to a line that is now empty goes to the next that is not, if there is one."""
+        following = None
+        for line in reversed(draft.lines):
+            if line.statements or following is None:
+                following = line.number
+            self.landing[line.number] = following
+
+    def link(self, statement: Statement) -> Statement:
+        if "line" not in statement.row.roles:
+            return statement
+        linked = {id(each): self.target(statement, each) for each in statement.targets}
+        return nodes.with_parts(statement, (linked.get(id(part), part) for part in statement.parts))
+
+    def target(self, statement: Statement, node: tree.Expression) -> tree.Expression:
+        value = evaluate(node, {})
+        if value is None or not 0 <= (number := rounded(value)) <= tokens.MAX_LINE_NUMBER:
+            return node
+        if statement.action == "restore":
+            following = bisect_left(self.data_lines, number)
+            if following < len(self.data_lines):
+                return nodes.reference(node.span, self.data_lines[following])
+            self.restores_past_data = True
+        elif number in self.landing:
+            return nodes.reference(node.span, self.landing[number])
+        else:
+            self.missing.add(number)
+        return node

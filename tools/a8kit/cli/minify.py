@@ -1,0 +1,100 @@
+"""`a8kit minify`."""
+
+from typing import Any
+
+import click
+
+from a8kit import basic
+from a8kit.basic.transforms.minify import Minified
+from a8kit.cli.basic import reading_options
+from a8kit.cli.common import echo_json, json_option, warn_all
+from a8kit.cli.output import write_output
+from a8kit.errors import A8Error
+from a8kit.host.kinds import Kind
+from a8kit.host.programs import ProgramFile, load_program
+
+
+@click.command()
+@click.argument("program")
+@click.option("-o", "--output", required=True, metavar="OUT", help="The file to write.")
+@click.option(
+    "--line-length",
+    type=click.IntRange(20, 256),
+    metavar="N",
+    help="Write an abbreviated ATASCII listing, in as few lines of N characters as will hold it.",
+)
+@click.option("--keep-names", is_flag=True, help="Keep the variables' names.")
+@click.option("--keep-lines", is_flag=True, help="Keep each line, with its number.")
+@click.option(
+    "--check", is_flag=True, help="Play both programs first, and write nothing if they differ."
+)
+@json_option
+@reading_options
+def minify(
+    program: str,
+    output: str,
+    line_length: int | None,
+    keep_names: bool,
+    keep_lines: bool,
+    check: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Write the smallest tokenized file that behaves as PROGRAM does.
+
+    What can't be proved safe is left alone, with a warning that says why.
+    """
+    if as_json and output == "-":
+        raise click.UsageError("--json needs standard output for itself: name a file with -o")
+    file = load_program(program, **options)
+    warn_all(file.warnings)
+    result = basic.minify(
+        file.reading, line_length=line_length, keep_names=keep_names, keep_lines=keep_lines
+    )
+    warn_all(result.warnings)
+    agreement = [_checked(file, result, output)] if check else []
+    write_output(output, result.data, [program], kind=Kind.ATASCII if line_length else None)
+    if as_json:
+        echo_json(_report(file, result) | {"checked": check})
+    else:
+        rows = _line_lengths(result) if line_length else _savings(file, result)
+        click.echo("\n".join(rows + agreement), err=output == "-")
+
+
+def _checked(file: ProgramFile, result: Minified, output: str) -> str:
+    """What `compare` has to say, if it finds no difference."""
+    # The emulator takes time to import, which only --check should pay.
+    from a8kit.cli.testing import _agreement
+    from a8kit.testing.comparing import compare
+
+    # It is the very bytes to be written that are run, read as any other file would be.
+    written = basic.read_program(result.data, output, dialect=file.reading.dialect.name)
+    comparison = compare(file, file.with_reading(written))
+    if comparison.difference:
+        raise A8Error(f"{comparison.difference}\n{output} was not written")
+    return _agreement(comparison)
+
+
+def _report(file: ProgramFile, result: Minified) -> dict[str, object]:
+    return {
+        "before": len(file.program.to_bytes()),
+        "after": len(result.data),
+        "saved": result.saved,
+        "lines": [{"number": n, "length": length} for n, length in result.line_lengths.items()],
+        "warnings": [warning._asdict() for warning in result.warnings],
+    }
+
+
+def _savings(file: ProgramFile, result: Minified) -> list[str]:
+    before, after = len(file.program.to_bytes()), len(result.data)
+    rows = [f"{name:12}{saved:7,}" for name, saved in result.saved.items() if saved]
+    total = f"{before:,} bytes became {after:,} ({after / before:.0%})"
+    return [f"{'Pass':12}{'Saved':>7}", *rows, total] if rows else [total]
+
+
+def _line_lengths(result: Minified) -> list[str]:
+    lengths = result.line_lengths
+    rows = [f"{number:5}{length:8}" for number, length in lengths.items()]
+    lines = f"{len(lengths)} line{'s' * (len(lengths) != 1)}"
+    longest = max(lengths.values(), default=0)
+    return [f"{'Line':>5}{'Length':>8}", *rows, f"{lines}, the longest of {longest} characters"]
