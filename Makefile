@@ -59,6 +59,7 @@ lint: .venv/installed-dev assembler ## Check style, types, layers, the listings 
 	$(BIN)/a8kit check basic/*.BAS
 	$(MAKE) -s -C disk check
 	$(MAKE) -s -C tools/a8kit/emulator/probe check
+	$(MAKE) -s -C tools/a8kit/basic/transforms/lowering check
 
 prove: .venv/installed emulator ## Try every position and roll of both games, and test their dice
 	$(BIN)/dicegames verify highrollers --exhaustive
@@ -75,9 +76,10 @@ bench: .venv/installed emulator ## Measure each speed and memory figure beside i
 pictures: .venv/installed emulator ## Record the pictures in the docs again
 	$(BIN)/python -m lab.illustrations docs/images
 
-6502: assembler ## Assemble the D: handler, the launcher and the emulator's probe
+6502: assembler ## Assemble the D: handler, the launcher, the probe and the compiler's routines
 	$(MAKE) -s -C disk
 	$(MAKE) -s -C tools/a8kit/emulator/probe
+	$(MAKE) -s -C tools/a8kit/basic/transforms/lowering
 
 clean: ## Remove the virtual environment and all that was built
 	rm -rf .venv dist disk/*.atr atari-failures .hypothesis .*_cache

@@ -28,7 +28,7 @@ def read_program(
     `tolerant`, so does a listing with mistakes, which `check` then reports with all else it finds.
     """
     named = dialect_named(dialect) if dialect else None
-    if isinstance(source, bytes) and _is_tokenized(source):
+    if isinstance(source, bytes) and is_tokenized(source):
         from a8kit.basic.savefile import read_tokenized
 
         return read_tokenized(source, name, named)
@@ -67,7 +67,7 @@ def tokenize(
     return reading.program
 
 
-def _is_tokenized(data: bytes) -> bool:
+def is_tokenized(data: bytes) -> bool:
     """A SAVE file begins with a zero word. Among listings, only big-endian UTF-32 does."""
     return data.startswith(b"\0\0") and not data.startswith(b"\0\0\xfe\xff")
 

@@ -45,6 +45,13 @@ dialect_option = click.option(
 )
 
 
+target_option = click.option(
+    "--target",
+    type=click.Choice(["atari", "turbo"], case_sensitive=False),
+    help="The BASIC to compile the program to.  [default: its own]",
+)
+
+
 def reading_options(command: _Command) -> _Command:
     encoding = click.option(
         "--encoding",
@@ -56,7 +63,7 @@ def reading_options(command: _Command) -> _Command:
         type=click.Choice(["none", "backslash", "backtick"]),
         help=r"Whether a listing has \7D for a code, or `A for inverse video.  [default: guessed]",
     )
-    return dialect_option(encoding(escapes(command)))
+    return dialect_option(target_option(encoding(escapes(command))))
 
 
 def _load(spec: str, **options: Any) -> ProgramFile:
@@ -221,6 +228,8 @@ def renumber(program: str, output: str, start: int, step: int, force: bool, **op
     A listing keeps its comments and layout. Without -o, the result is printed as text.
     """
     file = _load(program, **options)
+    if file.reading.origin:
+        raise A8Error(f"{program}: this is compiled, so its lines are numbered afresh each time")
     result = basic.renumber(file.reading, start, step, force=force)
     warn_all(result.warnings)
     if output != "-" or (file.reading.listing and _is_safe_to_show(result.data)):

@@ -31,6 +31,7 @@ _NOT_WRITTEN = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", 
 @sectors_option
 @click.option("--interpreter", metavar="FILE", help="Your own BASIC, such as Turbo-BASIC XL.")
 @click.option("--dialect", metavar="NAME", help="The BASIC that MAIN is written in.")
+@click.option("--target", metavar="NAME", help="Compile it to this BASIC: atari or turbo.")
 @click.option("--with-disk", is_flag=True, help="Bring along the files beside IMAGE:NAME.")
 def build(
     main: str,
@@ -44,6 +45,7 @@ def build(
     sectors: int | None,
     interpreter: str | None,
     dialect: str | None,
+    target: str | None,
     with_disk: bool,
 ) -> None:
     """Make a disk that boots and runs the program MAIN, or with OUT.XEX an executable.
@@ -60,7 +62,7 @@ def build(
     if extension in _EXECUTABLES:
         if files or raw or text or density or dos or interpreter or with_disk:
             raise click.UsageError("An executable holds one program and no more: build a disk.")
-        _write_executable(main, dialect, output, as_json)
+        _write_executable(main, dialect, target, output, as_json)
         return
     if extension in _NOT_WRITTEN:
         raise A8Error(f"{output}: build writes .atr, .xfd and .xex files, but no {extension} file")
@@ -76,6 +78,7 @@ def build(
         interpreter=interpreter,
         with_disk=with_disk,
         dialect=dialect,
+        target=target,
     )
     for warning in warnings:
         warn(warning)
@@ -92,11 +95,13 @@ def build(
         click.echo(summary(disk))
 
 
-def _write_executable(main: str, dialect: str | None, output: str, as_json: bool) -> None:
+def _write_executable(
+    main: str, dialect: str | None, target: str | None, output: str, as_json: bool
+) -> None:
     from a8kit.host.executables import build_executable
     from a8kit.host.programs import load_program
 
-    executable, warnings = build_executable(load_program(main, dialect=dialect))
+    executable, warnings = build_executable(load_program(main, dialect=dialect, target=target))
     for warning in warnings:
         warn(warning)
     write_output(output, executable, [main], kind=Kind.EXECUTABLE)

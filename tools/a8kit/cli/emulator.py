@@ -51,6 +51,7 @@ _PROGRAM_OPTIONS: list[_Option] = [
     ),
     click.option("--interpreter", metavar="FILE", help="Your own BASIC, such as Turbo-BASIC XL."),
     click.option("--dialect", metavar="NAME", help="The BASIC that PROGRAM is written in."),
+    click.option("--target", metavar="NAME", help="Compile it to this BASIC: atari or turbo."),
     click.option("--cartridge", metavar="FILE", help="Put a CAR file or a ROM in the slot."),
     *_MACHINE_OPTIONS,
     click.option(

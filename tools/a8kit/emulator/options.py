@@ -26,6 +26,7 @@ class Options(TypedDict, total=False):
     cartridge: StrPath | None
     with_disk: bool
     dialect: str | None
+    target: str | None
 
 
 def files_among(options: Options) -> list[str]:
@@ -50,6 +51,7 @@ class Settings(NamedTuple):
     cartridge: StrPath | None = None
     with_disk: bool = False
     dialect: str | None = None
+    target: str | None = None
 
     @property
     def frame_rate(self) -> float:

@@ -92,6 +92,7 @@ def make_build(
     interpreter: StrPath | None = None,
     with_disk: bool = False,
     dialect: str | None = None,
+    target: str | None = None,
 ) -> Build:
     """As `build_disk`, with files that are never converted, and files that are always text.
 
@@ -101,7 +102,7 @@ def make_build(
     warnings: list[str] = []
     program, sources = None, []
     if main is not None:
-        program, source = _main_source(main, interpreter, dialect, warnings)
+        program, source = _main_source(main, interpreter, dialect, target, warnings)
         sources.append(source)
     run = sources[0].name if sources else None
     chosen = choose_interpreter(program, interpreter, with_disk=with_disk)
@@ -232,13 +233,14 @@ def _main_source(
     main: StrPath | ProgramFile,
     interpreter: StrPath | None,
     dialect: str | None,
+    target: str | None,
     warnings: list[str],
 ) -> tuple[ProgramFile, Source]:
     if isinstance(main, ProgramFile):
         name, program = None, main
     else:
         spec = FileSpec.parse_renamed(main)
-        name, program = spec.disk_name, load_for(spec.location, interpreter, dialect)
+        name, program = spec.disk_name, load_for(spec.location, interpreter, dialect, target)
     warnings += map(str, program.warnings)
     if not program.program.lines:
         warnings.append(f"{program.name}: warning: the program has no lines")

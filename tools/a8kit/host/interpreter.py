@@ -59,12 +59,14 @@ def read_interpreter(spec: StrPath) -> InterpreterFile:
     return InterpreterFile(name, data)
 
 
-def load_for(spec: StrPath, named: StrPath | None, dialect: str | None = None) -> ProgramFile:
+def load_for(
+    spec: StrPath, named: StrPath | None, dialect: str | None = None, target: str | None = None
+) -> ProgramFile:
     """Read a program as the interpreter that is `named` would: to Turbo, TIME is no variable."""
-    program = load_program(spec, dialect=dialect)
+    program = load_program(spec, dialect=dialect, target=target)
     is_plain_listing = not dialect and program.reading.listing and program.reading.dialect.rank == 0
     if is_plain_listing and named is not None and read_interpreter(named).is_turbo:
-        return load_program(spec, dialect=_TURBO)
+        return load_program(spec, dialect=_TURBO, target=target)
     return program
 
 
@@ -96,7 +98,7 @@ def choose_interpreter(
     raise refusal(
         program.name,
         f"this is a {program.program.dialect} program, and needs that interpreter to run: "
-        f"name your copy with --interpreter or {TURBO_VARIABLE}",
+        f"name your copy with --interpreter or {TURBO_VARIABLE}, or compile it with --target atari",
         "dialect",
     )
 

@@ -8,6 +8,7 @@ from a8kit.basic import Diagnostic, Program, ProgramError, Reading, read_program
 from a8kit.basic.diagnostics import refusal
 from a8kit.basic.listing.encoding import MAX_LISTING_SIZE
 from a8kit.basic.listing.spellings import Escapes
+from a8kit.basic.read import is_tokenized
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, read_file
 from a8kit.host.kinds import is_bundle_file, is_image_file
@@ -65,18 +66,20 @@ def load_program(
     keep_errors: bool = False,
     salvage: bool = False,
     dialect: str | None = None,
+    target: str | None = None,
 ) -> ProgramFile:
-    """Read a listing in any form, a tokenized file, or IMAGE.ATR:NAME.
+    """Read a listing in any form, a source, a tokenized file, or IMAGE.ATR:NAME.
 
     The options are those of `a8kit.basic.tokenize`. A program that is damaged, or whose dialect
-    can only be listed, is an error unless `salvage` is set.
+    can only be listed, is an error unless `salvage` is set. `target` is the BASIC to compile it to.
     """
     path, data, reading = read_program_file(
-        spec, encoding=encoding, escapes=escapes, keep_errors=keep_errors, dialect=dialect
+        spec, target, encoding=encoding, escapes=escapes, keep_errors=keep_errors, dialect=dialect
     )
     if not salvage:
         require_whole(reading)
-    return ProgramFile(path, save_file(reading) if reading.listing else data, reading)
+    is_as_stored = not reading.listing and not reading.origin
+    return ProgramFile(path, data if is_as_stored else save_file(reading), reading)
 
 
 @lru_cache(maxsize=8)
@@ -85,7 +88,37 @@ def _read_once(data: bytes, name: str, **options: Any) -> Reading:
     return read_program(data, name, **options)
 
 
-def read_program_file(spec: StrPath, **options: Any) -> tuple[str, bytes, Reading]:
+def _read(data: bytes, name: str, target: str | None, **options: Any) -> Reading:
+    """Whatever can be read as a listing is one. Only what can't may be a source."""
+    try:
+        reading = _read_once(data, name, **options)
+    except ProgramError:
+        if source := _as_source(data, name, target, options):
+            return source
+        raise
+    if reading.errors:
+        return _as_source(data, name, target, options) or reading
+    if target is None:
+        return reading
+    from a8kit.basic.compiling import for_target
+
+    return for_target(reading, target)
+
+
+def _as_source(
+    data: bytes, name: str, target: str | None, options: dict[str, Any]
+) -> Reading | None:
+    from a8kit.host.sources import read_source
+
+    if is_tokenized(data):
+        return None
+    encoding, dialect = options.get("encoding"), options.get("dialect")
+    return read_source(data, name, encoding=encoding, dialect=dialect, target=target)
+
+
+def read_program_file(
+    spec: StrPath, target: str | None = None, **options: Any
+) -> tuple[str, bytes, Reading]:
     """The host file, the program's bytes, and what `read_program` makes of them."""
     name = os.fspath(spec)
     if is_bundle_file(FileSpec.parse(name).path):
@@ -101,7 +134,7 @@ def read_program_file(spec: StrPath, **options: Any) -> tuple[str, bytes, Readin
             from a8kit.host.images import read_image_file
 
             data = read_image_file(path, member)
-        return path, data, _read_once(data, name, **options)
+        return path, data, _read(data, name, target, **options)
     except A8Error as error:
         if member is None and is_image_file(path):
             message = f"this is a disk image: name a program on it, as in {name}:GAME.BAS"

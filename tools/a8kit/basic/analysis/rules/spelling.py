@@ -13,6 +13,8 @@ from a8kit.basic.trees import source_lines
 
 
 def keyword_in_name(subject: Subject) -> Findings:
+    if subject.reading.origin:
+        return
     sources = source_lines(subject.reading)
     for step in subject.steps:
         statement = step.statement
@@ -66,6 +68,8 @@ def never_runs(subject: Subject) -> Findings:
 
 
 def long_line(subject: Subject) -> Findings:
+    if subject.reading.origin:
+        return
     program = subject.reading.program
     for line in program.lines:
         length = len(line_text(line, program.variables, subject.dialect).rstrip(" "))
@@ -83,7 +87,7 @@ def long_line(subject: Subject) -> Findings:
 
 def built_in_word(subject: Subject) -> Findings:
     """Names that the emulator's own BASIC would not take, if the program were typed into it."""
-    if not subject.dialect.is_built_in:
+    if not subject.dialect.is_built_in or subject.reading.origin:
         return
     for other in all_dialects():
         if not other.is_built_in or other.rank <= subject.dialect.rank:

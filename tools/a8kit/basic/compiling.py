@@ -1,0 +1,81 @@
+"""Compiles a source, or a program in one BASIC to another."""
+
+from a8kit.basic.diagnostics import ProgramError, refusal
+from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
+from a8kit.basic.listing.encoding import decode
+from a8kit.basic.program import Program
+from a8kit.basic.reading import Origin, Reading
+from a8kit.basic.source import detection
+from a8kit.basic.source.directives import TARGETS, ReadFile
+from a8kit.basic.source.labels import resolve_labels
+from a8kit.basic.source.procedures import expand_procedures
+from a8kit.basic.source.reader import read_source
+from a8kit.basic.syntax import tree
+from a8kit.basic.transforms.lowering.targets import is_plain, lower
+from a8kit.basic.trees import syntax_tree, transformed
+
+_RICHEST = "turbo"
+"""The dialect whose words a source may use."""
+
+
+def compile_source(
+    data: str | bytes,
+    name: str,
+    read_file: ReadFile,
+    *,
+    encoding: str | None = None,
+    dialect: str | None = None,
+    target: str | None = None,
+) -> Reading | None:
+    """The program that a source stands for, or None if the text is no source.
+
+    `read_file` gives the files that it includes. Mistakes raise a `ProgramError`.
+    """
+    document = decode(data, name, encoding)
+    if not detection.may_be_source(document):
+        return None
+    richest = dialect_named(_RICHEST)
+    source = read_source(document, name, richest, read_file, encoding)
+    if not detection.is_source(document, source):
+        return None
+    if source.errors:
+        raise ProgramError(source.errors)
+    lines, warnings = expand_procedures(resolve_labels(source.lines), richest)
+    target = target or source.target
+    if dialect:
+        written_in = _compilable(dialect, name)
+    else:
+        written_in = richest if target or not is_plain(lines) else DEFAULT
+    result = _compilable(target, name) if target else written_in
+    whole = tree.Tree(written_in, tuple(lines))
+    unlowered = Reading(
+        name, Program((), ()), tuple(warnings), origin=Origin(whole, {}, {}, source.texts)
+    )
+    return _lowered(unlowered, whole, result)
+
+
+def for_target(reading: Reading, target: str) -> Reading:
+    """The same program for another BASIC: "atari" or "turbo"."""
+    if dialect_named(target) is reading.dialect:
+        return reading
+    reading.require_no_errors()
+    _compilable(reading.dialect.name, reading.name)
+    result, whole = _compilable(target, reading.name), syntax_tree(reading)
+    if reading.dialect is DEFAULT:
+        # Every other BASIC has Atari BASIC's tokens.
+        return transformed(reading, whole._replace(dialect=result))
+    return _lowered(reading, whole, result)
+
+
+def _lowered(reading: Reading, whole: tree.Tree, target: Dialect) -> Reading:
+    lowered = lower(whole, target, reading.name)
+    result = transformed(reading, lowered.whole, lowered.renamed)
+    return result._replace(warnings=tuple(sorted([*result.warnings, *lowered.warnings])))
+
+
+def _compilable(name: str, file: str) -> Dialect:
+    dialect = dialect_named(name)
+    if dialect.name not in TARGETS:
+        titles = " and ".join(dialect_named(each).title for each in TARGETS)
+        raise refusal(file, f"{dialect.title} can't be compiled: only {titles} can", "target")
+    return dialect

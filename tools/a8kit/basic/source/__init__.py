@@ -1,0 +1,1 @@
+"""The source form: BASIC as basicParser reads it, with optional line numbers and directives."""

@@ -1,0 +1,148 @@
+"""Turns a procedure's parameters and locals into variables of its own, such as DRAW_X for X."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from a8kit.basic import tokens
+from a8kit.basic.analysis.symbols import diagnostic
+from a8kit.basic.diagnostics import Diagnostic, ProgramError
+from a8kit.basic.dialects import Dialect
+from a8kit.basic.source.reader import UNNUMBERED
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.tree import Statement, Variable, is_string
+
+
+class _Procedure(NamedTuple):
+    parameters: list[Variable]
+    """As they were written, so a string has its size."""
+    own_names: dict[str, str]
+
+
+def expand_procedures(
+    lines: list[tree.Line], dialect: Dialect
+) -> tuple[list[tree.Line], list[Diagnostic]]:
+    """The same lines with PROC and EXEC as Turbo-BASIC XL has them, and any warnings."""
+    expander = _Expander(lines, dialect)
+    return expander.expanded(), list(expander.recursion_warnings())
+
+
+class _Expander:
+    def __init__(self, lines: list[tree.Line], dialect: Dialect) -> None:
+        self.lines = lines
+        self.dialect = dialect
+        self.errors: list[Diagnostic] = []
+        self.procedures: dict[str, _Procedure] = {}
+        self.declarations: list[Statement] = []
+        self.current = ""
+        self.depth = 0
+        """How many blocks are open in the current procedure."""
+        self.calls: dict[str, dict[str, tree.Span]] = {}
+        statements = [statement for line in lines for statement in line.statements]
+        self.taken = {name for statement in statements for name in statement.variables}
+        for statement in statements:
+            if statement.action == "proc":
+                self.declare(statement)
+
+    def refuse(self, span: tree.Span, message: str) -> None:
+        self.errors.append(diagnostic(span, message, "procedure", "error"))
+
+    def statement(self, span: tree.Span, code: int, *parts: tree.Part) -> Statement:
+        return Statement(span, code, self.dialect.statements[code], parts)
+
+    def declare(self, heading: Statement) -> None:
+        name = _label(heading)
+        procedure = self.procedures[name] = _Procedure([], {})
+        is_local = False
+        for part in heading.parts:
+            is_local |= isinstance(part, tree.Punctuation) and part.name == ";"
+            if not isinstance(part, Variable):
+                continue
+            if part.name in procedure.own_names:
+                self.refuse(part.span, f"{name} already has a variable {part.name}")
+            own = f"{name}_{part.name}"
+            while own in self.taken:
+                own = f"_{own}"
+            self.taken.add(own)
+            procedure.own_names[part.name] = own
+            procedure.parameters.extend([] if is_local else [part])
+            if is_string(part):
+                dim = self.dialect.statement_codes["DIM"]
+                self.declarations.append(self.statement(part.span, dim, part._replace(name=own)))
+
+    def expanded(self) -> list[tree.Line]:
+        lines = [line._replace(statements=tuple(self.line(line))) for line in self.lines]
+        if self.errors:
+            raise ProgramError(sorted(self.errors))
+        if not self.declarations:
+            return lines
+        first = tree.Line(self.declarations[0].span, UNNUMBERED, tuple(self.declarations))
+        if lines[0].number == 0:
+            return [first._replace(number=0), lines[0]._replace(number=UNNUMBERED), *lines[1:]]
+        return [first, *lines]
+
+    def line(self, line: tree.Line) -> Iterator[Statement]:
+        is_conditional = False
+        for statement in line.statements:
+            if statement.action == "proc":
+                self.current, self.depth = _label(statement), 0
+                statement = statement._replace(parts=statement.parts[:1])
+            renamed = tree.rewrite(statement, self.own) if self.current else statement
+            yield from self.call(renamed) if statement.action == "exec" else [renamed]
+            if statement.action == "on":
+                self.call_without_values(statement)
+            is_conditional |= statement.has("THEN")
+            self.depth += statement.action == "if" and not statement.has("THEN")
+            self.depth -= statement.action == "endif"
+            if statement.action == "endproc" and not is_conditional and self.depth <= 0:
+                self.current = ""
+
+    def own(self, node: tree.Expression) -> tree.Expression:
+        if isinstance(node, Variable):
+            return node._replace(
+                name=self.procedures[self.current].own_names.get(node.name, node.name)
+            )
+        return node
+
+    def call_without_values(self, statement: Statement) -> None:
+        for label in statement.targets:
+            if isinstance(label, tree.Label) and label.name in self.procedures:
+                self.calls.setdefault(self.current, {})[label.name] = label.span
+                if self.procedures[label.name].parameters:
+                    self.refuse(label.span, f"ON can't give {label.name} its parameters: use EXEC")
+
+    def call(self, statement: Statement) -> Iterator[Statement]:
+        name, span = _label(statement), statement.span
+        values = [value for _role, value in statement.arguments[1:]]
+        if name not in self.procedures:
+            self.refuse(statement.parts[0].span, f"there is no procedure {name}")
+            return
+        self.calls.setdefault(self.current, {})[name] = span
+        parameters, own_names = self.procedures[name]
+        if list(map(is_string, values)) != list(map(is_string, parameters)):
+            wanted = ", ".join(each.name for each in parameters) or "no parameters"
+            self.refuse(span, f"{name} takes {wanted}")
+            return
+        for parameter, value in zip(parameters, values, strict=True):
+            sign = tree.Punctuation(span, "=@string" if is_string(value) else "=@number")
+            variable = Variable(value.span, own_names[parameter.name])
+            yield self.statement(span, tokens.IMPLIED_LET, variable, sign, value)
+        yield statement._replace(parts=statement.parts[:1])
+
+    def recursion_warnings(self) -> Iterator[Diagnostic]:
+        for name, procedure in self.procedures.items():
+            pending = [name] if procedure.own_names else []
+            seen: set[str] = set()
+            while pending:
+                callees = self.calls.get(pending.pop(), {})
+                if name in callees:
+                    message = f"{name} is called from within itself, which overwrites its variables"
+                    yield diagnostic(callees[name], message, "recursion", "warning")
+                    break
+                pending += callees.keys() - seen
+                seen |= callees.keys()
+
+
+def _label(statement: Statement) -> str:
+    label = statement.parts[0]
+    assert isinstance(label, tree.Label)
+    return label.name

@@ -1,0 +1,232 @@
+"""Reads the statements of the source form, by the dialect's own grammar and a few additions."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from a8kit.basic import tokens
+from a8kit.basic.dialects import Dialect
+from a8kit.basic.source.cursor import NAME, Cursor, MistakeError
+from a8kit.basic.source.expressions import ExpressionReader
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.lexer import lexer_of
+from a8kit.basic.syntax.tree import Expression, Part, is_string
+
+Mode = Literal["", "default", "compatible", "extended"]
+"""As `$options mode=` sets it. With none, a name that the program sets is never split up."""
+
+STATEMENT_ENDS = (":", "\n", "'")
+_ASSIGNED_NAME = re.compile(rf"({NAME.pattern})\$?(?:\([^:\n]*?\))? *=")
+_DIGIT = re.compile(r"\.?[0-9$@]")
+
+# What the source form allows beyond the dialect's grammar. `procedures` and `labels` remove it.
+_SYNTAX = {
+    "PROC": "<label> parameters locals end",
+    "EXEC": "<label> values end",
+    "TIME$=": "string end",
+}
+_RULES = {
+    "parameters": ", parameter more_parameters | , | nothing",
+    "locals": "; parameter more_parameters | nothing",
+    "more_parameters": ", parameter more_parameters | nothing",
+    "values": ", item values | nothing",
+    "jump": "GOTO lines | GOSUB lines | EXEC labels | GO# labels",
+    "lines": "line more_lines",
+    "more_lines": ", lines | nothing",
+    "line": "# <label> | expression",
+}
+_JUMP = "line end"
+
+
+def _alternatives(text: str) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(part.replace("nothing", "").split()) for part in text.split(" | "))
+
+
+class StatementReader:
+    def __init__(self, cursor: Cursor, dialect: Dialect, defined: dict[str, Expression]) -> None:
+        self.cursor = cursor
+        self.dialect = dialect
+        self.expressions = expressions = ExpressionReader(cursor, dialect, defined)
+        self.mode: Mode = ""
+        self.parts: list[Part] = []
+        self.mistakes: list[MistakeError] = []
+        self.rules = dialect.rules | {name: _alternatives(text) for name, text in _RULES.items()}
+        for code, row in dialect.statements.items():
+            if row.name in _SYNTAX or row.name in ("GOTO", "GO TO", "GOSUB"):
+                self.rules[code] = _alternatives(_SYNTAX.get(row.name, _JUMP))
+        self.readers: dict[str, Callable[[], Part | None]] = {
+            "expression": expressions.number,
+            "string": expressions.string,
+            "item": expressions.either,
+            "variable": lambda: self.variable(wants_string=False, with_subscripts=True),
+            "string_variable": lambda: self.variable(wants_string=True, with_subscripts=True),
+            "<variable>": lambda: self.variable(wants_string=False, with_subscripts=False),
+            "<string-variable>": lambda: self.variable(wants_string=True, with_subscripts=False),
+            "declaration": self.declaration,
+            "parameter": self.parameter,
+            "<label>": self.label,
+            "<number>": lambda: self.constant(tree.Number, "expected a line number"),
+            "<string>": lambda: self.constant(tree.String, "expected a string"),
+            "<line-start>": lambda: None,
+            "<statement>": self.consequence,
+            "end": self.end,
+        }
+
+    def statement(self) -> tree.Statement | None:
+        """The statement at the cursor, or None for a remark. The cursor stops at any colon."""
+        cursor, start = self.cursor, self.cursor.position
+        self.mistakes = []
+        for needs_whole_words in (True,) if self.mode == "extended" else (False, True):
+            self.expressions.needs_whole_words = needs_whole_words
+            cursor.position = start
+            for code, keyword_end in list(self.candidates(start)):
+                cursor.move_to(keyword_end)
+                self.parts, self.expressions.operand_count = [], 0
+                row = self.dialect.statements[code]
+                if row.action == "remark":
+                    cursor.move_to(cursor.row_end)
+                    return None
+                if row.action == "data":
+                    self.parts.append(self.data())
+                elif not self.rule(code):
+                    continue
+                return tree.Statement(cursor.span(start), code, row, tuple(self.parts))
+        raise self.likeliest_mistake(start)
+
+    def candidates(self, start: int) -> Iterator[tuple[int, int]]:
+        """The statements to try, in order, each with the place where its keyword ends."""
+        code = self.cursor.code
+        first, first_end = lexer_of(self.dialect).statement(code[start : start + 12], 0)
+        row = self.dialect.statements[first]
+        assigned = _ASSIGNED_NAME.match(code, start)
+        # IF(A)=1 is a condition, though it looks like an assignment to an array.
+        is_condition = row.action in ("if", "while", "until") and code[start + first_end] == "("
+        assigns_first = assigned and self.mode != "compatible" and not is_condition
+        if assigns_first:
+            yield tokens.IMPLIED_LET, start
+            # A mistake in REMAINING=... must not pass for a remark.
+            if assigned and row.holds_text and assigned[1] != row.name:
+                return
+        if first != tokens.IMPLIED_LET and code[start + first_end - 1] == ".":
+            yield first, start + first_end
+        spelt = [
+            (len(name), number)
+            for name, number in self.dialect.statement_codes.items()
+            if code.startswith(name, start)
+            and number != tokens.SYNTAX_ERROR
+            and self.expressions.is_at_word_end(name)
+        ]
+        yield from ((number, start + length) for length, number in sorted(spelt, reverse=True))
+        if assigned and not assigns_first:
+            yield tokens.IMPLIED_LET, start
+
+    def likeliest_mistake(self, start: int) -> MistakeError:
+        """The reading that got furthest is most likely the one that was meant."""
+        word = NAME.match(self.cursor.code, start)
+        is_known = word and (
+            word[0] in self.dialect.statement_codes
+            or _ASSIGNED_NAME.match(self.cursor.code, start)
+            or self.cursor.code[word.end()] in ".#"
+        )
+        if not self.mistakes or (word and not is_known):
+            found = f"{word[0]} is not a statement" if word else "expected a statement"
+            return MistakeError(start, found)
+        # A complaint in its own words says more than a list of what else might have come.
+        if specific := [each for each in self.mistakes if not each.message.startswith("expected")]:
+            return specific[0]
+        position = max(each.position for each in self.mistakes)
+        wanted = {
+            each.message.removeprefix("expected "): None
+            for each in self.mistakes
+            if each.position == position
+        }
+        return MistakeError(position, f"expected {' or '.join(wanted)}")
+
+    def rule(self, name: str | int) -> bool:
+        cursor = self.cursor
+        position, end, count = cursor.position, cursor.end, len(self.parts)
+        operand_count = self.expressions.operand_count
+        for symbols in self.rules[name]:
+            if all(map(self.symbol, symbols)):
+                return True
+            cursor.position, cursor.end = position, end
+            self.expressions.operand_count = operand_count
+            del self.parts[count:]
+        return False
+
+    def symbol(self, symbol: str) -> bool:
+        if symbol in self.rules and symbol not in self.readers:
+            return self.rule(symbol)
+        try:
+            part = self.readers[symbol]() if symbol in self.readers else self.punctuation(symbol)
+        except MistakeError as mistake:
+            self.mistakes.append(mistake)
+            return False
+        self.parts += [part] if part else []
+        return True
+
+    def punctuation(self, name: str) -> tree.Punctuation:
+        cursor, start = self.cursor, self.cursor.position
+        spelling = name.partition("@")[0]
+        if not (cursor.sees(spelling) and self.expressions.is_at_word_end(spelling)):
+            cursor.fail(f"expected {spelling}" if spelling.isalpha() else f'expected "{spelling}"')
+        cursor.take(spelling)
+        return tree.Punctuation(cursor.span(start), name)
+
+    def end(self) -> None:
+        if not self.cursor.sees(*STATEMENT_ENDS):
+            self.cursor.fail("expected the end of the statement")
+
+    def consequence(self) -> None:
+        if self.cursor.sees("\n", ":") or _DIGIT.match(self.cursor.code, self.cursor.position):
+            self.cursor.fail("THEN needs a statement or a line number; a block IF has no THEN")
+
+    def variable(self, wants_string: bool, with_subscripts: bool) -> tree.Variable:
+        start = self.cursor.position
+        node = self.expressions.variable(with_subscripts)
+        if is_string(node) != wants_string:
+            kind = "string" if wants_string else "numeric"
+            self.cursor.fail(f"expected a {kind} variable", start)
+        return node
+
+    def declaration(self) -> tree.Variable:
+        node = self.expressions.variable()
+        if not node.subscripts or (is_string(node) and len(node.subscripts) > 1):
+            self.cursor.fail("expected one size in brackets, or two for an array")
+        return node
+
+    def parameter(self) -> tree.Variable:
+        start = self.cursor.position
+        node = self.expressions.variable()
+        sizes = [each for each in node.subscripts if not any(map(_varies, tree.walk(each)))]
+        if node.name.endswith("(") or (
+            is_string(node) and not len(sizes) == len(node.subscripts) == 1
+        ):
+            self.cursor.fail(
+                "this must be a number, or a string with its size, as in A$(10)", start
+            )
+        return node
+
+    def label(self) -> tree.Label:
+        start = self.cursor.position
+        name = self.cursor.match(NAME)
+        if not name:
+            self.cursor.fail("expected a label")
+        return tree.Label(self.cursor.span(start), name[0])
+
+    def constant(self, kind: type, complaint: str) -> Expression:
+        start = self.cursor.position
+        node = self.expressions.constant()
+        if node is None or not isinstance(node, kind):
+            self.cursor.fail(complaint, start)
+        return node
+
+    def data(self) -> tree.Text:
+        cursor, start = self.cursor, self.cursor.position
+        value = cursor.atascii(start, cursor.row_end)
+        cursor.move_to(cursor.row_end)
+        return tree.Text(cursor.span(start), value + b"\x9b")
+
+
+def _varies(node: Part) -> bool:
+    return isinstance(node, tree.Variable)

@@ -1,0 +1,123 @@
+"""Runs the passes that a target needs."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from a8kit.basic import tokens
+from a8kit.basic.analysis.symbols import diagnostic
+from a8kit.basic.diagnostics import Diagnostic, ProgramError
+from a8kit.basic.dialects import DEFAULT, Dialect
+from a8kit.basic.source.reader import UNNUMBERED
+from a8kit.basic.syntax import tree
+from a8kit.basic.transforms.lowering import support
+from a8kit.basic.transforms.lowering.hidden_memory import hidden_addresses
+from a8kit.basic.transforms.lowering.items import GENERATED, Item, Mark, Marks, Numbered, RestOfLine
+from a8kit.basic.transforms.lowering.lines import pack
+from a8kit.basic.transforms.lowering.names import legal_names, with_names
+from a8kit.basic.transforms.lowering.numbering import Numbering, number_lines
+from a8kit.basic.transforms.lowering.structures import Structures
+from a8kit.basic.transforms.lowering.words import Words
+
+
+class Lowered(NamedTuple):
+    whole: tree.Tree
+    renamed: dict[str, str]
+    warnings: list[Diagnostic]
+
+
+def lower(whole: tree.Tree, target: Dialect, file: str) -> Lowered:
+    """A tree that `target` can store and run. The lines of `whole` may lack numbers.
+
+    Added code has its place at line 0 of `file`. A `ProgramError` names all that can't be compiled.
+    """
+    nowhere = tree.Span(file, 0, 0, 0)
+    is_from_another = whole.dialect is not target
+    if target is DEFAULT:
+        lines = _to_plain(whole.lines, nowhere, clears_arrays=is_from_another)
+    else:
+        lines = number_lines(
+            pack(list(_as_written(whole.lines))), [], nowhere, may_move=False
+        ).lines
+    # Some programs reach into the table of variables, so its order is kept.
+    names = [name for name in whole.names if target.has_labels or name[0] != tokens.LABEL_MARK]
+    used = [name for line in lines for each in line.statements for name in each.variables]
+    if len({*names, *used}) > target.max_variables:
+        names = []
+    renamed = legal_names((name for name in names + used if name[0] != tokens.LABEL_MARK), target)
+    lines = tuple(
+        line._replace(
+            statements=tuple(with_names(each, renamed, target) for each in line.statements)
+        )
+        for line in lines
+    )
+    return Lowered(
+        tree.Tree(target, lines, tuple(renamed.get(name, name) for name in names)),
+        {old: new for old, new in renamed.items() if not old.startswith(GENERATED)},
+        list(hidden_addresses(whole.lines)) if is_from_another and target is DEFAULT else [],
+    )
+
+
+def is_plain(lines: Sequence[tree.Line]) -> bool:
+    """Whether the lines are Atari BASIC already, but for labels, names and hexadecimal numbers."""
+    statements = [each for line in lines for each in line.statements if each.action != "label"]
+    errors: list[Diagnostic] = []
+    words = Words(Marks(), errors, clears_arrays=False)
+
+    def outline(item: Item) -> object:
+        if not isinstance(item, tree.Statement):
+            return item
+        nodes = (node for part in item.parts for node in tree.walk(part))
+        return item.code, [type(node) for node in nodes]
+
+    return all(
+        statement.code in DEFAULT.statements
+        and (statement.action != "if" or statement.has("THEN"))
+        and not statement.has("EXEC", "GO#")
+        and list(map(outline, words.lowered([statement]))) == [outline(statement)]
+        and not errors
+        for statement in statements
+    )
+
+
+def _to_plain(
+    lines: Sequence[tree.Line], nowhere: tree.Span, clears_arrays: bool
+) -> tuple[tree.Line, ...]:
+    errors = [
+        diagnostic(statement.span, "this statement is damaged, and can't be compiled", "syntax")
+        for line in lines
+        for statement in line.statements
+        if statement.is_broken and statement.action != "error"
+    ]
+    if errors:
+        raise ProgramError(errors)
+    marks = Marks()
+    flat = Structures(marks, errors).lowered(lines)
+    program = list(Words(marks, errors, clears_arrays).lowered(flat))
+    if errors:
+        raise ProgramError(sorted(errors))
+    program, routines = support.with_setup(program, nowhere)
+
+    def numbered(*last: Item) -> Numbering:
+        return number_lines(
+            pack(program), pack([*routines, *last], keep=support.ENTRIES), nowhere, may_move=True
+        )
+
+    if f"{GENERATED}ERRORLINE" not in support.generated_names(program):
+        return numbered().lines
+    # ERL's routine has to know the numbers of the other lines. It comes last, so they won't change.
+    owners = numbered(*support.error_line_routine({}, nowhere)).owners
+    is_all_numbered = all(line.number != UNNUMBERED for line in lines)
+    return numbered(*support.error_line_routine(owners if is_all_numbered else {}, nowhere)).lines
+
+
+def _as_written(lines: Sequence[tree.Line]) -> Iterator[Item]:
+    for line in lines:
+        if line.number != UNNUMBERED:
+            yield Numbered(line.span, line.number)
+        for position, statement in enumerate(line.statements):
+            if statement.has("THEN"):
+                yield RestOfLine(line.statements[position:])
+                break
+            if statement.action in ("label", "proc") and isinstance(statement.parts[0], tree.Label):
+                yield Mark(statement.parts[0].name)
+            yield statement
