@@ -34,9 +34,13 @@ test: lint emulator ## Run the linters and all tests
 	$(PYTEST) --ignore tests/dicegames
 	$(PYTEST) tests/dicegames --atari-cov-source basic --atari-cov-branch --atari-cov-fail-under 100
 
-test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM
+test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM [TURBO=TB.COM]
 	@test -n "$(OS_ROM)" -a -n "$(BASIC_ROM)" || { echo "Name an XL OS as OS_ROM, and Atari BASIC as BASIC_ROM"; exit 2; }
 	$(PYTEST) tests/a8kit/emulator/test_*.py --atari-os-rom "$(OS_ROM)" --atari-basic-rom "$(BASIC_ROM)"
+ifdef TURBO
+	A8KIT_TURBO="$(TURBO)" $(PYTEST) tests/a8kit/emulator/needs_turbo.py
+	A8KIT_TURBO="$(TURBO)" $(PYTEST) tests/a8kit/emulator/needs_turbo.py --atari-os-rom "$(OS_ROM)"
+endif
 
 soak: .venv/installed-dev emulator ## Give each of the driver's property tests 5,000 cases, and fuzz the disks at length
 	A8KIT_CASES=5000 $(PYTEST) tests/a8kit/emulator/test_*_property.py

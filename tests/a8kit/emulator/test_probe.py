@@ -10,6 +10,7 @@ from a8kit.disk import Disk
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.options import Settings
+from a8kit.emulator.probe.hooks import Purpose
 from a8kit.emulator.probe.interpreters import ALTIRRA_BASIC
 from a8kit.emulator.probe.layout import free_room
 from a8kit.emulator.probe.probe import Probe, Tracing
@@ -74,8 +75,9 @@ def test_a_basic_that_lacks_any_one_hook_is_refused(free_basic, tmp_path, hook):
     rom = bytearray(free_basic)
     rom[re.search(hook.pattern, free_basic, re.DOTALL).start()] ^= 0xFF
     (tmp_path / "basic.rom").write_bytes(rom)
+    pace = "original" if hook.purpose is Purpose.PACED else "fast"
     with pytest.raises(EmulatorError, match=f"the place to hook {hook.name} is missing"):
-        Machine(Settings(basic_rom=tmp_path / "basic.rom"), [], Tracing.COUNTS)
+        Machine(Settings(basic_rom=tmp_path / "basic.rom", pace=pace), [], Tracing.COUNTS)
 
 
 def test_there_is_room_for_the_hooks_of_a_second_interpreter():

@@ -11,7 +11,7 @@ from a8kit.cli.common import echo_json, json_option, warn, warn_all
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.debug.coverage import LineTime
 from a8kit.emulator.errors import BasicError, JamError, RunError
-from a8kit.emulator.options import MACHINES, VIDEO_SYSTEMS
+from a8kit.emulator.options import MACHINES, PACES, VIDEO_SYSTEMS
 from a8kit.errors import A8Error, printable
 from a8kit.runner.batch import Outcome, Plan, run_unattended
 from a8kit.runner.script import FRAME_LIMIT, read_script, seed_of
@@ -52,6 +52,11 @@ _PROGRAM_OPTIONS: list[_Option] = [
     click.option("--interpreter", metavar="FILE", help="Your own BASIC, such as Turbo-BASIC XL."),
     click.option("--dialect", metavar="NAME", help="The BASIC that PROGRAM is written in."),
     click.option("--target", metavar="NAME", help="Compile it to this BASIC: atari or turbo."),
+    click.option(
+        "--pace",
+        type=click.Choice(PACES),
+        help="With original, BASIC is as slow as on Atari's ROMs.  [default: fast]",
+    ),
     click.option("--cartridge", metavar="FILE", help="Put a CAR file or a ROM in the slot."),
     *_MACHINE_OPTIONS,
     click.option(

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypedDict
 from a8kit.host.files import StrPath
 
 MACHINES = ("xl", "xe", "800")
+PACES = ("fast", "original")
 VIDEO_SYSTEMS = ("ntsc", "pal")
 
 
@@ -27,6 +28,7 @@ class Options(TypedDict, total=False):
     with_disk: bool
     dialect: str | None
     target: str | None
+    pace: Literal["fast", "original"]
 
 
 def files_among(options: Options) -> list[str]:
@@ -52,6 +54,7 @@ class Settings(NamedTuple):
     with_disk: bool = False
     dialect: str | None = None
     target: str | None = None
+    pace: str = "fast"
 
     @property
     def frame_rate(self) -> float:

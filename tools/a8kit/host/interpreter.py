@@ -4,9 +4,11 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from a8kit.basic import read_program
 from a8kit.basic.diagnostics import refusal
 from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
 from a8kit.disk.executable import is_executable
+from a8kit.disk.kinds import SAVED_BASIC
 from a8kit.disk.volumes import Volume
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, read_file
@@ -76,7 +78,7 @@ def choose_interpreter(
     """None means the machine's own BASIC.
 
     One that is `named` runs any program. Otherwise Turbo-BASIC XL is found for a program that needs
-    it, or that comes `with_disk` from a disk that boots into it.
+    it, or that comes `with_disk` from a disk where it would have run under Turbo.
     """
     needs_turbo = program is not None and not program.reading.dialect.is_built_in
     if named is not None:
@@ -87,7 +89,7 @@ def choose_interpreter(
     beside = _turbo_beside(program)
     if not needs_turbo:
         boots_it = beside and beside.name.endswith((f":{AUTORUN_NAME}", f":{OWN_EXECUTABLE}"))
-        return beside if boots_it else None
+        return beside if boots_it or (beside and _names_turbo_program(program)) else None
     if path := os.environ.get(TURBO_VARIABLE):
         try:
             return _checked_turbo(read_interpreter(path))
@@ -112,6 +114,18 @@ def _checked_turbo(interpreter: InterpreterFile) -> InterpreterFile:
 def _turbo_beside(program: ProgramFile) -> InterpreterFile | None:
     path, member, _ = FileSpec.parse(program.name)
     return None if member is None else _turbo_on(locate(path, member)[0])
+
+
+def _names_turbo_program(program: ProgramFile) -> bool:
+    """A menu or a starter is often plain enough to pass for Atari BASIC."""
+    path, member, _ = FileSpec.parse(program.name)
+    volume = locate(path, member or "")[0]
+    for file in volume.files():
+        if file.kind == SAVED_BASIC and f":{file.name}".encode() in program.data:
+            with suppress(A8Error):
+                if read_program(volume.read(file.name)).dialect.name == _TURBO:
+                    return True
+    return False
 
 
 def _turbo_on(volume: Volume) -> InterpreterFile | None:

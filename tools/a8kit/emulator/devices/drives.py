@@ -11,7 +11,7 @@ from a8kit.disk.image import ATR_HEADER_SIZE, BOOT_SECTORS
 from a8kit.emulator.atari800.cartridge import is_cartridge_file
 from a8kit.emulator.devices.cartridges import with_cartridge_placed
 from a8kit.emulator.machine.sources import Sources
-from a8kit.emulator.options import Options, Settings
+from a8kit.emulator.options import PACES, Options, Settings
 from a8kit.emulator.probe.interpreters import require_hooks
 from a8kit.errors import A8Error
 from a8kit.host.build import FILE_LIMIT, make_build
@@ -68,7 +68,10 @@ def basic_program(spec: StrPath, options: Options) -> ProgramFile | None:
 
 
 def _settings(options: Options) -> Settings:
-    return Settings(**with_cartridge_placed(options))
+    settings = Settings(**with_cartridge_placed(options))
+    if settings.pace not in PACES:
+        raise A8Error(f"the pace must be 'fast' or 'original', not {settings.pace!r}")
+    return settings
 
 
 def _for_basic(main: ProgramFile | None, files: Sequence[StrPath], options: Options) -> Setup:
@@ -77,6 +80,7 @@ def _for_basic(main: ProgramFile | None, files: Sequence[StrPath], options: Opti
         main, files, "any", interpreter=settings.interpreter, with_disk=settings.with_disk
     )
     if interpreter:
+        settings = settings._replace(pace="fast")  # It brings its own pace along.
         require_hooks(interpreter.data, interpreter.name)
         if interpreter.is_turbo and settings.machine == "800":
             raise A8Error(f"{interpreter.name}: Turbo-BASIC XL needs the 64K of an XL")

@@ -22,6 +22,8 @@ class Purpose(Enum):
     TRACED = "traced"
     """Statements are traced, for coverage."""
     UNTRACED = "untraced"
+    PACED = "paced"
+    """BASIC is slowed to the pace of Atari's ROMs."""
 
 
 class Hook(NamedTuple):

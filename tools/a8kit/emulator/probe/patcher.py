@@ -57,7 +57,9 @@ class Patcher:
             if start + len(code) <= end:
                 self._probe[start : start + len(code)] = code
                 return start + IMAGE_START
-        raise EmulatorError("the probe has no room to attach to yet another interpreter")
+        raise EmulatorError(
+            "the probe has no room for another interpreter; --pace, if it is given, takes some"
+        )
 
     def _way_in(self, hook: Hook, displaced: bytes) -> bytes:
         """The bytes that take the place of the `displaced` instructions."""

@@ -16,6 +16,7 @@ from a8kit.emulator.probe.layout import (
     IMAGE,
     IMAGE_START,
     LABELS,
+    PACE_CODE,
     TRACE_TABLE,
     VARIABLES,
     free_room,
@@ -145,14 +146,20 @@ class Probe:
 
     def _hook(self, interpreter: Interpreter, patcher: Patcher) -> None:
         purposes = (
+            # Only the BASIC that is there at power-on is slowed.
+            *[Purpose.PACED] * (self._is_paced and self.interpreter is None),
             Purpose.ALWAYS,
             Purpose.UNSEEDED if self._settings.hardware_rnd else Purpose.SEEDED,
             Purpose.UNTRACED if self._tracing is Tracing.OFF else Purpose.TRACED,
         )
-        for hook in interpreter.hooks:
-            if hook.purpose in purposes:
-                patcher.apply(hook, interpreter.name)
+        # Of two hooks for one place, the later is meant.
+        for hook in {it.pattern: it for it in interpreter.hooks if it.purpose in purposes}.values():
+            patcher.apply(hook, interpreter.name)
         self.interpreter = interpreter
+
+    @property
+    def _is_paced(self) -> bool:
+        return self._settings.pace == "original"
 
     def _image(self) -> bytearray:
         seed = self._settings.seed
@@ -161,7 +168,10 @@ class Probe:
             # POKEY has 256 places to start from. A hash would give close seeds the same one.
             "stand_in": bytes([seed & 0xFF]),
             "trace_is_timed": bytes([self._timed_flag]),
+            "ticks_per_frame": bytes([self._settings.scanlines // 2]),
         }
+        if not self._is_paced:
+            contents["__PACE_LOAD__"] = bytes(len(PACE_CODE))
         image = bytearray(IMAGE)
         for label, data in contents.items():
             start = LABELS[label] - IMAGE_START

@@ -83,11 +83,12 @@ def play_in_window(
     emulator = find_emulator()
     if accessories.second_stick and key_configuration(emulator.version) != _CONFIGURATION:
         raise A8Error(f"atari800 {emulator.version_text} can't have a second stick: use 7.1.1")
+    needs_probe = seeded or settings.pace == "original"
     with closing(Sandbox()) as sandbox:
         keys = key_configuration(emulator.version) + accessories.configuration
         command = [*prepare(sandbox.folder, emulator, settings, disks, keys), *_WINDOW]
-        if seeded:
-            # With no breakpoint set the probe never stops, and all that it does is seed RND.
+        if needs_probe:
+            # With no breakpoint set the probe never stops, and only seeds RND and sets the pace.
             with Machine(settings, disks) as machine:
                 if loads_interpreter:
                     machine.run_until_newcomer()

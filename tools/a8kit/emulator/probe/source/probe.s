@@ -92,3 +92,4 @@ IN_STATEMENT = 4
 .include "basic.s"
 .include "system.s"
 .include "parking.s"
+.include "pace.s"
