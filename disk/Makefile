@@ -1,5 +1,5 @@
 # The assembled files are committed, so that building a disk needs no assembler.
-PROGRAMS := handler launcher standalone loader
+PROGRAMS := handler compact launcher standalone loader
 BINARIES := ../tools/a8kit/disk/boot
 
 # Assembles each program into a folder that is gone afterwards, then runs $(1) on the result.

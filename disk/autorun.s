@@ -17,12 +17,14 @@ first_start:
         jsr install
 
         lda skips_autorun
-        bne @own
+        lsr                     ; SKIP_INIT stands for all of the file
+        bcs @own
         lda #<autorun_name
         ldy #>autorun_name
         jsr open_file
         bmi @own
-        jsr load_channel_1
+        lda skips_autorun
+        jsr load_channel_1_skipping
         lda run_name
         cmp #EOL
         beq @own

@@ -147,9 +147,10 @@ dos2_loader:
         ; falls through
 
 load_channel_1:
-        ldx #$10
         lda #0
+load_channel_1_skipping:
         sta load_skips
+        ldx #$10
         jmp load_opened
 
 offer_dos2_loader:
@@ -163,4 +164,4 @@ offer_dos2_loader:
 @done:  rts
 @jump:  jmp dos2_loader
 
-        .assert >DOS2_LOADER = >buffers, lderror, "$15C8 must be in the first file's buffer"
+        .assert >DOS2_LOADER = >buffers, error, "$15C8 must be in the first file's buffer"

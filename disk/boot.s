@@ -7,7 +7,11 @@
 
 boot_record:
         .byte 0, 3
+        .ifdef COMPACT
+        .word boot_record, install
+        .else
         .word boot_record, first_start
+        .endif
         jmp load_handler
 
         ; Programs written for DOS 2 look for its settings here, and some POKE them.
@@ -19,7 +23,7 @@ signature:
 system_name:    .byte "A8KIT   SYS"
 boot_capacity:  .byte 125
 run_name:       .res 13, EOL    ; the file to RUN; an EOL first means none
-skips_autorun:  .byte 0         ; non-zero if AUTORUN.SYS would never let that file run
+skips_autorun:  .byte 0         ; 1 to leave AUTORUN.SYS out, or 2 to leave out its RUN routine
 
         .assert signature = $0710, lderror, "a8kit.disk.boot.handler expects the signature at 16"
 
@@ -118,6 +122,9 @@ load_handler:
         rts
 
 @loaded:
+        .ifdef COMPACT
+        jsr start_up
+        .endif
         clc
         rts
 

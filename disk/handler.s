@@ -21,6 +21,8 @@
         .include "listing.s"
         .include "special.s"
         .include "format.s"
+        .ifndef COMPACT
         .include "binary.s"
         .include "autorun.s"
+        .endif
         .include "startup.s"

@@ -22,6 +22,9 @@ special:
         ldy iocb
         sta ICAX1,y
         sta ICAX1Z
+        .ifdef COMPACT
+:
+        .else
         bcc @command
 
 :       lda ICCOMZ              ; a load needs the channel for itself
@@ -30,6 +33,7 @@ special:
         cmp #XIO_LOAD_SPARTA
         bne @command
 @load:  jmp load_by_xio
+        .endif
 
 @command:
         lda ICCOMZ

@@ -60,12 +60,14 @@ load_skips:     .res 1
 load_word:      .res 2
         .endmacro
 
+resident_code_end:
+
 ; The buffers lie over the start-up code. Each is a page, so that any drive can be double density.
-        .import __AUTORUN_RUN__
-buffers         = (__AUTORUN_RUN__ + $FF) & $FF00
+buffers         = $1500
 directory       = buffers + SCRATCH * $100
 vtoc            = directory + $100
 vtoc2           = vtoc + $80
 resident_end    = vtoc + $100
 
+        .assert resident_code_end <= buffers, lderror, "the handler has grown into its buffers"
         .assert resident_end < $1CFC, lderror, "BASIC would have less memory than under DOS 2.0S"

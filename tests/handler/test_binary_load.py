@@ -5,6 +5,7 @@ import pytest
 from a8kit.disk import Disk, bootable_disk
 from a8kit.disk.bootable import autorun_objection
 from a8kit.disk.executable import INITAD, MAGIC, Segment, executable_of
+from a8kit.host.build import make_build
 from support.executables import RTS, init_then_run, jump, poke, prints, program, word
 
 GAME = {"GAME": init_then_run()}
@@ -45,7 +46,7 @@ def types_through_the_editor():
         (program(jump(0x4000)), "does not return"),
         (program(jump(0x4000), vector=INITAD), "does not return"),
         (program(b"\x02"), "does not return"),
-        (program(jump(0xA000)), "does not return"),
+        (program(jump(0xA000), vector=INITAD), "does not return"),
         (program(jump(0xE477)), "does not return"),
         (program(poke(0x342, 5) + b"\xa2\x00" + jump(0xE456)), "waits for a key"),
         (program(jump(0xE453)), "reads the sectors"),
@@ -62,6 +63,12 @@ def test_no_autorun_sys_keeps_the_program_from_running(bench, autorun, objection
     bench.run("A=7", files=files)
     bench.command("A=A*6")
     assert (bench.atari.vars["A"], bench.disk().read("AUTORUN.SYS")) == (42, autorun)
+
+
+def test_an_autorun_sys_that_ends_by_starting_basic_is_loaded_all_the_same(bench):
+    autorun = init_then_run() + program(b"\x6c\xfa\xbf", 0x5000)
+    bench.run("A=7", files={"AUTORUN.SYS": autorun})
+    assert (counts(bench), bench.atari.vars["A"]) == ([1, 0], 7)
 
 
 def test_a_disk_with_no_program_lets_autorun_sys_keep_the_machine(bench):
@@ -108,3 +115,14 @@ def test_the_jump_at_5576_never_gets_into_a_file(bench):
     write = "FOR I=1 TO 250:PUT #4,7:NEXT I"
     bench.run(opens, write, 'CLOSE #1:OPEN #1,4,0,"D:STEPS.BAS":CLOSE #4', density="double")
     assert bench.disk().read("F4") == b"\7" * 250
+
+
+@pytest.mark.parametrize(("density", "size"), [("single", 679 * 125), ("double", 693 * 253)])
+def test_a_disk_that_was_full_in_1_0_gets_the_compact_handler(bench, tmp_path, density, size):
+    (tmp_path / "game.lst").write_text('10 OPEN #1,4,0,"D:BIG":GET #1,A')
+    (tmp_path / "BIG").write_bytes(b"*" * size)
+    atr, warnings, _ = make_build(tmp_path / "game.lst", [tmp_path / "BIG"], density)
+    assert "compact handler" in warnings[0]
+    bench.start(Disk(atr))
+    bench.atari.wait_for_prompt()
+    assert (bench.atari.vars["A"], bench.sound_disk().free_sectors) == (42, 0)

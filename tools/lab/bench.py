@@ -146,6 +146,10 @@ def _commands() -> Iterator[Figure]:
     small_test, game_test = _further_test("test_guess.py"), _further_test("test_game.py")
     yield Figure("a further pytest test", small_test, baseline, "ms", at_most=3)
     yield Figure("a further pytest test, on HIROLLER.BAS", game_test, baseline, "ms", at_most=3)
+    if os.environ.get("A8KIT_TURBO"):
+        Path("guess.lst").write_text(_GUESS.replace("INT(RND(0)*100)", "RAND(100) MOD 100"))
+        turbo_test = _further_test("test_guess.py")
+        yield Figure("a further pytest test, in Turbo", turbo_test, baseline, "ms", at_most=3)
 
     small, large = _side_by_side(
         [partial(_seconds, partial(tokenize, _sample(lines))) for lines in (300, 3000)], 9

@@ -105,7 +105,8 @@ def test_archives_are_not_opened_without_end():
     assert items()[0]["z:z:z:z"]["damage"] == ["it is inside 3 other archives"]
 
 
-def test_each_way_in_which_a_run_can_go():
+def test_each_way_in_which_a_run_can_go(monkeypatch):
+    monkeypatch.delenv("A8KIT_TURBO", raising=False)
     large = Disk.formatted("sparta", "double", sectors=2000)
     for name, data in {"BIG": bytes(400_000), "PAD": bytes(99_000), "FONT": b"f"}.items():
         large.write(f"DIR/{name}", data)

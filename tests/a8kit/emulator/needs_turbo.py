@@ -161,6 +161,12 @@ def test_turbo_is_found_on_the_program_s_disk(atari, tmp_path, monkeypatch):
     assert not Disk(atari.disk_image()).files("AUTORUN.SYS")
 
 
+def test_booting_to_its_prompt(atari):
+    atari.boot(interpreter=TURBO)
+    atari.enter("PRINT HEX$(255)")
+    atari.expect("FF")
+
+
 def test_an_800_is_refused(turbo):
     with pytest.raises(A8Error, match="needs the 64K of an XL"):
         turbo("10 END", machine="800")

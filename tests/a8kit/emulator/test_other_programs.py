@@ -3,7 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
-from a8kit import A8Error, Atari, BasicError, Coverage, RunError, basic, build_disk
+from a8kit import A8Error, Atari, BasicError, Coverage, JamError, RunError, basic, build_disk
 from a8kit.cli import main
 from a8kit.disk import Disk
 from a8kit.disk.boot.standalone import PROGRAM_LIMIT, standalone
@@ -115,6 +115,14 @@ def test_an_executable_gets_timed_input(atari, file):
     assert "FIRED" not in atari.screen
     atari.fire()
     atari.expect("FIRED")
+
+
+def test_a_jam_with_the_os_switched_out_is_reported(atari, file):
+    interrupts_off = b"\x78" + executables.poke(0xD40E, 0)
+    code = interrupts_off + executables.poke(0xD301, 0xFE) + b"\x02"
+    atari.run(file("game.xex", program(code)))
+    with pytest.raises(JamError, match=r"illegal instruction at \$400B"):
+        atari.wait(60)
 
 
 def test_only_an_executable_that_leaves_the_handler_alone_can_have_files(atari, file):

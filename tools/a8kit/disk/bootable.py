@@ -22,11 +22,30 @@ def bootable_disk(files: Mapping[str, bytes], run: str | None, density: str = "s
             f"{len(files)} files are too many: a disk holds {SLOTS - 1} and the handler"
         )
     needed = sum(sectors_needed(len(data), disk.sector_size) for data in files.values())
+    if needed > disk.free_sectors and handler.OWN_EXECUTABLE not in files:
+        disk = _with_compact_handler(disk)
     if needed > disk.free_sectors:
         shortage = lack_of_room(needed, disk.free_sectors)
         raise DiskError(f"the files do not fit in {density} density: {shortage}")
     atr = filled(disk, files)
-    return handler.without_autorun(atr) if autorun_objection(files, run) else atr
+    reason = autorun_objection(files, run)
+    if reason is None or has_compact_handler(atr):
+        return atr
+    return handler.without_autorun(atr, only_its_run=reason == handler.STARTS_BASIC)
+
+
+def _with_compact_handler(disk: Disk) -> Disk:
+    """It can't load executables, but it leaves as much room as that of release 1.0."""
+    atr, code = handler.compact_parts(disk.to_atr())
+    disk = Disk(atr)
+    disk.lock(HANDLER_NAME, False)
+    disk.write(HANDLER_NAME, code)
+    disk.lock(HANDLER_NAME, True)
+    return disk
+
+
+def has_compact_handler(atr: bytes) -> bool:
+    return handler.compact_parts(atr)[0] == atr
 
 
 def autorun_objection(files: Mapping[str, bytes], run: str | None) -> str | None:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from a8kit.atascii import EOL
 from a8kit.basic import tokenize
 from a8kit.disk import Disk, bootable_disk
-from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
+from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE, STARTS_BASIC
 from a8kit.disk.boot.launcher import STARTUP_NAMES
-from a8kit.disk.bootable import autorun_objection, filled
+from a8kit.disk.bootable import autorun_objection, filled, has_compact_handler
 from a8kit.disk.kinds import is_saved_basic
-from a8kit.disk.names import NAME_RULE, derive_name, is_valid_name, plain_path
+from a8kit.disk.names import HANDLER_NAME, NAME_RULE, derive_name, is_valid_name, plain_path
 from a8kit.disk.text import from_host_text
 from a8kit.errors import A8Error
 from a8kit.host import companions
@@ -186,8 +186,15 @@ def _with_handler(
     else:
         contents = needed | {it.name: it.data for it in found}
     if reason := autorun_objection(contents, run):
-        warnings.append(f"{AUTORUN_NAME}: warning: it goes on the disk, but is not run: {reason}")
-    return bootable_disk(contents, run, density or "single")
+        fate = "is loaded" if reason == STARTS_BASIC else "goes on the disk"
+        warnings.append(f"{AUTORUN_NAME}: warning: it {fate}, but is not run: {reason}")
+    atr = bootable_disk(contents, run, density or "single")
+    if has_compact_handler(atr):
+        warnings.append(
+            f"{HANDLER_NAME}: warning: the disk is so full that it gets the compact handler, "
+            f"which loads no executables, not even {AUTORUN_NAME}"
+        )
+    return atr
 
 
 def _beside_dos(disk: Disk, contents: dict[str, bytes], warnings: list[str]) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from a8kit.disk.boot.handler import AUTORUN_NAME, MEMORY
+from a8kit.disk.boot.handler import AUTORUN_NAME, MEMORY, STARTS_BASIC
 from a8kit.disk.executable import INITAD, MAGIC, RUNAD, is_executable
 from a8kit.disk.image import word, word_bytes
 
@@ -24,7 +24,7 @@ _OPEN, _GET_RECORD, _GET_BYTES = 3, 5, 7
 _OK, _END_OF_FILE, _TIMEOUT, _NOT_FOUND = 1, 136, 138, 170
 _OWN_CHANNEL = 0x10
 
-_OS_ROM, _RETURN, _NOTHING = 0xD800, 0xFFF0, 0xFFF1
+_BASIC, _OS_ROM, _RETURN, _NOTHING = 0xA000, 0xD800, 0xFFF0, 0xFFF1
 _DSKINV, _CIOV, _SIOV = 0xE453, 0xE456, 0xE459
 _RESTARTS = (0xE471, 0xE474, 0xE477)
 _RTS, _BRK = 0x60, 0x00
@@ -39,6 +39,7 @@ _MACHINE_AT_REST = {
     0x2FC: b"\xff",  # CH
     0x31A: b"P\x30\xe4C\x40\xe4E\x00\xe4S\x10\xe4K\x20\xe4",  # HATABS
     0x346: word_bytes(_NOTHING),  # channel 0's PUT
+    0xBFFA: word_bytes(_BASIC),  # where the cartridge starts
     0xD010: b"\x01" * 4,  # TRIG0
     0xD01F: b"\x07",  # CONSOL
     0xD20F: b"\xff",  # SKSTAT
@@ -98,7 +99,13 @@ class _Trial:
         cpu.stPushWord(_RETURN - 1)
         cpu.pc = self._word(vector)
         while cpu.pc != _RETURN:
+            if vector == RUNAD and cpu.pc == _BASIC and self._memory[_BASIC] == _BRK:
+                self._check_handler()
+                raise _KeepsTheMachineError(STARTS_BASIC)
             self._step()
+        self._check_handler()
+
+    def _check_handler(self) -> None:
         if self._memory.count(_RTS, MEMORY.start, MEMORY.stop) < len(MEMORY) - 8:
             # A few bytes may be DOS 2's settings, which the handler has in the same places.
             raise _KeepsTheMachineError("it loads over the D: handler")

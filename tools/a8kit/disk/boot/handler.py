@@ -17,6 +17,7 @@ _SIGNATURE = slice(16, 27)
 _CAPACITY = 27
 _RUN_NAME = 28
 _SKIPS_AUTORUN = 41
+_RECORD_SIZE = 3 * 128
 
 RUN_NAME_SIZE = 13
 
@@ -24,6 +25,9 @@ MEMORY = range(0x700, 0x1B00)
 """What the handler takes, up to MEMLO."""
 
 AUTORUN_NAME = "AUTORUN.SYS"
+STARTS_BASIC = "it starts BASIC itself"
+"""An objection to an AUTORUN.SYS that holds only for its RUN routine."""
+
 OWN_EXECUTABLE = "A8KIT.COM"
 """What the disk starts in place of the built-in BASIC, if it has this file."""
 
@@ -51,10 +55,20 @@ def set_program(image: Image, name: str) -> None:
     image.patch(1, _RUN_NAME, encode_run_name(name))
 
 
-def without_autorun(atr: bytes) -> bytes:
-    """The same disk, except that it doesn't run its AUTORUN.SYS."""
+def compact_parts(atr: bytes) -> tuple[bytes, bytes]:
+    """The same disk with the boot sectors of the compact handler, and the file that they load."""
+    code, fields = assembled("compact"), slice(_CAPACITY, _SKIPS_AUTORUN)
+    record = bytearray(code[:_RECORD_SIZE])
+    record[fields] = atr[ATR_HEADER_SIZE:][fields]
+    return atr[:ATR_HEADER_SIZE] + record + atr[ATR_HEADER_SIZE + _RECORD_SIZE :], code[
+        _RECORD_SIZE:
+    ]
+
+
+def without_autorun(atr: bytes, *, only_its_run: bool) -> bytes:
+    """The same disk, except that it leaves out its AUTORUN.SYS, or that file's RUN routine."""
     flag = ATR_HEADER_SIZE + _SKIPS_AUTORUN
-    return atr[:flag] + b"\1" + atr[flag + 1 :]
+    return atr[:flag] + bytes([2 if only_its_run else 1]) + atr[flag + 1 :]
 
 
 def encode_run_name(name: str) -> bytes:

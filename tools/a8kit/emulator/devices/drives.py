@@ -49,7 +49,9 @@ def prepare_run(
     elif main := basic_program(program, options):
         setup = _for_basic(main, files, options)
     elif is_image_file(program):
-        sources = Sources(None, [f"{os.fspath(program)}:"])
+        name = os.fspath(program)
+        unused = [f"{name}: warning: a disk boots its own BASIC, so the interpreter is not used"]
+        sources = Sources(None, [f"{name}:"], unused if options.get("interpreter") else ())
         setup = Setup(_settings(options), [_boot_disk(program, files)], sources)
     elif data := _executable(program):
         setup = _for_executable(data, os.fspath(program), files, options)

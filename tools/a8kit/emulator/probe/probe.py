@@ -69,7 +69,7 @@ _RECORDS: dict[bytes, Event] = {
 _DISPLAY_CELLS = (0x22F, 0x230, 0x231, 0x58, 0x59, 0x57, 0x2F4, 0x2FE)
 # No timers, the OS's own vertical blank in both stages, no CRITIC, and NMIEN set for that alone.
 _ONLY_THE_OS = {0x218: bytes(10) + b"\x5f\xe4\x62\xe4", 0x42: b"\x00", 0xD40E: b"\x40"}
-_CHIPS, _RESET_VECTOR, _SPARE_STACK = 0xD000, 0xFFFC, 0x20
+_OS_ROM, _RESET_VECTOR, _SPARE_STACK = 0xC000, 0xFFFC, 0x20
 _OS_VECTORS, _PORTB, _OS_ROM_ON = slice(0xE459, 0xE471), 0xD301, 0x01
 _FR0, _NO_KEY, _GUARD = 0xD4, 0xFF, 0xA8
 _STOP, _FRAME, _ALARM, _WAKE, _WATCH, _DICTATING, _LOG, _LOG_END = (
@@ -272,7 +272,8 @@ class Probe:
         Return that machine's `frame_byte`.
         """
         monitor = self.monitor
-        monitor.load(0, memory[:_CHIPS])
+        # Above that, it may have had RAM in place of the OS.
+        monitor.load(0, memory[:_OS_ROM])
         for span in TRACE_TABLE, VARIABLES:
             monitor.load(span.start, memory[span.start : span.stop])
         for address, data in _ONLY_THE_OS.items():

@@ -6,19 +6,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from a8kit.disk import Disk, bootable_disk, volumes
+from a8kit.disk.boot.handler import OWN_EXECUTABLE
 from a8kit.disk.filesystems.dos2.chains import SLOTS
 from a8kit.disk.filesystems.dos2.editor import sectors_needed
 from a8kit.disk.names import HANDLER_NAME, derive_name, is_valid_name
 from a8kit.errors import A8Error
 from a8kit.host.build import FILE_LIMIT
 from a8kit.host.files import read_file
+from a8kit.host.interpreter import read_interpreter
 from a8kit.runner.survey import files
 
 _FILE_NAME = re.compile(rb"D1?:([A-Z0-9]{1,8}(?:\.[A-Z0-9]{1,3})?)")
 _DOS_FILES = ("DOS.SYS", "DUP.SYS", HANDLER_NAME)
 
 
-def disk_for(name: str, program: bytes) -> bytes:
+def disk_for(name: str, program: bytes, interpreter: str | None = None) -> bytes:
     """From a disk, all the files in its directory that fit. Elsewhere, those that it mentions.
 
     It is in single density, as the program would expect, unless the files need double.
@@ -29,7 +31,11 @@ def disk_for(name: str, program: bytes) -> bytes:
     mentioned = {found.decode() for found in _FILE_NAME.findall(program)}
     beside = dict(_neighbours(name, None if isinstance(volume, Disk) else mentioned))
     beside.pop(own_name, None)
-    wanted = {own_name: program} | {it: beside[it] for it in beside if it in mentioned} | beside
+    beside.pop(OWN_EXECUTABLE, None)
+    needed = {own_name: program}
+    if interpreter:
+        needed[OWN_EXECUTABLE] = read_interpreter(interpreter).for_disk
+    wanted = needed | {it: beside[it] for it in beside if it in mentioned} | beside
     chosen = _those_that_fit(wanted, "single")
     density = "single" if len(chosen) == len(wanted) else "double"
     return bootable_disk(_those_that_fit(wanted, density), own_name, density)

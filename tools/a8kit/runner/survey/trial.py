@@ -16,6 +16,7 @@ from a8kit.emulator.errors import BasicError, EmulatorError, JamError, RunError
 from a8kit.emulator.options import Options
 from a8kit.errors import A8Error
 from a8kit.host.files import write_file
+from a8kit.host.interpreter import TURBO_VARIABLE
 from a8kit.runner.survey import files
 from a8kit.runner.survey.companions import disk_for
 from a8kit.runner.survey.examine import UNKNOWN_DIALECT
@@ -51,12 +52,13 @@ def try_out(plan: TrialPlan, item: Item) -> Run:
 def _program(item: Item) -> bytes:
     if item.damage:
         raise A8Error("it can't be read" if item.format == UNKNOWN_DIALECT else "it is damaged")
-    if not dialect_named(item.format).is_built_in:
+    dialect, turbo = dialect_named(item.format), os.environ.get(TURBO_VARIABLE)
+    if not (dialect.is_built_in or (turbo and dialect.name == "turbo")):
         raise A8Error(f"it needs {item.format}")
     data = files.read(item.name)
     if item.form == "listing":
         data = basic.tokenize(data, item.name).to_bytes()
-    return disk_for(item.name, data)
+    return disk_for(item.name, data, None if dialect.is_built_in else turbo)
 
 
 def _disk(item: Item) -> tuple[bytes, bool]:
