@@ -2,11 +2,13 @@
 
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from a8kit import Atari
+from a8kit import Atari, load_program
+from a8kit.basic import Program
+from a8kit.basic.transforms.mutation import Mutant, mutants
 from dicegames.cores import on_all_cores
 from dicegames.highrollers import proof as high_rollers
 from dicegames.highrollers.rules import STEP
@@ -14,7 +16,6 @@ from dicegames.judging import MismatchError
 from dicegames.listings import listing
 from dicegames.sicbo import proof as sic_bo
 from dicegames.trials import Subject, Trial, run_trial
-from lab.mutations import Mutant, mutants
 
 EQUIVALENT: dict[str, dict[str, str]] = {
     "highrollers": {
@@ -35,11 +36,26 @@ EQUIVALENT: dict[str, dict[str, str]] = {
 """The mutants that change no rule, and why."""
 
 
+def rule_lines(program: Program) -> Iterator[int]:
+    """Those under a REM that starts with RULE."""
+    is_rule = False
+    for number, (first, *_) in program.lines:
+        if first.keyword == "REM":
+            is_rule = first.body.startswith(b"RULE")
+        elif is_rule:
+            yield number
+
+
+def rule_mutants(game: str, step: int) -> list[Mutant]:
+    program = load_program(listing(game)).program
+    return list(mutants(program, set(rule_lines(program)), step))
+
+
 def is_caught(mutant: Mutant, trials: list[Trial]) -> bool:
     """The trial that catches it moves to the front, since it tends to catch the next one too."""
     with tempfile.TemporaryDirectory() as folder, Atari() as atari:
         program = Path(folder, "MUTANT.BAS")
-        program.write_text(mutant.listing, encoding="utf-8")
+        program.write_bytes(mutant.program.to_bytes())
         for index, trial in enumerate(trials):
             try:
                 run_trial(trial, Subject(program, "make mutants"), atari)
@@ -54,7 +70,7 @@ def _is_nth_caught(every: Sequence[Mutant], trials: list[Trial], index: int) -> 
 
 
 def _test(game: str, trials: list[Trial], step: int) -> bool:
-    every = list(mutants(listing(game).read_text(encoding="utf-8"), step))
+    every = rule_mutants(game, step)
     print(f"{game}: {len(every)} mutants", flush=True)
     verdicts = on_all_cores(partial(_is_nth_caught, every, trials), len(every))
     survivors = []

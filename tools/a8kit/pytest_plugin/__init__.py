@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from a8kit import Atari
 
 _ATARI = pytest.StashKey["Atari"]()
-_COVERAGE_PLUGIN = "a8kit-coverage"
+_COVERAGE_PLUGIN, _MUTATION_PLUGIN = "a8kit-coverage", "a8kit-mutation"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -50,6 +50,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="PERCENT",
         help="fail if any program's coverage is lower",
     )
+    option("--atari-mutate", metavar="PROGRAM", help="list the changes to it that no test notices")
+    option("--atari-mutate-lines", metavar="FIRST-LAST", help="change only these BASIC lines")
+    option("--atari-mutate-jobs", type=_positive, metavar="N", help="default: one for each core")
+    option(
+        "--atari-mutate-fail-under",
+        type=float,
+        metavar="PERCENT",
+        help="fail if fewer of the mutants are caught",
+    )
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -60,6 +75,16 @@ def pytest_configure(config: pytest.Config) -> None:
         from a8kit.pytest_plugin.coverage import CoveragePlugin
 
         config.pluginmanager.register(CoveragePlugin(config), _COVERAGE_PLUGIN)
+    if option.atari_mutate is not None:
+        from a8kit.pytest_plugin.mutation import MutationPlugin
+
+        if config.pluginmanager.has_plugin(_COVERAGE_PLUGIN):
+            raise pytest.UsageError("--atari-mutate can't go with the options for coverage")
+        if option.atari_update or getattr(option, "numprocesses", None):
+            raise pytest.UsageError("--atari-mutate can't go with --atari-update, or with -n")
+        config.pluginmanager.register(MutationPlugin(config), _MUTATION_PLUGIN)
+    elif option.atari_mutate_fail_under is not None:
+        raise pytest.UsageError("--atari-mutate-fail-under needs --atari-mutate")
 
 
 @pytest.fixture
@@ -69,7 +94,8 @@ def atari(request: pytest.FixtureRequest) -> Iterator["Atari"]:
 
     config, option = request.config, request.config.option
     start = config.invocation_params.dir
-    plugin = config.pluginmanager.get_plugin(_COVERAGE_PLUGIN)
+    mutation = config.pluginmanager.get_plugin(_MUTATION_PLUGIN)
+    plugin = mutation or config.pluginmanager.get_plugin(_COVERAGE_PLUGIN)
     with AtariBesideTest(
         coverage=plugin.coverage if plugin else None,
         update_golden=option.atari_update,
@@ -80,6 +106,7 @@ def atari(request: pytest.FixtureRequest) -> Iterator["Atari"]:
         basic_rom=option.atari_basic_rom and start / option.atari_basic_rom,
         interpreter=option.atari_interpreter and start / option.atari_interpreter,
     ) as machine:
+        machine.mutation = mutation
         machine.test_folder = Path(request.path).parent
         if option.atari_timeout is not None:
             machine.timeout = option.atari_timeout
@@ -93,6 +120,14 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     """Show the machine beside any failure, and not the driver's insides."""
     machine = item.stash.get(_ATARI, None)
+    mutation = item.config.pluginmanager.get_plugin(_MUTATION_PLUGIN)
+    if mutation and mutation.mutant:
+        # Only the verdict is wanted, and showing a failure takes longer than most tests do.
+        item.config.option.tbstyle, style = "line", item.config.option.tbstyle
+        try:
+            return (yield)
+        finally:
+            item.config.option.tbstyle = style
     if machine is None or call.excinfo is None:
         return (yield)
     from a8kit import A8Error, JamError, RunError

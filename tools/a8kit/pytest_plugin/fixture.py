@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.options import Options
@@ -10,9 +11,13 @@ from a8kit.host.files import StrPath, path_list
 from a8kit.host.programs import ProgramFile
 from a8kit.host.spec import FileSpec
 
+if TYPE_CHECKING:
+    from a8kit.pytest_plugin.mutation import MutationPlugin
+
 
 class AtariBesideTest(Atari):
     test_folder = Path()
+    mutation: "MutationPlugin | None" = None
 
     def expect_golden(self, path: StrPath) -> None:
         super().expect_golden(self.test_folder / path)
@@ -26,6 +31,8 @@ class AtariBesideTest(Atari):
     ) -> None:
         if isinstance(program, str | os.PathLike):
             program = self._find(program)
+        if self.mutation and program is not None:
+            program = self.mutation.substitute(program)
         found_files, found_drives = (
             [self._find(it) for it in path_list(paths)] for paths in (files, drives)
         )
@@ -34,6 +41,8 @@ class AtariBesideTest(Atari):
         if cartridge := options.get("cartridge"):
             options = options | {"cartridge": self._find(cartridge)}
         super()._switch_on(program, found_files, found_drives, options)
+        if self.mutation:
+            self.mutation.watch(self._running.machine)
 
     def _find(self, path: StrPath) -> StrPath:
         beside = FileSpec.parse_renamed(path, self.test_folder)

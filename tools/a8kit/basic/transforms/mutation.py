@@ -1,0 +1,133 @@
+"""Small changes to a program, one at a time, of the kind that a slip would make.
+
+>>> from a8kit.basic import tokenize
+>>> [str(mutant) for mutant in mutants(tokenize("10 IF A<3 THEN 10"))]
+['10 IF A<=3 THEN 10', '10 IF A>3 THEN 10', '10 IF A<4 THEN 10', '10 IF A<2 THEN 10']
+"""
+
+import re
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from a8kit.basic import numbers
+from a8kit.basic.diagnostics import ProgramError
+from a8kit.basic.listing.lister import list_line
+from a8kit.basic.program import Line, Program
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.emitter import emit
+from a8kit.basic.syntax.tree import Expression
+from a8kit.basic.trees import line_tree, syntax_tree
+
+_OTHER_OPERATORS = {
+    "=": ["<>"], "<>": ["="], "AND": ["OR"], "OR": ["AND"],
+    "<": ["<=", ">"], ">": [">=", "<"], "<=": ["<", ">"], ">=": [">", "<"],
+    "+": ["-"], "-": ["+"], "*": ["/"], "/": ["*"],
+}  # fmt: skip
+_WHOLE_ITEM = re.compile(rb"(?:^|(?<=,))\d{1,9}(?=[,\x9b]|$)")
+_IGNORE_THEIR_ARGUMENT = ("RND", "FRE")
+
+
+class Mutant(NamedTuple):
+    original: Program
+    line: Line
+    """As it has been changed."""
+    position: int
+    """Of the changed statement in the line."""
+
+    @property
+    def program(self) -> Program:
+        lines = (self.line if it.number == self.line.number else it for it in self.original.lines)
+        return self.original._replace(lines=tuple(lines))
+
+    @property
+    def change(self) -> str:
+        """The changed statement, from one colon to the next, as LIST shows it."""
+        text = list_line(self.original, self.line)
+        statements = line_tree(self.original, self.line).statements
+        first = last = self.position
+        while first and statements[first - 1].has("THEN") and not statements[first - 1].targets:
+            first -= 1
+        while statements[last].has("THEN") and not statements[last].targets:
+            if last + 1 == len(statements):
+                break
+            last += 1
+        return text[statements[first].span.column - 1 : statements[last].span.end_column - 1]
+
+    def __str__(self) -> str:
+        return f"{self.line.number} {self.change}"
+
+
+def mutants(
+    program: Program, lines: Container[int] | None = None, step: int = 1
+) -> Iterator[Mutant]:
+    """In the order of the text. Comparisons are reversed or moved by one, operators are swapped,
+    and NOT is dropped. Numbers go up and down by one, or by `step` if they are multiples of it.
+    """
+    whole = syntax_tree(program)
+    for line in whole.lines:
+        if lines is not None and line.number not in lines:
+            continue
+        for index, statement in enumerate(line.statements):
+            for changed in _statements(statement, step):
+                statements = (*line.statements[:index], changed, *line.statements[index + 1 :])
+                # A full line may have no room for a further digit or a pair of brackets.
+                with suppress(ProgramError):
+                    emitted = emit(whole._replace(lines=(line._replace(statements=statements),)))
+                    yield Mutant(program, emitted.program.lines[0], index)
+
+
+def _statements(statement: tree.Statement, step: int) -> Iterator[tree.Statement]:
+    if statement.is_broken:
+        return
+    # The next number up from a line's is seldom a line, and any test would notice the error.
+    targets = [it for it in statement.targets if isinstance(it, tree.Number)]
+    for index, part in enumerate(statement.parts):
+        others: Iterator[tree.Part]
+        if isinstance(part, tree.Text) and statement.action == "data":
+            others = _data(part, step)
+        elif isinstance(part, tree.Punctuation | tree.Text | tree.Unparsed) or part in targets:
+            continue
+        else:
+            others = _expressions(part, step)
+        for other in others:
+            parts = (*statement.parts[:index], other, *statement.parts[index + 1 :])
+            yield statement._replace(parts=parts)
+
+
+def _data(text: tree.Text, step: int) -> Iterator[tree.Text]:
+    for item in _WHOLE_ITEM.finditer(text.value):
+        for other in _neighbours(int(item[0]), step):
+            value = b"%b%d%b" % (text.value[: item.start()], other, text.value[item.end() :])
+            yield text._replace(value=value)
+
+
+def _expressions(node: Expression, step: int) -> Iterator[Expression]:
+    if isinstance(node, tree.Number):
+        for value in _neighbours(node.value, step):
+            if (bcd := numbers.to_bcd(value)) != node.bcd:
+                yield tree.Number(node.span, bcd)
+    elif isinstance(node, tree.Binary):
+        yield from (node._replace(left=it) for it in _expressions(node.left, step))
+        name, at, use = node.operator.partition("@")
+        yield from (node._replace(operator=it + at + use) for it in _OTHER_OPERATORS.get(name, ()))
+        yield from (node._replace(right=it) for it in _expressions(node.right, step))
+    elif isinstance(node, tree.Prefix):
+        yield from [node.operand] if node.operator != "+@sign" else []
+        yield from (node._replace(operand=it) for it in _expressions(node.operand, step))
+    elif isinstance(node, tree.Group):
+        yield from (node._replace(inner=it) for it in _expressions(node.inner, step))
+    elif isinstance(node, tree.Variable):
+        yield from (node._replace(subscripts=it) for it in _lists(node.subscripts, step))
+    elif isinstance(node, tree.Call) and node.function not in _IGNORE_THEIR_ARGUMENT:
+        yield from (node._replace(arguments=it) for it in _lists(node.arguments, step))
+
+
+def _lists(nodes: tuple[Expression, ...], step: int) -> Iterator[tuple[Expression, ...]]:
+    for index, node in enumerate(nodes):
+        yield from ((*nodes[:index], it, *nodes[index + 1 :]) for it in _expressions(node, step))
+
+
+def _neighbours(value: float, step: int) -> list[float]:
+    size = step if value and value % step == 0 else 1
+    return [other for other in (value + size, value - size) if other >= 0]

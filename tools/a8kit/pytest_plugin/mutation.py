@@ -1,0 +1,241 @@
+"""`--atari-mutate`: changes a program one thing at a time, and lists what no test noticed."""
+
+import multiprocessing
+import os
+import re
+import signal
+import threading
+import time
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from itertools import groupby
+from typing import NamedTuple
+
+import pytest
+from _pytest.runner import runtestprotocol
+
+from a8kit.basic import Reading, list_line
+from a8kit.basic.transforms.mutation import Mutant, mutants
+from a8kit.basic.trees import line_tree
+from a8kit.emulator.debug.coverage import Coverage
+from a8kit.emulator.errors import RunError
+from a8kit.emulator.machine.machine import Machine
+from a8kit.errors import A8Error, printable
+from a8kit.host.files import StrPath
+from a8kit.host.kinds import is_image_file
+from a8kit.host.programs import ProgramFile, load_program
+from a8kit.runner.survey.workers import core_count
+
+# A mutant that loops for ever is caught once a test has run this much longer than it used to.
+_SLOWDOWN, _GRACE_FRAMES = 3, 1_200
+
+_plugin_of_worker: list["MutationPlugin"] = []
+
+
+class _Baseline(NamedTuple):
+    """What a test did with the program as it is."""
+
+    item: pytest.Item
+    statements: frozenset[tuple[int, int]]
+    frames: int
+
+
+class MutationPlugin:
+    def __init__(self, config: pytest.Config) -> None:
+        self._option = option = config.option
+        try:
+            self._file = load_program(config.invocation_params.dir / option.atari_mutate)
+        except A8Error as error:
+            raise pytest.UsageError(f"--atari-mutate: {error}") from None
+        self._mutants = list(mutants(self._file.program, _lines(option.atari_mutate_lines)))
+        self.coverage: Coverage | None = None
+        """For the test that is running, while the program is as it is."""
+        self.mutant: Mutant | None = None
+        self._baselines: list[_Baseline] = []
+        self._machines: list[Machine] = []
+        self._frame_limit = 0
+        self._has_passed = self._has_run_program = False
+        self._lines: list[str] = []
+
+    # What the fixture asks
+
+    def substitute(self, program: StrPath | ProgramFile) -> StrPath | ProgramFile:
+        """The program to run in place of this one."""
+        if not isinstance(program, ProgramFile) and is_image_file(program):
+            return program
+        try:
+            file = program if isinstance(program, ProgramFile) else load_program(program)
+        except A8Error:
+            return program
+        if file.program != self._file.program or not file.path.samefile(self._file.path):
+            return program
+        self._has_run_program = True
+        if self.mutant is None:
+            return program
+        return file.with_reading(Reading(file.name, self.mutant.program))
+
+    def watch(self, machine: Machine) -> None:
+        self._machines.append(machine)
+        if self.mutant:
+            machine.observers.append(self._limit_frames)
+
+    def _limit_frames(self, _: object) -> None:
+        if sum(it.frame for it in self._machines) > self._frame_limit:
+            raise RunError("the mutant takes far longer than the program did")
+
+    # The first run of the tests
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        self.coverage, self._machines = Coverage(timed=False), []
+        self._has_passed = self._has_run_program = False
+        result = yield
+        if self._has_passed and self._has_run_program:
+            statements = frozenset(self.coverage.of(self._file).statement_hits)
+            frames = sum(it.frame for it in self._machines)
+            self._baselines.append(_Baseline(item, statements, frames))
+        self.coverage = None
+        return result
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._has_passed |= report.when == "call" and report.passed
+
+    # The mutants
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        result = yield
+        if self._option.collectonly:
+            return result
+        name = self._option.atari_mutate
+        if session.testsfailed:
+            self._lines = ["no mutant was tried, since the tests must pass first"]
+        elif not self._baselines:
+            self._fail(session, f"no test passes {name} to the atari fixture's run()")
+        elif not self._mutants:
+            self._fail(session, f"there is nothing to change in those lines of {name}")
+        else:
+            self._baselines.sort(key=lambda it: it.frames)
+            self._judge_all(session)
+        return result
+
+    def _judge_all(self, session: pytest.Session) -> None:
+        start, program = time.monotonic(), self._file.program
+        if self._try_tests(Mutant(program, program.lines[0], 0), self._baselines):
+            # That mutant changes nothing.
+            name = self._baselines[0].item.nodeid
+            self._fail(session, f"{name} fails when it is run again, so it would catch any mutant")
+            return
+        verdicts = list(self._verdicts(session.config))
+        survivors = [
+            it for it, caught in zip(self._mutants, verdicts, strict=True) if caught is False
+        ]
+        unreached = [
+            it for it, caught in zip(self._mutants, verdicts, strict=True) if caught is None
+        ]
+        caught, total = verdicts.count(True), len(verdicts)
+        self._lines = list(self._survivor_lines(survivors))
+        if unreached:
+            numbers = dict.fromkeys(str(it.line.number) for it in unreached)
+            self._lines.append(f"No test reaches a statement in these lines: {', '.join(numbers)}")
+        self._lines.append(
+            f"{total} mutants: {caught} caught ({100 * caught // total}%), "
+            f"{len(survivors)} survived, {len(unreached)} not reached, "
+            f"in {time.monotonic() - start:.1f}s"
+        )
+        minimum = self._option.atari_mutate_fail_under
+        if minimum is not None and 100 * caught < minimum * total:
+            self._fail(session, f"fewer than {minimum:g}% of the mutants were caught")
+
+    def _verdicts(self, config: pytest.Config) -> Iterator[bool | None]:
+        """Workers are forks, since collected tests can't be sent to another process."""
+        terminal = config.pluginmanager.get_plugin("terminalreporter")
+        _plugin_of_worker[:] = [self]
+        context = multiprocessing.get_context("fork")
+        jobs = self._option.atari_mutate_jobs or core_count()
+        with ProcessPoolExecutor(jobs, context, _start_worker, (os.getpid(),)) as pool:
+            try:
+                for done, verdict in enumerate(pool.map(_judge, range(len(self._mutants))), 1):
+                    if terminal and terminal.isatty:
+                        terminal.rewrite(f"mutant {done} of {len(self._mutants)}", erase=True)
+                    yield verdict
+            except BrokenExecutor:
+                pytest.exit("a process that was trying mutants has died", 1)
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def is_caught(self, index: int) -> bool | None:
+        """None if no test reaches it."""
+        mutant = self._mutants[index]
+        places = self._places_that_use(mutant)
+        reaching = [it for it in self._baselines if not it.statements.isdisjoint(places)]
+        return self._try_tests(mutant, reaching) if reaching else None
+
+    def _try_tests(self, mutant: Mutant, tests: list[_Baseline]) -> bool:
+        self.mutant = mutant
+        try:
+            for test in list(tests):
+                self._machines, self._frame_limit = [], _SLOWDOWN * test.frames + _GRACE_FRAMES
+                if any(report.failed for report in runtestprotocol(test.item, log=False)):
+                    # A test that catches one mutant tends to catch the next.
+                    self._baselines.remove(test)
+                    self._baselines.insert(0, test)
+                    return True
+            return False
+        finally:
+            self.mutant = None
+
+    def _places_that_use(self, mutant: Mutant) -> set[tuple[int, int]]:
+        """DATA never runs, and any READ may take it."""
+        program = mutant.original
+        is_data = mutant.line.statements[mutant.position].keyword == "DATA"
+        return {
+            (line.number, statement.offset)
+            for line in program.lines
+            if is_data or line.number == mutant.line.number
+            for index, statement in enumerate(line_tree(program, line).statements)
+            if (statement.action == "read" if is_data else index == mutant.position)
+        }
+
+    def _survivor_lines(self, survivors: list[Mutant]) -> Iterator[str]:
+        program, rows = self._file.program, self._file.source_lines
+        originals = {line.number: line for line in program.lines}
+        for number, group in groupby(survivors, key=lambda it: it.line.number):
+            yield f"{self._option.atari_mutate}:{rows[number]}:"
+            yield f"  - {list_line(program, originals[number])}"
+            yield from (f"  + {list_line(program, it.line)}" for it in group)
+
+    def _fail(self, session: pytest.Session, reason: str) -> None:
+        self._lines.append(reason)
+        session.testsfailed += 1
+
+    # The annotation is a string because pytest gives the class a public name only from 8.4.
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        if self._lines:
+            terminalreporter.section("Atari BASIC mutants")
+        for line in self._lines:
+            terminalreporter.line(printable(line))
+
+
+def _lines(text: str | None) -> range | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", text)):
+        raise pytest.UsageError("--atari-mutate-lines takes a line, or a range such as 100-250")
+    return range(int(found[1]), int(found[2] or found[1]) + 1)
+
+
+def _judge(index: int) -> bool | None:
+    return _plugin_of_worker[0].is_caught(index)
+
+
+def _start_worker(parent: int) -> None:
+    # Ctrl-C is the parent's to answer.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
