@@ -141,7 +141,7 @@ def test_each_public_name_is_described():
     manual = text(DOCS / "api.md") + text(DOCS / "disks.md")
     names = [name for package in PACKAGES for name in import_module(package).__all__]
     assert [name for name in names if f"`{name}" not in manual] == []
-    pages = ("testing", "action-games", "pictures", "coverage")
+    pages = ("testing", "action-games", "pictures", "coverage", "generated-tests")
     manual = "".join(text(DOCS / f"{page}.md") for page in pages)
     names = [*(it for it in vars(Atari) if it[0] != "_"), *Settings._fields, *plugin_options()]
     assert [name for name in names if not re.search(rf"[`.]{name}\b", manual)] == []

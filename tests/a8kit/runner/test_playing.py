@@ -105,6 +105,29 @@ def test_the_terminal_is_restored_however_the_game_ends(listing, tmp_path, endin
         assert (after[2], bool(open_image(tmp_path / "kept.atr").read("DICE"))) == (b"", True)
 
 
+@pytest.mark.parametrize("name", ["test_game.py", "game.txt"])
+def test_a_game_in_the_terminal_is_recorded_and_passes(listing, pytester, name):
+    program = listing(
+        '10 DIM A$(9):PRINT "NAME";:INPUT A$:PRINT "HELLO ";A$',
+        "20 IF STICK(0)=15 THEN 20",
+        '30 PRINT "ROLLED ";INT(RND(0)*1000000);"!"',
+    )
+    with closing(Session(program, "--record", pytester.path / name)) as session:
+        for seen, typed in ("NAME?", "ann\r"), ("HELLO", "\x1b[A"), ("!", "\x03"):
+            session.see(seen)
+            session.type(typed)
+        assert session.end() == 0
+    steps = re.findall(r'(?m)(enter|expect)[ (]"(.*)"', (pytester.path / name).read_text())
+    assert steps[:3] == [("expect", "NAME?"), ("enter", "ANN"), ("expect", "HELLO ANN")]
+    assert steps[3][1].split()[1].rstrip("!").encode() in re.sub(
+        rb"\x1b\[[0-9;]*.", b"", session.shown
+    )
+    if name.endswith(".py"):
+        pytester.runpytest_inprocess().assert_outcomes(passed=1)
+    else:
+        subprocess.run([*PLAY[:-1], "run", program, "--script", name], check=True)
+
+
 def test_each_game_has_other_dice_and_its_disk_is_kept_only_when_asked(listing):
     dice = set()
     for _ in range(2):

@@ -189,6 +189,9 @@ def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:
     help="Where to play.  [default: a window, if there is a display]",
 )
 @click.option("--seed", type=int, metavar="N", help="The seed of RND.  [default: a new one]")
+@click.option(
+    "--record", metavar="OUT.PY|OUT.TXT", help="Write your game as a pytest test, or as a script."
+)
 @click.option("--paddles", is_flag=True, help="The mouse turns paddles 0 and 1.")
 @click.option("--second-stick", is_flag=True, help="W, A, S, D and the left Ctrl are port 2.")
 @click.option("--gamepad", is_flag=True, help="The first gamepad is the joystick in port 1.")
@@ -200,13 +203,18 @@ def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:
     help="Add a word to atari800's command line, as in --emulator-option=-fullscreen.",
 )
 @_with(_PROGRAM_OPTIONS)
-def play(program: str, **options: Any) -> None:
+def play(program: str, record: str | None, **options: Any) -> None:
     """Play a program, image, executable or cartridge, in a window or in the terminal.
 
     The arrow keys are the joystick and Tab is its trigger. F4, F3 and F2 are START, SELECT and
     OPTION, and F9 quits.
     """
-    a8kit.play(program, announce=warn, **_given(options))
+    if record is None:
+        a8kit.play(program, announce=warn, **_given(options))
+    else:
+        from a8kit.testing import recording
+
+        recording.record(program, record, announce=warn, **_given(options))
 
 
 @click.command()

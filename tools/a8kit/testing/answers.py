@@ -7,7 +7,9 @@ from a8kit.testing.moves import Move, fits_a_script
 from a8kit.testing.session import Session
 from a8kit.testing.views import View, is_last_words
 
-_PHRASE = re.compile(r"[!-~]+(?: {1,2}[!-~]+)*")
+# Bars and brackets are mostly parts of pictures, and so are short runs of small letters.
+_PHRASE = re.compile(r"[!-Z\\_a-z]+(?: {1,2}[!-Z\\_a-z]+)*")
+_WORDING = re.compile(r"[A-Z]{2}|[A-Za-z]{3}|\d\b")
 _MOST_EXPECTED = 3
 
 
@@ -16,7 +18,7 @@ def answers(session: Session, view: View, before: View | None, typed: str = "") 
     phrases = [
         phrase
         for phrase in dict.fromkeys(_phrases(view, before))
-        if len(re.findall(r"[A-Za-z0-9]", phrase)) > (not phrase.isdigit()) and phrase != typed
+        if _WORDING.search(phrase) and phrase != typed
         if fits_a_script(phrase) and not is_last_words(phrase)
         if _is_news(session, phrase)
     ]

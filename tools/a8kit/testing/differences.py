@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 from a8kit.emulator.errors import ERROR_MEANINGS
 from a8kit.emulator.options import Settings
-from a8kit.emulator.probe.layout import LABELS
 from a8kit.testing.moves import Move
 from a8kit.testing.session import Halt, Session, State, Subject
 from a8kit.testing.shrinking import shrink
 from a8kit.testing.views import PRINTED, STATE, View, Viewer
 
 _HESITATION_FRAMES, _STRETCH = 37, 3
-_RND_STATE = slice(LABELS["seed"], LABELS["seed"] + 4)
 _INPUTS_SHOWN, _PIECES_SHOWN = 40, 3
 
 
@@ -175,7 +173,7 @@ def _sights(
             if is_slow and session.machine.is_blocked:
                 session.atari.wait(_HESITATION_FRAMES)
             halt = turn.play_slowly(session) if is_slow else turn.play(session)
-            yield _Sight(viewer.view(halt), bytes(session.machine.memory[_RND_STATE]))
+            yield _Sight(viewer.view(halt), session.rnd_state)
             if halt.state not in (State.WAITING, State.ENDED):
                 return
 

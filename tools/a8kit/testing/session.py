@@ -1,5 +1,6 @@
 """A program that is played from one wait for input to the next, and can be put back to any."""
 
+import os
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from enum import Enum
@@ -15,6 +16,7 @@ from a8kit.emulator.machine.machine import Machine, Snapshot
 from a8kit.emulator.machine.polls import KEY_WAIT, Loop, PollHistory, Site
 from a8kit.emulator.options import Options
 from a8kit.emulator.probe.events import Control
+from a8kit.emulator.probe.layout import LABELS
 from a8kit.host.files import StrPath, path_list
 from a8kit.host.programs import ProgramFile, load_program
 from a8kit.testing.moves import Move
@@ -26,7 +28,8 @@ PATIENCE = 600
 class Subject(NamedTuple):
     """A program, and all that it takes to start it."""
 
-    program: ProgramFile
+    source: StrPath | ProgramFile
+    """Only a recording may be of something that is no program, such as a disk image."""
     files: tuple[StrPath, ...]
     drives: tuple[StrPath, ...]
     options: Options
@@ -41,6 +44,15 @@ class Subject(NamedTuple):
     ) -> Self:
         loaded = program if isinstance(program, ProgramFile) else load_program(program)
         return cls(loaded, tuple(path_list(files)), tuple(path_list(drives)), options)
+
+    @property
+    def program(self) -> ProgramFile:
+        assert isinstance(self.source, ProgramFile)
+        return self.source
+
+    @property
+    def name(self) -> str:
+        return self.source.name if isinstance(self.source, ProgramFile) else os.fspath(self.source)
 
     def with_options(self, options: Options) -> "Subject":
         return self._replace(options=self.options | options)
@@ -100,6 +112,11 @@ class Session:
     @property
     def machine(self) -> Machine:
         return self.atari._running.machine
+
+    @property
+    def rnd_state(self) -> bytes:
+        """It tells how many random numbers have been drawn."""
+        return bytes(self.machine.memory[LABELS["seed"] : LABELS["seed"] + 4])
 
     def switch_on(self) -> None:
         program, files, drives, _ = self.subject

@@ -27,7 +27,7 @@ def script_text(moves: Sequence[Move], heading: str, seed: int = 0) -> str:
 
 def pytest_text(subject: Subject, tests: Mapping[str, Test], heading: str, folder: StrPath) -> str:
     """Paths are written as seen from `folder`, since the fixture looks beside the test."""
-    arguments = [python_string(_relative(subject.program.name, folder))]
+    arguments = [python_string(_relative(subject.name, folder))]
     for name, paths in ("files", subject.files), ("drives", subject.drives):
         listed = ", ".join(python_string(_relative(path, folder)) for path in paths)
         arguments += [f"{name}=[{listed}]"] * bool(paths)

@@ -14,6 +14,7 @@ from a8kit.host.kinds import Kind
 from a8kit.host.outputs import Output
 from a8kit.host.programs import ProgramFile
 from a8kit.runner.play.accessories import Accessories
+from a8kit.runner.play.presses import Log
 from a8kit.runner.play.terminal import play_in_terminal
 from a8kit.runner.play.window import has_display, play_in_window
 from a8kit.runner.signals import instead_of_dying
@@ -32,6 +33,7 @@ def play(
     second_stick: bool = False,
     gamepad: bool = False,
     emulator_options: Sequence[str] = (),
+    _log: Log | None = None,
     **options: Unpack[Options],
 ) -> None:
     """Play a program, a bootable image, an executable or a cartridge until the player quits.
@@ -40,6 +42,7 @@ def play(
     every game is different. `save_disk` keeps the disk in drive 1 as the program leaves it.
     `announce` is given the keys, and anything else that the player should know.
     `printer` keeps what is sent to P:, in the terminal. The four after it are for the window.
+    `_log` is for a8kit's own recorder.
     """
     others = [*files, *drives, *files_among(options)]
     output = None if save_disk is None else DiskOutput(save_disk, program, others)
@@ -55,7 +58,7 @@ def play(
     if not has_display() if terminal is None else terminal:
         if accessories != Accessories():
             raise A8Error("paddles, a second stick, a gamepad and emulator options need a window")
-        ending = play_in_terminal(settings, disks)
+        ending = play_in_terminal(settings, disks, _log)
     else:
         if paper:
             raise A8Error("the window has no printer: add --terminal")
@@ -66,6 +69,7 @@ def play(
             accessories,
             seeded="seed" in options,
             loads_interpreter=setup.loads_interpreter,
+            log=_log,
         )
     disk, unfinished, printed, jam = ending
     if paper:

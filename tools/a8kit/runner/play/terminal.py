@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.devices.saving import unfinished_writing
@@ -18,6 +19,7 @@ from a8kit.emulator.probe.probe import Activity
 from a8kit.runner.play.cells import read_cells
 from a8kit.runner.play.ending import Ending
 from a8kit.runner.play.painter import Painter
+from a8kit.runner.play.presses import Log, Press, key_name
 from a8kit.runner.play.tty import QUIT, Terminal
 
 _LEGEND = (
@@ -43,19 +45,22 @@ class _QuitError(Exception):
     pass
 
 
-def play_in_terminal(settings: Settings, disks: Sequence[bytes]) -> Ending:
+def play_in_terminal(settings: Settings, disks: Sequence[bytes], log: Log | None = None) -> Ending:
     """Return once the player has quit."""
     terminal = Terminal()
     with Machine(settings, disks) as machine:
         printer = Printer(machine)
         with terminal.taken_over(), suppress(_QuitError, JamError):
-            _Player(machine, terminal).play()
+            _Player(machine, terminal, log.presses if log else []).play()
+        if log:
+            log.last_frame = machine.frame
         unfinished = unfinished_writing(lambda at, length: bytes(machine.memory[at : at + length]))
         return Ending(machine.disk(1), unfinished, printer.text, machine.jam)
 
 
 class _Player:
-    def __init__(self, machine: Machine, terminal: Terminal) -> None:
+    def __init__(self, machine: Machine, terminal: Terminal, presses: list[Press]) -> None:
+        self._presses = presses
         self._machine = machine
         self._terminal = terminal
         self._controls = Controls(machine)
@@ -100,6 +105,8 @@ class _Player:
 
     def _press(self, name: str) -> None:
         machine, controls = self._machine, self._controls
+        if name in UNHELD_KEYS:
+            self._presses.append(Press(machine.frame, 1, "press", name))
         if name == "RESET":
             machine.reset()
             machine.run(1)
@@ -107,9 +114,10 @@ class _Player:
             controls.press_break()
             machine.run(1)
         elif name == "fire":
-            self._tap(Control.TRIGGER_1, lambda down: controls.set_trigger(1, down))
+            self._tap(Control.TRIGGER_1, lambda down: controls.set_trigger(1, down), "fire")
         elif name in CONSOLE_KEYS:
-            self._tap(Control.CONSOLE, lambda down: controls.set_console(CONSOLE_KEYS[name], down))
+            set_key = partial(controls.set_console, CONSOLE_KEYS[name])
+            self._tap(Control.CONSOLE, set_key, "press", name)
         elif name.startswith("stick "):
             self._push_stick(name.removeprefix("stick "))
         else:
@@ -122,12 +130,21 @@ class _Player:
             self._type(direction)
         else:
             bits = DIRECTIONS[direction]
-            self._tap(Control.STICK_1, lambda down: self._controls.set_stick(1, bits * down))
+            self._tap(
+                Control.STICK_1,
+                lambda down: self._controls.set_stick(1, bits * down),
+                "stick",
+                direction,
+            )
 
-    def _tap(self, kind: Control, set_pressed: Callable[[bool], None]) -> None:
+    def _tap(
+        self, kind: Control, set_pressed: Callable[[bool], None], verb: str, name: str = ""
+    ) -> None:
         """A terminal never says when a key is let go, so hold it for one turn of the loop."""
-        machine = self._machine
+        machine, start = self._machine, self._machine.frame
         for down in (True, False):
+            if not down:
+                self._presses.append(Press(start, machine.frame - start, verb, name))
             set_pressed(down)
             machine.count_polls_from_here()
             machine.run(_SHORTEST_PRESS, kind | Control.KEY_WAIT)
@@ -138,6 +155,9 @@ class _Player:
         """The OS keeps only one key, so the next must wait until the program has taken this."""
         machine, controls = self._machine, self._controls
         key = key_named(name)
+        self._presses.append(
+            Press(machine.frame, _FRAMES_PER_PAINT, "press", key_name(key.code) or name)
+        )
         controls.hold_key(key)
         controls.strike(key)
         machine.run(_FRAMES_PER_PAINT)

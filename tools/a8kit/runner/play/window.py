@@ -19,6 +19,7 @@ from a8kit.emulator.options import Settings
 from a8kit.errors import A8Error
 from a8kit.runner.play.accessories import Accessories
 from a8kit.runner.play.ending import Ending
+from a8kit.runner.play.presses import EVENT_LOG, Log, read_event_log
 from a8kit.runner.signals import instead_of_dying
 
 KEYS = """\
@@ -76,6 +77,7 @@ def play_in_window(
     *,
     seeded: bool,
     loads_interpreter: bool = False,
+    log: Log | None = None,
 ) -> Ending:
     """Return once the window has closed."""
     if not has_display():
@@ -87,13 +89,16 @@ def play_in_window(
     with closing(Sandbox()) as sandbox:
         keys = key_configuration(emulator.version) + accessories.configuration
         command = [*prepare(sandbox.folder, emulator, settings, disks, keys), *_WINDOW]
+        first_frame = 0
         if needs_probe:
             # With no breakpoint set the probe never stops, and only seeds RND and sets the pace.
             with Machine(settings, disks) as machine:
                 if loads_interpreter:
                     machine.run_until_newcomer()
                 write_temporary(sandbox.folder / "state", machine.monitor.save_state())
+                first_frame = machine.frame
             command += ["-state", "state"]
+        command += ["-record", EVENT_LOG] if log else []
         process = sandbox.start([*command, *accessories.arguments], _environment())
         leaving: list[bool] = []
         with instead_of_dying(lambda: leaving.append(True)):
@@ -104,6 +109,11 @@ def play_in_window(
                 _quit_from_monitor(process)
             elif leaving:
                 _ask_to_quit(sandbox, process)
+        if log and (sandbox.folder / EVENT_LOG).exists():
+            events = (sandbox.folder / EVENT_LOG).read_bytes()
+            log.presses, log.last_frame = read_event_log(events, first_frame)
+        elif log and "SDL_INIT_VIDEO" not in printed:
+            raise A8Error("this atari800 was built without event recording: use --terminal")
         if process.returncode and not (leaving or has_jammed):
             advice = _NO_WINDOW * ("SDL_INIT_VIDEO" in printed)
             raise EmulatorError(describe_exit(process.returncode, printed) + advice)

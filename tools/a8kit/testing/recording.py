@@ -1,0 +1,68 @@
+"""`play --record`: writes a person's own game as a test."""
+
+import os
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from a8kit.emulator.options import Options
+from a8kit.errors import A8Error
+from a8kit.host.files import StrPath, path_list
+from a8kit.host.kinds import Kind
+from a8kit.host.outputs import Output
+from a8kit.runner.play import play
+from a8kit.runner.play.presses import Log
+from a8kit.testing.session import Subject
+from a8kit.testing.transcribing import transcribe
+from a8kit.testing.writing import identifier, pytest_text, script_text
+
+_HEADING = "Recorded by a8kit play."
+_SEEDS = 1_000_000
+
+
+def record(
+    program: StrPath,
+    path: StrPath,
+    *,
+    files: Sequence[StrPath] = (),
+    drives: Sequence[StrPath] = (),
+    announce: Callable[[str], None] = print,
+    **arguments: Any,
+) -> None:
+    """Play, and then write a pytest file if `path` ends in .py, or else a script."""
+    if os.path.lexists(path):
+        raise A8Error(f"{os.fspath(path)}: it exists, and a recording never replaces a file")
+    if arguments.get("paddles"):
+        raise A8Error("paddles can't be recorded")
+    output = Output(path, Kind.TEXT)
+    arguments.setdefault("seed", secrets.randbelow(_SEEDS))
+    options: Any = {name: it for name, it in arguments.items() if name in Options.__annotations__}
+    subject = Subject(program, tuple(path_list(files)), tuple(path_list(drives)), options)
+    log = Log()
+    try:
+        play(program, files=files, drives=drives, announce=announce, _log=log, **arguments)
+    finally:
+        # A game that ended in a jam is still worth keeping.
+        if log.last_frame:
+            announce("Playing it again, to write the test...")
+            _write(subject, log, output, announce)
+
+
+def _write(subject: Subject, log: Log, output: Output, announce: Callable[[str], None]) -> None:
+    test, is_faithful = transcribe(subject, log.presses, log.last_frame)
+    is_python = output.path.lower().endswith(".py")
+    if is_python:
+        folder = os.path.dirname(output.path)
+        text = pytest_text(subject, {identifier(subject.name): test}, _HEADING, folder)
+    else:
+        text = script_text(test.moves, _HEADING, subject.options["seed"])
+    output.write(text.encode())
+    if test.failing:
+        how = "expects it" if is_python else "stops just before it"
+        announce(f"The game ended with BASIC error {test.error}. The recording {how}.")
+    elif not is_faithful:
+        announce(
+            "The game depends on exact timing, and went another way when it was played again. "
+            "The recording expects what it did then."
+        )
+    announce(f"Wrote {output.path}")
