@@ -14,7 +14,7 @@ from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.options import PACES, Options, Settings
 from a8kit.emulator.probe.interpreters import require_hooks
 from a8kit.errors import A8Error
-from a8kit.host.build import FILE_LIMIT, make_build
+from a8kit.host.build import make_build
 from a8kit.host.executables import disk_for_executable
 from a8kit.host.files import StrPath, path_list, read_file, read_start
 from a8kit.host.images import open_image, read_image_file
@@ -23,6 +23,7 @@ from a8kit.host.kinds import is_image_file
 from a8kit.host.programs import ProgramFile
 from a8kit.host.spec import FileSpec
 
+_EXECUTABLE_LIMIT = 1 << 22
 _SECTOR_SIZES = (128, 256)
 _LOAD_ADDRESS = slice(ATR_HEADER_SIZE + 2, ATR_HEADER_SIZE + 4)
 
@@ -102,13 +103,13 @@ def _for_executable(data: bytes, name: str, files: Sequence[StrPath], options: O
 
 
 def _executable(spec: StrPath) -> bytes | None:
-    """If the file can't be read, it is for the reader of programs to say why."""
+    """If a file on an image can't be read, it is for the reader of programs to say why."""
     path, member, _ = FileSpec.parse(spec)
-    with suppress(A8Error):
-        if member is not None:
+    if member is not None:
+        with suppress(A8Error):
             return data if is_executable(data := read_image_file(path, member)) else None
-        if os.path.isfile(path) and is_executable(read_start(path, 2)):
-            return read_file(path, FILE_LIMIT, "an executable")
+    elif os.path.isfile(path) and is_executable(read_start(path, 2)):
+        return read_file(path, _EXECUTABLE_LIMIT, "an executable")
     return None
 
 
