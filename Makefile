@@ -6,12 +6,13 @@ PYTEST := $(BIN)/pytest -q -n auto
 RELATIVE_PTH := for file in .venv/lib/*/site-packages/*a8kit*.pth; do echo ../../../../tools > "$$file"; done
 LOWEST := .venv/lowest
 LOWEST_INSTALL := $(BIN)/python -m pip --python $(LOWEST)/bin/python install -q --no-compile
-# Between them, these use pytest's hooks, click, Pillow and rich.
+# Between them, these use pytest's hooks, click, Pillow, pygls and rich.
 LOWEST_TESTS := tests/a8kit/test_pytest_plugin.py tests/a8kit/cli/test_basic.py \
 	tests/a8kit/cli/test_emulator.py tests/a8kit/emulator/picture/test_recording.py \
+	tests/a8kit/editor/language_server/test_protocol.py \
 	tests/dicegames/test_cli.py -k "not high_rollers_odds"
 
-.PHONY: help run play disk test test-roms soak lowest lint prove mutants bench pictures 6502 clean emulator assembler
+.PHONY: help run play disk test test-roms soak lowest lint prove mutants bench pictures vscode 6502 clean emulator assembler
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do \
@@ -80,13 +81,20 @@ bench: .venv/installed emulator ## Measure each speed and memory figure beside i
 pictures: .venv/installed emulator ## Record the pictures in the docs again
 	$(BIN)/python -m lab.illustrations docs/images
 
+vscode: ## Pack the VS Code extension as dist/a8kit.vsix; only this needs Node
+	@command -v npm >/dev/null || { echo "Install Node 20 or later, with npm"; exit 2; }
+	mkdir -p dist
+	cp LICENSE tools/vscode/LICENSE
+	cd tools/vscode && npm ci --ignore-scripts --no-audit --no-fund && \
+		node_modules/.bin/vsce package --allow-missing-repository -o ../../dist/a8kit.vsix
+
 6502: assembler ## Assemble the D: handler, the launcher, the probe and the compiler's routines
 	$(MAKE) -s -C disk
 	$(MAKE) -s -C tools/a8kit/emulator/probe
 	$(MAKE) -s -C tools/a8kit/basic/transforms/lowering
 
 clean: ## Remove the virtual environment and all that was built
-	rm -rf .venv dist disk/*.atr atari-failures .hypothesis .*_cache
+	rm -rf .venv dist tools/vscode/node_modules disk/*.atr atari-failures .hypothesis .*_cache
 
 emulator:
 	@$(NEED) atari800
@@ -96,7 +104,7 @@ assembler:
 
 .venv/installed: pyproject.toml
 	@$(NEED) venv
-	@echo "About to install into .venv: this project, click, Pillow, py65, pytest and rich"
+	@echo "About to install into .venv: this project, click, Pillow, py65, pygls, pytest and rich"
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -e .
 	@$(RELATIVE_PTH)

@@ -14,7 +14,7 @@ from a8kit.basic.syntax import tree
 from a8kit.basic.transforms.lowering.targets import is_plain, lower
 from a8kit.basic.trees import syntax_tree, transformed
 
-_RICHEST = "turbo"
+SOURCE_DIALECT = "turbo"
 """The dialect whose words a source may use."""
 
 
@@ -34,7 +34,7 @@ def compile_source(
     document = decode(data, name, encoding)
     if not detection.may_be_source(document):
         return None
-    richest = dialect_named(_RICHEST)
+    richest = dialect_named(SOURCE_DIALECT)
     source = read_source(document, name, richest, read_file, encoding)
     if not detection.is_source(document, source):
         return None

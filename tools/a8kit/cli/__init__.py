@@ -24,6 +24,7 @@ _VERBS = {
     "explore": "a8kit.cli.testing:explore",
     "compare": "a8kit.cli.testing:compare",
     "survey": "a8kit.cli.survey:survey",
+    "lsp": "a8kit.cli.lsp:lsp",
     "doctor": "a8kit.cli.emulator:doctor",
 }
 

@@ -18,18 +18,18 @@ class _Compilation:
 
     def include(self, path: str) -> bytes:
         if path not in self.included:
-            self.included[path] = _read_included(path)
+            self.included[path] = read_included(path)
         return self.included[path]
 
     @property
     def is_current(self) -> bool:
         try:
-            return all(_read_included(path) == data for path, data in self.included.items())
+            return all(read_included(path) == data for path, data in self.included.items())
         except A8Error:
             return False
 
 
-def _read_included(path: str) -> bytes:
+def read_included(path: str) -> bytes:
     # Reading a pipe or a terminal might never end.
     if os.path.exists(path) and not os.path.isfile(path):
         raise A8Error(f"{path}: cannot read it: it is not a file")

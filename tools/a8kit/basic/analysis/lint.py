@@ -40,7 +40,11 @@ def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
     `Diagnostic.rule` is a key of `RULES`, except in the mistakes that a `tolerant` reading holds.
     """
     reading.require_full_support()
-    subject = Subject(reading)
+    return check_subject(Subject(reading), warnings=warnings)
+
+
+def check_subject(subject: Subject, *, warnings: bool = False) -> list[Diagnostic]:
+    """As `check`, for a caller that has the tree already."""
     found = [
         diagnostic(span, message, name, "error" if is_sure and name in ERROR_RULES else "warning")
         for name, rule in (RULES if warnings else ERROR_RULES).items()
@@ -48,4 +52,4 @@ def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
     ]
     wanted = [each for each in found if warnings or each.severity == "error"]
     # A verdict on the file as a whole comes after the lines that led to it.
-    return sorted([*reading.errors, *wanted], key=lambda each: (not each.line, each))
+    return sorted([*subject.reading.errors, *wanted], key=lambda each: (not each.line, each))

@@ -1,0 +1,1 @@
+"""What editors talk to: the language server and the debug adapter."""

@@ -1,0 +1,81 @@
+"""Explains what is under the pointer: a keyword, an address, a variable or a target."""
+
+import re
+from collections.abc import Iterator
+
+from a8kit.basic.analysis.symbols import Step
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.tree import Span
+from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.names import Mention, names_of
+from a8kit.editor.language_server.places import holds, keyword_span, word_span
+from a8kit.editor.language_server.reference.addresses import describe_address
+from a8kit.editor.language_server.reference.words import describe
+
+_TAKE_AN_ADDRESS = ("PEEK", "DPEEK", "USR")
+
+
+def explain(program: Analysis, file: str, row: int, column: int) -> tuple[Span, str] | None:
+    """What is explained, and the explanation in Markdown."""
+    found = [
+        (span, words)
+        for step in program.symbols.steps
+        if holds(step.statement.span, file, row, column)
+        for span, words in (*_words(program, step), *_addresses(program, step))
+        if span.column <= column < span.end_column
+    ]
+    if mention := names_of(program).at(file, row, column):
+        found = [(mention.span, words) for words in _name(program, mention)] + found
+    return (found[0][0], "\n\n".join(words for _span, words in found)) if found else None
+
+
+def _code(text: str) -> str:
+    """A block that no backticks in the user's text can end."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"
+
+
+def _words(program: Analysis, step: Step) -> Iterator[tuple[Span, str]]:
+    statement = step.statement
+    text = program.text(statement.span.file)
+    words = [(keyword_span(statement, text), statement.keyword)]
+    for node in (node for part in statement.parts for node in tree.walk(part)):
+        if isinstance(node, tree.Call):
+            words.append((word_span(node, text), node.function))
+        elif isinstance(node, tree.Binary | tree.Prefix):
+            words.append((word_span(node, text), node.operator))
+        elif isinstance(node, tree.Punctuation) and node.name[0].isalpha():
+            words.append((node.span, node.name))
+    for span, word in words:
+        if entry := describe(word, program.symbols.dialect):
+            yield span, f"{_code(entry.usage)}\n{entry.meaning}"
+
+
+def _addresses(program: Analysis, step: Step) -> Iterator[tuple[Span, str]]:
+    """Each known address, under both its expression and the word that takes it."""
+    statement = step.statement
+    text = program.text(statement.span.file)
+    taken = [
+        (keyword_span(statement, text), node) for role, node in step.arguments if role == "address"
+    ]
+    for node in (node for part in statement.parts for node in tree.walk(part)):
+        if isinstance(node, tree.Call) and node.function in _TAKE_AN_ADDRESS:
+            taken += [(word_span(node, text), first) for first in node.arguments[:1]]
+    for word, node in taken:
+        address = program.symbols.whole_value(node)
+        if address is not None and (meaning := describe_address(address)):
+            yield from ((word, meaning), (node.span, meaning))
+
+
+def _name(program: Analysis, mention: Mention) -> Iterator[str]:
+    names, name = names_of(program), mention.name
+    if name.kind == "variable":
+        kind = {"$": "a string", "(": "an array"}.get(name.text[-1], "a number")
+        kind += f" of the procedure `{name.procedure}`" if name.procedure else ""
+        value = None if name.procedure else program.symbols.constants.get(name.text)
+        kind += "" if value is None else f" that is only ever set to {value}"
+        yield f"`{name.text}{')' * name.text.endswith('(')}`: {kind}."
+    definition = names.definition(mention.leads_to or name)
+    if definition and definition.span[:2] != mention.span[:2]:
+        file, row = definition.span[:2]
+        yield _code(program.text(file).rows[row - 1].strip())

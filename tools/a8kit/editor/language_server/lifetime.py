@@ -1,0 +1,37 @@
+"""Ends the server when the editor has gone."""
+
+import os
+import threading
+import time
+
+_SECONDS_BETWEEN_LOOKS = 0.5
+
+
+def _exists(process: int) -> bool:
+    try:
+        os.kill(process, 0)
+    except PermissionError:
+        return True
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def end_with(editor: int | None) -> None:
+    """Watch the editor's process.
+
+    Its death closes our input, which is enough unless another of its children holds the pipe too.
+    """
+    # The number means nothing here if the editor is on another machine, or outside our container.
+    if editor is None or editor <= 0 or not _exists(editor):
+        return
+    is_parent = editor == os.getppid()
+
+    def watch() -> None:
+        # A dead parent still exists until it is waited for, but we get a new parent at once.
+        while os.getppid() == editor if is_parent else _exists(editor):
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        # The thread that reads the input can't be interrupted, and there is nothing to save.
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

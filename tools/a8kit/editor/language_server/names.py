@@ -1,0 +1,139 @@
+"""Every place where a program mentions a variable, a label or a line."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+from a8kit.basic.analysis.symbols import Step
+from a8kit.basic.source.reader import set_names
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.tree import Span
+from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.places import holds, word_span
+
+_WORD = re.compile(r"""(?i)"[^"]*"?|(?:'|\bREM\b).*|\$[0-9A-F]+|(?<![@A-Z_])([A-Z_]\w*\$?)(\(?)""")
+
+
+class Name(NamedTuple):
+    kind: Literal["variable", "label", "line"]
+    """A procedure's name is a label."""
+    text: str
+    """As in the tree: A, A$ and A( are three variables."""
+    procedure: str = ""
+    """The procedure whose parameter or local it is."""
+
+
+class Mention(NamedTuple):
+    span: Span
+    name: Name
+    role: Literal["read", "write", "define", "unsure"]
+    """It is "unsure" in a statement that makes no sense, where it only looks like the name."""
+    leads_to: Name | None = None
+    """The line that a variable stands for, as in GOSUB MENU after MENU=500."""
+
+
+class Names:
+    def __init__(self, program: Analysis) -> None:
+        symbols = program.symbols
+        self._is_source = program.is_source
+        self._set_names = set_names(list(symbols.tree.lines))
+        self._own: dict[tuple[str, int], tuple[str, set[str]]] = {}
+        found = [
+            Mention(line.span, Name("line", str(line.number)), "define")
+            for line in symbols.tree.lines
+            if line.number >= 0
+        ]
+        for step, procedure, own in _in_procedures(symbols.steps):
+            self._own[step.statement.span[:2]] = procedure, own
+            found += self._mentions(program, step)
+        found += self._lookalikes(program, {mention.name for mention in found})
+        # A file that is included twice gives each of its mentions twice.
+        self.mentions = sorted({mention.span: mention for mention in found}.values())
+
+    def _variable(self, text: str, span: Span) -> Name:
+        row = next((row for row in range(span.line, 0, -1) if (span.file, row) in self._own), 0)
+        procedure, own = self._own.get((span.file, row), ("", set()))
+        return Name("variable", text, procedure if text in own else "")
+
+    def _mentions(self, program: Analysis, step: Step) -> Iterator[Mention]:
+        statement = step.statement
+        roles = {id(value): role for role, value in step.arguments}
+        roles |= {id(tree.ungrouped(value)): "line" for value in statement.targets}
+        for node in (node for part in statement.parts for node in tree.walk(part)):
+            if not isinstance(node, tree.Label | tree.Variable | tree.Number | tree.Call):
+                continue
+            role = roles.get(id(node), "read")
+            defines = role in ("dim", "label") or statement.action == "proc"
+            number = program.symbols.line_named(node) if role == "line" else None
+            line = None if number is None else Name("line", str(number))
+            if isinstance(node, tree.Number | tree.Call):
+                yield from [Mention(node.span, line, "read")] if line else []
+            elif isinstance(node, tree.Label) or (role == "line" and self._is_label(node)):
+                yield Mention(node.span, Name("label", node.name), "define" if defines else "read")
+            else:
+                yield Mention(
+                    word_span(node, program.text(node.span.file)),
+                    self._variable(node.name, node.span),
+                    "define" if defines else "write" if role == "write" else "read",
+                    line,
+                )
+
+    def _is_label(self, target: tree.Variable) -> bool:
+        """In a source, GOTO MENU names a label unless something sets a variable MENU."""
+        return self._is_source and not target.subscripts and target.name not in self._set_names
+
+    def _lookalikes(self, program: Analysis, known: set[Name]) -> Iterator[Mention]:
+        """The names in half-typed statements, so that a rename doesn't leave those behind."""
+        broken = [step.statement.span for step in program.symbols.steps if step.statement.is_broken]
+        for span in broken + program.unread_rows:
+            for word in _WORD.finditer(program.text(span.file).at(span)):
+                if not word[1]:
+                    continue
+                text = (word[1] if word[1].endswith("$") else word[0]).upper()
+                start, end = (span.column + offset for offset in word.span(1))
+                for name in (self._variable(text, span), Name("label", text)):
+                    if name in known:
+                        yield Mention(span._replace(column=start, end_column=end), name, "unsure")
+                        break
+
+    def at(self, file: str, row: int, column: int) -> Mention | None:
+        """The mention under the cursor. Where two touch, it is the one that starts there."""
+        touching = [each for each in self.mentions if holds(each.span, file, row, column)]
+        return touching[-1] if touching else None
+
+    def of(self, name: Name | None) -> list[Mention]:
+        return [mention for mention in self.mentions if name in (mention.name, mention.leads_to)]
+
+    def definition(self, name: Name | None) -> Mention | None:
+        """A variable that needs no DIM is defined where the text first sets it."""
+        mentions = [mention for mention in self.mentions if mention.name == name]
+        found = (each for role in ("define", "write") for each in mentions if each.role == role)
+        return next(found, None)
+
+
+def _in_procedures(steps: list[Step]) -> Iterator[tuple[Step, str, set[str]]]:
+    """Each step with its procedure, and the parameters and locals that this has in a source."""
+    procedure, depth = "", 0
+    own: set[str] = set()
+    is_conditional = False
+    for step in steps:
+        statement = step.statement
+        is_conditional = is_conditional and step.position > 0
+        if statement.action == "proc" and isinstance(statement.parts[0], tree.Label):
+            procedure, own, depth = statement.parts[0].name, set(statement.variables), 0
+        yield step, procedure, own
+        is_conditional |= statement.has("THEN")
+        depth += statement.action == "if" and not statement.has("THEN")
+        depth -= statement.action == "endif"
+        if statement.action == "endproc" and not is_conditional and depth <= 0:
+            procedure, own = "", set()
+
+
+_KNOWN: WeakKeyDictionary[Analysis, Names] = WeakKeyDictionary()
+
+
+def names_of(program: Analysis) -> Names:
+    if program not in _KNOWN:
+        _KNOWN[program] = Names(program)
+    return _KNOWN[program]

@@ -1,0 +1,28 @@
+"""The addresses that programs PEEK and POKE, under the names that the OS's source gives them."""
+
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Address(NamedTuple):
+    name: str
+    size: int
+    meaning: str
+
+
+def _read_table() -> dict[int, Address]:
+    rows = (files(__package__) / "addresses.txt").read_text(encoding="utf-8").splitlines()
+    cells = (row.split(" | ") for row in rows if row and not row.startswith(";"))
+    return {int(start): Address(name, int(size), meaning) for start, name, size, meaning in cells}
+
+
+ADDRESSES = _read_table()
+
+
+def describe_address(address: int) -> str | None:
+    """In Markdown. Where one entry lies inside another, the inner one is meant."""
+    starts = [start for start, entry in ADDRESSES.items() if 0 <= address - start < entry.size]
+    if not starts:
+        return None
+    offset, (name, _size, meaning) = address - max(starts), ADDRESSES[max(starts)]
+    return f"{address} (${address:04X}) is **{name}{f'+{offset}' if offset else ''}**: {meaning}."

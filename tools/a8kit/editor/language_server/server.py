@@ -1,0 +1,274 @@
+"""The protocol's side of the server: a short handler for each message."""
+
+import asyncio
+import logging
+import sys
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from a8kit import __version__
+from a8kit.basic.diagnostics import ProgramError
+from a8kit.basic.transforms.renumbering import renumber
+from a8kit.editor.language_server import colours, lifetime
+from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.completion import complete
+from a8kit.editor.language_server.formatting import formatted
+from a8kit.editor.language_server.hover import explain
+from a8kit.editor.language_server.names import Mention, names_of
+from a8kit.editor.language_server.outline import outline
+from a8kit.editor.language_server.renaming import rename
+from a8kit.editor.language_server.text import Text
+from a8kit.editor.language_server.workspace import Workspace
+from a8kit.errors import A8Error
+
+_SETTLING_SECONDS = 0.002
+"""Long enough to take in the keystrokes that came during the last check, and check only once."""
+_RENUMBER = "Renumber from 10 in steps of 10"
+_SHOW_WARNING = "a8kit.showWarning"
+
+_AtCursor = (
+    types.DefinitionParams
+    | types.ReferenceParams
+    | types.DocumentHighlightParams
+    | types.PrepareRenameParams
+    | types.RenameParams
+    | types.HoverParams
+    | types.CompletionParams
+)
+
+
+class RefusalError(JsonRpcException):
+    """The request was understood but can't be done. The editor shows the message."""
+
+    CODE = types.LSPErrorCodes.RequestFailed.value
+
+
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        # pygls's own handler takes some ATASCII graphics, such as code 12, for line ends, and
+        # then moves the change's range to suit.
+        did_change(params)
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("a8kit", __version__, protocol_cls=_Protocol)
+        self.files = Workspace(None)
+        self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+
+    def check_soon(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_SETTLING_SECONDS, self._publish)
+
+    def _publish(self) -> None:
+        findings = self.files.findings()
+        now = {name: (self.files.versions.get(name), found) for name, found in findings.items()}
+        for name in {**now, **self._published}:
+            version, found = now.get(name, (None, []))
+            if self._published.get(name) != now.get(name):
+                self.text_document_publish_diagnostics(
+                    types.PublishDiagnosticsParams(self.files.uri(name), found, version)
+                )
+        self._published = now
+
+    def program(self, document: types.TextDocumentIdentifier) -> tuple[Analysis, str]:
+        """The program that a document is part of, and the document's name in it."""
+        file = self.files.name(document.uri)
+        if file not in self.files.texts:
+            raise RefusalError(f"{document.uri} is not open")
+        return self.files.program(file), file
+
+    def cursor(self, params: _AtCursor) -> tuple[Analysis, str, int, int]:
+        program, file = self.program(params.text_document)
+        return program, file, *program.text(file).place(params.position)
+
+    def mention(self, params: _AtCursor) -> tuple[Analysis, Mention | None]:
+        program, file, row, column = self.cursor(params)
+        return program, names_of(program).at(file, row, column)
+
+
+server = Server()
+
+
+def serve(dialect: str | None) -> None:
+    """Answer an editor on standard input and output, until it says to stop or goes away."""
+    # pygls warns of harmless things, such as the cancelling of a request that has been answered.
+    logging.basicConfig(stream=sys.stderr, level=logging.ERROR)
+    server.files.dialect = dialect
+    server.start_io()
+
+
+@server.feature(types.INITIALIZE)
+def initialize(params: types.InitializeParams) -> None:
+    encoding = server.workspace.position_encoding or "utf-16"
+    server.files.encoding = types.PositionEncodingKind(encoding).value
+    lifetime.end_with(params.process_id)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+def did_open(params: types.DidOpenTextDocumentParams) -> None:
+    document = params.text_document
+    server.files.put(document.uri, Text(document.text, server.files.encoding), document.version)
+    server.check_soon()
+
+
+def did_change(params: types.DidChangeTextDocumentParams) -> None:
+    files, document = server.files, params.text_document
+    text = files.texts[files.name(document.uri)]
+    for change in params.content_changes:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            text = text.changed(change.range, change.text)
+        else:
+            text = Text(change.text, files.encoding)
+    files.put(document.uri, text, document.version)
+    server.check_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def did_save(params: types.DidSaveTextDocumentParams) -> None:
+    server.files.forget_disk()
+    server.check_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+def did_close(params: types.DidCloseTextDocumentParams) -> None:
+    server.files.close(params.text_document.uri)
+    server.check_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DEFINITION)
+def definition(params: types.DefinitionParams) -> types.Location | None:
+    program, mention = server.mention(params)
+    if not mention:
+        return None
+    names = names_of(program)
+    found = names.definition(mention.leads_to) or names.definition(mention.name)
+    return server.files.location(program, found.span) if found else None
+
+
+@server.feature(types.TEXT_DOCUMENT_REFERENCES)
+def references(params: types.ReferenceParams) -> list[types.Location]:
+    program, mention = server.mention(params)
+    if not mention:
+        return []
+    names = names_of(program)
+    left_out = None if params.context.include_declaration else names.definition(mention.name)
+    found = (each for each in names.of(mention.name) if each != left_out)
+    return [server.files.location(program, each.span) for each in found]
+
+
+@server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
+def highlight(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
+    program, mention = server.mention(params)
+    kinds = types.DocumentHighlightKind
+    return [
+        types.DocumentHighlight(
+            program.text(span.file).range(span),
+            kinds.Write if role in ("write", "define") else kinds.Read,
+        )
+        for span, _name, role, _line in (names_of(program).of(mention.name) if mention else [])
+        if mention and span.file == mention.span.file
+    ]
+
+
+@server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+def prepare_rename(params: types.PrepareRenameParams) -> types.Range | None:
+    program, mention = server.mention(params)
+    if not mention or mention.name.kind == "line":
+        return None
+    return program.text(mention.span.file).range(mention.span)
+
+
+@server.feature(types.TEXT_DOCUMENT_RENAME)
+def rename_everywhere(params: types.RenameParams) -> types.WorkspaceEdit | None:
+    program, mention = server.mention(params)
+    if not mention:
+        return None
+    try:
+        changes = rename(program, mention.name, params.new_name)
+    except A8Error as error:
+        raise RefusalError(str(error)) from None
+    return types.WorkspaceEdit(
+        {
+            server.files.uri(file): [
+                types.TextEdit(program.text(file).range(span), new) for span, new in edits
+            ]
+            for file, edits in changes.items()
+        }
+    )
+
+
+@server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+def document_symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+    return outline(*server.program(params.text_document))
+
+
+@server.feature(types.TEXT_DOCUMENT_COMPLETION)
+def completion(params: types.CompletionParams) -> types.CompletionList:
+    return types.CompletionList(is_incomplete=False, items=complete(*server.cursor(params)))
+
+
+@server.feature(types.TEXT_DOCUMENT_HOVER)
+def hover(params: types.HoverParams) -> types.Hover | None:
+    program, file, row, column = server.cursor(params)
+    if not (found := explain(program, file, row, column)):
+        return None
+    span, markdown = found
+    content = types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    return types.Hover(content, program.text(file).range(span))
+
+
+@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colours.LEGEND)
+def semantic_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens:
+    return types.SemanticTokens(colours.colours(*server.program(params.text_document)))
+
+
+@server.feature(types.TEXT_DOCUMENT_FORMATTING)
+def formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+    program, file = server.program(params.text_document)
+    indent = " " * params.options.tab_size if params.options.insert_spaces else "\t"
+    return program.text(file).edits_to(formatted(program, file, indent))
+
+
+@server.feature(
+    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.RefactorRewrite])
+)
+def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+    kind = types.CodeActionKind.RefactorRewrite
+    is_wanted = any(map(kind.value.startswith, params.context.only or [""]))
+    # Editors ask by themselves whenever the cursor moves, and renumbering is too slow for that.
+    if not is_wanted or params.context.trigger_kind == types.CodeActionTriggerKind.Automatic:
+        return []
+    program, file = server.program(params.text_document)
+    if program.is_source or not program.reading:
+        return []
+    action = types.CodeAction(_RENUMBER, kind)
+    try:
+        result = renumber(program.reading)
+    except ProgramError as error:
+        first = error.diagnostics[0]
+        reason = f"row {first.line}: {first.message}" if first.line else first.message
+        return [_warning(f"Nothing was renumbered: {reason}")]
+    text = program.text(file)
+    edits = text.edits_to(Text(result.data.decode()))
+    action.edit = types.WorkspaceEdit({params.text_document.uri: edits})
+    if result.warnings:
+        warnings = "; ".join(f"row {each.line}: {each.message}" for each in result.warnings)
+        action.command = _warning(f"Renumbered, but {warnings}")
+    return [action]
+
+
+def _warning(message: str) -> types.Command:
+    """The action's way to speak: the editor runs this command, after making any edits."""
+    return types.Command(_RENUMBER, _SHOW_WARNING, arguments=[message])
+
+
+@server.command(_SHOW_WARNING)
+def show_warning(message: str) -> None:
+    server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))

@@ -1,0 +1,160 @@
+"""The files that the editor has open, and the program that each one is a part of."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from lsprotocol import types
+from pygls import uris
+
+from a8kit.basic.diagnostics import Diagnostic, ProgramError
+from a8kit.basic.listing.encoding import decode
+from a8kit.basic.syntax.tree import Span
+from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.text import Text
+from a8kit.errors import A8Error
+from a8kit.host.sources import read_included
+
+_INCLUDE = re.compile(r'(?im)^\s*\$ *include *"([^"\n\0]+)"')
+_MAX_NEIGHBOURS = 200
+"""How many files of a folder are searched for the one that includes a file."""
+
+
+class Workspace:
+    """A file goes by its path, as in a `Span`. One that was never saved goes by its URI."""
+
+    def __init__(self, dialect: str | None) -> None:
+        self.dialect = dialect
+        self.encoding = "utf-16"
+        self.texts: dict[str, Text] = {}
+        self.versions: dict[str, int] = {}
+        self._uris: dict[str, str] = {}
+        self._main_files: dict[str, str] = {}
+        self._programs: dict[str, Analysis] = {}
+        self._outdated: set[str] = set()
+
+    def name(self, uri: str) -> str:
+        path = uris.to_fs_path(uri) if uri.startswith("file:") else None
+        return os.path.normpath(path) if path else uri
+
+    def uri(self, name: str) -> str:
+        return self._uris.get(name) or uris.from_fs_path(name) or name
+
+    def location(self, program: Analysis, span: Span) -> types.Location:
+        return types.Location(self.uri(span.file), program.text(span.file).range(span))
+
+    def put(self, uri: str, text: Text, version: int) -> None:
+        name = self.name(uri)
+        before = self.texts.get(name)
+        self.texts[name], self.versions[name], self._uris[name] = text, version, uri
+        if not before or _includes(name, before.content) != _includes(name, text.content):
+            self._main_files.clear()
+        self._outdate(name)
+
+    def close(self, uri: str) -> None:
+        name = self.name(uri)
+        self.texts.pop(name, None)
+        self.versions.pop(name, None)
+        self._main_files.clear()
+        self._outdate(name)
+
+    def forget_disk(self) -> None:
+        """Files that are not open may have changed, or have come to exist."""
+        self._main_files.clear()
+        self._outdated |= {
+            main
+            for main, program in self._programs.items()
+            if main not in self.texts or not (program.reading and program.reading.listing)
+        }
+
+    def _outdate(self, name: str) -> None:
+        self._outdated |= {
+            main
+            for main, program in self._programs.items()
+            if name == main or name in program.included
+        }
+
+    def program(self, name: str) -> Analysis:
+        """The whole program that an open file belongs to."""
+        if name not in self._main_files:
+            self._main_files[name] = self._find_main_file(name)
+        program = self._analysis(self._main_files[name])
+        return program if name in (program.name, *program.included) else self._analysis(name)
+
+    def _analysis(self, main: str) -> Analysis:
+        earlier = self._programs.get(main)
+        if not earlier or main in self._outdated:
+            text = self.texts.get(main) or Text(self._content(main), self.encoding)
+            rechecker = earlier.rechecker if earlier else None
+            self._programs[main] = Analysis(main, text, self._read, self.dialect, rechecker)
+            self._outdated.discard(main)
+        return self._programs[main]
+
+    def _read(self, name: str) -> bytes:
+        if name in self.texts:
+            return self.texts[name].content.encode(errors="replace")
+        return read_included(name)
+
+    def _content(self, name: str) -> str:
+        if name in self.texts:
+            return self.texts[name].content
+        with suppress(A8Error, ProgramError):
+            document = decode(read_included(name), name)
+            return "".join(map(str.__add__, document.rows, document.line_ends))
+        return ""
+
+    def _find_main_file(self, name: str) -> str:
+        """Alone, an included file would seem to lack the labels and the DIMs of the others."""
+        chain = [name]
+        while includer := next(
+            (
+                other
+                for other in (*self.texts, *_neighbours(chain[-1]))
+                if other not in chain and chain[-1] in _includes(other, self._content(other))
+            ),
+            None,
+        ):
+            chain.append(includer)
+        return chain[-1]
+
+    def findings(self) -> dict[str, list[types.Diagnostic]]:
+        """For each file of each program that has a file open."""
+        programs = {program.name: program for program in map(self.program, self.texts)}
+        self._programs = programs
+        found: dict[str, list[types.Diagnostic]] = {name: [] for name in self.texts}
+        for program in programs.values():
+            for finding in dict.fromkeys(program.findings):
+                file = finding.file if finding.file in program.included else program.name
+                found.setdefault(file, []).append(_diagnostic(finding, program.text(file)))
+        return found
+
+
+def _includes(name: str, content: str) -> list[str]:
+    paths = _INCLUDE.findall(content) if "include" in content.lower() else []
+    return [os.path.normpath(os.path.join(os.path.dirname(name), path)) for path in paths]
+
+
+def _neighbours(name: str) -> Iterator[str]:
+    """The files that may be sources, in the same folder and the one above."""
+    if not os.path.isabs(name):
+        return
+    endings = (os.path.splitext(name)[1].lower() or ".bas", ".bas", ".lst", ".txt", ".tbs")
+    for folder in dict.fromkeys([os.path.dirname(name), os.path.dirname(os.path.dirname(name))]):
+        with suppress(OSError):
+            names = sorted(each for each in os.listdir(folder) if each.lower().endswith(endings))
+            yield from (os.path.join(folder, each) for each in names[:_MAX_NEIGHBOURS])
+
+
+def _diagnostic(finding: Diagnostic, text: Text) -> types.Diagnostic:
+    span = Span(finding.file, finding.line, finding.column, finding.end_column)
+    if not finding.line:
+        span = Span(finding.file, 1, 1, len(text.rows[0]) + 1)
+    is_error = finding.severity == "error"
+    return types.Diagnostic(
+        text.range(span),
+        finding.message,
+        types.DiagnosticSeverity.Error if is_error else types.DiagnosticSeverity.Warning,
+        code=finding.rule,
+        source="a8kit",
+    )

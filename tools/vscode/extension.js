@@ -1,0 +1,101 @@
+// Starts `a8kit lsp` and `a8kit dap`. All that is known about BASIC is in those, and none is here.
+
+const fs = require("fs");
+const path = require("path");
+const vscode = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+const LANGUAGE = "atari-basic";
+
+let client;
+
+function setting(name) {
+  return vscode.workspace.getConfiguration("a8kit").get(name);
+}
+
+function a8kitCommand() {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  const local = folders.map((folder) => path.join(folder.uri.fsPath, ".venv", "bin", "a8kit"));
+  return setting("path") || local.find((file) => fs.existsSync(file)) || "a8kit";
+}
+
+function dialectArguments() {
+  return setting("dialect") ? ["--dialect", setting("dialect")] : [];
+}
+
+async function stopServer() {
+  const stopping = client;
+  client = undefined;
+  if (stopping?.isRunning()) await stopping.dispose();
+}
+
+async function startServer() {
+  await stopServer();
+  const server = { command: a8kitCommand(), args: ["lsp", ...dialectArguments()] };
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE }));
+  client = new LanguageClient("a8kit", "Atari BASIC", server, { documentSelector });
+  try {
+    await client.start();
+  } catch {
+    const message = `Cannot start ${server.command}. Install a8kit, or set a8kit.path to where it is.`;
+    vscode.window.showErrorMessage(message, "Open Settings").then((choice) => {
+      if (choice) vscode.commands.executeCommand("workbench.action.openSettings", "a8kit.path");
+    });
+  }
+}
+
+/** Save the program in the editor, and run a8kit on it in a terminal. No shell sees its name. */
+async function runOnProgram(verb, furtherArguments) {
+  const document = vscode.window.activeTextEditor?.document;
+  if (document?.languageId !== LANGUAGE || document.isUntitled) {
+    vscode.window.showErrorMessage("Open an Atari BASIC program that has been saved to a file.");
+    return;
+  }
+  // The program may include other files that are being edited.
+  await vscode.workspace.saveAll(false);
+  const file = path.parse(document.fileName);
+  const words = [verb, document.fileName, ...dialectArguments(), ...furtherArguments(file)];
+  const execution = new vscode.ProcessExecution(a8kitCommand(), words, { cwd: file.dir });
+  const scope = vscode.workspace.getWorkspaceFolder(document.uri) ?? vscode.TaskScope.Workspace;
+  const name = `${verb} ${file.base}`;
+  const task = new vscode.Task({ type: "a8kit" }, scope, name, "a8kit", execution);
+  // Where there is no display, the game is played in the terminal, which then needs the keys.
+  task.presentationOptions = { focus: verb === "play", clear: true };
+  await vscode.tasks.executeTask(task);
+}
+
+/** With no launch.json, F5 debugs the program in the editor. */
+function resolveDebugConfiguration(_folder, configuration) {
+  const hasDisplay =
+    process.platform === "darwin" || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+  return {
+    type: "a8kit",
+    request: "launch",
+    name: "Debug this program",
+    program: "${file}",
+    display: hasDisplay ? "window" : "none",
+    ...configuration,
+  };
+}
+
+function createDebugAdapterDescriptor(session) {
+  const options = { cwd: session.workspaceFolder?.uri.fsPath };
+  return new vscode.DebugAdapterExecutable(a8kitCommand(), ["dap"], options);
+}
+
+async function activate(context) {
+  const diskBeside = (file) => ["-o", path.join(file.dir, `${file.name}.atr`)];
+  context.subscriptions.push(
+    vscode.commands.registerCommand("a8kit.play", () => runOnProgram("play", () => [])),
+    vscode.commands.registerCommand("a8kit.build", () => runOnProgram("build", diskBeside)),
+    vscode.commands.registerCommand("a8kit.restart", startServer),
+    vscode.debug.registerDebugConfigurationProvider("a8kit", { resolveDebugConfiguration }),
+    vscode.debug.registerDebugAdapterDescriptorFactory("a8kit", { createDebugAdapterDescriptor }),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("a8kit")) startServer();
+    }),
+  );
+  await startServer();
+}
+
+module.exports = { activate, deactivate: stopServer };
