@@ -52,6 +52,8 @@ class _Simplifier:
 
     def change(self, node: Expression, parent: Expression | None) -> Expression:
         if type(node) is tree.Number:
+            if node.bcd[0] & nodes.SIGN_BIT and node.value:
+                return _with_sign_apart(node, parent)
             return tree.Number(node.span, node.bcd) if node.is_hex else node
         if type(node) is tree.Binary:
             if type(node.left) is tree.Group and self.is_idle(node.left, node, is_left=True):
@@ -79,7 +81,7 @@ class _Simplifier:
         if call.function in ("RND", "FRE") and self.any_variable and not self.measure.is_text:
             # These ignore their argument, and a variable takes one byte.
             return call._replace(arguments=(self.any_variable,))
-        is_typable = value in range(256) and value not in _UNTYPABLE
+        is_typable = value in range(256) and not (self.measure.is_text and value in _UNTYPABLE)
         if call.function == "CHR$" and is_typable and _takes_any_string(parent):
             return tree.String(call.span, bytes([int(value)]))
         return call
@@ -109,6 +111,13 @@ class _Simplifier:
         outside = nodes.precedence(self.dialect, parent.operator)
         is_chain = inside == outside and is_left and inner.operator not in nodes.COMPARISONS
         return inside > outside or is_chain
+
+
+def _with_sign_apart(number: tree.Number, parent: Expression | None) -> Expression:
+    """Some tools store -5 as one constant, which most editors can't be made to do."""
+    signed = tree.Prefix(number.span, "-@sign", nodes.negated(number))
+    is_bound = isinstance(parent, tree.Prefix) or getattr(parent, "operator", "") == "^"
+    return tree.Group(number.span, signed) if is_bound else signed
 
 
 def _is_single(node: Expression) -> bool:

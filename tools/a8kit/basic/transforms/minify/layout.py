@@ -32,6 +32,9 @@ class Plan(NamedTuple):
     tests_any_value: bool = False
     uses_small_constants: bool = True
     spare_lines: int = 0
+    variable_cost: int | None = None
+    """For a listing whose lines fill up with tokens before they fill up with characters: share
+    the constants that save more than so many bytes."""
 
 
 class Layout(NamedTuple):
@@ -80,7 +83,7 @@ class _Arranger:
         if not measure.is_text:
             self.number_entries()
             draft = resolved(draft, self.entries)
-        sharer = self.sharer(draft)
+        sharer = self.sharer(draft, is_final=True)
         if self.may_join_first:
             del self.entries[self.first]
         draft = self.with_setup(sharer.shared(draft), sharer.setup())
@@ -91,18 +94,23 @@ class _Arranger:
         lines = self.typed_lines(draft) if measure.is_text else self.stored_lines(draft)
         return Layout(Tree(draft.dialect, tuple(lines), table), names, draft)
 
-    def sharer(self, draft: Draft) -> Sharer:
+    def sharer(self, draft: Draft, is_final: bool) -> Sharer:
         census = Census(draft)
         keeps_table = Keep.TABLE in self.survey.keep
         taken = len(census.names.union(self.old_names if keeps_table else ()))
         room = max(min(draft.dialect.max_variables - taken, self.plan.most_shared), 0)
-        pool = Pool(self.measure, room, self.plan.reads_setup)
+        if self.plan.variable_cost is None:
+            pool = Pool(self.measure, room, self.plan.reads_setup)
+        else:
+            pool = Pool(Measure(draft.dialect), room, False, self.plan.variable_cost)
         pool.choose(census, shares_strings=not (keeps_table or self.plan.has_setup_inside))
-        return Sharer(draft.dialect, pool)
+        if is_final:
+            pool.add_useful_terms(census)
+        return Sharer(draft.dialect, pool, self.measure.is_text)
 
     def number_entries(self) -> None:
         """The lines between entries are counted before sharing, which can only make them fewer."""
-        sharer = self.sharer(self.draft)
+        sharer = self.sharer(self.draft, is_final=False)
         size = sum(map(self.measure.bytes_of, sharer.setup()))
         references = list(self.draft.references())
         may_share_target = self.plan.most_shared and len(references) >= _USES_THAT_PAY
@@ -133,7 +141,7 @@ class _Arranger:
             numbers = result.numbers
 
     def with_setup(self, draft: Draft, setup: list[Statement]) -> Draft:
-        if setup and "CLR" in self.survey.keywords:
+        if setup and draft.has("CLR"):
             draft, setup = self.with_subroutine(draft, setup)
         if not setup:
             return draft
@@ -146,10 +154,13 @@ class _Arranger:
     ) -> tuple[Draft, list[Statement]]:
         """CLR clears the shared constants too, so each is followed by a call of the setup."""
         dialect = draft.dialect
-        last_entry = max(self.entries.values(), default=0)
-        number = next_free(last_entry + len(draft.lines) + len(setup), draft.reserved)
-        self.entries[_SUBROUTINE] = number
-        call = make(dialect, "GOSUB", nodes.number(number))
+        if self.measure.is_text:
+            self.entries[_SUBROUTINE] = 0
+            call = make(dialect, "GOSUB", nodes.reference(NOWHERE, _SUBROUTINE))
+        else:
+            beyond = max(self.entries.values(), default=0) + len(draft.lines) + len(setup)
+            self.entries[_SUBROUTINE] = next_free(beyond, draft.reserved)
+            call = make(dialect, "GOSUB", nodes.number(self.entries[_SUBROUTINE]))
 
         def with_calls(line: Line) -> Line:
             pairs = ((each, call) if each.keyword == "CLR" else (each,) for each in line.statements)

@@ -18,6 +18,8 @@ COMPARISONS = frozenset(
 SMALL_CONSTANTS = {"%0": 0, "%1": 1, "%2": 2, "%3": 3}
 """Numbers that some dialects have a token for."""
 
+SIGN_BIT = 0x80
+
 _TRUE_OR_FALSE = COMPARISONS | {"AND", "OR", "NOT"}
 _LEAVES = (tree.Punctuation, tree.Text, tree.Unparsed)
 
@@ -38,6 +40,9 @@ class Draft(NamedTuple):
 
     def statements(self) -> Iterator[Statement]:
         return (statement for line in self.lines for statement in line.statements)
+
+    def has(self, keyword: str) -> bool:
+        return any(statement.row.name == keyword for statement in self.statements())
 
     def with_each(self, change: Callable[[Statement], Statement]) -> "Draft":
         return self.with_lines(
@@ -68,6 +73,10 @@ value_of = lru_cache(maxsize=4096)(numbers.from_bcd)
 
 def number(value: float, span: Span = NOWHERE) -> tree.Number:
     return tree.Number(span, _to_bcd(value))
+
+
+def negated(node: tree.Number) -> tree.Number:
+    return tree.Number(node.span, bytes([node.bcd[0] ^ SIGN_BIT]) + node.bcd[1:])
 
 
 def mark(name: str) -> tree.Punctuation:

@@ -1,7 +1,7 @@
 """Runs the passes in order, and keeps the best of the plans that work."""
 
-from collections.abc import Iterator
-from itertools import pairwise, product
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 from a8kit.basic.analysis.symbols import diagnostic
@@ -24,6 +24,9 @@ PASSES = ("remarks", "dead code", "expressions", "statements", "names", "constan
 
 # In a longer program the first plan that works is nearly always the best, and each takes time.
 _MOST_STATEMENTS_TO_TRY_ALL = 250
+_MOST_STATEMENTS_TO_PACK_ALL_WAYS = 600
+_SHORT_LINE = 80  # So few characters hardly ever make too many tokens.
+_VARIABLE_COSTS = (-4, 0, 8)
 _FEWER_CONSTANTS = (64, 44, 30, 20, 14, 9, 6, 3, 1)
 
 
@@ -74,7 +77,7 @@ class _Minifier:
         self.keep = self.survey.keep
         self.notes = sorted(self.survey.notes)
         self.original = Draft(self.whole.dialect, self.whole.lines)
-        self.failure: NoRoomError | None = None
+        self.failure: NoRoomError | ProgramError | None = None
         # A jump to a missing line is an error, which a program with a TRAP may count on.
         self.may_add_lines = Keep.ENTRANCES not in self.keep or not (
             keep_lines or "TRAP" in self.survey.keywords
@@ -86,7 +89,7 @@ class _Minifier:
         pruned = self.pruned()
         simple = pruned and self.linked(simplified(pruned, measure, uses_small_constants=True))
         attempts = []
-        for short, layout in self.layouts(simple, measure) if simple else ():
+        for short, layout in self.layouts(simple, measure, self.plans(simple)) if simple else ():
             attempts.append((measure.total(layout.tree.lines, layout.tree.names), short, layout))
             if len(self.survey.statements) > _MOST_STATEMENTS_TO_TRY_ALL:
                 break
@@ -111,7 +114,9 @@ class _Minifier:
         measure = ListingMeasure(self.whole.dialect, line_length)
         if pruned := self.pruned():
             simple = self.linked(simplified(pruned, measure, uses_small_constants=False))
-            layouts = [layout for _short, layout in self.layouts(simple, measure)]
+            found = self.layouts(simple, measure, self.listing_plans(simple, line_length))
+            is_long = len(self.survey.statements) > _MOST_STATEMENTS_TO_PACK_ALL_WAYS
+            layouts = [layout for _short, layout in islice(found, 1 if is_long else None)]
         else:
             layouts = list(self.line_for_line(measure))
         if not layouts:
@@ -135,7 +140,7 @@ class _Minifier:
         return pruning.without_dead_code(self.whole, self.survey)
 
     def linked(self, draft: Draft) -> Draft:
-        draft = pruning.with_references(draft, self.survey)
+        draft = pruning.without_opening_clear(pruning.with_references(draft, self.survey))
         return draft if self.may_add_lines else pruning.pinned_throughout(draft)
 
     def line_for_line(self, measure: Measure) -> Iterator[Layout]:
@@ -147,29 +152,33 @@ class _Minifier:
         else:
             yield Layout(Tree(draft.dialect, tuple(lines), self.whole.names), {}, draft)
 
-    def layouts(self, draft: Draft, measure: Measure) -> Iterator[tuple[Draft, Layout]]:
+    def layouts(
+        self, draft: Draft, measure: Measure, plans: Iterable[list[Plan]]
+    ) -> Iterator[tuple[Draft, Layout]]:
         """For each way that works: the program with its statements shortened, and its layout."""
-        for fallbacks in self.listing_plans() if measure.is_text else self.plans():
+        for fallbacks in plans:
             for plan in fallbacks:
                 short = shortened(draft, self.survey, plan.tests_any_value)
                 if measure.is_text and plan.uses_small_constants:
                     short = short.with_each(with_small_constants)
                 try:
                     layout = laid_out(short, plan, self.survey, self.whole.names, measure)
-                except NoRoomError as failure:
+                except (NoRoomError, ProgramError) as failure:
                     self.failure = self.failure or failure
                 else:
                     yield short, layout
                     break
 
-    def plans(self) -> Iterator[list[Plan]]:
+    def may_share(self, draft: Draft) -> bool:
+        return Keep.FOR_OTHER_CODE not in self.keep and (self.may_add_lines or not draft.has("CLR"))
+
+    def plans(self, draft: Draft) -> Iterator[list[Plan]]:
         """Lists of plans, the most promising first. Of each, only the first that works is used."""
-        keywords, most = self.survey.keywords, self.whole.dialect.max_variables
-        has_data = any(each.action == "data" for each in self.survey.statements)
-        may_read = not ("CLR" in keywords or Keep.DATA in self.keep) and (
-            has_data or "READ" not in keywords
-        )
-        if Keep.FOR_OTHER_CODE not in self.keep and (self.may_add_lines or "CLR" not in keywords):
+        most = self.whole.dialect.max_variables
+        # Interpreters differ in the error that READ gives if there is no DATA at all.
+        lacks_data = draft.has("READ") and not draft.has("DATA")
+        may_read = not (draft.has("CLR") or Keep.DATA in self.keep or lacks_data)
+        if self.may_share(draft):
             ways = product((True, False) if may_read else (False,), (True, False))
             for reads, any_value in ways if self.may_add_lines else ():
                 plan = Plan(most, reads_setup=reads, tests_any_value=any_value)
@@ -177,8 +186,9 @@ class _Minifier:
             yield [Plan(count, has_setup_inside=True) for count in (most, *_FEWER_CONSTANTS)]
         yield [Plan()]
 
-    def listing_plans(self) -> Iterator[list[Plan]]:
-        may_share = not (Keep.TABLE in self.keep or "CLR" in self.survey.keywords)
+    def listing_plans(self, draft: Draft, line_length: int) -> Iterator[list[Plan]]:
+        is_inside = Keep.ENTRANCES in self.keep
+        may_share = self.may_share(draft) and Keep.TABLE not in self.keep
         has_small_constants = "%0" in self.whole.dialect.operator_codes
         for most, any_value, small in product(
             (0, self.whole.dialect.max_variables) if may_share else (0,),
@@ -186,7 +196,11 @@ class _Minifier:
             (False, True) if has_small_constants else (False,),
         ):
             plan = Plan(most, tests_any_value=any_value, uses_small_constants=small)
-            yield [plan._replace(has_setup_inside=Keep.ENTRANCES in self.keep)]
+            yield [plan._replace(has_setup_inside=is_inside)]
+        for cost in _VARIABLE_COSTS if may_share and line_length > _SHORT_LINE else ():
+            for any_value in (False, True):
+                plan = Plan(self.whole.dialect.max_variables, tests_any_value=any_value)
+                yield [plan._replace(has_setup_inside=is_inside, variable_cost=cost)]
 
     def result(self, layout: Layout) -> Reading:
         names = {name: layout.names[name] for name in self.whole.names if name in layout.names}
@@ -194,6 +208,8 @@ class _Minifier:
 
     def no_room(self, measure: ListingMeasure) -> ProgramError:
         assert self.failure
+        if isinstance(self.failure, ProgramError):
+            return self.failure
         if self.failure.is_too_long:
             message = (
                 f"this won't fit in a line of {measure.line_length} characters, "

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import cached_property
+from heapq import heapify, heappop, heappush
+from itertools import combinations_with_replacement
+from typing import NamedTuple, TypeGuard
 
-from a8kit.basic import numbers, program
+from a8kit.basic import numbers, program, tokens
 from a8kit.basic.syntax import tree
 from a8kit.basic.transforms.minify import nodes
 from a8kit.basic.transforms.minify.measures import NUMBER_SIZE, Measure
@@ -17,7 +20,8 @@ _SUM_SIZE = 3
 _BRACKETS = 2
 _LARGEST_TERM = 999_999  # Sums of whole numbers up to this are exact on every interpreter.
 _ONE_LETTER_NAMES = 26
-_FIRST_TWO_BYTE_VARIABLE = 128
+_READ_SIZE = 3  # The variable, a comma after it, and one after its digits.
+_ASSIGNMENT_SIZE = 5  # Without its value.
 _STRING_USERS = ("?", "LPRINT", "LET", "IF", "ON")
 
 
@@ -50,6 +54,7 @@ class Census:
                     self.names.add("#" + node.name)
                 elif type(node) is tree.String and may_be_shared(statement, parent):
                     self.strings[node.value] += 1
+        self.number_names = sum(name[0] != "#" and name[-1] not in "$(" for name in self.names)
 
 
 def needs_brackets(node: tree.Expression, parent: tree.Expression | None) -> bool:
@@ -69,7 +74,9 @@ def may_be_shared(statement: tree.Statement, parent: tree.Expression | None) -> 
 class Pool:
     """The shared constants."""
 
-    def __init__(self, measure: Measure, room: int, is_read: bool) -> None:
+    def __init__(
+        self, measure: Measure, room: int, is_read: bool, variable_cost: int = program.VALUE_SIZE
+    ) -> None:
         """`room` is how many variables it may add. If `is_read`, READ is to set the numbers."""
         self.numbers: list[bytes] = []
         self.strings: list[bytes] = []
@@ -77,15 +84,16 @@ class Pool:
         self.has_small_constants = "%0" in measure.dialect.operator_codes and not measure.is_text
         self._measure = measure
         self._room = room
+        self._variable_cost = variable_cost
         self._terms: set[int] = set()
         if self.has_small_constants:
             self._terms.update(nodes.SMALL_CONSTANTS.values())
 
     def choose(self, census: Census, shares_strings: bool) -> None:
-        by_use = sorted(census.numbers.items(), key=lambda each: (-each[1], each[0]))
+        """Take the constants that pay by their own uses, the most used first."""
         gains: list[tuple[int, bool, bytes]] = []
-        for bcd, uses in by_use:
-            if (gain := self._number_gain(bcd, uses, census, len(gains))) > 0:
+        for bcd, uses in sorted(census.numbers.items(), key=lambda each: (-each[1], each[0])):
+            if uses > 1 and (gain := self._number_gain(bcd, census, len(gains))) > 0:
                 gains.append((gain, False, bcd))
                 if len(gains) <= self._room:
                     self._add_term(bcd)
@@ -100,19 +108,62 @@ class Pool:
         for bcd in self.numbers:
             self._add_term(bcd)
 
+    def add_useful_terms(self, census: Census) -> None:
+        """Take numbers that pay by letting others be sums, as 53248 does for its neighbours."""
+        if self._measure.is_text:
+            return
+        savings = {
+            value: uses * (NUMBER_SIZE - _SUM_SIZE) - census.tightly_bound[bcd] * _BRACKETS
+            for bcd, uses in census.numbers.items()
+            if _is_term(value := nodes.value_of(bcd))
+            and value not in self._terms
+            and not self.sum_for(value)
+        }
+        helped: dict[int, set[int]] = {}
+        for value in savings:
+            for term in self._terms:
+                helped.setdefault(value + term, set()).add(value)
+                helped.setdefault(abs(value - term), set()).add(value)
+
+        def gain(term: int) -> int:
+            bcd = nodes.number(term).bcd
+            others = sum(savings.get(value, 0) for value in helped[term] if value != term)
+            return others + self._number_gain(bcd, census, len(self.numbers) + len(self.strings))
+
+        # A gain only falls as others are taken, so it is worked out again only when it is on top.
+        queue = [
+            (-gain(term), term)
+            for term, values in helped.items()
+            if len(values) > 1 or term in savings
+            if term in savings or sum(savings[value] for value in values) > TYPICAL_SETUP_COST
+            if _is_term(term) and term not in self._terms
+        ]
+        heapify(queue)
+        while queue and -queue[0][0] > 0 and len(self.numbers) + len(self.strings) < self._room:
+            term = heappop(queue)[1]
+            if (worth := gain(term)) <= 0:
+                continue
+            if queue and worth < -queue[0][0]:
+                heappush(queue, (-worth, term))
+                continue
+            self.numbers.append(nodes.number(term).bcd)
+            self._terms.add(term)
+            for value in (term, *helped[term]):
+                savings.pop(value, None)
+
     def _add_term(self, bcd: bytes) -> None:
-        value = nodes.value_of(bcd)
-        if isinstance(value, int) and 0 <= value <= _LARGEST_TERM and not self._measure.is_text:
+        if _is_term(value := nodes.value_of(bcd)) and not self._measure.is_text:
             self._terms.add(value)
 
-    def _number_gain(self, bcd: bytes, uses: int, census: Census, chosen: int) -> int:
-        value = nodes.value_of(bcd)
+    def _number_gain(self, bcd: bytes, census: Census, chosen: int) -> int:
+        """What a variable for it would save in its own uses, less what the variable costs."""
+        value, uses = nodes.value_of(bcd), census.numbers[bcd]
         variables = len(census.names) + chosen
-        name = 1 + (variables >= _ONE_LETTER_NAMES)
+        name = 1 + (census.number_names + chosen >= _ONE_LETTER_NAMES)
         if self._measure.is_text:
             length = self._measure.expression(tree.Number(nodes.NOWHERE, bcd)) - len("?:")
             return uses * (length - name) - (name + length + len("=:"))
-        if uses < 2 or (self.has_small_constants and value in (0, 1, 2, 3)):
+        if self.has_small_constants and value in (0, 1, 2, 3):
             return 0
         size, total = NUMBER_SIZE, uses * NUMBER_SIZE
         if self.sum_for(value):
@@ -120,11 +171,11 @@ class Pool:
         if value == 0:
             setting = 0
         elif self.is_read and (text := as_data(bcd)):
-            setting = len(text) + 3
+            setting = len(text) + _READ_SIZE
         else:
-            setting = size + 5
-        token = 1 + (variables >= _FIRST_TWO_BYTE_VARIABLE)
-        return total - uses * token - (program.VALUE_SIZE + name + setting)
+            setting = size + _ASSIGNMENT_SIZE
+        token = 1 + (variables >= tokens.MAX_VARIABLES)
+        return total - uses * token - (self._variable_cost + name + setting)
 
     def _string_gain(self, text: bytes, uses: int) -> int:
         if not text:
@@ -152,10 +203,26 @@ class Pool:
 
     def costs(self) -> dict[int, int]:
         """The size of each whole number that it has a short way to write."""
-        terms = self._terms
-        sums = {left + right for left in terms for right in terms}
-        differences = {left - right for left in terms for right in terms}
-        return dict.fromkeys(sums | differences, _SUM_SIZE) | dict.fromkeys(terms, 1)
+        return dict.fromkeys(self._sums, _SUM_SIZE) | dict.fromkeys(self._terms, 1)
+
+    def longer_sum_for(self, value: float) -> Sum | None:
+        """As `sum_for`, but the left side is itself a sum. Ask only once the pool is chosen."""
+        if isinstance(value, int):
+            for term in self._terms:
+                if value - term in self._sums:
+                    return Sum(value - term, "+", term)
+                if value + term in self._sums:
+                    return Sum(value + term, "-", term)
+        return None
+
+    @cached_property
+    def _sums(self) -> set[int]:
+        pairs = list(combinations_with_replacement(sorted(self._terms), 2))
+        return {high + low for low, high in pairs} | {high - low for low, high in pairs}
+
+
+def _is_term(value: float) -> TypeGuard[int]:
+    return isinstance(value, int) and 0 <= value <= _LARGEST_TERM
 
 
 def as_data(bcd: bytes) -> bytes | None:

@@ -90,6 +90,16 @@ def with_references(draft: Draft, survey: Survey) -> Draft:
     )
 
 
+def without_opening_clear(draft: Draft) -> Draft:
+    """RUN has just done all that CLR does."""
+    for first in draft.lines[:1]:
+        is_target = first.number in draft.pinned or first.number in draft.references()
+        if not is_target and first.statements[0].keyword == "CLR":
+            shorter = first._replace(statements=first.statements[1:])
+            return draft.with_lines([shorter, *draft.lines[1:]])
+    return draft
+
+
 def pinned_throughout(draft: Draft) -> Draft:
     numbers = frozenset(line.number for line in draft.lines)
     return draft._replace(pinned=numbers, whole=numbers)

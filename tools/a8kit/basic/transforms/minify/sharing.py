@@ -17,7 +17,8 @@ _MOST_IN_A_LIST = 24
 class Sharer:
     """The variables' names here are ones that no author's can be. They get real ones later."""
 
-    def __init__(self, dialect: Dialect, pool: Pool) -> None:
+    def __init__(self, dialect: Dialect, pool: Pool, is_typed: bool) -> None:
+        self.is_typed = is_typed
         self.dialect = dialect
         self.pool = pool
         self.numbers = {
@@ -42,8 +43,12 @@ class Sharer:
                 if type(node) is tree.Number:
                     spelt = self._spelling(node.bcd) or node
                     if type(spelt) is tree.Binary and needs_brackets(node, parent):
-                        return tree.Group(node.span, spelt)
+                        # Three terms in brackets are as long as the number itself.
+                        is_long = type(spelt.left) is tree.Binary
+                        return node if is_long else tree.Group(node.span, spelt)
                     return spelt
+                if type(node) is tree.Prefix and not self.is_typed:
+                    return _as_negative_number(node, parent)
                 if type(node) is tree.String and may_be_shared(statement, parent):
                     return self.strings.get(node.value, node)
                 return node
@@ -56,8 +61,8 @@ class Sharer:
 
     def _spelling(self, bcd: bytes) -> Expression | None:
         if bcd not in self._spellings:
-            found = self._single(bcd)
-            if not found and (terms := self.pool.sum_for(nodes.value_of(bcd))):
+            found, value = self._single(bcd), nodes.value_of(bcd)
+            if not found and (terms := self.pool.sum_for(value) or self.pool.longer_sum_for(value)):
                 found = self._sum(*terms)
             self._spellings[bcd] = found
         return self._spellings[bcd]
@@ -69,8 +74,7 @@ class Sharer:
         return self.numbers.get(bcd)
 
     def _sum(self, left: int, operator: str, right: int) -> Expression:
-        terms = (self._single(nodes.number(each).bcd) for each in (left, right))
-        first, second = terms
+        first, second = (self._spelling(nodes.number(each).bcd) for each in (left, right))
         assert first
         assert second
         return tree.Binary(NOWHERE, operator, first, second)
@@ -111,3 +115,12 @@ class Sharer:
         yield from self._listing("DIM", declarations)
         for text, variable in self.strings.items():
             yield make(self.dialect, "", variable, mark("=@string"), tree.String(NOWHERE, text))
+
+
+def _as_negative_number(node: tree.Prefix, parent: Expression | None) -> Expression:
+    """Only Altirra BASIC's editor stores -5 as one constant, but every interpreter runs it so."""
+    is_base = isinstance(parent, tree.Binary) and parent.operator == "^"
+    number = node.operand
+    if node.operator != "-@sign" or is_base or type(number) is not tree.Number or not number.value:
+        return node
+    return nodes.negated(number)
