@@ -1,6 +1,7 @@
 """Measures each speed and memory figure beside its baseline. docs/benchmarks.md has the method."""
 
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from a8kit import Atari, Coverage, load_program
-from a8kit.basic import tokenize
+from a8kit.basic import minify, read_program, tokenize
 from dicegames.cores import core_count
 from dicegames.highrollers import proof
 from dicegames.highrollers import referee as high_rollers
@@ -123,8 +124,28 @@ def _sample(lines: int) -> str:
     )
 
 
+def _live_sample(size: int) -> str:
+    """A program of so many tokenized bytes, with no remark or dead code to make light work."""
+    rows = ["1 DIM T$(40),V(99)"]
+    chance = random.Random(1)
+    while True:
+        for _ in range(4):
+            line, name = len(rows) * 10, f"N{chance.randrange(40)}"
+            a, b, c = (chance.randrange(limit) for limit in (10, 256, 2000))
+            statements = [
+                f"{name}=V({a})*{b}+({name}-{c})/2:POKE {704 + a},{name}",
+                f'POSITION {a},{name}:PRINT "SCORE {c}";T$(1,{name}):SOUND 0,{b},10,{a}',
+                f"FOR I=1 TO {b}:V(I)=V(I)+{name}*{a}:NEXT I",
+                f"IF {name}>{b} AND PEEK({c + 256})=0 THEN {chance.randrange(10, line + 1, 10)}",
+            ]
+            rows.append(f"{line} {statements[len(rows) % 4]}")
+        if len(rows) % 20 == 1 and tokenize("\n".join(rows)).size >= size:
+            return "\n".join(rows)
+
+
 def _commands() -> Iterator[Figure]:
     Path("300.lst").write_text(_sample(300), encoding="utf-8")
+    Path("20k.lst").write_text(_live_sample(20_000), encoding="utf-8")
     Path("hello.lst").write_text('10 PRINT "HELLO"\n')
     Path("guess.lst").write_text(_GUESS)
     Path("test_guess.py").write_text(_TESTS)
@@ -135,6 +156,10 @@ def _commands() -> Iterator[Figure]:
             _command(_A8KIT, "tokenize", "300.lst", "-o", "A.BAS"),
         ),
         "a8kit build, 300 dense lines": (8, _command(_A8KIT, "build", "300.lst", "-o", "a.atr")),
+        "a8kit minify, a program of 20 KB": (
+            30,
+            _command(_A8KIT, "minify", "20k.lst", "-o", "B.BAS"),
+        ),
         "a8kit disk ls": (8, _command(_A8KIT, "disk", "ls", "a.atr")),
         "a8kit run, a small program": (15, _command(_A8KIT, "run", "hello.lst")),
     }
@@ -155,6 +180,10 @@ def _commands() -> Iterator[Figure]:
         [partial(_seconds, partial(tokenize, _sample(lines))) for lines in (300, 3000)], 9
     )
     yield Figure("tokenizing 3,000 lines, against 300", 1000 * large, 1000 * small, "ms", 12)
+
+    readings = [read_program(_live_sample(size)) for size in (20_000, 60_000)]
+    small, large = _side_by_side([partial(_seconds, partial(minify, it)) for it in readings], 5)
+    yield Figure("minifying 60 KB, against 20", 1000 * large, 1000 * small, "ms", 3.6)
 
 
 def _further_test(file: str) -> float:

@@ -25,8 +25,9 @@ def packed(*lines, line_length=80, **options):
         ("LET TOTAL=(1+2)*4", "A=12"),
         ("X=(X*Y)+(X)-(X-Y)", "A=A*B+A-(A-B)"),
         ("X=1/3", "A=1/3"),
+        ("X=0.5 AND 2", "A=.5AND2"),
         ("X=1/0", "A=1/0"),
-        ("X=7^10", "A=7^10"),
+        ("X=2^3", "A=2^3"),
         ("X=(-X)^2+(NOT X)", "A=(-A)^2+(NOTA)"),
         ("X=0.5+X*1000", "A=.5+A*1E3"),
         ('PRINT "A";CHR$(66);:PRINT "C"', '?"ABC'),
@@ -129,6 +130,14 @@ def test_turbo_blocks_keep_their_ends_and_procs_their_own_lines():
 def test_turbo_counts_if_then_with_a_number_as_a_block_so_one_in_a_block_stays():
     lines = ("10 IF X", "20 IF X>1 THEN 10", "30 ENDIF")
     assert packed(*lines) == ["0IFA:IFA>1THEN0", "1END."]
+
+
+def test_no_line_is_filled_to_its_last_byte_where_turbo_would_jump_to_line_0():
+    sizes = set()
+    for length in range(236, 246):
+        lines = (f'10 ? "{"X" * length}"', "20 IF X", "30 ENDIF")
+        sizes.add(minified(*lines, dialect="turbo").program.lines[0].size)
+    assert max(sizes) == 254
 
 
 def test_a_program_with_no_code():

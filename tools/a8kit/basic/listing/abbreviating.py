@@ -38,11 +38,13 @@ class Abbreviator:
         statement = statement._replace(body=statement.body[:-1] + colon)
         found = list(operands(statement, self.dialect))
         pieces = [self._token(token, names) for token in found]
-        tight = "".join(
-            piece + " " * (token.variable is not None and _run_together(piece, following))
-            for token, piece, following in zip(found, pieces, [*pieces[1:], ""], strict=True)
-        )
-        for text in (keyword + tight, f"{keyword or 'LET'} {tight}"):
+        for index, (token, following) in enumerate(zip(found, pieces[1:], strict=False)):
+            if token.variable is not None and _run_together(pieces[index], following):
+                pieces[index] += " "
+        tight = "".join(pieces)
+        # Altirra BASIC reads -5 as one constant, unless a blank parts the two.
+        parted = "".join(piece + " " * (piece in ("-", "+")) for piece in pieces)
+        for text in (keyword + tight, keyword + parted, f"{keyword or 'LET'} {parted}"):
             if self._is_read_as(text, statement, names):
                 return text
         return None

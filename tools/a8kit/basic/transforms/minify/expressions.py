@@ -1,13 +1,12 @@
 """Folds constants and drops brackets, where every interpreter is sure to get the same value."""
 
-from a8kit.basic.analysis.constants import evaluate, literal
+from a8kit.basic.analysis.constants import literal
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
 from a8kit.basic.transforms.minify import nodes
 from a8kit.basic.transforms.minify.measures import Measure
 from a8kit.basic.transforms.minify.nodes import Draft
 
-_LARGEST_POWER = 65536  # Powers go through logarithms, and larger ones may be rounded wrongly.
 _UNTYPABLE = (ord('"'), 0x9B)
 _FOLDED_FUNCTIONS = ("INT", "TRUNC", "ABS", "SGN", "FRAC", "LEN", "ASC")
 
@@ -90,8 +89,8 @@ class _Simplifier:
         operands = tree.children(node)
         if not all(map(_is_constant, operands)):
             return node
-        value = evaluate(node, {})
-        if value is None or (isinstance(node, tree.Binary) and not _is_sure(node, value)):
+        value = nodes.fixed_value(node)
+        if value is None:
             return node
         result: Expression = nodes.number(abs(value), node.span)
         if value < 0:
@@ -137,13 +136,6 @@ def _is_constant(node: Expression) -> bool:
     if type(node) is tree.Prefix:
         return node.operator == "-@sign" and type(node.operand) is tree.Number
     return type(node) is tree.Number or type(node) is tree.String
-
-
-def _is_sure(node: tree.Binary, value: float) -> bool:
-    if node.operator not in ("^", "DIV", "MOD"):
-        return True
-    are_positive = all(type(each) is tree.Number and each.value > 0 for each in tree.children(node))
-    return are_positive and value <= _LARGEST_POWER
 
 
 def _takes_any_string(parent: Expression | None) -> bool:

@@ -123,7 +123,7 @@ class _Packer:
         """Add them to the line, if there is room."""
         size = self.size + sum(map(self.measure.bytes_of, run))
         characters = self.characters + sum(map(self.measure.characters, run))
-        if not self.measure.fits(self.number, size, characters, run[-1]):
+        if not self.measure.fits(self.number, size, characters, run[-1], not self.statements):
             return False
         self.statements += run
         self.size, self.characters = size, characters

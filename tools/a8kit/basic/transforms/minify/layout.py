@@ -176,7 +176,7 @@ class _Arranger:
         """It fills the lines that held only remarks, then the front of the first that didn't."""
         lines = list(draft.lines)
         for index, line in enumerate(lines):
-            room = tokens.MAX_LINE_BYTES - LINE_HEADER
+            room = tokens.MAX_LINE_BYTES - 1 - LINE_HEADER
             room -= sum(map(self.measure.bytes_of, line.statements))
             taken = []
             while setup and (room := room - self.measure.bytes_of(setup[0])) >= 0:

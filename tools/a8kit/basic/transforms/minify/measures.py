@@ -41,9 +41,14 @@ class Measure:
         """With the colon after it."""
         return 0
 
-    def fits(self, number: int, size: int, characters: int, last: Statement) -> bool:
+    def fits(
+        self, number: int, size: int, characters: int, last: Statement, is_alone: bool = False
+    ) -> bool:
         """Whether a line has room for statements of this total size, which end with `last`."""
-        return LINE_HEADER + size <= tokens.MAX_LINE_BYTES
+        # At the end of a full line, Turbo's IF counts past 255 to 0 and then jumps to line 0.
+        # Other statements count in the same way, so a line is filled only by what can't be split.
+        may_fill = is_alone and last.row.action != "if"
+        return LINE_HEADER + size <= tokens.MAX_LINE_BYTES - (not may_fill)
 
     def total(self, lines: Iterable[Line], names: Iterable[str]) -> int:
         """The size of the whole file."""
@@ -97,7 +102,7 @@ class ListingMeasure(Measure):
         self._texts: dict[tuple[int, tuple[Part, ...]], str] = {}
 
     def expression(self, node: Expression) -> int:
-        return len(self.text(nodes.make(self.dialect, "?", node)))
+        return len(self.text(nodes.make(self.dialect, "?", node, span=node.span)))
 
     def text(self, statement: Statement) -> str:
         """With the colon after it, unless it ends in THEN."""
@@ -118,7 +123,9 @@ class ListingMeasure(Measure):
     def characters(self, statement: Statement) -> int:
         return len(self.text(statement))
 
-    def fits(self, number: int, size: int, characters: int, last: Statement) -> bool:
+    def fits(
+        self, number: int, size: int, characters: int, last: Statement, is_alone: bool = False
+    ) -> bool:
         text = self.text(last)
         length = characters - len(text) + len(self._abbreviator.line(number, [text]))
-        return length <= self.line_length and super().fits(number, size, characters, last)
+        return length <= self.line_length and super().fits(number, size, characters, last, is_alone)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeGuard
 
 from a8kit.basic import numbers
+from a8kit.basic.analysis.constants import evaluate
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Line, Part, Span, Statement
@@ -77,6 +78,23 @@ def number(value: float, span: Span = NOWHERE) -> tree.Number:
 
 def negated(node: tree.Number) -> tree.Number:
     return tree.Number(node.span, bytes([node.bcd[0] ^ SIGN_BIT]) + node.bcd[1:])
+
+
+def fixed_value(node: Expression) -> float | None:
+    """Its value, if every interpreter gives the same."""
+    value = evaluate(node, {})
+    is_plain = value is None or type(node) is tree.Number
+    return value if is_plain or all(map(_is_agreed_on, tree.walk(node))) else None
+
+
+def _is_agreed_on(node: Part) -> bool:
+    """In Altirra BASIC, 2^3 is 7.99999999. In Turbo-BASIC XL, 0.5 AND 2 is 0."""
+    if type(node) is not tree.Binary:
+        return True
+    if node.operator in ("AND", "DIV", "MOD"):
+        operands = (evaluate(each, {}) for each in (node.left, node.right))
+        return all(isinstance(each, int) and each >= 0 for each in operands)
+    return node.operator != "^"
 
 
 def mark(name: str) -> tree.Punctuation:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from enum import Flag, auto
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.constants import evaluate, rounded
+from a8kit.basic.analysis.constants import rounded
 from a8kit.basic.analysis.symbols import diagnostic
 from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement, Tree
-from a8kit.basic.transforms.minify.nodes import guards_line, with_parents
+from a8kit.basic.transforms.minify.nodes import fixed_value, guards_line, with_parents
 from a8kit.basic.transforms.minify.values import PossibleValues
 
 
@@ -149,7 +149,7 @@ class Survey:
                     self._follow_target(statement, target)
 
     def _follow_target(self, statement: Statement, target: Expression) -> None:
-        fixed = evaluate(target, {})
+        fixed = fixed_value(target)
         if statement.action == "restore":
             if fixed is None:
                 self._note(target, "this RESTORE computes its line", Keep.DATA)
@@ -184,7 +184,7 @@ class Survey:
         if call.function in ("PEEK", "DPEEK"):
             self._inspect_address(call.arguments[0], 1 + (call.function == "DPEEK"))
         elif call.function == "ERL" or (
-            call.function == "ERR" and call.arguments and evaluate(call.arguments[0], {}) != 0
+            call.function == "ERR" and call.arguments and fixed_value(call.arguments[0]) != 0
         ):
             self._note(call, f"{call.function} gives the line of the last error", Keep.LINES)
 

@@ -8,11 +8,10 @@ import operator
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from a8kit.basic.analysis.constants import evaluate
 from a8kit.basic.analysis.symbols import plain_name
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
-from a8kit.basic.transforms.minify.nodes import is_true_or_false
+from a8kit.basic.transforms.minify.nodes import fixed_value, is_true_or_false
 
 Values = frozenset[int] | None
 """None if they aren't known."""
@@ -43,7 +42,7 @@ class PossibleValues:
         node = tree.ungrouped(node)
         if isinstance(node, tree.Variable):
             return None if node.subscripts else self._of_variable(node.name)
-        if (value := evaluate(node, {})) is not None:
+        if (value := fixed_value(node)) is not None:
             return frozenset([value]) if isinstance(value, int) else None
         if is_true_or_false(node):
             return frozenset((0, 1))

@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from a8kit import basic
+from a8kit.cli import main
+
+SOURCE = '10 REM GREETING\n20 FOR COUNT=1 TO 3\n30 PRINT "HELLO"\n40 NEXT COUNT\n'
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("p.lst").write_text(SOURCE)
+
+
+def a8kit(command, status=0):
+    result = CliRunner().invoke(main, command.split(), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def test_the_report_adds_up_to_the_file():
+    report = json.loads(a8kit("minify p.lst -o P.BAS --json").stdout)
+    assert report["before"] == len(basic.tokenize(SOURCE).to_bytes())
+    assert report["after"] == Path("P.BAS").stat().st_size
+    assert sum(report["saved"].values()) == report["before"] - report["after"]
+
+
+def test_a_listing_on_standard_output_has_its_report_apart():
+    result = a8kit("minify p.lst --line-length 80 -o -")
+    assert result.stdout_bytes == b'0F.A=1TO3:?"HELLO":N.A\x9b'
+    assert "1 line, the longest of 22 characters" in result.stderr
+
+
+def test_the_source_is_never_replaced():
+    a8kit("minify p.lst -o p.lst", 1)
+    assert Path("p.lst").read_text() == SOURCE
+
+
+def test_what_is_left_alone_is_told():
+    Path("p.lst").write_text("10 REM\n20 LIST\n")
+    assert "p.lst:2:4: warning: LIST shows" in a8kit("minify p.lst -o P.BAS").stderr
+
+
+def test_check_passes_a_program_that_is_the_same():
+    assert "No difference" in a8kit("minify p.lst -o P.BAS --check").stdout
+
+
+def test_check_writes_nothing_if_there_is_a_difference():
+    Path("p.lst").write_text("10 REM THIS TAKES MEMORY\n20 PRINT FRE(0)\n")
+    assert "The programs differ" in a8kit("minify p.lst -o P.BAS --check", 1).stderr
+    assert not Path("P.BAS").exists()
+
+
+def test_contest_limits_count_the_characters_as_typed():
+    Path("p.lst").write_text('1?"⟦AB⟧":G.1\n2?2\n', encoding="utf-8")
+    a8kit("check p.lst --max-lines 2 --max-length 10")
+    assert "has 10 characters" in a8kit("check p.lst --max-length 9", 1).stdout
+    assert "p.lst:2:1: the program has 2 lines" in a8kit("check p.lst --max-lines 1", 1).stdout
