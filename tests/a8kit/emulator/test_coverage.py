@@ -153,3 +153,13 @@ def test_a_line_that_enter_has_replaced_does_not_count(traced, coverage, listing
     traced.run(listing('10 ENTER "D:P"', "20 B=1", "30 A=1"), files=[f"P={patch}"])
     traced.wait_for_prompt()
     assert (traced.vars["A"], hits(coverage)["test.lst"]) == (2, {10: 1})
+
+
+def test_reset_does_not_erase_the_counts(traced, coverage, listing):
+    traced.run(listing("10 A=1", "20 INPUT B"))
+    for runs in (1, 2):
+        traced.wait_for_input()
+        traced.press("RESET")
+        traced.wait_for_prompt()
+        assert hits(coverage) == {"test.lst": {10: runs, 20: runs}}
+        traced.enter("RUN")

@@ -96,3 +96,10 @@ def test_a_disk_that_does_not_boot_is_called_that_though_it_then_jams(atari, tmp
     atari.run(tmp_path / "bad.atr", machine=machine, os_rom=None)
     with pytest.raises(RunError, match="the disk does not boot"):
         atari.expect("ANYTHING")
+
+
+@pytest.mark.parametrize("line", ['GRAPHICS 18:PRINT #6;"SCORE 5"', 'PRINT "SCORE 5":POKE 559,0'])
+def test_an_error_shows_the_screen_that_the_program_had(atari, start, line):
+    start(f"10 {line}", "20 PRINT 1/0")
+    with pytest.raises(BasicError, match=r"│ *SCORE 5"):
+        atari.wait_for_prompt()

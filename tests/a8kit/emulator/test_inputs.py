@@ -245,7 +245,7 @@ def test_a_program_that_leaves_its_wait_for_good_still_reads_what_was_pressed(at
 
 
 def test_a_snapshot_keeps_a_press_that_is_still_being_read(atari, start):
-    start("10 IF STICK(0)=15 THEN 10", "20 FOR W=1 TO 2000:NEXT W:S=STICK(0):GOTO 10")
+    start("10 IF STICK(0)=15 THEN 10", "20 FOR W=1 TO 700:NEXT W:S=STICK(0):GOTO 10")
     atari.stick("left")
     midway = atari.snapshot()
     assert atari.vars["S"] == 0
@@ -287,3 +287,51 @@ def test_a_game_that_steers_by_the_last_key_gets_the_next_before_it_is_over(atar
     for key, code in (("A", 63), ("D", 58), ("A", 63)):
         atari.press(key)
         assert (atari.vars["LAST"], atari.vars["T"] < 20) == (code, True)
+
+
+def test_a_press_is_not_seen_again_seconds_later(atari, start):
+    start("10 IF STRIG(0) THEN 10", "20 FOR W=1 TO 4000:NEXT W:LATE=1-STRIG(0):DONE=1:GOTO 10")
+    atari.fire()
+    atari.wait_for_input()
+    assert (atari.vars["DONE"], atari.vars["LATE"]) == (1, 0)
+
+
+@pytest.mark.parametrize("turns", [30, 400, 3000])
+def test_text_waits_for_the_input_behind_an_intro_that_looks_at_the_keys(atari, start, turns):
+    start(f"10 DIM A$(9):FOR I=1 TO {turns}:IF PEEK(764)<>28 THEN NEXT I", "20 INPUT A$")
+    atari.enter("BOB")
+    assert atari.vars["A$"] == "BOB"
+
+
+def test_a_test_outside_a_blinking_loop_sees_each_press_too(atari, start):
+    start(
+        "10 IF PEEK(53279)=5 THEN OUTER=OUTER+1",
+        "20 FOR I=1 TO 20:IF PEEK(53279)=5 THEN INNER=INNER+1",
+        "30 NEXT I:GOTO 10",
+    )
+    for _ in range(5):
+        atari.press("SELECT")
+    assert (atari.vars["OUTER"], atari.vars["INNER"]) == (5, 5)
+
+
+def test_a_line_that_is_a_wait_only_in_later_rounds(atari, start):
+    start(
+        "10 IF STRIG(0) THEN 10",
+        "20 L=L+1:T=0:S=0",
+        "30 S=S+1-STRIG(0):T=T+1:IF T<(L-1)*500 THEN 30",
+        "50 GOTO 10",
+    )
+    for seen in (1, 0):
+        atari.fire()
+        assert atari.vars["S"] == seen
+
+
+def test_a_gosub_that_a_press_abandons_does_not_hide_it_from_the_next_test(atari, start):
+    start(
+        "10 IF STICK(0)=14 THEN GOSUB 100",
+        "20 M=M+(STICK(0)<15):GOTO 10",
+        "100 N=N+1:GOTO 20",
+    )
+    for _ in range(12):
+        atari.stick("up")
+    assert (atari.vars["N"], atari.vars["M"]) == (12, 12)

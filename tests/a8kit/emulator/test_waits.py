@@ -248,3 +248,65 @@ def test_a_page_that_was_on_display_at_an_earlier_input_is_not_new(atari, start)
     atari.type("C")
     with pytest.raises(RunError, match="did so before the last input too"):
         atari.expect("HI")
+
+
+@pytest.mark.parametrize(
+    "pattern", [r"3 LIVES\n", r"3 LIVES\s", r"YOU HAVE[^.]*", r"LIVES.*", r"\bHAVE\b"]
+)
+def test_old_text_does_not_match_a_pattern_because_other_text_has_come(atari, start, pattern):
+    start(
+        '10 OPEN #1,4,0,"K:":PRINT "YOU HAVE 3 LIVES":GET #1,K',
+        '20 PRINT "HAVEN":IF K=89 THEN POSITION 30,0:PRINT "X"',
+        "30 GET #1,K",
+    )
+    atari.type("Y" if "." in pattern else "N")
+    with pytest.raises(RunError):
+        atari.expect(re.compile(pattern))
+
+
+@pytest.mark.parametrize(("old", "new"), [("1", "12"), ("10", "1 "), ("7", "8")])
+def test_a_number_that_is_changed_in_its_place_is_new(atari, start, old, new):
+    start(f'10 PRINT "FUEL {old}":INPUT A:POSITION 7,0:PRINT "{new}";:POSITION 2,9:INPUT A')
+    atari.enter("0")
+    assert atari.expect(re.compile(r"FUEL (\d+)"))[1] == new.strip()
+
+
+def test_text_behind_the_text_window_does_not_count(atari, start):
+    start('10 GRAPHICS 2:FOR I=1 TO 10:PRINT #6;I*111:NEXT I:PRINT #6;"HIDDEN";:INPUT A')
+    atari.expect("1110")
+    with pytest.raises(RunError):
+        atari.expect("HIDDEN")
+
+
+def test_the_echo_of_a_key_that_was_held_or_typed_ahead_does_not_count(atari, start):
+    start("10 DIM A$(9)", "20 IF PEEK(764)=255 THEN 20", "30 INPUT A$")
+    atari.type("Y")
+    with pytest.raises(RunError):
+        atari.expect("Y")
+    with atari.hold("Z"):
+        atari.wait(5)
+    with pytest.raises(RunError):
+        atari.expect("Z")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'POKE 559,0:PRINT "LEVEL 2":POKE 559,34:FOR I=1 TO 30:PRINT I:NEXT I',
+        'POKE 559,0:PRINT "LEVEL 2":POKE 559,34:FOR I=1 TO 400:NEXT I:GRAPHICS 0',
+        'GRAPHICS 23:PRINT "LEVEL 2":GRAPHICS 23',
+    ],
+)
+def test_text_that_was_on_display_only_for_a_while(atari, start, line):
+    start(f"10 {line}", "20 IF STRIG(0) THEN 20")
+    atari.wait_for_input()
+    atari.expect("LEVEL 2")
+
+
+def test_text_that_is_poked_in_answer_to_an_earlier_key_of_the_same_input(atari, start):
+    start(
+        '10 OPEN #1,4,0,"K:":GET #1,K:S=PEEK(88)+256*PEEK(89):POKE S+9,47:POKE S+10,43',
+        "20 GET #1,K:GOTO 20",
+    )
+    atari.enter("A")
+    atari.expect("OK")

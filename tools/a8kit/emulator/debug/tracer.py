@@ -59,7 +59,7 @@ class Tracer:
         self._credit(self._machine.probe.trace_table())
 
     def restart(self) -> None:
-        """Go on in a machine that has just been given a snapshot's memory."""
+        """Go on in a machine whose table has been replaced, as by a snapshot's."""
         self._machine.probe.restart_trace()
         self._identify_program()
         self._credited = self._count([])
@@ -74,6 +74,9 @@ class Tracer:
                 self._timer.start_new_table()
             if event.before_new_program:
                 self._identify_program()
+        elif isinstance(event, events.ResetPressed):
+            self.flush()
+            self.restart()
         elif self._timer and isinstance(event, events.FrameEnded):
             # A time stamp has one byte for the frame, so it must be read soon.
             self.flush()

@@ -22,7 +22,7 @@ from a8kit.emulator.input.keyboard import (
     Keystroke,
     key_named,
 )
-from a8kit.emulator.input.press import Press, UnfinishedPress
+from a8kit.emulator.input.press import LONGEST_HOLD, Press, UnfinishedPress
 from a8kit.emulator.input.readiness import Readiness
 from a8kit.emulator.input.scout import PRESS_FRAMES, Scout
 from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
@@ -31,7 +31,6 @@ from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
 from a8kit.errors import A8Error
 
-_ICHIDZ, _HATABS = 0x20, 0x31A
 _PADDLE_AT_LEFT = 228
 
 
@@ -52,12 +51,13 @@ class Inputs:
     def type(self, keys: Sequence[Keystroke], description: str, timeout: int) -> None:
         for index, key in enumerate(keys):
             button = buttons.key(key)
-            loop = self._readiness.wait_for(button, timeout)
+            loop = self._readiness.wait_for(button, timeout, is_mid_text=index > 0)
             if index == 0:
                 self._begin(description)
             else:
                 self._end_press()
-                self._waits.news.take_screen_as_old()
+                self._waits.news.note_rows_shown()
+            self._waits.news.may_be_echoed = key.code != NAMED_KEYS["RETURN"]
             if loop:
                 self._strike(key, loop)
             else:
@@ -119,6 +119,7 @@ class Inputs:
                 button.down(self._controls)
                 release.callback(button.up, self._controls)
             self._machine.forget_polls()
+            self._waits.news.may_be_echoed = any(button.key for button in held)
             yield
 
     def unfinished_press(self) -> UnfinishedPress | None:
@@ -166,6 +167,7 @@ class Inputs:
             start = machine.frame
             while not (press.is_over or machine.has_ended):
                 turn = min(loop.frames, LONGEST_RUN) if press.is_seen_by_whole_loop else loop.frames
+                turn = LONGEST_HOLD if press.awaits_outer_loop else turn
                 left = press.last_seen + turn + PRESS_FRAMES - machine.frame
                 if left <= 0:
                     break
@@ -186,9 +188,8 @@ class Inputs:
         addresses = {site.address for site in loop.sites}
         if not addresses & {KBCODE, SKSTAT} and (reason := controls.why_keys_are_ignored()):
             raise self._waits.reports.failure(f"the program can't see a key: {reason}")
-        is_echoed = (
-            loop.is_key_wait and key.code != NAMED_KEYS["RETURN"] and self._is_editor_reading()
-        )
+        news = self._waits.news
+        is_echoed = loop.is_key_wait and news.may_be_echoed and news.is_editor_reading
         controls.strike(key)
         if machine.site and machine.site.address == SKSTAT:
             # The chip itself is left alone: held through a slow loop, the key would repeat.
@@ -200,12 +201,7 @@ class Inputs:
         if machine.memory[CH] != key.code:
             machine.probe.translate_key(key.code, None)
         if is_echoed:
-            self._waits.news.take_screen_as_old()
-
-    def _is_editor_reading(self) -> bool:
-        """Whether the key goes to E:, whose echo is the test's text and not the program's."""
-        memory = self._machine.memory
-        return memory[_HATABS + memory[_ICHIDZ]] == ord("E")
+            news.take_screen_as_old()
 
     def _press_for_a_set_time(self, button: Button) -> None:
         self._waits.reports.note_timed()

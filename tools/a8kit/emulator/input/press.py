@@ -19,8 +19,10 @@ from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.polls import Loop, Site
 from a8kit.emulator.probe.events import Control, Event, KeyAwaited, Polled, PromptReached
 
-_SAME_MOMENT = 30
-"""Frames for which a finger may be taken to be still on the control."""
+_SAME_MOMENT, LONGEST_HOLD = 30, 120
+"""Frames for which a finger may be taken to be still on the control: if the program then goes its
+own way, and if it goes back to the loop that was waiting.
+"""
 
 
 class UnfinishedPress(NamedTuple):
@@ -30,6 +32,8 @@ class UnfinishedPress(NamedTuple):
     """What each address reads as during the press."""
     loop: frozenset[Site]
     grows_stack: bool
+    turn: int
+    """The frames that the loop takes."""
     seen: frozenset[Site] = frozenset()
     frames_since_seen: int = 0
 
@@ -40,7 +44,11 @@ class Press:
         self.last_seen = machine.frame - state.frames_since_seen
         self._machine = machine
         self._scout = scout
-        self._values, self._loop, self._grows_stack = state[:3]
+        self._values, self._loop, self._grows_stack, self._turn = state[:4]
+        self._leads_back: set[Site] = set()
+        self.awaits_outer_loop = False
+        """The loop has seen the press, but one around it is still to read the control."""
+        self._has_asked_for_outer_loop = False
         self._seen = set(state.seen)
         self._let_go: Callable[[], None] | None = None
         machine.also_watch = Control.KEY_WAIT
@@ -61,7 +69,8 @@ class Press:
         """
         sites = [site for site in loop.sites if site.address in values]
         names = (site.without_callers if loop.grows_stack else site for site in sites)
-        press = cls(machine, scout, UnfinishedPress(values, frozenset(names), loop.grows_stack))
+        state = UnfinishedPress(values, frozenset(names), loop.grows_stack, loop.frames)
+        press = cls(machine, scout, state)
         press._let_go = let_go
         press._on_poll(loop.sites[0])
         return press
@@ -72,7 +81,7 @@ class Press:
 
     def unfinished(self) -> UnfinishedPress:
         seen, age = frozenset(self._seen), self._machine.frame - self.last_seen
-        return UnfinishedPress(self._values, self._loop, self._grows_stack, seen, age)
+        return UnfinishedPress(self._values, self._loop, self._grows_stack, self._turn, seen, age)
 
     def let_go(self) -> None:
         if self._let_go:
@@ -87,16 +96,26 @@ class Press:
     def on_event(self, event: Event) -> None:
         if isinstance(event, Polled) and self._machine.site:
             self._on_poll(self._machine.site)
-        elif isinstance(event, KeyAwaited | PromptReached):
+        elif isinstance(event, KeyAwaited | PromptReached) or self._is_stale:
             self.end()
+
+    @property
+    def _is_stale(self) -> bool:
+        rest_of_turn = 0 if self.is_seen_by_whole_loop else self._turn
+        return self._machine.frame - self.last_seen > rest_of_turn + LONGEST_HOLD
 
     def _on_poll(self, site: Site) -> None:
         if site.address not in self._values:
             return
         name = self._name(site)
-        if name in self._seen or not (name in self._loop or self._is_decoding(site)):
+        if name in self._seen and not self._is_stale and self._outer_loop_follows(site):
+            self._machine.forget_polls()
+            return
+        is_due = name not in self._seen and not self._is_stale
+        if not (is_due and (name in self._loop or self._is_decoding(site))):
             self.end()
             return
+        self.awaits_outer_loop = False
         self._seen.add(name)
         self.last_seen = self._machine.frame
         if not self._let_go:
@@ -104,13 +123,40 @@ class Press:
         # It will take a poll that sees the control at rest to show that the program waits again.
         self._machine.forget_polls()
 
+    def _outer_loop_follows(self, site: Site) -> bool:
+        """A menu may test one key in a FOR that makes it blink, and another after the NEXT."""
+        if site.is_in_a_loop and not self._has_asked_for_outer_loop and self._seen <= self._loop:
+            self._has_asked_for_outer_loop = True
+            self.let_go()
+            self.awaits_outer_loop = self._scout.has_outer_loop(self._loop, LONGEST_HOLD)
+        return self.awaits_outer_loop
+
     def _is_decoding(self, site: Site) -> bool:
         """Whether this new site reads the same press, and doesn't wait for the next."""
         self.let_go()
-        sequel = self._scout.what_follows(site, self._loop, self._name)
-        is_same_moment = self._machine.frame - self.last_seen <= _SAME_MOMENT
-        return sequel is Sequel.SAME_LOOP or (sequel is Sequel.ELSEWHERE and is_same_moment)
+        since_seen = self._machine.frame - self.last_seen
+        if since_seen > LONGEST_HOLD:
+            return False
+        if site in self._leads_back:
+            return True
+        sequel, passed = self._scout.what_follows(site, self._loop, self._name)
+        if sequel is Sequel.SAME_LOOP:
+            self._leads_back.update(it for it in passed if passed.count(it) == 1)
+        return sequel is Sequel.SAME_LOOP or (
+            sequel is Sequel.ELSEWHERE and since_seen <= _SAME_MOMENT
+        )
 
     def _name(self, site: Site) -> Site:
-        """In a loop that leaves something on the stack at each turn, callers tell nothing."""
-        return site.without_callers if self._grows_stack else site
+        """What the loop knows this site as. A GOSUB that is left with GOTO stays on the stack, so
+        the loop's own sites can come round with further callers.
+        """
+        if self._grows_stack:
+            return site.without_callers
+        if site in self._loop:
+            return site
+        alike = [it for it in self._loop if it.without_callers == site.without_callers]
+        return (
+            alike[0]
+            if len(alike) == 1 < len(self._loop) and site.is_deeper_than(alike[0])
+            else site
+        )

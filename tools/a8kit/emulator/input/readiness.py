@@ -24,7 +24,7 @@ class Readiness:
         self._read_by_machine_code: set[str] = set()
         """The devices whose last press was timed."""
 
-    def wait_for(self, button: Button, timeout: int) -> Loop | None:
+    def wait_for(self, button: Button, timeout: int, *, is_mid_text: bool = False) -> Loop | None:
         """Return the loop, with the machine just before its first read of the button. Or return
         None, at a moment when machine code reads the button.
         """
@@ -35,6 +35,8 @@ class Readiness:
         idle_turns = 0
         for left in waits.countdown(timeout):
             if loop := self._loop_ready_for(button):
+                if self._let_last_key_be_taken(button, loop, left, is_mid_text):
+                    continue
                 self._read_by_machine_code.discard(button.device)
                 return loop
             if machine.is_blocked and not machine.has_own_interrupts:
@@ -54,8 +56,6 @@ class Readiness:
                 waits.run(min(left, idle_turns // 10), watch & Control.KEY_WAIT)
             else:
                 waits.run(min(left, next_look - machine.frame, LONGEST_RUN), watch)
-        if loop := self._loop_ready_for(button):
-            return loop
         raise waits.reports.failure(
             f"expected the program to read {button.device}, but {waits.reports.state()}"
         )
@@ -68,11 +68,26 @@ class Readiness:
         # A key stays in CH until it is taken, but SKSTAT shows it only while it is down.
         sites = [site for site in sites if site.address == controls.SKSTAT] or sites
         # Starting at the top of the loop, its tests see the press in the order of their text.
-        if not sites or loop.sites[0] != min(sites):
-            return None
-        reads_ch = any(site.address == controls.CH for site in sites)
-        is_key_pending = reads_ch and self._machine.memory[controls.CH] != controls.NO_KEY
-        return None if is_key_pending and self._scout.takes_key_later(loop) else loop
+        return loop if sites and loop.sites[0] == min(sites) else None
+
+    def _let_last_key_be_taken(
+        self, button: Button, loop: Loop, most: int, is_mid_text: bool
+    ) -> bool:
+        """The OS keeps one key. Tell whether the machine had to run on, not to overwrite it."""
+        machine = self._machine
+        code = machine.memory[controls.CH]
+        if code == controls.NO_KEY or all(
+            it.address != controls.CH for it in button.sites_in(loop)
+        ):
+            return False
+        frames = self._scout.frames_until_key_is_taken(loop, is_mid_text=is_mid_text)
+        if frames is None:
+            return False
+        for _ in self._waits.countdown(min(most, frames + 1)):
+            self._waits.run(1, Control.KEY_WAIT)
+            if machine.memory[controls.CH] != code:
+                break
+        return True
 
     def _frames_until_next_look(self, button: Button, was_polled: bool) -> int | None:
         """None if it is machine code, and only that, which reads the button now."""

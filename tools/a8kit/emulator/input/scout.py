@@ -36,8 +36,8 @@ class Scout:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._ahead: Machine | None = None
-        self._lead_back: set[tuple[Site, frozenset[Site]]] = set()
-        self._leaves_keys: set[Site] = set()
+        self._stand_alone: set[frozenset[Site]] = set()
+        self._leaves_keys: set[tuple[Site, bool]] = set()
 
     def close(self) -> None:
         if self._ahead:
@@ -46,46 +46,66 @@ class Scout:
 
     def what_follows(
         self, site: Site, loop: frozenset[Site], name: Callable[[Site], Site]
-    ) -> Sequel:
-        """The machine is about to poll from `site`. `name` gives sites as `loop` has them."""
-        if (site, loop) in self._lead_back:
-            return Sequel.SAME_LOOP
-        watch = site.control | Control.KEY_WAIT
-        passed = [site]
-        for later in self._polls(self._machine.capture(), watch):
-            if name(later) in loop:
-                self._lead_back.update((it, loop) for it in passed if passed.count(it) == 1)
-                return Sequel.SAME_LOOP
-            if name(later) == name(site):
-                return Sequel.NEW_WAIT
-            if len(passed) == _MOST_POLLS:
-                break
-            passed.append(later)
-        return Sequel.ELSEWHERE
+    ) -> tuple[Sequel, list[Site]]:
+        """The machine is about to poll from `site`. `name` gives sites as `loop` has them.
 
-    def takes_key_later(self, loop: Loop) -> bool:
-        """Whether the key in CH, which this loop has seen, is soon to be read from outside it.
+        The sites that are passed on the way are returned too.
+        """
+        passed = [site]
+        for later in islice(self._polls(site.control, _FARTHEST), _MOST_POLLS):
+            if name(later) in loop:
+                return Sequel.SAME_LOOP, passed
+            if name(later) == name(site):
+                return Sequel.NEW_WAIT, passed
+            passed.append(later)
+        return Sequel.ELSEWHERE, passed
+
+    def has_outer_loop(self, loop: frozenset[Site], within: int) -> bool:
+        """Whether, with the control at rest, the program soon leaves this loop, reads the control
+        elsewhere without waiting there, and comes back.
+        """
+        if loop in self._stand_alone:
+            return False
+        outside: list[Site] = []
+        for site in self._polls(min(loop).control, within):
+            if site in outside:
+                break
+            if site not in loop:
+                outside.append(site)
+            elif outside:
+                return True
+        self._stand_alone.add(loop)
+        return False
+
+    def frames_until_key_is_taken(self, loop: Loop, *, is_mid_text: bool) -> int | None:
+        """How soon the key in CH, which this loop has seen, is read from outside it, if it is.
 
         Some programs only note that there is a key, and fetch it later. Others steer by the key
-        that was pressed last, and leave it where it is.
+        that was pressed last, and leave it where it is. Text is worth a longer wait than steering.
         """
-        if loop.sites[0] not in self._leaves_keys:
-            ahead = self._start(self._machine.capture())
-            code = ahead.memory[controls.CH]
+        question = (loop.sites[0], is_mid_text)
+        if question in self._leaves_keys:
+            return None
+        now, within = self._machine.capture(), _FARTHEST if is_mid_text else _SOON + loop.frames
+        # Stopping at every poll is slow, so that is done only if GET didn't take the key.
+        for watch in (Control.NONE, Control.KEY):
+            ahead = self._start(now)
+            start, code = ahead.frame, ahead.memory[controls.CH]
             ahead.probe.translate_key(code, code)
-            ahead.also_watch = Control.KEY
-            steps = self._steps(ahead, _SOON + loop.frames, Control.KEY_WAIT, PRESS_FRAMES)
-            for _ in islice(steps, _MOST_POLLS):
-                if ahead.memory[controls.CH] != code:
-                    return not ahead.probe.has_key_to_translate
-                if (
-                    ahead.site
-                    and ahead.site.address == controls.CH
-                    and ahead.site not in loop.sites
-                ):
-                    return True
-            self._leaves_keys.add(loop.sites[0])
-        return False
+            ahead.also_watch = watch
+            for _ in self._steps(ahead, within, Control.KEY_WAIT, PRESS_FRAMES):
+                site, is_there = ahead.site, ahead.memory[controls.CH] == code
+                is_read = (
+                    is_there and site and site.address == controls.CH and site not in loop.sites
+                )
+                if is_read or not ahead.probe.has_key_to_translate:
+                    return ahead.frame - start
+                if not is_there:
+                    break
+            else:
+                break
+        self._leaves_keys.add(question)
+        return None
 
     def frames_until_basic_waits(self, button: Button, *, is_urgent: bool) -> int | None:
         """How long it will be before a BASIC loop, or the OS, waits for this button.
@@ -158,10 +178,10 @@ class Scout:
         registers = ahead.monitor.registers
         return bytes(evidence) + repr((was_key_taken, registers, ahead.frame - start)).encode()
 
-    def _polls(self, start: Snapshot, watch: Control) -> Iterator[Site]:
-        ahead = self._start(start)
-        ahead.also_watch = watch
-        for _ in self._steps(ahead, _FARTHEST, Control.KEY_WAIT):
+    def _polls(self, control: Control, frames: int) -> Iterator[Site]:
+        ahead = self._start(self._machine.capture())
+        ahead.also_watch = control
+        for _ in self._steps(ahead, frames, Control.KEY_WAIT):
             if ahead.site:
                 yield ahead.site
 

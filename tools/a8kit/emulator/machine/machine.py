@@ -26,6 +26,7 @@ LONGEST_RUN = 120
 
 _DOSVEC, _CRITIC, _STMCUR = 0x0A, 0x42, 0x8A
 _FRAMES_TO_LOAD = 3_600
+_FRAMES_BETWEEN_LOOKS = 8
 _DIRECT_MODE = 0x8000
 _OS_ROM = 0xC000
 # Other machines use these for their memory and their cartridge, or not at all.
@@ -62,6 +63,8 @@ class Machine:
         self.observers: list[Callable[[Event], None]] = []
         """Each is given every event, before the machine itself acts on it."""
         self.stop_every = LONGEST_RUN
+        self.looks_often = False
+        """For an observer that is waiting for a change which raises no event."""
         self.also_watch = Control.NONE
         """Polls of these stop the machine for the observers' sake, whatever a run watches."""
         self.site: Site | None = None
@@ -118,6 +121,7 @@ class Machine:
         while clock.frame < deadline and not (self.loop or self._is_paused):
             is_due_to_move = self._stops >= self.monitor.stops_in_a_life
             leg = 1 if is_due_to_move else min(deadline - clock.frame, self.stop_every)
+            leg = min(leg, _FRAMES_BETWEEN_LOOKS) if self.looks_often else leg
             has_frame_ended = isinstance(self._run_to_stop(leg, wake > 0), events.FrameEnded)
             # A state doesn't hold a transfer on the serial bus, which sets CRITIC.
             if is_due_to_move and has_frame_ended and not (self.has_os and self.memory[_CRITIC]):
@@ -209,6 +213,7 @@ class Machine:
     def reset(self) -> None:
         self.forget_polls()
         self.jam = None
+        self._tell(events.ResetPressed())
         self.monitor.reset()
 
     def poke(self, address: int, *values: int) -> None:

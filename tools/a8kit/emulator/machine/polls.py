@@ -23,10 +23,17 @@ class Site(NamedTuple):
     """Line and offset of the GOSUBs and FORs that led here, and last of the read itself."""
     address: int
     control: Control
+    is_in_a_loop: bool = False
+    """Whether a FOR or the like is under way, after which the program may poll elsewhere."""
 
     @property
     def without_callers(self) -> "Site":
-        return self._replace(path=self.path[-1:])
+        return self._replace(path=self.path[-1:], is_in_a_loop=False)
+
+    def is_deeper_than(self, other: "Site") -> bool:
+        """Whether it is the same read, with further calls on the stack."""
+        is_same_read = self.without_callers == other.without_callers
+        return is_same_read and self.path[: len(other.path) - 1] == other.path[:-1]
 
 
 class Loop(NamedTuple):
@@ -55,8 +62,9 @@ class _Visit(NamedTuple):
 def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
     start = memory[_STMCUR] | memory[_STMCUR + 1] << 8
     place = int.from_bytes(memory[start : start + 2], "little"), memory[interpreter.offset_cell]
-    callers = [entry[:2] for entry in islice(read_stack(memory, interpreter), _CALLERS_COMPARED)]
-    return Site((*reversed(callers), place), poll.address, poll.control)
+    stack = list(islice(read_stack(memory, interpreter), _CALLERS_COMPARED))
+    path = (*(entry[:2] for entry in reversed(stack)), place)
+    return Site(path, poll.address, poll.control, any(entry.call is None for entry in stack))
 
 
 class PollHistory:

@@ -8,7 +8,7 @@ from a8kit import atascii
 from a8kit.errors import A8Error
 
 _SDMCTL, _SDLSTL, _CHBAS = 0x22F, 0x230, 0x2F4
-_PICTURE_SCANLINES = 240
+_PICTURE_SCANLINES, _NORMAL_DMA = 240, 0x22
 _LOAD_ADDRESS, _HORIZONTAL_SCROLL, _DISPLAY_LIST_DMA = 0x40, 0x10, 0x20
 
 MODE_HEIGHTS = (0, 0, 8, 10, 8, 16, 8, 16, 8, 4, 4, 2, 1, 2, 1, 1)
@@ -87,6 +87,11 @@ class Display(NamedTuple):
     dma: int
     display_list: int
     font_page: int
+
+    @property
+    def switched_on(self) -> "Display":
+        """As it would be without POKE 559,0."""
+        return self if self.dma & 3 else self._replace(dma=_NORMAL_DMA)
 
     @classmethod
     def from_shadows(cls, memory: bytearray) -> "Display":

@@ -103,6 +103,13 @@ class TraceFilled(NamedTuple):
     """Whether the next statement may belong to another program than those in the table."""
 
 
+# From the driver
+
+
+class ResetPressed(NamedTuple):
+    """The OS is about to clear the chips, and with them the table of statements that ran."""
+
+
 Event = (
     Printed
     | CursorMoved
@@ -120,4 +127,5 @@ Event = (
     | BasicLeft
     | BootFailed
     | TraceFilled
+    | ResetPressed
 )

@@ -1,8 +1,10 @@
 """Tells text that the program has newly shown from text that was there before the last input."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
+from a8kit import atascii
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.screen import (
     FIRST_BITMAP_MODE,
@@ -13,10 +15,11 @@ from a8kit.emulator.machine.screen import (
     line_data,
     read_screen,
 )
-from a8kit.emulator.probe.events import ChannelOpened, DisplayChanged, Event
+from a8kit.emulator.probe.events import ChannelOpened, DisplayChanged, Event, KeyAwaited
 from a8kit.emulator.waiting.transcript import Transcript
 
-_SAVMSC, _SCREEN_BYTES, _NORMAL_DMA = 0x58, 960, 0x22
+_SAVMSC, _SCREEN_BYTES = 0x58, 960
+_ICHIDZ, _OLDADR, _HATABS, _ROW = 0x20, 0x5E, 0x31A, 40
 _LONGEST_USUAL_LIST, _LISTS_REMEMBERED = 80, 256
 
 
@@ -42,7 +45,11 @@ class News:
         self.since = 0
         """The frame of the last input."""
         self._machine = machine
+        self.may_be_echoed = False
+        """Whether the latest key would show if the editor took it."""
         self._past: _Past | None = None
+        self._echo = b""
+        """The editor's row, if it has shown a key since the screen was taken as old."""
         self._shown: set[int] = set()
         """The addresses of the rows that have been on display."""
         self._displays_noted: set[bytes] = set()
@@ -51,6 +58,7 @@ class News:
     def start_input(self) -> None:
         self.since = self._machine.frame
         self.transcript.clear()
+        self.may_be_echoed = False
         self.take_screen_as_old()
 
     def start_afresh(self) -> None:
@@ -58,12 +66,19 @@ class News:
         self.transcript.clear()
         self.transcript.note_display()
         self.since = self._machine.frame
-        self._past = None
+        self._past, self._echo, self.may_be_echoed = None, b"", False
 
     def take_screen_as_old(self) -> None:
         """Only a copy is made now, since most inputs are not followed by a search."""
         self._past = _Past(self._machine.memory.copy(), self._machine.display)
-        self._note_rows_shown()
+        self._echo = b""
+        self.note_rows_shown()
+
+    @property
+    def is_editor_reading(self) -> bool:
+        """At a wait for a key: whether E: wants it, whose echo is not the program's text."""
+        memory = self._machine.memory
+        return memory[_HATABS + memory[_ICHIDZ]] == ord("E")
 
     def find(self, pattern: re.Pattern[str]) -> Sighting | None:
         if match := next(self.transcript.matches(pattern), None):
@@ -74,9 +89,10 @@ class News:
         screen = self._machine.screen
         ends_in_blank = pattern.pattern.endswith(" ")
         matches = list(pattern.finditer("\n".join(screen.rows) if ends_in_blank else screen.text))
-        old_screens = self._old_screens() if matches else []
+        olds = [_matches_on(it, pattern) for it in self._old_screens()] if matches else []
+        shown = Counter(match[0] for match in matches)
         for match in matches:
-            if all(_count(match[0], screen) > _count(match[0], old) for old in old_screens):
+            if all(_is_new(match[0], shown, old) for old in olds):
                 return Sighting(match, was_printed=False)
         return None
 
@@ -95,13 +111,18 @@ class News:
             for mode, _, address, codes in display_lines(self._machine.memory, display)
             if mode < FIRST_BITMAP_MODE and (address in self._shown or address in own_screen)
         )
-        return [read_screen(*self._past), Screen(tuple(rows))]
+        echo = (self._echo,) if self._echo else ()
+        return [Screen((*it, *echo)) for it in (read_screen(*self._past).atascii, rows)]
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, DisplayChanged | ChannelOpened):
-            self._note_rows_shown()
+            self.note_rows_shown()
+        elif isinstance(event, KeyAwaited) and self.may_be_echoed and self.is_editor_reading:
+            cursor = self._machine.word(_OLDADR)
+            row = self._machine.memory[max(cursor - _ROW, 0) : cursor]
+            self._echo = bytes(row).translate(atascii.FROM_SCREEN_CODE)
 
-    def _note_rows_shown(self) -> None:
+    def note_rows_shown(self) -> None:
         """The rows of a blank screen count too: they may have been seen before it was blanked."""
         memory, start = self._machine.memory, self._machine.display.display_list
         instructions = bytes(memory[start : start + _LONGEST_USUAL_LIST])
@@ -109,10 +130,20 @@ class News:
             if len(self._displays_noted) == _LISTS_REMEMBERED:
                 self._displays_noted.clear()
             self._displays_noted.add(instructions)
-            display = self._machine.display
-            lit = display if display.dma & 3 else display._replace(dma=_NORMAL_DMA)
+            lit = self._machine.display.switched_on
             self._shown.update(line.address for line in display_lines(memory, lit))
 
 
-def _count(text: str, screen: Screen) -> int:
-    return max(screen.text.count(text), "\n".join(screen.rows).count(text))
+def _matches_on(screen: Screen, pattern: re.Pattern[str]) -> Counter[str]:
+    """How the end of a row reads depends on what comes to follow it, so each way counts."""
+    found: Counter[str] = Counter()
+    for text in (screen.text, f"{screen.text}\n", "\n".join(screen.rows)):
+        found |= Counter(match[0] for match in pattern.finditer(text))
+    return found
+
+
+def _is_new(text: str, shown: Counter[str], old: Counter[str]) -> bool:
+    """An old match that has only stretched over blanks, to take in other text, is still old."""
+    stems = (it.rstrip() for it in old if it != text and it not in shown)
+    stretched = sum(text.startswith(it) and text[len(it) : len(it) + 1].isspace() for it in stems)
+    return shown[text] > old[text] + stretched

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from a8kit.emulator.errors import RunError
 from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine.screen import Screen
 from a8kit.emulator.probe.probe import Activity
 
 FROZEN_FRAMES = 120
@@ -55,12 +56,12 @@ class Reports:
             place += "" if pc is None else f" at ${pc:04X}"
         return f"the program is still running{place}"
 
-    def report(self) -> str:
+    def report(self, screen: Screen | None = None) -> str:
         machine = self._machine
         settings = machine.settings
         inputs = [f"  frame {frame:>6}  {text}" for frame, text in self._inputs]
         lines = [
-            machine.screen.framed(),
+            (screen or machine.screen).framed(),
             "recent inputs:" if inputs else "no inputs yet",
             *inputs,
             *[_TIMED_NOTE] * any(text.endswith(_TIMED_MARK) for text in inputs),

@@ -16,13 +16,21 @@ from a8kit.emulator.machine.screen import (
     characters,
     display_lines,
 )
-from a8kit.emulator.probe.events import CursorMoved, DisplayChanged, Event, Printed
+from a8kit.emulator.probe.events import (
+    CursorMoved,
+    DisplayChanged,
+    Event,
+    FrameEnded,
+    KeyAwaited,
+    Printed,
+)
 
 _DINDEX, _SAVMSC, _TXTMSC, _BOTSCR, _DSPFLG = 0x57, 0x58, 0x294, 0x2BF, 0x2FE
 _FULL_SCREEN_ROWS = 24
 _SCREEN_BYTES, _WINDOW_BYTES = 960, 160
 _CHARACTERS_KEPT = 1 << 16
-_LONGEST_MATCH = 1024
+_LONGEST_MATCH, _HIDDEN_KEPT = 1024, 500
+_WIDE_ROW, _WIDE_ROWS = 20, {1: 24, 2: 12}
 
 _BREAK = "\uffff"
 _GLYPHS = atascii.GLYPHS * 2
@@ -52,6 +60,8 @@ class _Look(NamedTuple):
     is_hidden: bool
     memory: range = range(0)
     """Where the text goes."""
+    behind_window: range = range(0)
+    """The rows of that memory which a text window takes the place of."""
 
 
 class _Passage:
@@ -60,6 +70,9 @@ class _Passage:
     def __init__(self, look: _Look) -> None:
         self.look = look
         self.codes = bytearray()
+        self.is_hidden = look.is_hidden
+        self.revealed: Screen | None = None
+        """If it was printed out of sight: what its memory held when that came on display."""
         self.searched = 0
         """How many of the codes the current search has seen."""
 
@@ -77,6 +90,8 @@ class Transcript:
         """How many characters have been printed in all."""
         self._machine = machine
         self._passages: deque[_Passage] = deque()
+        self._hidden: list[_Passage] = []
+        """Those whose memory has not been on display yet."""
         self._kept = 0
         self._device = _Device.EDITOR
         self._continues = False
@@ -85,6 +100,8 @@ class Transcript:
 
     def clear(self) -> None:
         self._passages.clear()
+        self._hidden.clear()
+        self._machine.looks_often = False
         self._kept, self._continues = 0, False
 
     def start_search(self) -> None:
@@ -93,21 +110,32 @@ class Transcript:
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """In what has been printed since this search last came to its end."""
-        for passage in self._passages:
-            # What was printed out of sight counts once the screen shows it, so it is tried again.
-            if passage.searched < len(passage.codes) or passage.look.is_hidden:
-                for piece in passage.pieces(max(passage.searched - _LONGEST_MATCH, 0)):
-                    match = pattern.search(piece)
-                    if match and (not passage.look.is_hidden or self._shows(passage, match[0])):
-                        yield match
-        for passage in self._passages:
+        self._reveal()
+        unsearched = [it for it in self._passages if it.searched < len(it.codes)]
+        ready = [it for it in unsearched if not it.is_hidden or it.revealed is not None]
+        for passage in ready:
+            for piece in passage.pieces(max(passage.searched - _LONGEST_MATCH, 0)):
+                match = pattern.search(piece)
+                if match and (passage.revealed is None or match[0] in passage.revealed):
+                    yield match
+        for passage in ready:
             passage.searched = len(passage.codes)
 
-    def _shows(self, passage: _Passage, text: str) -> bool:
-        """Whether the memory that the passage went to is on display now, with this text in it."""
-        display = self._machine.display
-        lines = self._text_lines(passage.look.memory)
-        return text in Screen(tuple(characters(it.mode, it.codes, display) for it in lines))
+    def _reveal(self) -> None:
+        """What was printed out of sight counts if it is there when its memory is first shown."""
+        screens: dict[range, Screen] = {}
+        for memory in {passage.look.memory for passage in self._hidden}:
+            if lines := self._text_lines(memory):
+                display = self._machine.display
+                screens[memory] = Screen(
+                    tuple(characters(it.mode, it.codes, display) for it in lines)
+                )
+        if screens:
+            for passage in self._hidden:
+                passage.revealed = screens.get(passage.look.memory)
+            self._hidden = [it for it in self._hidden if it.revealed is None]
+            self._continues = self._continues and self._passages[-1].revealed is None
+        self._machine.looks_often = bool(self._hidden)
 
     def _text_lines(self, memory: range) -> list[DisplayLine]:
         return [
@@ -131,13 +159,24 @@ class Transcript:
             self._device = _Device.EDITOR if event.to_editor else _Device.SCREEN
             self._continues = False
         elif isinstance(event, DisplayChanged):
+            self._reveal()
             self.note_display()
+            # The text itself is reported only at the next stop, which must not be long in coming.
+            self._machine.looks_often |= all(look.is_hidden for look in self._looks.values())
+        elif self._hidden and isinstance(event, FrameEnded | KeyAwaited):
+            self._reveal()
 
     def _add(self, codes: bytes) -> None:
         if not self._continues:
             self._passages.append(_Passage(self._looks[self._device]))
             self._continues = True
-        self._passages[-1].codes += codes
+        passage = self._passages[-1]
+        passage.codes += codes
+        behind = passage.look.behind_window
+        passage.is_hidden |= any(self._machine.memory[behind.start : behind.stop])
+        if passage.is_hidden and passage not in self._hidden[-1:]:
+            self._hidden = [*self._hidden[-_HIDDEN_KEPT:], passage]
+            self._machine.looks_often = True
         self.count += len(codes)
         self._kept += len(codes)
         while self._kept > _CHARACTERS_KEPT:
@@ -153,8 +192,12 @@ class Transcript:
         """It is the display list that decides, since programs put their own lines into it."""
         machine = self._machine
         in_window = device is _Device.EDITOR and machine.memory[_BOTSCR] != _FULL_SCREEN_ROWS
+        if device is _Device.EDITOR and not in_window and machine.memory[_DINDEX]:
+            # With no text window, the editor goes back to GRAPHICS 0 before it prints.
+            return _Look(_IN_EDITOR, is_hidden=False)
         start = machine.word(_TXTMSC if in_window else _SAVMSC)
-        memory = range(start, start + (_WINDOW_BYTES if in_window else _SCREEN_BYTES))
+        wide_bytes = _WIDE_ROWS.get(machine.memory[_DINDEX], 0) * _WIDE_ROW
+        memory = range(start, start + (_WINDOW_BYTES if in_window else wide_bytes or _SCREEN_BYTES))
         modes = [line.mode for line in self._text_lines(memory)]
         is_wide = not in_window and machine.memory[_DINDEX] in (1, 2)
         if is_wide and (not modes or modes[0] >= FIRST_WIDE_MODE):
@@ -165,4 +208,8 @@ class Transcript:
             glyphs = _ON_SCREEN
         else:
             glyphs = _ALL_SHOWN if machine.memory[_DSPFLG] else _IN_EDITOR
-        return _Look(glyphs, not modes, memory)
+        behind = range(0)
+        if is_wide and machine.memory[_BOTSCR] != _FULL_SCREEN_ROWS:
+            rows = _WIDE_ROWS[machine.memory[_DINDEX]]
+            behind = range(start + rows * 5 // 6 * _WIDE_ROW, start + rows * _WIDE_ROW)
+        return _Look(glyphs, not modes, memory, behind)

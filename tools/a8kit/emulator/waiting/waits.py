@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from a8kit.emulator.errors import BasicError, JamError, RunError
 from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
+from a8kit.emulator.machine.screen import read_screen
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.probe.events import Control
 from a8kit.emulator.probe.probe import Activity
@@ -150,5 +151,10 @@ class Waits:
         assert machine.uncaught
         error, machine.uncaught = machine.uncaught, None
         lines = explain(error, machine, self._sources)
+        display = machine.display
+        last_seen = read_screen(machine.memory, display.switched_on)
         machine.run(SETTLE_FRAMES, Control.KEY_WAIT)
-        return BasicError("\n".join([*lines, self.reports.report()]), *error)
+        # To print its message, BASIC may have thrown the program's screen away.
+        is_lost = machine.display != display or not display.dma & 3
+        report = self.reports.report(last_seen if is_lost and last_seen.text else None)
+        return BasicError("\n".join([*lines, report]), *error)
