@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from a8kit.atascii import EOL
@@ -188,13 +189,19 @@ def _with_handler(
     if reason := autorun_objection(contents, run):
         fate = "is loaded" if reason == STARTS_BASIC else "goes on the disk"
         warnings.append(f"{AUTORUN_NAME}: warning: it {fate}, but is not run: {reason}")
-    atr = bootable_disk(contents, run, density or "single")
+    atr = _bootable_disk(tuple(contents.items()), run, density or "single")
     if has_compact_handler(atr):
         warnings.append(
             f"{HANDLER_NAME}: warning: the disk is so full that it gets the compact handler, "
             f"which loads no executables, not even {AUTORUN_NAME}"
         )
     return atr
+
+
+@lru_cache(maxsize=1)
+def _bootable_disk(files: tuple[tuple[str, bytes], ...], run: str | None, density: str) -> bytes:
+    """One test after another asks for the same disk."""
+    return bootable_disk(dict(files), run, density)
 
 
 def _beside_dos(disk: Disk, contents: dict[str, bytes], warnings: list[str]) -> dict[str, bytes]:

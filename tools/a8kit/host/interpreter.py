@@ -2,12 +2,14 @@
 
 import os
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from a8kit.basic import read_program
 from a8kit.basic.diagnostics import refusal
 from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
 from a8kit.disk.executable import is_executable
+from a8kit.disk.image import ARCHIVE_LIMIT
 from a8kit.disk.kinds import SAVED_BASIC
 from a8kit.disk.volumes import Volume
 from a8kit.errors import A8Error
@@ -43,6 +45,13 @@ class InterpreterFile(NamedTuple):
 def read_interpreter(spec: StrPath) -> InterpreterFile:
     """FILE, IMAGE:NAME, or an IMAGE that has Turbo-BASIC XL on it."""
     name = os.fspath(spec)
+    path = FileSpec.parse(name).path
+    # Each test asks again, and searching a disk takes longer than reading its file.
+    return _interpreter_in(name, read_file(path, ARCHIVE_LIMIT, "an interpreter or its disk"))
+
+
+@lru_cache(maxsize=1)
+def _interpreter_in(name: str, _host_file: bytes) -> InterpreterFile:
     if is_image_file(name):
         if found := _turbo_on(open_volume(name)):
             return found
