@@ -21,6 +21,7 @@ from dicegames.listings import GAMES, listing
 from dicegames.sicbo import referee as sic_bo
 from dicegames.trials import Subject, run_trial, run_trials
 from lab.bare import bare_frame_rate
+from lab.keystrokes import long_listing, typist
 from lab.responses import responses
 
 _PYTHON = sys.executable
@@ -186,6 +187,16 @@ def _commands() -> Iterator[Figure]:
     yield Figure("minifying 60 KB, against 20", 1000 * large, 1000 * small, "ms", 3.6)
 
 
+def _language_server() -> Iterator[Figure]:
+    with typist(_A8KIT, long_listing(1000)) as keystroke:
+        # Typing a mistake and erasing it take different times, so a round has one of each.
+        measures = [lambda: (keystroke() + keystroke()) / 2, _nothing()]
+        milliseconds, baseline = _side_by_side(measures, _COMMAND_ROUNDS)
+    yield Figure(
+        "findings after a keystroke in 1,000 lines", milliseconds, baseline, "ms", at_most=3
+    )
+
+
 def _further_test(file: str) -> float:
     pytest = partial(_command, _PYTHON, "-m", "pytest", "-p", "no:cacheprovider", file)
     one, many = _side_by_side([pytest(TESTS="1"), pytest(TESTS=str(1 + _FURTHER_TESTS))], 3)
@@ -304,6 +315,7 @@ def main() -> bool:
         os.chdir(folder)
         for section in (
             _commands,
+            _language_server,
             _frame_rates,
             _coverage,
             _pictures,

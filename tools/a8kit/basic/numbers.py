@@ -15,6 +15,7 @@ _TYPED_DIGITS = 9
 _TYPED = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:E([-+]?[0-9][0-9]?))?")
 
 
+@lru_cache(maxsize=4096)
 def from_bcd(data: bytes) -> int | float:
     """The value of six bytes: an `int` if it is whole, else the nearest `float`."""
     digits = data[1:].hex()

@@ -36,6 +36,11 @@ def read_program(
     reading = read_listing(document, name, escapes, named, keep_errors)
     if not tolerant:
         reading.require_no_errors()
+    return with_misread_functions(reading)
+
+
+def with_misread_functions(reading: Reading) -> Reading:
+    """Add a warning for each function of another BASIC that a listing's dialect took for a name."""
     if not reading.errors and _has_undeclared_names(reading.program, reading.dialect):
         from a8kit.basic.analysis.foreign import misread_functions
 

@@ -257,6 +257,13 @@ def test_formatting(editor, text, expected):
     assert editor.edited(edits) == expected
 
 
+def test_formatting_some_lines(editor):
+    editor.open("10 a=1\n20 a=2\n30 a=3\n")
+    where = types.Range(types.Position(1, 0), types.Position(2, 0))
+    edits = editor.ask("rangeFormatting", range=where, options=types.FormattingOptions(2, True))
+    assert editor.edited(edits) == "10 a=1\n20 A=2\n30 a=3\n"
+
+
 def test_a_file_that_is_not_text_says_what_to_do(editor):
     editor.open('10 ? "HI"\ufffd20 END\ufffd')
     (finding,) = editor.published[editor.uri("a.bas")].diagnostics

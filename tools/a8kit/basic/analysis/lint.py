@@ -1,6 +1,6 @@
 """Finds what would fail at run time, or surprise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from a8kit.basic.analysis.rules import Findings, Subject, blocks, failures, paths, spelling
 from a8kit.basic.analysis.symbols import diagnostic
@@ -43,11 +43,14 @@ def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
     return check_subject(Subject(reading), warnings=warnings)
 
 
-def check_subject(subject: Subject, *, warnings: bool = False) -> list[Diagnostic]:
-    """As `check`, for a caller that has the tree already."""
+def check_subject(
+    subject: Subject, *, warnings: bool = False, rules: Mapping[str, _Rule] = RULES
+) -> list[Diagnostic]:
+    """As `check`, for a caller that has the tree already, or a quicker form of some rule."""
     found = [
         diagnostic(span, message, name, "error" if is_sure and name in ERROR_RULES else "warning")
-        for name, rule in (RULES if warnings else ERROR_RULES).items()
+        for name, rule in rules.items()
+        if warnings or name in ERROR_RULES
         for span, message, is_sure in rule(subject)
     ]
     wanted = [each for each in found if warnings or each.severity == "error"]

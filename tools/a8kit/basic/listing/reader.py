@@ -5,6 +5,7 @@ What a plain, correct listing doesn't need is imported where it is used, since s
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,9 @@ from a8kit.basic.syntax.source import Document
 if TYPE_CHECKING:
     from a8kit.basic.listing.notes import Notes
 
+Tokenizer = Callable[[int, str, int, dict[str, int], Dialect], Line]
+"""`enter_line`, or something that gives the same results, such as a cache of them."""
+
 
 def read_listing(
     document: Document,
@@ -35,12 +39,17 @@ def read_listing(
     return read_rows(Rows(document, name, escapes), dialect, keep_errors)
 
 
-def read_rows(rows: Rows, dialect: Dialect | None = None, keep_errors: bool = False) -> Reading:
+def read_rows(
+    rows: Rows,
+    dialect: Dialect | None = None,
+    keep_errors: bool = False,
+    tokenizer: Tokenizer = enter_line,
+) -> Reading:
     dialect = dialect or _noted_dialect(rows)
     if dialect and dialect.is_list_only:
         message = f"{dialect.title} can't be tokenized; only its tokenized files can be listed"
         raise refusal(rows.name, message, "dialect")
-    entry = _Entry(rows, dialect or DEFAULT, keep_errors)
+    entry = _Entry(rows, dialect or DEFAULT, keep_errors, tokenizer)
     if entry.refused and not dialect and not keep_errors:
         entry = _in_likeliest_dialect(entry)
     errors = sorted(rows.errors + entry.errors)
@@ -80,7 +89,9 @@ def _in_likeliest_dialect(default: "_Entry") -> "_Entry":
     # A listing in some other BASIC has a few words in common with these, but most errors remain,
     # or more of them are down to that BASIC's words.
     patience = len(default.errors) // 2
-    entries = (_Entry(default.rows, dialect, False, patience) for dialect in others)
+    entries = (
+        _Entry(default.rows, dialect, False, default.tokenizer, patience) for dialect in others
+    )
     most_votes = max(default.votes.values(), default=0)
     better = [
         entry
@@ -121,12 +132,18 @@ class _Entry:
     """The result of entering a listing's lines in one dialect."""
 
     def __init__(
-        self, rows: Rows, dialect: Dialect, keep_errors: bool, patience: float = inf
+        self,
+        rows: Rows,
+        dialect: Dialect,
+        keep_errors: bool,
+        tokenizer: Tokenizer,
+        patience: float = inf,
     ) -> None:
         """It gives up once it has more errors than `patience`."""
         self.rows = rows
         self.dialect = dialect
         self.keep_errors = keep_errors
+        self.tokenizer = tokenizer
         self.sources = dict(rows.lines)
         self.variables: dict[str, int] = {}
         self.notes: Notes | None = None
@@ -193,7 +210,7 @@ class _Entry:
         text, start = source.content.text, source.number_end
         try:
             noted = self.notes.stored_line(number, text[start:]) if self.notes else None
-            return noted or enter_line(number, text, start, self.variables, self.dialect)
+            return noted or self.tokenizer(number, text, start, self.variables, self.dialect)
         except LineSyntaxError as error:
             # Only the parser knows that the first bracket is in neither a string nor a remark.
             expanded = spellings.expand_bracketed_strings(source.content, error.position)

@@ -70,10 +70,11 @@ class Analysis:
         self.reading = reading = self._read(content)
         subject = self.rechecker.subject(reading)
         self._listing_symbols = subject if reading.listing else None
-        if not reading.errors:
-            save_file(reading)
         self.findings = [warning for warning in reading.warnings if warning.rule not in RULES]
         self.findings += self.rechecker.check(subject)
+        if not reading.errors and any(each.rule == "too-large" for each in self.findings):
+            # It may be too large even to save, which is then all that `check` reports.
+            save_file(reading)
 
     def _read(self, content: str) -> Reading:
         """As for every command, only what can't be read as a listing may be a source."""

@@ -24,7 +24,7 @@ from a8kit.editor.language_server.text import Text
 from a8kit.editor.language_server.workspace import Workspace
 from a8kit.errors import A8Error
 
-_SETTLING_SECONDS = 0.002
+_SETTLING_SECONDS = 0.001
 """Long enough to take in the keystrokes that came during the last check, and check only once."""
 _RENUMBER = "Renumber from 10 in steps of 10"
 _SHOW_WARNING = "a8kit.showWarning"
@@ -230,10 +230,20 @@ def semantic_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens:
 
 
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)
-def formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+def formatting(
+    params: types.DocumentFormattingParams | types.DocumentRangeFormattingParams,
+) -> list[types.TextEdit]:
     program, file = server.program(params.text_document)
     indent = " " * params.options.tab_size if params.options.insert_spaces else "\t"
     return program.text(file).edits_to(formatted(program, file, indent))
+
+
+@server.feature(types.TEXT_DOCUMENT_RANGE_FORMATTING)
+def range_formatting(params: types.DocumentRangeFormattingParams) -> list[types.TextEdit]:
+    start, end = params.range.start, params.range.end
+    # A selection of whole lines ends at the start of the next.
+    last = end.line - (end.character == 0 and end.line > start.line)
+    return [edit for edit in formatting(params) if start.line <= edit.range.start.line <= last]
 
 
 @server.feature(

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from a8kit.basic import tokens
 from a8kit.basic.analysis.flow import Flow
-from a8kit.basic.analysis.symbols import Symbols
+from a8kit.basic.analysis.symbols import Step, Symbols
 from a8kit.basic.reading import Reading
+from a8kit.basic.syntax.misreadings import as_assignment
 from a8kit.basic.syntax.tree import Span
-from a8kit.basic.trees import syntax_tree
+from a8kit.basic.trees import source_lines, syntax_tree
 
 
 class Finding(NamedTuple):
@@ -31,3 +33,15 @@ class Subject(Symbols):
     @cached_property
     def flow(self) -> Flow:
         return Flow(self)
+
+    @cached_property
+    def possible_assignments(self) -> list[tuple[Step, tuple[str, bool]]]:
+        """The statements that look like PRINTER=1, each with what `as_assignment` says of it."""
+        sources = source_lines(self.reading)
+        return [
+            (step, found)
+            for step in self.steps
+            if (statement := step.statement).code != tokens.IMPLIED_LET
+            and statement.action not in ("error", "if", "for", "on")
+            and (found := as_assignment(statement, sources[statement.span.line], self.dialect))
+        ]

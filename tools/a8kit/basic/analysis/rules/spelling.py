@@ -8,20 +8,14 @@ from a8kit.basic.analysis.symbols import Step
 from a8kit.basic.dialects import all_dialects
 from a8kit.basic.listing.lister import EDITOR_LINE_LENGTH, line_text
 from a8kit.basic.syntax import other_basics, tree
-from a8kit.basic.syntax.misreadings import as_assignment
-from a8kit.basic.trees import source_lines
 
 
 def keyword_in_name(subject: Subject) -> Findings:
     if subject.reading.origin:
         return
-    sources = source_lines(subject.reading)
-    for step in subject.steps:
+    for step, found in subject.possible_assignments:
         statement = step.statement
-        if statement.code == tokens.IMPLIED_LET or statement.action in ("error", "if", "for", "on"):
-            continue
-        found = as_assignment(statement, sources[statement.span.line], subject.dialect)
-        if found and _is_meant_as_name(subject, step, *found):
+        if _is_meant_as_name(subject, step, *found):
             name = (statement.keyword + found[0]).rstrip("(")
             reading = f"{statement.keyword} {name.removeprefix(statement.keyword)}"
             yield Finding(

@@ -1,0 +1,115 @@
+"""Whatever is typed, the findings are those of `a8kit check`, and no request fails."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from a8kit.basic import ProgramError, check
+from a8kit.basic.analysis.lint import RULES
+from a8kit.basic.dialects import all_dialects
+from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.colours import colours
+from a8kit.editor.language_server.completion import complete
+from a8kit.editor.language_server.formatting import formatted
+from a8kit.editor.language_server.hover import explain
+from a8kit.editor.language_server.names import names_of
+from a8kit.editor.language_server.outline import outline
+from a8kit.editor.language_server.reference.addresses import describe_address
+from a8kit.editor.language_server.reference.words import describe
+from a8kit.editor.language_server.renaming import rename
+from a8kit.editor.language_server.text import Text
+from a8kit.errors import A8Error
+from a8kit.host.programs import read_program_file
+from a8kit.host.sources import read_included
+from lab.keystrokes import long_listing, typist
+from support.editor import A8KIT
+
+PROGRAMS = {
+    "atari": f"""\
+; a comment
+10 DIM A$(5),B(3):K=764:PRINTER=1:? "♥⟦A⟧🮂"
+20 FOR I=1 TO 3:B(I)=PEEK(K):GOSUB 50:NEXT I
+30 IF NOT I THEN 20
+40 ON I GOTO 10,20:READ C:END
+45 ? "{"X" * 108}"
+50 REM ** A ROUTINE
+60 A$=STR$(-I):RETURN
+70 DATA 1,2
+""",
+    "turbo": "10 EXEC P:GO# L\n20 # L\n30 DO:A=$FF MOD %2:LOOP\n40 PROC P\n50 --\n60 ENDPROC\n",
+    "source": """\
+$define N = 3
+' a comment
+dim t$(@N)
+t$ = ["a
+b"]
+# Top
+exec P, 1
+if peek(764) = 255 then goto Top
+proc P, x; y
+  if x then ' nothing
+  y = x + 1 : ? t$(y)
+endproc
+""",
+}
+KEYS = [*"ABI0159 \":(),$#=+'\n\r⟦⟧🮂\x9b\x85\ud800\\", "", "", "", "", ":Z=1", "\n15 ", "PROC "]
+
+
+def versions(text):
+    chance = random.Random(1)
+    for _ in range(12):
+        edited = text
+        for _ in range(5):
+            start, key = chance.randrange(len(edited)), chance.choice(KEYS)
+            edited = edited[:start] + key + edited[start + (0 if key else chance.randint(1, 6)) :]
+            yield edited, start
+
+
+def findings_of_check(path):
+    try:
+        reading = read_program_file(path, tolerant=True)[2]
+    except ProgramError as error:
+        return list(error.diagnostics)
+    warnings = [warning for warning in reading.warnings if warning.rule not in RULES]
+    return warnings + check(reading, warnings=True)
+
+
+@pytest.mark.parametrize("kind", PROGRAMS)
+def test_typing_at_random(kind, tmp_path):
+    path = tmp_path / "a.bas"
+    name, rechecker = str(path), None
+    for text, offset in [(PROGRAMS[kind], 0), ("", 0), *versions(PROGRAMS[kind])]:
+        program = Analysis(name, Text(text), read_included, None, rechecker)
+        rechecker = program.rechecker
+        if "\ud800" not in text:
+            path.write_bytes(text.encode())
+            assert program.findings == findings_of_check(path), text
+        row, column = program.text(name).place(program.text(name)._position_at(offset))
+        complete(program, name, row, column)
+        explain(program, name, row, column)
+        colours(program, name)
+        outline(program, name)
+        formatted(program, name, "  ")
+        if mention := names_of(program).at(name, row, column):
+            with suppress(A8Error):
+                rename(program, mention.name, "Q9")
+
+
+def test_every_word_is_explained():
+    for dialect in (each for each in all_dialects() if not each.is_list_only):
+        words = [row.name for row in dialect.statements.values() if row.action != "error"]
+        words += [row.name for row in dialect.operators.values() if row.name[0].isalpha()]
+        assert [word for word in words if not describe(word, dialect)] == ["EOL"]
+
+
+def test_an_address_inside_a_table():
+    assert describe_address(561).startswith("561 ($0231) is **SDLSTL+1**")
+    assert "ICAX1" in describe_address(842)
+    assert describe_address(30000) is None
+
+
+def test_the_benchmark_waits_for_its_own_findings():
+    with typist(A8KIT, long_listing(200)) as keystroke:
+        assert keystroke() > 0
+        assert keystroke() > 0
