@@ -135,7 +135,7 @@ class Press:
         """Whether this new site reads the same press, and doesn't wait for the next."""
         self.let_go()
         since_seen = self._machine.frame - self.last_seen
-        if since_seen > LONGEST_HOLD:
+        if since_seen > LONGEST_HOLD or self._machine.has_waited_at(site):
             return False
         if site in self._leads_back:
             return True

@@ -36,6 +36,8 @@ class Scout:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._ahead: Machine | None = None
+        self._waits: set[Site] = set()
+        """A line that has once been found to wait is always taken for a wait."""
         self._stand_alone: set[frozenset[Site]] = set()
         self._leaves_keys: set[tuple[Site, bool]] = set()
 
@@ -52,10 +54,13 @@ class Scout:
         The sites that are passed on the way are returned too.
         """
         passed = [site]
+        if site in self._waits:
+            return Sequel.NEW_WAIT, passed
         for later in islice(self._polls(site.control, _FARTHEST), _MOST_POLLS):
             if name(later) in loop:
                 return Sequel.SAME_LOOP, passed
             if name(later) == name(site):
+                self._waits.add(site)
                 return Sequel.NEW_WAIT, passed
             passed.append(later)
         return Sequel.ELSEWHERE, passed

@@ -115,6 +115,8 @@ class Machine:
         if watch is not self._watch and watch & ~self._watch:
             # Polls of the further controls went unseen, so no whole turn of a loop is known.
             self.count_polls_from_here()
+        elif watch is not self._watch:
+            self._polls.end_shortcut()
         self._watch, self.loop, self._is_paused = watch, None, False
         clock = self.clock
         deadline = clock.frame + frames
@@ -130,7 +132,10 @@ class Machine:
                 deadline, wake = min(deadline, clock.frame + wake - has_frame_ended), 0
 
     def _run_to_stop(self, frames: int, wake: bool) -> Event | None:
-        watch = self._watch | self.also_watch if self.also_watch else self._watch
+        watch = self._watch
+        if watch is Control.ANY and (shortcut := self._polls.shortcut(self.frame)):
+            watch, frames = shortcut[0], min(frames, shortcut[1])
+        watch = watch | self.also_watch if self.also_watch else watch
         self.probe.set_alarm(frames, watch, wake, bool(self.dictated))
         self.site = None
         try:
@@ -161,7 +166,7 @@ class Machine:
             case events.FrameEnded():
                 pass
             case events.Polled() if self.site:
-                loop = self._polls.add(self.site, self.frame, self.memory)
+                loop = self._polls.add(self.site, self.frame, self.memory, self._watch)
                 self.loop = loop if stop.control & self._watch else None
             case events.KeyAwaited():
                 self._on_key_wait()
@@ -200,6 +205,9 @@ class Machine:
         """What the program has polled so far, even at this stop, is no sign that it waits."""
         self._polls.forget()
         self.site = self.loop = None
+
+    def has_waited_at(self, site: Site) -> bool:
+        return self._polls.is_known_wait(site)
 
     def has_polled(self, addresses: Container[int]) -> bool:
         """Whether BASIC has been seen to read one of these, since polls were last forgotten."""
@@ -310,6 +318,8 @@ class Machine:
 
     def snapshot(self) -> Snapshot:
         self._finish_frame()
+        # So that going on from here is exactly like going on from the restored snapshot.
+        self._polls.forget_loops()
         return self.capture()
 
     def prepare_to_load(self, snapshot: Snapshot) -> None:
@@ -331,6 +341,7 @@ class Machine:
         self.dictated = deque(snapshot.dictated)
         self.settings, self.probe.interpreter = snapshot.settings, snapshot.interpreter
         self.uncaught = self.jam = None
+        self._polls.forget_loops()
         self.forget_polls()
 
     def _finish_frame(self) -> None:

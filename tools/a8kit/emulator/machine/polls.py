@@ -11,6 +11,7 @@ from a8kit.emulator.probe.interpreters import Interpreter
 _STMCUR = 0x8A
 # Some programs leave their GOSUBs with GOTO. Their stacks grow for ever, but the top repeats.
 _CALLERS_COMPARED = 8
+_FRAMES_OF_GRACE = 3
 
 
 class Site(NamedTuple):
@@ -68,24 +69,69 @@ def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
 
 
 class PollHistory:
+    """Every poll that is watched costs a stop. So when a site of a loop that is already known comes
+    up, only its own control is watched for one turn. If the site comes round, that loop is back.
+    """
+
     def __init__(self) -> None:
         self._visits: dict[Site, _Visit] = {}
         """The latest visit to each site, the oldest first."""
+        self._known: dict[Site, Loop] = {}
+        """The loops that have been seen whole, by each of their sites."""
+        self._expected: Site | None = None
+        self._expected_by = 0
 
     @property
     def sites(self) -> Iterable[Site]:
         return self._visits.keys()
 
+    def is_known_wait(self, site: Site) -> bool:
+        return site in self._known
+
     def forget(self, but: Site | None = None) -> None:
         self._visits = {site: visit for site, visit in self._visits.items() if site == but}
+        self._expected = None
 
-    def add(self, site: Site, frame: int, memory: bytearray) -> Loop | None:
+    def forget_loops(self) -> None:
+        self.end_shortcut()
+        self._known.clear()
+
+    def end_shortcut(self) -> None:
+        if self._expected:
+            self.forget()
+
+    def shortcut(self, frame: int) -> tuple[Control, int] | None:
+        """What it is enough to watch in place of everything, and for how many frames."""
+        if self._expected and frame >= self._expected_by:
+            self.forget()
+        if self._expected is None:
+            return None
+        return self._expected.control | Control.KEY_WAIT, self._expected_by - frame
+
+    def add(self, site: Site, frame: int, memory: bytearray, watch: Control) -> Loop | None:
         """Return the loop that this poll closes, if any."""
+        if self._expected and site not in self._known[self._expected].sites:
+            self.forget()
         visit, loop = _Visit(frame, stack_size(memory)), None
         if site in self._visits:
-            sites = list(self._visits)
-            last = self._visits.pop(site)
-            turn = tuple(sites[sites.index(site) :])
-            loop = Loop(turn, frame - last.frame, visit.stack_size > last.stack_size)
+            loop = self._close_loop(site, visit, watch is Control.ANY)
+        elif watch is Control.ANY and site in self._known and not self._visits:
+            self._expected = site
+            self._expected_by = frame + 2 * self._known[site].frames + _FRAMES_OF_GRACE
         self._visits[site] = visit
+        return loop
+
+    def _close_loop(self, site: Site, visit: _Visit, is_whole: bool) -> Loop:
+        last = self._visits[site]
+        if self._expected:
+            self._visits = {it: self._visits.get(it, last) for it in self._known[site].sites}
+            self._expected = None
+        sites = list(self._visits)
+        turn = tuple(sites[sites.index(site) :])
+        del self._visits[site]
+        loop = Loop(turn, visit.frame - last.frame, visit.stack_size > last.stack_size)
+        if is_whole:
+            self._known |= {
+                it: loop._replace(sites=turn[n:] + turn[:n]) for n, it in enumerate(turn)
+            }
         return loop
