@@ -207,7 +207,8 @@ class Atari:
 
     @property
     def vars(self) -> Variables:
-        return Variables(self._started())
+        machine = self._started()
+        return self._running.sources.variables(machine)
 
     @property
     def players(self) -> tuple[Sprite, ...]:

@@ -70,12 +70,12 @@ class CoveragePlugin:
         loaded = [program for name in names for program in self._load_source(name)]
         wanted = [
             it
-            for it in self.coverage.programs.values()
+            for it in self.coverage.as_run.values()
             if not paths or it in loaded or any(map(Path(it.source.path).is_relative_to, paths))
         ]
         self.coverage.credit_disks_to(wanted)
-        programs = self.coverage.programs
-        self.coverage.programs = {it.name: it for it in wanted if it.name in programs}
+        programs = self.coverage.as_run
+        self.coverage.as_run = {it.name: it for it in wanted if it.name in programs}
 
     def _load_source(self, name: str) -> Iterator[ProgramCoverage]:
         if not (self._start / name).exists():

@@ -1,5 +1,6 @@
 """Coverage as text for the terminal: a table of the programs, and what each still lacks."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, takewhile
 
@@ -36,7 +37,8 @@ def gaps(name: str, program: ProgramCoverage) -> Iterator[str]:
         if number not in missed:
             row = "" if program.source.member else f":{program.lines[number].row}"
             for gap in _gaps_in_line([it for it in statements if it.executable]):
-                yield f"{name}{row}: line {number}: {gap}"
+                is_row = program.source.texts and program.lines[number].row == number
+                yield f"{name}{row}: {'' if is_row else f'line {number}: '}{gap}"
 
 
 def _gaps_in_line(statements: Sequence[CountedStatement]) -> Iterator[str]:
@@ -65,5 +67,6 @@ def _missed_branches(statement: CountedStatement) -> Iterator[str]:
 
 
 def _quote(statements: Sequence[CountedStatement]) -> str:
-    text = "".join(it.text for it in statements).rstrip(": ").removesuffix(" THEN")
+    text = "".join(it.text for it in statements).rstrip(": ")
+    text = re.sub(r"(?i) THEN$", "", text)
     return f"`{text}`" if len(text) <= _LONGEST_QUOTE else f"`{text[: _LONGEST_QUOTE - 1]}…`"

@@ -139,6 +139,8 @@ class Statement(NamedTuple):
     parts: tuple[Part, ...]
     offset: int = 0
     """Where it starts in its tokenized line: the first is at 3, and its token is one further."""
+    is_negated: bool = False
+    """Whether a transform has made this IF test the opposite of its author's condition."""
 
     @property
     def keyword(self) -> str:

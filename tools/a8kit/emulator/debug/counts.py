@@ -12,6 +12,7 @@ from a8kit.emulator.debug.statements import (
     leading_offset,
     list_statements,
 )
+from a8kit.emulator.machine.places import Place
 
 
 class Source(NamedTuple):
@@ -24,6 +25,12 @@ class Source(NamedTuple):
     program: Program
     rows: dict[int, int]
     """From each line number to its line in the file."""
+    places: Mapping[tuple[int, int], Place] = {}
+    """For a compiled or minified program: where each statement was written, by (line, offset)."""
+    texts: Mapping[str, list[str]] = {}
+    """The rows of the files that `places` are in, the main one first."""
+    included: Mapping[str, str] = {}
+    """The absolute path of each."""
 
 
 class ListedLine(NamedTuple):
@@ -168,6 +175,10 @@ class ProgramCoverage:
             ]
             for number, statements in self._statements.items()
         }
+
+    def offsets(self, number: int) -> list[int]:
+        """Those of a line's statements."""
+        return [it.offset for it in self._statements[number]]
 
     def totals(self) -> Totals:
         statements = [it for line in self.statements().values() for it in line if it.executable]

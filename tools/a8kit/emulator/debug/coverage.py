@@ -1,13 +1,15 @@
 """Which parts of which BASIC programs ran, and where the emulated time went."""
 
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from a8kit.emulator.debug.counts import ProgramCoverage, Source
 from a8kit.emulator.debug.lcov import lcov_record, write_lcov
+from a8kit.emulator.debug.written import as_written, file_name, places_by_line
+from a8kit.emulator.machine.places import places_of
 from a8kit.host.files import StrPath
 from a8kit.host.programs import ProgramFile
 
@@ -37,24 +39,37 @@ class Coverage:
 
     @property
     def programs(self) -> dict[str, ProgramCoverage]:
-        """By the absolute path of the source file, or IMAGE:NAME."""
+        """By the absolute path of the source file, or IMAGE:NAME.
+
+        A compiled or minified program is told in its author's terms, with an entry for each file.
+        """
+        return as_written(self.as_run.values())
+
+    @property
+    def as_run(self) -> dict[str, ProgramCoverage]:
+        """The programs with the lines that the machine had."""
         self._flush()
         return self._programs
 
-    @programs.setter
-    def programs(self, programs: dict[str, ProgramCoverage]) -> None:
+    @as_run.setter
+    def as_run(self, programs: dict[str, ProgramCoverage]) -> None:
         self._programs = programs
 
     def of(self, file: ProgramFile) -> ProgramCoverage:
         """The counts of this program, which start at zero. This doesn't flush."""
         is_hosted = Path(file.name) == file.path
         member = "" if is_hosted else file.name.partition(f"{file.path.name}:")[2]
-        return self._of(Source(str(file.path.resolve()), member, file.program, file.source_lines))
+        source = Source(str(file.path.resolve()), member, file.program, file.source_lines)
+        if origin := file.reading.origin:
+            included = {name: str(Path(name).resolve()) for name in origin.texts}
+            places = places_of(file.reading)
+            source = source._replace(places=places, texts=origin.texts, included=included)
+        return self._of(source)
 
     def credit_disks_to(self, listings: Iterable[ProgramCoverage]) -> None:
         """Move the counts of each program on a disk to the host files with the same lines."""
         hosted = [it for it in listings if not it.source.member]
-        for built in [it for it in self.programs.values() if it.source.member]:
+        for built in [it for it in self.as_run.values() if it.source.member]:
             program = built.source.program
             alike = [it for it in hosted if it.source.program.lines == program.lines]
             # Tokens don't hold the variables' names, so those decide between look-alikes.
@@ -66,13 +81,7 @@ class Coverage:
 
     def profile(self) -> list[LineTime]:
         """Every line that ran, the slowest first."""
-        lines = [
-            LineTime(name, line.row, number, hits[number], seconds[number], line.text)
-            for name, it in list(self.programs.items())
-            for hits, seconds in [(it.hits, it.seconds)]
-            for number, line in it.lines.items()
-            if hits[number]
-        ]
+        lines = [line for program in list(self.as_run.values()) for line in _line_times(program)]
         return sorted(lines, key=lambda line: -line.seconds)
 
     def lcov(self, *, branches: bool = False) -> str:
@@ -94,7 +103,7 @@ class Coverage:
         return pickle.dumps(
             [
                 (it.source, (it.hits, it.statement_hits, it.outcome_hits, it.seconds))
-                for it in self._sorted()
+                for _name, it in sorted(self.as_run.items())
             ]
         )
 
@@ -114,8 +123,27 @@ class Coverage:
         first_name = name = f"{source.path}:{source.member}" if source.member else source.path
         versions = count(2)
         while known := self._programs.get(name):
-            if known.source.program.lines == source.program.lines:
+            is_same_text = [*known.source.texts.values()] == [*source.texts.values()]
+            if is_same_text and known.source.program.lines == source.program.lines:
                 return known
             name = f"{first_name} (version {next(versions)})"
         self._programs[name] = ProgramCoverage(name, source, self._flush)
         return self._programs[name]
+
+
+def _line_times(program: ProgramCoverage) -> Iterator[LineTime]:
+    """Time is measured by the line, so a line that holds several of the author's has one entry."""
+    source, hits, seconds = program.source, program.hits, program.seconds
+    written = places_by_line(source)
+    for number, line in program.lines.items():
+        if not hits[number]:
+            continue
+        file, row, text = program.name, line.row, line.text
+        if places := written.get(number):
+            first, last = places[0].span, places[-1].span
+            file, row = file_name(source, first.file), first.line
+            rows = f"{row}-{last.line}" if last.file == first.file and last.line > row else row
+            text = f"[{rows}] {' : '.join(place.text for place in places)}"
+        elif source.texts:
+            file, text = file_name(source, next(iter(source.texts))), "(added by the compiler)"
+        yield LineTime(file, row, number, hits[number], seconds[number], text)

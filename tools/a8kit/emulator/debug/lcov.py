@@ -77,8 +77,10 @@ def _is_plain_text(source: Source) -> bool:
     if source.member or not source.path.isprintable():
         return False
     with suppress(A8Error, OSError, UnicodeError):
-        now = load_program(source.path)
         text = Path(source.path).read_bytes().decode()
+        if source.texts:
+            return [re.split("\r?\n", text)] == list(source.texts.values())
+        now = load_program(source.path)
         is_unchanged = (now.program.lines, now.source_lines) == (source.program.lines, source.rows)
         has_rows = text.count("\n") + 1 >= max(source.rows.values())
         return is_unchanged and has_rows and not re.search("\0|\r(?!\n)", text)

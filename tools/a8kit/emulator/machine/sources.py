@@ -8,6 +8,8 @@ from a8kit.basic import Program
 from a8kit.basic.program import HEADER, TABLES_START
 from a8kit.basic.savefile import DIRECT_LINE_NUMBER, read_tokenized
 from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine.places import authors_names
+from a8kit.emulator.machine.variables import Variables
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath
 from a8kit.host.images import member_specs
@@ -54,6 +56,17 @@ class Sources:
             if machine.memory.startswith(lines, start):
                 return file
         return None
+
+    def variables(self, machine: Machine) -> Variables:
+        """By the names that the running program's author gave them."""
+        file = self.running(machine) if self._may_be_transformed else None
+        return Variables(machine, authors_names(file.reading) if file else None)
+
+    @cached_property
+    def _may_be_transformed(self) -> bool:
+        """A disk's programs are as they were stored, so there is no need to read them all."""
+        has_host_files = any(FileSpec.parse_renamed(it).member is None for it in self._files)
+        return has_host_files or bool(self.main and self.main.reading.origin)
 
     @staticmethod
     def in_memory(machine: Machine) -> Program | None:

@@ -42,8 +42,10 @@ class _Block(NamedTuple):
 class Variables(Mapping[str, Any]):
     """`A` is a number, `A$` a string, `A(` a whole array, and `A(1)` or `A(1,2)` one element."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, authors_names: Mapping[str, str] | None = None) -> None:
+        """`authors_names` has the name to use for each variable that a transform has renamed."""
         self._machine = machine
+        self._authors_names = authors_names
         self._by_columns = machine.interpreter is not None and machine.interpreter.stores_by_columns
 
     def __iter__(self) -> Iterator[str]:
@@ -125,7 +127,10 @@ class Variables(Mapping[str, Any]):
         machine = self._machine
         table = bytes(machine.memory[machine.word(_VNTP) : machine.word(_VNTD)])
         most = machine.interpreter.max_variables if machine.interpreter else MAX_VARIABLES
-        return _read_names(table, machine.word(_VVTP), most)
+        names = _read_names(table, machine.word(_VVTP), most)
+        if renamed := self._authors_names:
+            return [(renamed.get(name, name), entry) for name, entry in names]
+        return names
 
     def _find(self, reference: str) -> tuple[str, int, int | None]:
         """The variable's name, its entry, and the address of the number if one is meant."""

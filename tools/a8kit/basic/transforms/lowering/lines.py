@@ -6,16 +6,13 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
 from a8kit.basic.transforms.lowering import items
 from a8kit.basic.transforms.lowering.items import Item, Mark, Numbered, RestOfLine, Unless
+from a8kit.basic.transforms.lowering.sizes import fits, measure
 
-# A line must fit BASIC's buffer both as tokens and, so that its listing can be entered, as text.
-_MAX_BYTES = tokens.MAX_LINE_BYTES - 3
-_MAX_CHARACTERS = 240
 _OPPOSITES = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
@@ -37,7 +34,7 @@ class _Run(NamedTuple):
     @classmethod
     def of(cls, statement: Statement) -> "_Run":
         ends_line = statement.row.holds_text or (statement.action == "if" and statement.has("THEN"))
-        return cls((statement,), *_measure(statement), ends_line)
+        return cls((statement,), *measure(statement.keyword, statement.parts), ends_line)
 
     def then(self, other: "_Run") -> "_Run":
         size, length = self.size + other.size, self.length + other.length
@@ -45,7 +42,7 @@ class _Run(NamedTuple):
 
     @property
     def fits(self) -> bool:
-        return self.size <= _MAX_BYTES and self.length <= _MAX_CHARACTERS
+        return fits(self.size, self.length)
 
 
 _EMPTY = _Run((), 0, 0, False)
@@ -143,7 +140,8 @@ def _with_short_jump(run: _Run) -> _Run:
 
 def _as_jump(skip: Unless) -> _Run:
     target = tree.Label(skip.span, skip.mark)
-    return _Run.of(_if_then(skip.span, _negated(skip.condition), target))
+    jump = _if_then(skip.span, _negated(skip.condition), target)
+    return _Run.of(jump._replace(is_negated=True))
 
 
 def _if_then(span: tree.Span, condition: Expression, *target: Expression) -> Statement:
@@ -154,43 +152,16 @@ def _if_then(span: tree.Span, condition: Expression, *target: Expression) -> Sta
 
 def _negated(condition: Expression) -> Expression:
     condition = tree.ungrouped(condition)
-    if isinstance(condition, tree.Prefix) and condition.operator == "NOT":
+    # Atari's BASIC and Altirra's disagree on how far an unbracketed NOT reaches.
+    is_clear = not any(
+        isinstance(node, tree.Prefix) and isinstance(node.operand, tree.Binary)
+        for node in tree.walk(condition)
+    )
+    if is_clear and isinstance(condition, tree.Prefix) and condition.operator == "NOT":
         return condition.operand
-    if isinstance(condition, tree.Binary):
+    if is_clear and isinstance(condition, tree.Binary):
         spelling, at, use = condition.operator.partition("@")
         if spelling in _OPPOSITES:
             return condition._replace(operator=_OPPOSITES[spelling] + at + use)
     is_compound = isinstance(condition, tree.Binary | tree.Prefix)
     return items.expression("NOT (A)" if is_compound else "NOT A", condition.span, A=condition)
-
-
-def _measure(statement: Statement) -> tuple[int, int]:
-    """No less than its bytes as tokens, and than its characters in a listing."""
-    size, length = 3, len(statement.keyword) + 2
-    for node in (node for part in statement.parts for node in tree.walk(part)):
-        count = len(tree.children(node))
-        if isinstance(node, tree.Number):
-            more = 7, len(numbers.format_number(node.bcd)) + 3 * node.is_hex
-        elif isinstance(node, tree.Label):
-            more = 7, max(len(node.name), 5)
-        elif isinstance(node, tree.String | tree.Text):
-            more = len(node.value) + 2, len(node.value) + 2
-        elif isinstance(node, tree.Variable):
-            # A variable from the 129th on takes two bytes, and its name may yet gain a letter.
-            more = 2 + count + bool(count), len(node.name) + count + 2
-        elif isinstance(node, tree.Call):
-            more = 2 + count, len(node.function) + count + 1
-        elif isinstance(node, tree.Binary | tree.Prefix):
-            # The emitter may have to put brackets round it.
-            more = 3, 2 + _listed_length(node.operator)
-        elif isinstance(node, tree.Punctuation):
-            more = 1, _listed_length(node.name)
-        else:
-            more = 2, 2
-        size, length = size + more[0], length + more[1]
-    return size, length
-
-
-def _listed_length(operator: str) -> int:
-    spelling = operator.partition("@")[0]
-    return len(spelling) + 2 * spelling[0].isalpha()

@@ -127,7 +127,7 @@ class Structures:
             block = self.ifs[-1]
             otherwise, block.after = block.after, self.marks.new()
             if self.can_fall_through or self.line_end:
-                yield goto(span, block.after)
+                yield goto(span._replace(line=0), block.after)
             yield Mark(otherwise)
         else:
             yield Mark(self.ifs.pop().after)

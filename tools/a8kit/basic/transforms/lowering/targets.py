@@ -22,6 +22,7 @@ from a8kit.basic.transforms.lowering.words import Words
 class Lowered(NamedTuple):
     whole: tree.Tree
     renamed: dict[str, str]
+    """The compiler's own variables are here too, under names that no author could write."""
     warnings: list[Diagnostic]
 
 
@@ -33,7 +34,7 @@ def lower(whole: tree.Tree, target: Dialect, file: str) -> Lowered:
     nowhere = tree.Span(file, 0, 0, 0)
     is_from_another = whole.dialect is not target
     if target is DEFAULT:
-        lines = _to_plain(whole.lines, nowhere, clears_arrays=is_from_another)
+        lines = _to_plain(whole.lines, nowhere, is_from_turbo=is_from_another)
     else:
         lines = number_lines(
             pack(list(_as_written(whole.lines))), [], nowhere, may_move=False
@@ -52,7 +53,7 @@ def lower(whole: tree.Tree, target: Dialect, file: str) -> Lowered:
     )
     return Lowered(
         tree.Tree(target, lines, tuple(renamed.get(name, name) for name in names)),
-        {old: new for old, new in renamed.items() if not old.startswith(GENERATED)},
+        renamed,
         list(hidden_addresses(whole.lines)) if is_from_another and target is DEFAULT else [],
     )
 
@@ -61,7 +62,7 @@ def is_plain(lines: Sequence[tree.Line]) -> bool:
     """Whether the lines are Atari BASIC already, but for labels, names and hexadecimal numbers."""
     statements = [each for line in lines for each in line.statements if each.action != "label"]
     errors: list[Diagnostic] = []
-    words = Words(Marks(), errors, clears_arrays=False)
+    words = Words(Marks(), errors, is_from_turbo=False)
 
     def outline(item: Item) -> object:
         if not isinstance(item, tree.Statement):
@@ -80,7 +81,7 @@ def is_plain(lines: Sequence[tree.Line]) -> bool:
 
 
 def _to_plain(
-    lines: Sequence[tree.Line], nowhere: tree.Span, clears_arrays: bool
+    lines: Sequence[tree.Line], nowhere: tree.Span, is_from_turbo: bool
 ) -> tuple[tree.Line, ...]:
     errors = [
         diagnostic(statement.span, "this statement is damaged, and can't be compiled", "syntax")
@@ -92,7 +93,7 @@ def _to_plain(
         raise ProgramError(errors)
     marks = Marks()
     flat = Structures(marks, errors).lowered(lines)
-    program = list(Words(marks, errors, clears_arrays).lowered(flat))
+    program = list(Words(marks, errors, is_from_turbo).lowered(flat))
     if errors:
         raise ProgramError(sorted(errors))
     program, routines = support.with_setup(program, nowhere)

@@ -1,11 +1,12 @@
 """Spells out Turbo-BASIC XL's statements and functions in Atari BASIC.
 
-In the templates, A, B, C and D are the arguments. A name such as BITAND is a variable that holds
+In the templates, A, B and C are the arguments. A name such as BITAND is a variable that holds
 the address of a machine-code routine: `support` sets those that are used.
 """
 
 from collections.abc import Iterable, Iterator
 
+from a8kit.basic.analysis.constants import literal
 from a8kit.basic.analysis.symbols import diagnostic
 from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.dialects import DEFAULT
@@ -13,6 +14,7 @@ from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Span, Statement, is_string
 from a8kit.basic.transforms.lowering import items
 from a8kit.basic.transforms.lowering.items import GENERATED, Item, Mark, Marks, Unless
+from a8kit.basic.transforms.lowering.sizes import fits, measure
 
 ERROR_LINE_ROUTINE = f"{GENERATED}ERL"
 
@@ -43,6 +45,7 @@ _SWITCHES_THAT_CHANGE_NOTHING = {
     ("*L", True),
     ("TRACE", False),
 }
+_LONGEST_TEMPORARY = tree.Variable(Span("", 0, 0, 0), "TEMP100=")
 _NO_PROMPT_CHANNEL = 16
 """Atari BASIC refuses channel 0 but takes this for it, and INPUT shows no "?" on it."""
 
@@ -70,10 +73,10 @@ _REPEATING_FUNCTIONS = {
 
 
 class Words:
-    def __init__(self, marks: Marks, errors: list[Diagnostic], clears_arrays: bool) -> None:
+    def __init__(self, marks: Marks, errors: list[Diagnostic], is_from_turbo: bool) -> None:
         self.marks = marks
         self.errors = errors
-        self.clears_arrays = clears_arrays
+        self.is_from_turbo = is_from_turbo
         self.span = Span("", 0, 0, 0)
         self.before: list[Item] = []
         """What must run before the current statement, to work out parts of its expressions."""
@@ -86,11 +89,40 @@ class Words:
                 continue
             self.span, self.before, self.temporaries = item.span, [], {"": 0, "$": 0}
             if isinstance(item, Unless):
-                test = tree.rewrite(self.code("? A", A=item.condition)[0], self.expression)
-                yield from (*self.before, item._replace(condition=test.arguments[0].value))
-            else:
-                result = list(self.statement(tree.rewrite(item, self.expression)))
-                yield from (*self.before, *result)
+                test = tree.rewrite(self.code("IF A THEN 0", A=item.condition)[0], self.expression)
+                condition = self.shortened(self.rejoined(test)).arguments[0].value
+                yield from self.before
+                yield item._replace(condition=condition)
+                continue
+            spelt = list(self.statement(tree.rewrite(item, self.expression)))
+            if len(spelt) == 1 and isinstance(spelt[0], Statement):
+                spelt = [self.rejoined(spelt[0])]
+            for each in spelt:
+                result = self.shortened(each) if isinstance(each, Statement) else each
+                yield from self.before
+                yield result
+                self.before = []
+
+    def shortened(self, statement: Statement) -> Statement:
+        """If it has outgrown a line, its largest parts are worked out beforehand."""
+        while not fits(*measure(statement.keyword, statement.parts)):
+            sizes = [
+                (size, node)
+                for part in statement.parts
+                for node in tree.walk(part)
+                if isinstance(node, tree.Binary | tree.Call) and not is_string(node)
+                if fits(*(size := measure("LET", [_LONGEST_TEMPORARY, node])))
+            ]
+            if not sizes:
+                break
+            largest = max(sizes, key=lambda each: each[0])[1]
+            statement = _replaced(statement, largest, self.in_variable(largest))
+        return statement
+
+    @property
+    def own_span(self) -> Span:
+        """The place of a test that the author didn't write, and that coverage must not count."""
+        return self.span._replace(line=0)
 
     def refuse(self, span: Span, word: str) -> None:
         message = f"{word} can't be compiled to {DEFAULT.title}"
@@ -105,7 +137,9 @@ class Words:
     def statement(self, statement: Statement) -> Iterator[Item]:
         keyword = statement.keyword
         arguments = [value for _role, value in statement.arguments]
-        values = dict(zip("ABCD", arguments, strict=False))
+        if keyword in _STATEMENTS or keyword in _BLOCK_TRANSFERS:
+            arguments = list(map(self.without_usr, arguments))
+        values = dict(zip("ABC", arguments, strict=False))
         if statement.action == "remark":
             yield statement if keyword == "REM" else items.remark(self.span)
         elif keyword in _WITHOUT_ARGUMENTS and not arguments:
@@ -115,8 +149,8 @@ class Words:
         elif keyword in _BLOCK_TRANSFERS:
             command, retry = _BLOCK_TRANSFERS[keyword]
             values["A"], done = self.settled(values["A"]), self.marks.new()
-            failed = self.formula(f"USR(BLOCKIO,{command},A,B,C)>127", **values)
-            yield Unless(self.span, failed, done)
+            yield from self.code(f"RESULT=USR(BLOCKIO,{command},A,B,C)", **values)
+            yield Unless(self.own_span, self.formula("RESULT>127"), done)
             yield from self.code(f"{retry}:STOP", **values)
             yield Mark(done)
         elif keyword == "CLS":
@@ -134,7 +168,7 @@ class Words:
         keyword = statement.keyword
         if keyword in ("GET", "PUT", "INPUT"):
             yield from self.transfer(statement, arguments)
-        elif statement.action == "dim" and self.clears_arrays:
+        elif statement.action == "dim" and self.is_from_turbo:
             yield from (*self.code("RESULT=PEEK(142)+256*PEEK(143)"), statement)
             yield from self.code("RESULT=USR(ZEROFROM,RESULT)")
         elif keyword == "STATUS":
@@ -172,21 +206,28 @@ class Words:
         """The node in Atari BASIC, given that its children already are."""
         if isinstance(node, tree.Number):
             return node._replace(is_hex=False)
-        if isinstance(node, tree.Prefix) and isinstance(_first_term(node.operand), tree.Prefix):
-            # Atari BASIC takes only one sign or NOT in a row.
-            return node._replace(operand=tree.Group(node.span, node.operand))
+        if isinstance(node, tree.Prefix):
+            # Atari BASIC takes only one sign or NOT in a row. And rev. C reads NOT A=B as (NOT A)=B,
+            # where Turbo-BASIC XL reads NOT (A=B).
+            is_loose = self.is_from_turbo and isinstance(node.operand, tree.Binary)
+            if is_loose or isinstance(_first_term(node.operand), tree.Prefix):
+                return node._replace(operand=tree.Group(node.span, node.operand))
         if not isinstance(node, tree.Call | tree.Binary):
             return node
         word = node.function if isinstance(node, tree.Call) else node.operator
+        arguments = tree.children(node)
+        if word == "^" and self.is_from_turbo and literal(arguments[1]) == 2:
+            # Atari BASIC goes through logarithms, which is slow and may be inexact.
+            return self.formula("A*A", A=self.settled(arguments[0]))
         if word in DEFAULT.operator_codes:
             return node
-        arguments = tree.children(node)
         if word in _REPEATING_FUNCTIONS:
             values = dict(zip("ABC", map(self.settled, arguments), strict=False))
             values.setdefault("C", items.number(self.span, 0))
-            return self.formula(_REPEATING_FUNCTIONS[word], **values)
+            return self.apart(self.formula(_REPEATING_FUNCTIONS[word], **values))
         if word in _FUNCTIONS:
-            return self.formula(_FUNCTIONS[word], **dict(zip("AB", arguments, strict=False)))
+            values = dict(zip("AB", map(self.without_usr, arguments), strict=False))
+            return self.apart(self.formula(_FUNCTIONS[word], **values))
         if word in ("DIV", "MOD"):
             left, right = map(self.settled, arguments) if word == "MOD" else arguments
             ratio = self.settled(self.formula("A/B", A=left, B=right))
@@ -199,13 +240,13 @@ class Words:
         mark = self.marks.new()
         if word == "HEX$":
             text, start = self.temporary("$"), self.temporary()
-            value = tree.children(node)[0]
+            value = self.without_usr(tree.children(node)[0])
             self.before += self.code('A$="0000":B=USR(TOHEX,ADR(A$),C)', A=text, B=start, C=value)
             return self.formula("A$(B)", A=text, B=start)
         if word == "INKEY$":
             key = self.temporary("$")
             self.before += self.code('A$=""', A=key)
-            self.before.append(Unless(self.span, self.formula("USR(HASKEY)"), mark))
+            self.before.append(Unless(self.own_span, self.formula("USR(HASKEY)"), mark))
             self.before += [*self.code("A$=CHR$(USR(READKEY))", A=key), Mark(mark)]
             return key
         if word == "TIME":
@@ -213,13 +254,41 @@ class Words:
             time = self.temporary()
             read = self.code("RESULT=PEEK(20):A=RESULT+256*PEEK(19)+65536*PEEK(18)", A=time)
             self.before += [Mark(mark), *read]
-            self.before.append(Unless(self.span, self.formula("PEEK(20)>=RESULT"), mark))
+            self.before.append(Unless(self.own_span, self.formula("PEEK(20)>=RESULT"), mark))
             return time
         if word == "ERL":
             self.before += self.code("GOSUB L", L=tree.Label(self.span, ERROR_LINE_ROUTINE))
             return self.formula("ERRORLINE")
         self.refuse(node.span, word)
         return node
+
+    def apart(self, node: Expression) -> Expression:
+        """Gives a call of USR a statement of its own.
+
+        Atari BASIC doesn't reset its count of commas after USR. A subscript or another USR later in
+        the same expression would take the wrong number of arguments, and may crash the machine.
+        """
+        return self.in_variable(node) if _is_usr(node) else node
+
+    def without_usr(self, node: Expression) -> Expression:
+        """An argument that is safe to give to USR: see `apart`."""
+        return self.settled(node) if any(map(_is_usr, tree.walk(node))) else node
+
+    def rejoined(self, statement: Statement) -> Statement:
+        """Undoes the last `apart` where nothing in the statement could be misled, to save time."""
+        last = self.before[-1] if self.before else None
+        if not isinstance(last, Statement) or not _is_usr(last.parts[-1]):
+            return statement
+        variable, call = (value for _role, value in last.arguments)
+        nodes = [node for part in statement.parts for node in tree.walk(part)]
+        is_at_risk = any(_is_usr(it) or (isinstance(it, tree.Variable) and it.subscripts) for it in nodes)
+        if is_at_risk or nodes.count(variable) != 1 or statement.keyword == "POINT":
+            return statement
+        joined = _replaced(statement, variable, call)
+        if not fits(*measure(joined.keyword, joined.parts)):
+            return statement
+        self.before.pop()
+        return joined
 
     def temporary(self, suffix: str = "") -> tree.Variable:
         """A variable that nothing else in the current statement uses."""
@@ -241,6 +310,16 @@ class Words:
         variable = self.temporary()
         self.before += self.code("A=B", A=variable, B=node)
         return variable
+
+
+def _is_usr(node: tree.Part) -> bool:
+    return isinstance(node, tree.Call) and node.function == "USR"
+
+
+def _replaced(statement: Statement, old: Expression, new: Expression) -> Statement:
+    """Only the first is replaced: two that look alike, such as RND(0), may differ in value."""
+    pending = [new]
+    return tree.rewrite(statement, lambda node: pending.pop() if pending and node == old else node)
 
 
 def _first_term(node: Expression) -> Expression:
