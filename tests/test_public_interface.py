@@ -13,7 +13,7 @@ PINNED = Path(__file__).with_name("public_interface.txt")
 FOR_OUR_OWN_USE = (
     *(
         f"a8kit.Coverage.{it}"
-        for it in ("credit_disks_to", "flushers", "merge", "of", "profile", "to_data")
+        for it in ("as_run", "credit_disks_to", "flushers", "merge", "of", "profile", "to_data")
     ),
     *(f"a8kit.Atari.{it}" for it in ("failure_picture", "update_golden")),
     *("a8kit.Screen(", "a8kit.Snapshot.", "a8kit.basic.Line.size", "a8kit.basic.Line.to_bytes"),

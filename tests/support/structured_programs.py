@@ -70,7 +70,12 @@ class Writer:
         for _ in range(self.chance.randint(0, 3)):
             definitions += self.procedure()
         rows, run = self.block(3, False, self.chance.randint(3, 6))
-        start = [":".join(f"{name}=0" for name in self.scalars), "dim w(7), t$(20)", f't$="{TEXT}"', f"poke {BUFFER},0:move {BUFFER},{BUFFER + 1},31"]
+        start = [
+            ":".join(f"{name}=0" for name in self.scalars),
+            "dim w(7), t$(20)",
+            f't$="{TEXT}"',
+            f"poke {BUFFER},0:move {BUFFER},{BUFFER + 1},31",
+        ]
         shown = [self.show(name, lambda name=name: self.values[name]) for name in self.scalars]
 
         def run_all():
@@ -99,7 +104,9 @@ class Writer:
         return [f"proc {name}" + (f", {parameter}" if parameter else ""), *rows, "endproc"]
 
     def block(self, depth, is_in_loop, length=0):
-        pieces = [self.statement(depth, is_in_loop) for _ in range(length or self.chance.randint(1, 3))]
+        pieces = [
+            self.statement(depth, is_in_loop) for _ in range(length or self.chance.randint(1, 3))
+        ]
 
         def run():
             for _rows, step in pieces:
@@ -140,14 +147,18 @@ class Writer:
         return [f"{name}={text}"], lambda: self.values.__setitem__(name, value())
 
     def search(self, spot):
-        """These stand alone, since the real Turbo-BASIC XL misreads a subscript that follows one."""
+        """These stand alone: the real Turbo-BASIC XL misreads a subscript that follows one."""
         wanted = self.chance.choice(["A", "BRA", "CAD", "Z", "1F", "F0"])
         if self.chance.random() < 0.5:
             return self.show(f'uinstr(t$,"{wanted.lower()}")', lambda: TEXT.find(wanted) + 1)
         return self.show(f'instr(t$,"{wanted}",{spot})', lambda: TEXT.find(wanted, spot) + 1)
 
     def move(self, source):
-        to, count, is_down = self.chance.randrange(8), self.chance.randrange(9), self.chance.random() < 0.5
+        to, count, is_down = (
+            self.chance.randrange(8),
+            self.chance.randrange(9),
+            self.chance.random() < 0.5,
+        )
 
         def run():
             for index in range(count)[:: -1 if is_down else 1]:
@@ -238,11 +249,17 @@ class Writer:
             [
                 (left, first),
                 (f"(({left}+{right}) mod 999)", lambda: remainder(first() + second(), 999)),
-                (f"(({left}*7-{right}) mod {size})", lambda: remainder(first() * 7 - second(), size)),
+                (
+                    f"(({left}*7-{right}) mod {size})",
+                    lambda: remainder(first() * 7 - second(), size),
+                ),
                 (f"({left} div {size})", lambda: quotient(first(), size)),
                 (f"trunc({left}/4)", lambda: quotient(first(), 4)),
                 (f"(frac({left}/4)*4)", lambda: remainder(first(), 4)),
-                (f"(abs({left}) {sign} abs({right}))", lambda: combine(abs(first()), abs(second()))),
+                (
+                    f"(abs({left}) {sign} abs({right}))",
+                    lambda: combine(abs(first()), abs(second())),
+                ),
                 (f"w(abs({left}) mod 8)", lambda: self.array[abs(first()) % 8]),
             ]
         )
@@ -256,7 +273,10 @@ class Writer:
                 (str(constant), lambda: constant),
                 (f"${constant:X}", lambda: constant),
                 (f"%{spot % 4}", lambda: spot % 4),
-                (f"dpeek({BUFFER + spot})", lambda: int.from_bytes(self.memory[spot : spot + 2], "little")),
+                (
+                    f"dpeek({BUFFER + spot})",
+                    lambda: int.from_bytes(self.memory[spot : spot + 2], "little"),
+                ),
                 (f"dec(hex$({constant}))", lambda: constant),
             ]
         )

@@ -57,6 +57,11 @@ def transformed(
         earlier, texts = {}, {reading.name: rows}
     names = {old: new for old, new in renamed.items() if old not in earlier.values()}
     names |= {written: renamed.get(old, old) for written, old in earlier.items()}
+    if reading.program.lines:
+        # What the transform added is put under a name that no author could write, and so hidden.
+        kept = {renamed.get(name, name) for name in reading.program.variables}
+        added = set(program.variables) - kept - set(renamed.values())
+        names |= {f"+{name}": name for name in added}
     lines = tuple(map(_with_offsets, whole.lines, program.lines))
     origin = Origin(whole._replace(lines=lines, names=program.marked_names), places, names, texts)
     return Reading(reading.name, program, reading.warnings, origin=origin)

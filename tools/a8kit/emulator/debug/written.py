@@ -132,12 +132,15 @@ def _written_statements(program: ProgramCoverage) -> dict[Span, CountedStatement
         for offset, statement in zip(program.offsets(number), statements, strict=True):
             if not (place := program.source.places.get((number, offset))):
                 continue
-            branches = statement.branches
+            keyword, branches = statement.keyword, statement.branches
+            if keyword == "ON" and not place.text.upper().startswith("ON"):
+                # The minifier writes IF C THEN 10 as ON C GOTO 10, which needn't end its line.
+                keyword, branches = "IF", {"true": branches["1"], "false": branches["none"]}
             if place.is_negated:
                 branches = {name: branches[_OPPOSITE[name]] for name in branches}
             first = found.setdefault(place.span, statement._replace(text=place.text))
             if branches:
-                found[place.span] = first._replace(keyword=statement.keyword, branches=branches)
+                found[place.span] = first._replace(keyword=keyword, branches=branches)
     return found
 
 

@@ -207,8 +207,8 @@ class Words:
         if isinstance(node, tree.Number):
             return node._replace(is_hex=False)
         if isinstance(node, tree.Prefix):
-            # Atari BASIC takes only one sign or NOT in a row. And rev. C reads NOT A=B as (NOT A)=B,
-            # where Turbo-BASIC XL reads NOT (A=B).
+            # Atari BASIC takes only one sign or NOT in a row. And rev. C reads NOT A=B as
+            # (NOT A)=B, where Turbo-BASIC XL reads NOT (A=B).
             is_loose = self.is_from_turbo and isinstance(node.operand, tree.Binary)
             if is_loose or isinstance(_first_term(node.operand), tree.Prefix):
                 return node._replace(operand=tree.Group(node.span, node.operand))
@@ -246,7 +246,9 @@ class Words:
         if word == "INKEY$":
             key = self.temporary("$")
             self.before += self.code('A$=""', A=key)
-            self.before.append(Unless(self.own_span, self.formula("USR(HASKEY)"), mark))
+            # The PEEK is quicker when no key is down, and shows a test that the program is polling.
+            for test in ("PEEK(764)<255", "USR(HASKEY)"):
+                self.before.append(Unless(self.own_span, self.formula(test), mark))
             self.before += [*self.code("A$=CHR$(USR(READKEY))", A=key), Mark(mark)]
             return key
         if word == "TIME":
@@ -281,7 +283,9 @@ class Words:
             return statement
         variable, call = (value for _role, value in last.arguments)
         nodes = [node for part in statement.parts for node in tree.walk(part)]
-        is_at_risk = any(_is_usr(it) or (isinstance(it, tree.Variable) and it.subscripts) for it in nodes)
+        is_at_risk = any(
+            _is_usr(it) or (isinstance(it, tree.Variable) and it.subscripts) for it in nodes
+        )
         if is_at_risk or nodes.count(variable) != 1 or statement.keyword == "POINT":
             return statement
         joined = _replaced(statement, variable, call)

@@ -120,7 +120,8 @@ def make(dialect: Dialect, keyword: str, *parts: Part, span: Span = NOWHERE) -> 
 
 
 def with_parts(statement: Statement, parts: Iterable[Part]) -> Statement:
-    return Statement(statement.span, statement.code, statement.row, tuple(parts))
+    span, code, row, _parts, _offset, is_negated = statement
+    return Statement(span, code, row, tuple(parts), 0, is_negated)
 
 
 def empty_remark(dialect: Dialect, span: Span) -> Statement:

@@ -105,7 +105,8 @@ def _with_on(statements: list[Statement], dialect: Dialect, any_value: bool) -> 
         if not (any_value and isinstance(condition, tree.Variable | tree.Call)):
             return statements
         condition = tree.Binary(condition.span, "<>", condition, nodes.number(0))
-    return [*before, make(dialect, "ON", condition, mark(keyword), target, span=test.span)]
+    choice = make(dialect, "ON", condition, mark(keyword), target, span=test.span)
+    return [*before, choice._replace(is_negated=test.is_negated)]
 
 
 def _without_goto_after_then(statements: list[Statement]) -> list[Statement]:
