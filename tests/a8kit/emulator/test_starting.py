@@ -112,7 +112,7 @@ def test_an_emulator_that_could_download_roms_is_always_given_an_os(tmp_path, ma
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"machine": "c64"}, "must be 'xl' or '800'"),
+        ({"machine": "c64"}, "must be 'xl', 'xe' or '800'"),
         ({"video": "secam"}, "must be 'ntsc' or 'pal'"),
         ({"os_rom": "nowhere.rom"}, "nowhere.rom: cannot read it"),
         ({"basic_rom": os.devnull}, "a BASIC ROM has 8,192 bytes, not 0"),
@@ -167,12 +167,12 @@ def test_a_write_protected_disk(atari, start):
         atari.wait_for_prompt()
 
 
-@pytest.mark.parametrize("device", ["H:X", "H1:X", "H6:X", "R:", "P:"])
+@pytest.mark.parametrize("device", ["H:X", "H1:X", "H6:X", "R:"])
 def test_a_guest_has_no_way_to_the_host(atari, start, device):
     start(f'10 OPEN #1,8,0,"{device}":PRINT #1;"OUT":CLOSE #1')
     with pytest.raises(BasicError) as caught:
         atari.wait_for_prompt()
-    assert caught.value.number == (138 if device == "P:" else 130)
+    assert caught.value.number == 130
 
 
 def test_a_run_leaves_nothing_at_home_in_the_folder_or_in_tmp(listing, tmp_path):

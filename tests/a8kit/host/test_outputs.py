@@ -19,6 +19,7 @@ SAMPLES = {
     Kind.DISK: Disk.blank().to_atr(),
     Kind.PACKED: b"PK\5\6" + bytes(18),
     Kind.PICTURE: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    Kind.SOUND: b"RIFF\x24\0\0\0WAVEfmt ",
     Kind.TOKENIZED: basic.tokenize(LISTING).to_bytes(),
     Kind.EXECUTABLE: b"\xff\xff\0\6\0\6\x60",
     Kind.TEXT: LISTING.encode(),
