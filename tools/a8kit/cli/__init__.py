@@ -24,6 +24,8 @@ _VERBS = {
     "explore": "a8kit.cli.testing:explore",
     "compare": "a8kit.cli.testing:compare",
     "survey": "a8kit.cli.survey:survey",
+    "debug": "a8kit.cli.debug:debug",
+    "dap": "a8kit.cli.debug:dap",
     "lsp": "a8kit.cli.lsp:lsp",
     "doctor": "a8kit.cli.emulator:doctor",
 }

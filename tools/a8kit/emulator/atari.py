@@ -30,6 +30,7 @@ from a8kit.host.outputs import Output
 from a8kit.host.programs import ProgramFile
 
 if TYPE_CHECKING:
+    from a8kit.emulator.debug.stepping.debugger import Debugger
     from a8kit.emulator.picture.camera import Recorder
 
 T = TypeVar("T")
@@ -75,6 +76,7 @@ class Atari:
         self._defaults = options
         self._run: _Run | None = None
         self._listener: Listener | None = None
+        self._debugger: Debugger | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -85,7 +87,7 @@ class Atari:
     def close(self) -> None:
         """Switch the machine off. `run` and `boot` switch it on again."""
         if self._run:
-            run, self._run = self._run, None
+            run, self._run, self._debugger = self._run, None, None
             with run.machine, closing(run.inputs):
                 if run.tracer:
                     run.tracer.close()
@@ -308,6 +310,17 @@ class Atari:
         """The screen, the recent inputs and the seed, as a failure shows them."""
         return self._running.waits.reports.report()
 
+    def debug(self) -> "Debugger":
+        """The debugger of this run. It can go back as far as the first call of this."""
+        from a8kit.emulator.debug.stepping.debugger import Debugger
+
+        run = self._running
+        if run.tracer:
+            raise A8Error("the debugger and coverage use the same room: run without coverage")
+        if self._debugger is None:
+            self._debugger = Debugger(run.machine, run.sources, run.waits, run.inputs, self.timeout)
+        return self._debugger
+
     # Snapshots
 
     def snapshot(self) -> Snapshot:
@@ -324,6 +337,8 @@ class Atari:
         run.machine.load(snapshot)
         if run.tracer:
             run.tracer.restart()
+        if self._debugger:
+            self._debugger.start_afresh()
         press = snapshot.press
         run.inputs.go_on_with(press if isinstance(press, UnfinishedPress) else None)
         run.waits.reports.note_input("restore a snapshot")

@@ -23,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--atari-basic-rom", metavar="FILE", help="a BASIC ROM in place of Altirra BASIC")
     option("--atari-interpreter", metavar="FILE", help="your own BASIC, such as Turbo-BASIC XL")
     option("--atari-timeout", type=int, metavar="FRAMES", help="the longest wait (default: 18000)")
+    option("--atari-debug", action="store_true", help="open the debugger where a test fails")
     option("--atari-update", action="store_true", help="write golden files instead of comparing")
     option(
         "--atari-pictures",
@@ -75,6 +76,9 @@ def pytest_configure(config: pytest.Config) -> None:
         from a8kit.pytest_plugin.coverage import CoveragePlugin
 
         config.pluginmanager.register(CoveragePlugin(config), _COVERAGE_PLUGIN)
+    is_busy = config.pluginmanager.has_plugin(_COVERAGE_PLUGIN) or option.atari_mutate
+    if option.atari_debug and (is_busy or getattr(option, "numprocesses", None)):
+        raise pytest.UsageError("--atari-debug can't go with coverage, --atari-mutate or -n")
     if option.atari_mutate is not None:
         from a8kit.pytest_plugin.mutation import MutationPlugin
 
@@ -107,6 +111,7 @@ def atari(request: pytest.FixtureRequest) -> Iterator["Atari"]:
         interpreter=option.atari_interpreter and start / option.atari_interpreter,
     ) as machine:
         machine.mutation = mutation
+        machine.keeps_history = option.atari_debug
         machine.test_folder = Path(request.path).parent
         if option.atari_timeout is not None:
             machine.timeout = option.atari_timeout
@@ -144,6 +149,10 @@ def pytest_runtest_makereport(
             shown = str(error)
         is_shown_already = isinstance(call.excinfo.value, RunError | JamError)
         report.sections.append(("Atari", shown.splitlines()[-1] if is_shown_already else shown))
+        if item.config.option.atari_debug:
+            from a8kit.pytest_plugin.debugging import debug_failure
+
+            debug_failure(item.config, machine, call.excinfo.value)
     return report
 
 

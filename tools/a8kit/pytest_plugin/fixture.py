@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 class AtariBesideTest(Atari):
     test_folder = Path()
+    keeps_history = False
+    """Whether the debugger follows each run from its start, to be able to go back in it."""
     mutation: "MutationPlugin | None" = None
 
     def expect_golden(self, path: StrPath) -> None:
@@ -41,6 +43,8 @@ class AtariBesideTest(Atari):
         if cartridge := options.get("cartridge"):
             options = options | {"cartridge": self._find(cartridge)}
         super()._switch_on(program, found_files, found_drives, options)
+        if self.keeps_history:
+            self.debug()
         if self.mutation:
             self.mutation.watch(self._running.machine)
 

@@ -3,18 +3,22 @@
 import codecs
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from a8kit import atascii
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.input.controls import check_port, direction_bits
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
-from a8kit.errors import A8Error
+from a8kit.errors import A8Error, printable
 from a8kit.host.files import StrPath, read_file
 from a8kit.host.kinds import Kind
 from a8kit.host.outputs import Output
+
+if TYPE_CHECKING:
+    from a8kit.emulator.debug.stepping.expressions import Evaluator
 
 SIZE_LIMIT = 1 << 20
 FRAME_LIMIT = 10_000_000
@@ -34,18 +38,29 @@ class Step(NamedTuple):
     is_input: bool
     text: str
 
+    @property
+    def runs_machine(self) -> bool:
+        return self.text.split()[0].lower() not in _AT_A_STANDSTILL
+
+
+def verbs() -> list[str]:
+    return list(_VERBS)
+
+
+def read_step(line: str, place: str) -> Step:
+    verb, *argument = line.split(None, 1)
+    if verb.lower() not in _VERBS:
+        raise A8Error(f"there is no step {verb[:40]!r}: use {', '.join(_VERBS)}")
+    return Step(place, _VERBS[verb.lower()]("".join(argument)), verb.lower() in _INPUTS, line)
+
 
 def read_script(path: StrPath) -> list[Step]:
     """Raises one `A8Error` that names every bad line."""
     name = os.fspath(path)
     steps, errors = [], []
     for number, line in _lines(name, read_file(path, SIZE_LIMIT, "a script")):
-        verb, *argument = line.split(None, 1)
         try:
-            if verb.lower() not in _VERBS:
-                raise A8Error(f"there is no step {verb[:40]!r}: use {', '.join(_VERBS)}")
-            action = _VERBS[verb.lower()]("".join(argument))
-            steps.append(Step(f"{name}:{number}", action, verb.lower() in _INPUTS, line))
+            steps.append(read_step(line, f"{name}:{number}"))
         except A8Error as error:
             errors.append(f"{name}:{number}: {error}")
         if len(errors) == _ERRORS_SHOWN:
@@ -230,6 +245,54 @@ def _screenshot(argument: str) -> _Action:
     return lambda atari: atari.screenshot(name)
 
 
+def _basic(keyword: str, argument: str) -> str:
+    """What would follow this keyword in BASIC, without the comment."""
+    from a8kit.emulator.debug.stepping.expressions import check_syntax
+
+    text = re.sub(r'("[^"]*")|\s+#.*', lambda found: found[1] or "", argument)
+    check_syntax(keyword, text)
+    return text
+
+
+def _evaluator(atari: Atari) -> "Evaluator":
+    from a8kit.emulator.debug.stepping.expressions import Evaluator
+    from a8kit.emulator.debug.stepping.places import Listings
+
+    machine = atari._started()
+    return Evaluator(machine, Listings(machine, atari._running.sources))
+
+
+def _print(argument: str) -> _Action:
+    text = _basic("PRINT", argument)
+    return lambda atari: print(printable(_evaluator(atari).equation(text)), file=sys.stderr)
+
+
+def _assert(argument: str) -> _Action:
+    text = _basic("PRINT", argument)
+
+    def check(atari: Atari) -> None:
+        evaluator = _evaluator(atari)
+        value = evaluator.evaluate(text)
+        if isinstance(value, str):
+            raise A8Error(f"{text} is a string, which is neither true nor false")
+        if not value:
+            values = ", ".join(map(evaluator.equation, evaluator.operands(text)))
+            raise A8Error(f"{text} is false" + f": {values}" * bool(values))
+
+    return check
+
+
+def _set(argument: str) -> _Action:
+    text = _basic("LET", argument)
+    return lambda atari: _evaluator(atari).assign(text)
+
+
+def _poke(argument: str) -> _Action:
+    text = _basic("POKE", argument)
+    return lambda atari: _evaluator(atari).poke(text)
+
+
+_AT_A_STANDSTILL = ("print", "assert", "set", "poke", "rnd", "seed", "screenshot")
 _INPUTS = {
     "type": _type,
     "enter": _enter,
@@ -246,4 +309,8 @@ _VERBS = {
     "rnd": _rnd,
     "seed": _seed,
     "screenshot": _screenshot,
+    "print": _print,
+    "assert": _assert,
+    "set": _set,
+    "poke": _poke,
 }

@@ -50,6 +50,13 @@ class Beam(NamedTuple):
     cycle: int
 
 
+class Call(NamedTuple):
+    """A call of one of `Monitor`'s methods that changes the machine."""
+
+    method: str
+    arguments: tuple[object, ...]
+
+
 class JammedError(EmulatorError):
     """The process is of no further use, but `Monitor.disks_after_jam` still works."""
 
@@ -79,6 +86,8 @@ class Monitor:
         self.changes = 0
         """Goes up whenever `memory` may have changed, outside the pages of the chips."""
         self.registers = Registers(0, 0, "", 0)
+        self.journal: list[Call] | None = None
+        """If it is a list, every change is added to it, so that it can be made again."""
         self._beam = Beam(0, 0)
         self._drives = len(disks)
         self._scanlines = settings.scanlines
@@ -93,6 +102,10 @@ class Monitor:
     def close(self) -> None:
         self._process.close()
 
+    def _note(self, method: str, *arguments: object) -> None:
+        if self.journal is not None:
+            self.journal.append(Call(method, arguments))
+
     # Memory
 
     def write(self, address: int, data: bytes) -> None:
@@ -101,6 +114,7 @@ class Monitor:
         if len(data) > 4 * _BYTES_PER_COMMAND and (end <= _CHIPS.start or address >= _CHIPS.stop):
             self.load(address, data)
             return
+        self._note("write", address, data)
         self.memory[address:end] = data
         self.changes += not (address in _CHIPS and end <= _CHIPS.stop)
         for start in range(0, len(data), _BYTES_PER_COMMAND):
@@ -109,6 +123,7 @@ class Monitor:
 
     def load(self, address: int, data: bytes) -> None:
         """Put bytes straight into memory, even underneath the chips."""
+        self._note("load", address, data)
         name = f"load{len(self._queue)}"
         self._put_file(name, data)
         self.memory[address : address + len(data)] = data
@@ -120,6 +135,7 @@ class Monitor:
         self._ask(f"READ /proc/self/stat {address:04x} {length:x}")
 
     def set_kind(self, first: int, last: int, kind: MemoryKind) -> None:
+        self._note("set_kind", first, last, kind)
         self._queue.append(f"{kind} {first:04x} {last:04x}")
 
     def read_chips(self, page: int) -> bytes:
@@ -143,12 +159,14 @@ class Monitor:
             raise self._misunderstood("no registers")
         return self._beam
 
-    def jump(self, address: int, *, interrupts: bool = False) -> None:
+    def jump(self, address: int, interrupts: bool = False) -> None:
         """Go on at `address`. `interrupts` says whether IRQs are allowed there."""
+        self._note("jump", address, interrupts)
         self._queue += f"SETI {int(not interrupts)}", f"SETPC {address:04x}"
         self.registers = self.registers._replace(pc=address)
 
     def set_stack_pointer(self, value: int) -> None:
+        self._note("set_stack_pointer", value)
         self._queue.append(f"SETS {value:02x}")
         self.registers = self.registers._replace(s=value)
 
@@ -179,6 +197,7 @@ class Monitor:
 
     def reset(self) -> None:
         """Press RESET as the next run begins."""
+        self._note("reset")
         self._resume_with = "WARMSTART"
 
     def resume(self, *, may_miss_breakpoints: bool = False) -> bool:
@@ -187,6 +206,7 @@ class Monitor:
         A guest that `may_miss_breakpoints` for ever is stopped after a moment. On a busy host
         that can happen to any run, so it must make no difference to the result.
         """
+        self._note("resume")
         command, self._resume_with = self._resume_with, CONTINUE
         self._send(command)
         if not self._process.receive(_LOOK_MS):
@@ -231,6 +251,7 @@ class Monitor:
 
     def load_state(self, state: bytes) -> None:
         """The state names the disk files in the folder, and they are mounted afresh."""
+        self._note("load_state", state)
         self._put_file("state", state)
         answer = self._ask("LOADSTATE state", "SHOW")
         if "Failed" in answer or not self._note_position(answer):

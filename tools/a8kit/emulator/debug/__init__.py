@@ -1,1 +1,1 @@
-"""Coverage and the profile."""
+"""Coverage, the profile and the debugger."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from a8kit.emulator.atari800.jam import Jam
-from a8kit.emulator.atari800.monitor import JammedError, Monitor
+from a8kit.emulator.atari800.monitor import Call, JammedError, Monitor
 from a8kit.emulator.errors import JamError
 from a8kit.emulator.machine.clock import Clock
 from a8kit.emulator.machine.polls import KEY_WAIT, Loop, PollHistory, Site, site_of
@@ -74,6 +74,8 @@ class Machine:
         self.uncaught: Uncaught | None = None
         self.jam: JamError | None = None
         self.dictated: deque[bytes] = deque()
+        self.journal: list[Call] | None = None
+        """The `Monitor.journal` of each process that the machine moves to."""
         self._tracing = tracing
         self._polls = PollHistory()
         self._watch = Control.NONE
@@ -92,6 +94,7 @@ class Machine:
 
     def _take_over(self, probe: Probe) -> None:
         self.probe, self.monitor, self.memory = probe, probe.monitor, probe.monitor.memory
+        self.monitor.journal = self.journal
         self._stops = 0
         self._screen, self._screen_read_at = Screen(()), -1
 

@@ -84,6 +84,11 @@ class Variables(Mapping[str, Any]):
         else:
             self._set_array(name, entry, value)
 
+    def string(self, name: str) -> tuple[int, bytes]:
+        """A string's address and its bytes."""
+        address, length, _ = self._block(*self._find(name)[:2])
+        return address, bytes(self._machine.memory[address : address + length])
+
     def bounds(self, reference: str) -> tuple[int, ...]:
         """The numbers in the DIM of a string or an array."""
         name, entry, _ = self._find(reference)

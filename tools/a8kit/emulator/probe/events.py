@@ -110,6 +110,10 @@ class ResetPressed(NamedTuple):
     """The OS is about to clear the chips, and with them the table of statements that ran."""
 
 
+class StatementReached(NamedTuple):
+    """BASIC is about to run a statement that the debugger may want to stop at."""
+
+
 Event = (
     Printed
     | CursorMoved
@@ -128,4 +132,5 @@ Event = (
     | BootFailed
     | TraceFilled
     | ResetPressed
+    | StatementReached
 )

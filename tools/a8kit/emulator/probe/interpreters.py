@@ -45,6 +45,8 @@ class Interpreter(NamedTuple):
     stack: StackLayout
     stores_by_columns: bool
     """Whether A(1,0) follows A(0,0) in memory."""
+    trap_cell: int = 0xBC
+    """Holds the line of the TRAP that is set, or a number over 32,767."""
     max_variables: int = 128
     landmark: bytes | None = None
     """If it lies under the OS ROM, the pattern of a hook in its part that can always be seen."""
@@ -128,6 +130,7 @@ ALTIRRA_BASIC = Interpreter(
     error_number_cell=0xC3,
     stack=_ATARI_STACK._replace(holds_addresses=True, line_numbers_flag=0x97),
     stores_by_columns=True,
+    trap_cell=0x95,
 )
 
 ATARI_BASIC = Interpreter(

@@ -8,7 +8,7 @@ from a8kit.emulator.atari800 import cartridge
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.options import Settings
-from a8kit.emulator.probe import events, trace
+from a8kit.emulator.probe import events, stepper, trace
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.probe.hooks import Purpose
 from a8kit.emulator.probe.interpreters import INTERPRETERS, Interpreter, recognize
@@ -56,6 +56,7 @@ _STOPS: dict[int, Event] = {
     10: events.BootFailed(),
     11: events.TraceFilled(before_new_program=False),
     12: events.TraceFilled(before_new_program=True),
+    13: events.StatementReached(),
 }
 _LOG_RECORD = re.compile(rb"\xff([\x02\x03].|[^\x02\x03])|[^\xff]+", re.DOTALL)
 _LOG_PRINTER, _LOG_PRINTER_CLOSED = 2, 3
@@ -382,6 +383,7 @@ class Probe:
     def stand_down(self) -> None:
         """In a machine that runs on from another's state only to draw: stop for no poll."""
         self._set("watch", Control.NONE)
+        stepper.disarm(self.monitor)
 
     def dictate(self, is_dictating: bool) -> None:
         self._set("dictating", is_dictating)

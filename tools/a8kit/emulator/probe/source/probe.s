@@ -92,4 +92,5 @@ IN_STATEMENT = 4
 .include "basic.s"
 .include "system.s"
 .include "parking.s"
+.include "stepper.s"
 .include "pace.s"

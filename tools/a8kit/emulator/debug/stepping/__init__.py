@@ -1,0 +1,1 @@
+"""The debugger as a library: stopping, looking, and going back."""

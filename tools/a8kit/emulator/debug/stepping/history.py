@@ -1,0 +1,264 @@
+"""Keeps a run's past, so that the machine can go back to any statement in it.
+
+The past is a row of chapters. Each starts with a snapshot, and lists the legs that followed: what
+the driver changed, and at which stop the machine then arrived. Loading the snapshot and making the
+same changes repeats the run to the cycle, and the stepper can stop anywhere on the way.
+"""
+
+import zlib
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from a8kit.emulator.atari800.monitor import Call
+from a8kit.emulator.errors import JamError
+from a8kit.emulator.input.controls import CONSOL, PORTA, SKSTAT, TRIG0, Controls
+from a8kit.emulator.machine.machine import Machine, Snapshot, Uncaught
+from a8kit.emulator.probe import events, stepper
+from a8kit.emulator.probe.events import Event
+from a8kit.emulator.probe.interpreters import Interpreter
+from a8kit.errors import A8Error
+
+_FRAMES_IN_A_CHAPTER, _FRAMES_THAT_A_STOP_COSTS = 1_200, 8
+_CHAPTERS_KEPT = 200
+_MOST_SILENCES = 20
+_CRITIC = 0x42
+_CONTROLS = (CONSOL, SKSTAT, PORTA, TRIG0, TRIG0 + 1)
+_RESUME = Call("resume", ())
+_LOGGED = (
+    events.Printed,
+    events.CursorMoved,
+    events.PromptReached,
+    events.SentToPrinter,
+    events.PrinterClosed,
+)
+
+
+class Moment(NamedTuple):
+    count: int  # type: ignore[assignment]
+    """How many statements had been begun."""
+    leg: int | None = None
+    """The number of the leg that ended then. None means just before that statement ran."""
+
+
+class _Leg(NamedTuple):
+    changes: list[Call]
+    stop: type
+    statements: int
+    frame: int
+    checksum: int
+    dictated: tuple[bytes, ...]
+    interpreter: Interpreter | None
+
+
+class _Chapter(NamedTuple):
+    snapshot: Snapshot
+    statements: int
+    frame: int
+    legs_before: int
+    legs: list[_Leg]
+
+
+class History:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._journal: list[Call] = []
+        machine.journal = machine.monitor.journal = self._journal
+        self._usual_stop_every = machine.stop_every
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        if not stepper.is_installed(self._machine.monitor):
+            stepper.install(self._machine.monitor)
+        self.count = stepper.statement_count(self._machine.monitor)
+        # The first chapter is to start at the end of this very frame.
+        self._machine.stop_every = 1
+        self.is_travelling = False
+        """Whether the machine is only being run to where a snapshot can be loaded."""
+        self._journal.clear()
+        self._chapters: deque[_Chapter] = deque(maxlen=_CHAPTERS_KEPT)
+        self._chapter = self._leg = 0
+        """The next leg to repeat."""
+        self._part_done: _Leg | None = None
+        """That leg as far as it has been repeated, if the stepper has stopped in the middle."""
+
+    @contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        self._machine.monitor.journal = None
+        try:
+            yield
+        finally:
+            self._machine.monitor.journal = self._journal
+
+    @property
+    def now(self) -> Moment:
+        if not self._chapters or self._part_done:
+            return Moment(self.count)
+        return Moment(self.count, self._chapters[self._chapter].legs_before + self._leg)
+
+    @property
+    def starts(self) -> list[int]:
+        """The count at the start of each chapter."""
+        return [chapter.statements for chapter in self._chapters]
+
+    # Recording
+
+    def record(self, event: Event) -> bool:
+        """Note an event of the running machine, and tell whether it is a stop."""
+        if isinstance(event, _LOGGED) or self.is_travelling:
+            return False
+        machine, journal = self._machine, self._journal
+        self._read_count()
+        # Other observers may have answered this stop already. That belongs to the next leg.
+        end = len(journal) - journal[::-1].index(_RESUME) if _RESUME in journal else 0
+        changes = [call for call in journal[:end] if call != _RESUME]
+        del journal[:end]
+        if self._has_later_legs:
+            self._forget_future(changes)
+        if self._chapters:
+            self._chapters[-1].legs.append(self._leg_to_here(changes, event))
+            self._leg += 1
+        # A state doesn't hold a transfer on the serial bus, which sets CRITIC.
+        can_save = machine.has_os and not machine.memory[_CRITIC]
+        if isinstance(event, events.FrameEnded) and can_save and self._is_chapter_due:
+            with self.unrecorded():
+                snapshot = machine.capture()
+            if not self._chapters:
+                machine.stop_every = self._usual_stop_every
+            legs_before = self.now.leg or 0
+            self._chapters.append(_Chapter(snapshot, self.count, machine.frame, legs_before, []))
+            self._chapter, self._leg = len(self._chapters) - 1, 0
+        return True
+
+    @property
+    def _is_chapter_due(self) -> bool:
+        if not self._chapters:
+            return True
+        last = self._chapters[-1]
+        cost = self._machine.frame - last.frame + _FRAMES_THAT_A_STOP_COSTS * len(last.legs)
+        return cost >= _FRAMES_IN_A_CHAPTER
+
+    def _read_count(self) -> None:
+        self.count += stepper.statement_count(self._machine.monitor) - self.count & 0xFFFF
+
+    def _leg_to_here(self, changes: list[Call], stop: Event | None) -> _Leg:
+        machine = self._machine
+        # The CPU's stack is left out: it shows which way the stepper went.
+        checksum = zlib.crc32(machine.memory[0x200:0xC000], zlib.crc32(machine.memory[:0x100]))
+        dictated = tuple(machine.dictated)
+        return _Leg(
+            changes, type(stop), self.count, machine.frame, checksum, dictated, machine.interpreter
+        )
+
+    def _forget_future(self, changes: list[Call]) -> None:
+        while len(self._chapters) > self._chapter + 1:
+            self._chapters.pop()
+        legs = self._chapters[-1].legs
+        legs[self._leg :] = [self._part_done] if self._part_done else []
+        self._leg, self._part_done = len(legs), None
+        # Whatever was held down then would have been let go in the future that is now lost.
+        just_set = {call.arguments[0] for call in changes if call.method == "set_kind"}
+        for register in _CONTROLS:
+            if register not in just_set:
+                Controls(self._machine).force(register, None)
+
+    # Repeating
+
+    @property
+    def _has_later_legs(self) -> bool:
+        chapters = self._chapters
+        return bool(chapters) and (self._chapter, self._leg) < (
+            len(chapters) - 1,
+            len(chapters[-1].legs),
+        )
+
+    @property
+    def has_future(self) -> bool:
+        """Whether the machine is in the past, and nothing has been changed there."""
+        return self._has_later_legs and not self._journal
+
+    def go_to(self, moment: Moment) -> None:
+        if moment.leg is None:
+            earlier = [n for n, it in enumerate(self._chapters) if it.statements < moment.count]
+        else:
+            earlier = [n for n, it in enumerate(self._chapters) if it.legs_before <= moment.leg]
+        if not earlier:
+            raise A8Error("that is before the oldest moment that the debugger has kept")
+        self.open_chapter(earlier[-1])
+        if moment.leg is None:
+            is_there = False
+            while not is_there:
+                stop = self.advance(stepper.NO_MARKS, moment.count)
+                is_there = isinstance(stop, events.StatementReached) and self.count == moment.count
+        else:
+            while self.now.leg != moment.leg:
+                self.advance(stepper.NO_MARKS, None)
+
+    def open_chapter(self, index: int) -> None:
+        machine, chapter = self._machine, self._chapters[index]
+        self.is_travelling = True
+        try:
+            if machine.jam is None:
+                stepper.arm(machine.monitor, stepper.NO_MARKS, None)
+            with suppress(JamError):
+                machine.prepare_to_load(chapter.snapshot)
+            machine.load(chapter.snapshot)
+        finally:
+            self.is_travelling = False
+        self._journal.clear()
+        machine.clock.frame, machine.clock.has_vertical_blank = chapter.frame, True
+        self.count = chapter.statements
+        self._chapter, self._leg, self._part_done = index, 0, None
+
+    def advance(self, marks: bytes, count: int | None) -> Event:
+        """Repeat the past up to its next stop, or to one that `marks` or `count` asks for."""
+        machine = self._machine
+        if not self._has_later_legs:
+            raise self._parted()
+        if self._leg == len(self._chapters[self._chapter].legs):
+            self._chapter, self._leg = self._chapter + 1, 0
+        legs = self._chapters[self._chapter].legs
+        leg = legs[self._leg]
+        # A frame can end inside the stepper, after it has decided on the next leg's stop.
+        stepped = (it for it in legs[self._leg :][:2] if it.stop is events.StatementReached)
+        counts = [it.statements for it in stepped] + ([] if count is None else [count])
+        with self.unrecorded():
+            for method, arguments in [] if self._part_done else leg.changes:
+                getattr(machine.monitor, method)(*arguments)
+            wanted = min((it for it in counts if it <= leg.statements), default=None)
+            stepper.arm(machine.monitor, marks, wanted)
+            stop = self._resume()
+        self._read_count()
+        machine.uncaught = None
+        reached = self._leg_to_here(leg.changes, stop)
+        is_leg_over = reached[1:3] == leg[1:3]
+        if is_leg_over and reached.checksum == leg.checksum:
+            self._leg, self._part_done = self._leg + 1, None
+            machine.clock.frame, machine.dictated = leg.frame, deque(leg.dictated)
+            machine.probe.interpreter = leg.interpreter
+        elif is_leg_over or reached.stop is not events.StatementReached:
+            raise self._parted()
+        else:
+            self._part_done = reached
+        if stop is None or self.count > leg.statements:
+            raise self._parted()
+        if isinstance(stop, events.ErrorUncaught):
+            machine.uncaught = Uncaught(stop.number, machine.line)
+        return stop
+
+    def _resume(self) -> Event | None:
+        machine = self._machine
+        for _ in range(_MOST_SILENCES):
+            frames, _logged, stop = machine.probe.resume(may_miss_breakpoints=True)
+            machine.clock.frame += frames
+            if stop is not None:
+                return stop
+        return None
+
+    def _parted(self) -> A8Error:
+        self.start_afresh()
+        return A8Error(
+            "the past did not repeat itself, as happens when machine code reads POKEY's RANDOM. "
+            f"The machine is now in another run of the program, at frame {self._machine.frame:,}"
+        )

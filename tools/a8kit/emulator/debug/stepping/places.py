@@ -1,0 +1,134 @@
+"""Leads from the program in the machine's memory to what its author wrote, and back."""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from a8kit.basic import Program, Reading, list_line
+from a8kit.basic.syntax import tree
+from a8kit.basic.trees import syntax_tree
+from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine.sources import Sources
+from a8kit.errors import A8Error
+
+_STMTAB = 0x88
+_NEVER_REACHED = ("PROC", "#", "ELSE", "ENDIF")
+"""These only mark a place. A jump there goes straight to the statement after them."""
+
+
+class Place(NamedTuple):
+    """One statement."""
+
+    line: int
+    """BASIC's line number."""
+    statement: int
+    """Which of the line's statements, from 1."""
+    file: str
+    row: int
+    """In the file, from 1. It is 0 for a statement that a compiler added."""
+    column: int
+    end_column: int
+    text: str
+
+
+class Listing:
+    """One program's statements."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.names: Mapping[str, str] = reading.origin.names if reading.origin else {}
+        """From the author's name for a variable to the program's, where the two differ."""
+
+    @cached_property
+    def lines(self) -> dict[int, tuple[tree.Statement, ...]]:
+        return {line.number: line.statements for line in syntax_tree(self.reading).lines}
+
+    @cached_property
+    def texts(self) -> Mapping[str, list[str]]:
+        """The rows of each file."""
+        reading = self.reading
+        if reading.origin:
+            return reading.origin.texts
+        if reading.listing:
+            return {reading.name: reading.listing.document.rows}
+        return {reading.name: [list_line(reading.program, it) for it in reading.program.lines]}
+
+    @property
+    def has_line_numbers(self) -> bool:
+        """Whether the author's lines have the numbers that BASIC sees."""
+        return self.reading.origin is None
+
+    def place(self, line: int, index: int) -> Place:
+        file, row, column, end = self.lines[line][index].span
+        rows = self.texts.get(file, [])
+        text = rows[row - 1][column - 1 : end - 1] if 0 < row <= len(rows) else ""
+        return Place(line, index + 1, file, row, column, end, text)
+
+    def place_before(self, line: int, end: int) -> Place | None:
+        """The last statement of a line to start before this offset."""
+        if not self.lines.get(line):
+            return None
+        return self.place(line, max(sum(it.offset < end for it in self.lines[line]) - 1, 0))
+
+    def node(self, place: Place) -> tree.Statement:
+        return self.lines[place.line][place.statement - 1]
+
+    def at_line(self, line: int, statement: int | None) -> Place:
+        if line not in self.lines:
+            raise A8Error(f"the program has no line {line}")
+        if statement is None:
+            return next((it for it in self._reachable() if it.line >= line), self.place(line, 0))
+        if not 1 <= statement <= len(self.lines[line]):
+            raise A8Error(f"the statements of line {line} are 1 to {len(self.lines[line])}")
+        return self.place(line, statement - 1)
+
+    def at_row(self, file: str | None, row: int, column: int) -> Place:
+        """The statement that holds this column, or else the first one after it."""
+        wanted = os.path.realpath(file or self.reading.name)
+        files = {name for name in self.texts if os.path.realpath(name) == wanted}
+        later = [
+            it
+            for it in self._reachable()
+            if it.file in files and (it.row, it.end_column) > (row, column)
+        ]
+        if not later:
+            raise A8Error(f"{file or self.reading.name}: no statement runs at or after row {row}")
+        return min(later, key=lambda it: (it.row, it.column))
+
+    def _reachable(self) -> Iterator[Place]:
+        for line, statements in self.lines.items():
+            for index, statement in enumerate(statements):
+                if statement.keyword not in _NEVER_REACHED:
+                    yield self.place(line, index)
+
+    def line_and_next(self, line: int) -> list[int]:
+        return [line, *[it for it in self.lines if it > line][:1]]
+
+
+class Listings:
+    """Follows which program is in memory: one may RUN another, or be edited at the prompt."""
+
+    def __init__(self, machine: Machine, sources: Sources) -> None:
+        self._machine = machine
+        self._sources = sources
+        self._lines = b""
+        self._main = Listing(sources.main.reading) if sources.main else None
+        self._current = self._main or Listing(Reading("<memory>", Program((), ())))
+
+    @property
+    def current(self) -> Listing:
+        """Until a program has begun, the one that is going to."""
+        machine = self._machine
+        start = machine.word(_STMTAB)
+        is_known = self._lines and machine.memory.startswith(self._lines, start)
+        if is_known or machine.line is None:
+            return self._current
+        if file := self._sources.running(machine):
+            is_main = self._main and file is self._sources.main
+            self._current = self._main if self._main and is_main else Listing(file.reading)
+        elif program := self._sources.in_memory(machine):
+            self._current = Listing(Reading("<memory>", program))
+        lines = self._current.reading.program.lines
+        self._lines = b"".join(line.to_bytes() for line in lines)
+        return self._current

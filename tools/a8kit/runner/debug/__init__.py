@@ -1,0 +1,1 @@
+"""`a8kit debug`: the debugger at a prompt."""

@@ -1,0 +1,184 @@
+"""The debugger's commands, by pdb's names. Each takes the rest of its line, and gives text."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable
+from typing import NamedTuple
+
+from a8kit.emulator.atari import Atari
+from a8kit.emulator.debug.stepping.conditions import Breakpoint, Stop
+from a8kit.emulator.debug.stepping.expressions import show
+from a8kit.errors import A8Error
+from a8kit.runner import script
+from a8kit.runner.debug import views
+
+_LOCATION = re.compile(r"(?:(.+):)?([0-9]{1,9})(?:\.([0-9]{1,3}))?")
+_LISTED_ROWS = 15
+
+
+class _Command(NamedTuple):
+    names: list[str]
+    arguments: str
+    summary: str
+    run: Callable[[str], "str | Stop"]
+
+
+class Commands:
+    def __init__(self, atari: Atari) -> None:
+        self.atari, self.debugger = atari, atari.debug()
+        debugger = self.debugger
+
+        def command(usage: str, summary: str, run: Callable[[str], str | Stop]) -> _Command:
+            names, _, arguments = usage.partition(" ")
+            return _Command(names.split("|"), arguments, summary, run)
+
+        def bare(names: str, summary: str, run: Callable[[], str | Stop]) -> _Command:
+            return command(names, summary, lambda _: run())
+
+        self._table = [
+            command("break|b [PLACE[, CONDITION]]", "set a breakpoint, or list them", self._break),
+            command("watch EXPRESSION", "stop when this changes", self._watch),
+            command("clear|cl [NUMBER]", "remove a breakpoint or watch, or all", self._clear),
+            command("catch [off]", "stop at errors that a TRAP catches too", self._catch),
+            bare("step|s", "run one statement", debugger.step),
+            bare("next|n", "the same, but over a GOSUB", debugger.step_over),
+            bare("return|r", "run until this subroutine returns", debugger.step_out),
+            command("until|unt PLACE", "run to a place", self._until),
+            command("continue|c|cont [FRAMES]", "run on", self._continue),
+            bare("back|rs", "go back one statement", debugger.step_back),
+            bare("reverse|rc", "go back to a breakpoint or a watch", debugger.resume_back),
+            command("why EXPRESSION", "go back to where it got its value", debugger.back_to_change),
+            command("p|print|pp EXPRESSION", "show a value, or with A() an array", self._print),
+            bare("vars", "show all variables", self._variables),
+            bare("where|w|bt", "show the calls and loops under way", self._where),
+            command("list|l [PLACE]", "show the source", self._list),
+            bare("screen", "show the screen", lambda: "\n".join(views.framed(atari.screen))),
+            bare("registers", "show the CPU's registers inside USR", self._registers),
+            bare("help|h|?", "show this", self._help),
+        ]
+        self._by_name = {name: it for it in self._table for name in it.names}
+
+    @property
+    def names(self) -> list[str]:
+        return [*(it.names[0] for it in self._table), "print", *self._script_verbs, "quit"]
+
+    @property
+    def _script_verbs(self) -> list[str]:
+        return [it for it in script.verbs() if it not in self._by_name]
+
+    def knows(self, line: str) -> bool:
+        verb, *rest = line.lower().split(None, 1) or [""]
+        # A variable may have the name of a command: `N = 2` is no `next`.
+        is_operand = "".join(rest).startswith(("=", "<", ">", "+", "*", "/"))
+        return verb in self._script_verbs or (verb in self._by_name and not is_operand)
+
+    def run(self, line: str) -> str | Stop:
+        """A line that is no command is an expression to show."""
+        if not self.knows(line):
+            return self._print(line)
+        verb, *rest = line.split(None, 1)
+        if command := self._by_name.get(verb.lower()):
+            if not rest and command.arguments[:1].isalpha():
+                raise A8Error(f"usage: {command.names[0]} {command.arguments}")
+            return command.run("".join(rest).strip())
+        step = script.read_step(line.strip(), "")
+        if not step.runs_machine:
+            step.action(self.atari)
+            return ""
+        stop = self.debugger.during(lambda: step.action(self.atari))
+        return stop or Stop("paused", self.debugger.place, f"at frame {self.atari.frame:,}")
+
+    def _add_breakpoint(self, location: str, condition: str | None = None) -> Breakpoint:
+        found = _LOCATION.fullmatch(location.strip())
+        if not found:
+            raise A8Error("a place is LINE, LINE.STATEMENT or FILE:ROW, as in 120 or 120.2")
+        file, number, statement = found.groups()
+        listing = self.debugger.listing
+        if file is None and listing.has_line_numbers:
+            which = int(statement) if statement else None
+            return self.debugger.break_at(int(number), which, condition=condition)
+        file = next((it for it in listing.texts if os.path.basename(it) == file), file)
+        return self.debugger.break_at_row(int(number), file=file, condition=condition)
+
+    def _break(self, argument: str) -> str:
+        if not argument:
+            return "\n".join(self._stop_list()) or "there are no breakpoints or watches"
+        location, _, condition = argument.partition(",")
+        self._add_breakpoint(location, condition.strip() or None)
+        return self._stop_list()[len(self.debugger.breakpoints) - 1]
+
+    def _stop_list(self) -> list[str]:
+        rows = [
+            f"breakpoint at {views.name_of(place, self.debugger)}: {place.text}"
+            + (f", if {condition}" if condition else "")
+            for place, condition in self.debugger.breakpoints
+        ]
+        rows += [f"watch {it}" for it in self.debugger.watches]
+        return [f"{number}  {row}" for number, row in enumerate(rows, 1)]
+
+    def _watch(self, expression: str) -> str:
+        self.debugger.watch(expression)
+        return self._stop_list()[-1]
+
+    def _clear(self, number: str) -> str:
+        chosen: list[Breakpoint | str] = [*self.debugger.breakpoints, *self.debugger.watches]
+        if number:
+            if number not in [str(it + 1) for it in range(len(chosen))]:
+                raise A8Error(f"there is no number {number[:20]}: `break` lists them")
+            chosen = [chosen[int(number) - 1]]
+        for it in chosen:
+            self.debugger.remove(it)
+        return ""
+
+    def _catch(self, argument: str) -> str:
+        self.debugger.catch_trapped_errors(argument != "off")
+        return f"trapped errors will {'not ' * (argument == 'off')}stop the program"
+
+    def _until(self, location: str) -> Stop:
+        passing = self._add_breakpoint(location)
+        try:
+            return self.debugger.resume()
+        finally:
+            self.debugger.remove(passing)
+
+    def _continue(self, frames: str) -> Stop:
+        if frames and not re.fullmatch(r"[0-9]{1,7}", frames):
+            raise A8Error("continue takes a number of frames, or nothing")
+        return self.debugger.resume(int(frames) if frames else None)
+
+    def _print(self, expression: str) -> str:
+        return show(self.debugger.evaluate(expression))
+
+    def _variables(self) -> str:
+        values = self.debugger.variables.items()
+        return "\n".join(f"{name}{')' * ('(' in name)} = {views.brief(it)}" for name, it in values)
+
+    def _where(self) -> str:
+        debugger = self.debugger
+        if debugger.place is None:
+            return "no program is running"
+        places = [*(it.place for it in reversed(debugger.stack)), debugger.place]
+        rows = [f"  {views.name_of(it, debugger)}: {it.text}" for it in places]
+        return "\n".join([*rows[:-1], f">{rows[-1][1:]}"])
+
+    def _list(self, location: str) -> str:
+        place = self.debugger.place
+        if location or place is None:
+            first = min(self.debugger.listing.lines, default=0)
+            found = self._add_breakpoint(location) if location else self.debugger.break_at(first)
+            self.debugger.remove(found)
+            place = found.place
+        columns = shutil.get_terminal_size().columns
+        return "\n".join(views.source(self.debugger, place, _LISTED_ROWS, columns))
+
+    def _registers(self) -> str:
+        registers = self.debugger.registers
+        if registers is None:
+            raise A8Error("the machine has not paused inside USR")
+        return " ".join(f"{name.upper()}=${it:02X}" for name, it in registers._asdict().items())
+
+    def _help(self) -> str:
+        rows = [f"{', '.join(it.names) + ' ' + it.arguments:32}{it.summary}" for it in self._table]
+        steps = f"and the steps of a script: {', '.join(self._script_verbs)}"
+        return "\n".join([*rows, f"{'quit, q':32}leave", steps])
