@@ -277,7 +277,8 @@ def _assert(argument: str) -> _Action:
             raise A8Error(f"{text} is a string, which is neither true nor false")
         if not value:
             values = ", ".join(map(evaluator.equation, evaluator.operands(text)))
-            raise A8Error(f"{text} is false" + f": {values}" * bool(values))
+            reason = f"{text} is false" + f": {values}" * bool(values)
+            raise atari._running.waits.reports.failure(reason)
 
     return check
 

@@ -103,15 +103,15 @@ class TraceFilled(NamedTuple):
     """Whether the next statement may belong to another program than those in the table."""
 
 
+class StatementReached(NamedTuple):
+    """BASIC is about to run a statement that the debugger may want to stop at."""
+
+
 # From the driver
 
 
 class ResetPressed(NamedTuple):
     """The OS is about to clear the chips, and with them the table of statements that ran."""
-
-
-class StatementReached(NamedTuple):
-    """BASIC is about to run a statement that the debugger may want to stop at."""
 
 
 Event = (

@@ -26,7 +26,8 @@ _MOST_SILENCES = 20
 _CRITIC = 0x42
 _CONTROLS = (CONSOL, SKSTAT, PORTA, TRIG0, TRIG0 + 1)
 _RESUME = Call("resume", ())
-_LOGGED = (
+_NOT_STOPS = (
+    events.ResetPressed,
     events.Printed,
     events.CursorMoved,
     events.PromptReached,
@@ -106,7 +107,7 @@ class History:
 
     def record(self, event: Event) -> bool:
         """Note an event of the running machine, and tell whether it is a stop."""
-        if isinstance(event, _LOGGED) or self.is_travelling:
+        if isinstance(event, _NOT_STOPS) or self.is_travelling:
             return False
         machine, journal = self._machine, self._journal
         self._read_count()
