@@ -23,6 +23,10 @@ function dialectArguments() {
   return setting("dialect") ? ["--dialect", setting("dialect")] : [];
 }
 
+function environment() {
+  return setting("turboBasic") ? { A8KIT_TURBO: setting("turboBasic") } : {};
+}
+
 async function stopServer() {
   const stopping = client;
   client = undefined;
@@ -55,7 +59,8 @@ async function runOnProgram(verb, furtherArguments) {
   await vscode.workspace.saveAll(false);
   const file = path.parse(document.fileName);
   const words = [verb, document.fileName, ...dialectArguments(), ...furtherArguments(file)];
-  const execution = new vscode.ProcessExecution(a8kitCommand(), words, { cwd: file.dir });
+  const options = { cwd: file.dir, env: environment() };
+  const execution = new vscode.ProcessExecution(a8kitCommand(), words, options);
   const scope = vscode.workspace.getWorkspaceFolder(document.uri) ?? vscode.TaskScope.Workspace;
   const name = `${verb} ${file.base}`;
   const task = new vscode.Task({ type: "a8kit" }, scope, name, "a8kit", execution);
@@ -66,20 +71,18 @@ async function runOnProgram(verb, furtherArguments) {
 
 /** With no launch.json, F5 debugs the program in the editor. */
 function resolveDebugConfiguration(_folder, configuration) {
-  const hasDisplay =
-    process.platform === "darwin" || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
   return {
     type: "a8kit",
     request: "launch",
     name: "Debug this program",
     program: "${file}",
-    display: hasDisplay ? "window" : "none",
+    ...(setting("dialect") && { dialect: setting("dialect") }),
     ...configuration,
   };
 }
 
 function createDebugAdapterDescriptor(session) {
-  const options = { cwd: session.workspaceFolder?.uri.fsPath };
+  const options = { cwd: session.workspaceFolder?.uri.fsPath, env: environment() };
   return new vscode.DebugAdapterExecutable(a8kitCommand(), ["dap"], options);
 }
 

@@ -100,7 +100,7 @@ class Flow:
     def _link_skips(self) -> None:
         """A false IF or WHILE, an ELSE and an EXIT search on through the text, counting blocks."""
         ahead: dict[str, list[int]] = {closer: [] for closer in (*_OPENERS, "endif")}
-        for step in reversed(self.symbols.steps):
+        for step in reversed(self.symbols.doing(*ahead, *CLOSERS, "if", "else", "exit")):
             action, edges = step.statement.action, self.following[step.order]
             if action in ahead:
                 ahead[action].append(step.order)

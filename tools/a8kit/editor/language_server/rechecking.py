@@ -6,6 +6,7 @@ its tokens, its tree, and the slower things that the rules ask about it.
 
 from functools import cached_property, lru_cache
 from itertools import chain, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from a8kit.basic.analysis.lint import RULES, check_subject
@@ -100,7 +101,8 @@ class _Assembled(Subject):
         return steps
 
     def doing(self, *actions: str) -> list[Step]:
-        return sorted(chain.from_iterable(self._by_action.get(each, ()) for each in set(actions)))
+        steps = chain.from_iterable(self._by_action.get(each, ()) for each in set(actions))
+        return sorted(steps, key=attrgetter("order"))
 
 
 def _long_lines(subject: Subject) -> Findings:
@@ -160,7 +162,11 @@ class Rechecker:
         return _Assembled(reading, list(self._lines.values()))
 
     def check(self, subject: Subject) -> list[Diagnostic]:
-        return check_subject(subject, warnings=True, rules=RULES | {_LONG_LINE: _long_lines})
+        found = check_subject(subject, warnings=True, rules=RULES | {_LONG_LINE: _long_lines})
+        # The graph and the subject refer to each other, which would leave each version for the
+        # garbage collector to find in the middle of some later keystroke.
+        vars(subject).pop("flow", None)
+        return found
 
 
 def _enter_names(wanted: list[tuple[int, str]], variables: dict[str, int]) -> bool:

@@ -1,5 +1,7 @@
 """Statements that fail when they run. Each rule speaks only when it is sure."""
 
+from functools import cache, partial
+
 from a8kit.basic import tokens
 from a8kit.basic.analysis.constants import evaluate, rounded
 from a8kit.basic.analysis.rules import Finding, Findings, Subject
@@ -61,7 +63,8 @@ def next_without_for(subject: Subject) -> Findings:
     for loop in subject.doing("for"):
         for counter in loop.arguments[:1]:
             first_loops.setdefault(plain_name(counter.value), loop)
-    earliest = _earliest_lines_reached(subject)
+    # Most programs have every FOR above its NEXT, and never need this.
+    earliest = cache(partial(_earliest_lines_reached, subject))
     for step in subject.doing("next"):
         name = plain_name(step.arguments[0].value) if step.arguments else None
         if not name or name in subject.uncertain:
@@ -69,7 +72,7 @@ def next_without_for(subject: Subject) -> Findings:
         start = first_loops.get(name)
         if not start:
             yield Finding(step.statement.span, f"NEXT {name} has no FOR {name} (error 13)")
-        elif step.order < start.order and step.line < earliest[start.order]:
+        elif step.order < start.order and step.line < earliest()[start.order]:
             yield Finding(
                 step.statement.span, f"no FOR {name} leads to this NEXT {name} (error 13)"
             )
@@ -106,19 +109,23 @@ def missing_data(subject: Subject) -> Findings:
     if not data:
         yield Finding(reads[0].statement.span, "READ, but the program has no DATA (error 6)")
     for step, node in subject.targets:
+        if step.statement.action != "restore":
+            continue
         number, is_sure = _line_number(subject, node)
-        if step.statement.action == "restore" and data and number is not None and number > data[-1]:
+        if data and number is not None and number > data[-1]:
             yield Finding(
                 node.span, f"there is no DATA at or after line {number} (error 6)", is_sure
             )
 
 
 def bad_value(subject: Subject) -> Findings:
+    limits = subject.dialect.limits
     for step in subject.steps:
         for role, node in step.arguments:
-            limit = subject.dialect.limits.get(role)
-            value = None if limit is None else evaluate(node, subject.constants)
-            if value is not None and limit is not None and not 0 <= rounded(value) <= limit:
+            if role not in limits:
+                continue
+            value, limit = evaluate(node, subject.constants), limits[role]
+            if value is not None and not 0 <= rounded(value) <= limit:
                 message = f"{step.statement.keyword} takes 0 to {limit} here, not {value} (error 3)"
                 node = node if tree.children(tree.ungrouped(node)) else tree.ungrouped(node)
                 yield Finding(node.span, message, is_sure=evaluate(node, {}) is not None)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from graphlib import CycleError, TopologicalSorter
 
 from a8kit.basic.analysis.flow import Flow, cycles
 from a8kit.basic.analysis.rules import Finding, Findings, Subject
@@ -18,8 +19,7 @@ _IDLE = (
 
 
 def unreachable(subject: Subject) -> Findings:
-    flow = subject.flow
-    if not flow.is_complete or subject.doing("error"):
+    if subject.has_mistakes or subject.doing("error") or not (flow := subject.flow).is_complete:
         return
     is_reported = False
     for step in subject.steps:
@@ -35,8 +35,7 @@ def unreachable(subject: Subject) -> Findings:
 
 
 def return_without_call(subject: Subject) -> Findings:
-    flow = subject.flow
-    if not flow.is_complete:
+    if subject.has_mistakes or not (flow := subject.flow).is_complete:
         return
     entries = [entry for entries in flow.calls.values() for entry in entries]
     # An error inside any subroutine may lead to any trap.
@@ -53,7 +52,7 @@ def return_without_call(subject: Subject) -> Findings:
 def repeated_dim(subject: Subject) -> Findings:
     if not subject.doing("dim") or subject.self_editing or subject.has_mistakes:
         return
-    repeating = _repeating(subject.flow)
+    repeating = _repeating(subject.flow) if _follows_a_loop(subject.flow, "dim") else set()
     declared: set[str] = set()
     for step in subject.steps:
         if step.statement.action == "dim" and step.order in subject.flow.reachable:
@@ -70,6 +69,21 @@ def repeated_dim(subject: Subject) -> Findings:
                 declared.add(name)
         elif _only_next(subject.flow, step) != [step.order + 1] or step.order in subject.flow.calls:
             declared.clear()
+
+
+def _follows_a_loop(flow: Flow, action: str) -> bool:
+    """Whether a loop can lead to such a statement. This is much quicker than finding the loops."""
+    sources: dict[int, list[int]] = {}
+    for node in flow.reachable:
+        for target in flow.successors(node):
+            sources.setdefault(target, []).append(node)
+    wanted = [step.order for step in flow.symbols.doing(action)]
+    before = flow.reached_from(wanted, lambda node: sources.get(node, []))
+    try:
+        TopologicalSorter({node: sources.get(node, []) for node in before}).prepare()
+    except CycleError:
+        return True
+    return False
 
 
 def _only_next(flow: Flow, step: Step) -> list[int]:

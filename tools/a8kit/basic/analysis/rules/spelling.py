@@ -1,7 +1,5 @@
 """Lines that a BASIC's editor reads in a way that their writer hardly meant, or can't take."""
 
-from itertools import pairwise
-
 from a8kit.basic import tokens
 from a8kit.basic.analysis.rules import Finding, Findings, Subject
 from a8kit.basic.analysis.symbols import Step
@@ -50,11 +48,13 @@ def _is_meant_as_name(subject: Subject, step: Step, rest: str, is_joined: bool) 
 
 
 def never_runs(subject: Subject) -> Findings:
-    for step, following in pairwise(subject.steps):
-        is_then_jump = step.statement.action == "if" and step.statement.targets
+    for step in subject.doing("if"):
+        if step is subject.steps[-1]:
+            return
+        following = subject.steps[step.order + 1]
         if (
-            is_then_jump
-            and following.position
+            following.position
+            and step.statement.targets
             and following.statement.action not in ("remark", "data")
         ):
             message = "this never runs: THEN jumps away, or skips the rest of the line"
