@@ -26,7 +26,7 @@ PASSES = ("remarks", "dead code", "expressions", "statements", "names", "constan
 _MOST_STATEMENTS_TO_TRY_ALL = 250
 _MOST_STATEMENTS_TO_PACK_ALL_WAYS = 600
 _SHORT_LINE = 80  # So few characters hardly ever make too many tokens.
-_VARIABLE_COSTS = (-4, 0, 8)
+_VARIABLE_COSTS = (-4, 0, 4, 8, 16)
 _FEWER_CONSTANTS = (64, 44, 30, 20, 14, 9, 6, 3, 1)
 
 
@@ -99,7 +99,7 @@ class _Minifier:
                 self.warn("its lines are too full to be rearranged, so nothing is changed")
             return Minified(self.reading, unchanged, dict.fromkeys(PASSES, 0), {}, (*self.notes,))
         _size, short, layout = best
-        result = self.result(layout)
+        result = transformed(self.reading, layout.tree, layout.names)
         data = result.program.to_bytes()
         measure.two_byte_names = set()
         stages = (pruning.without_remarks(self.original), pruned, simple, short)
@@ -128,7 +128,7 @@ class _Minifier:
             self.warn("ENTER will put the variables in another order: check that this is harmless")
         data = "".join(row + "\x9b" for row in rows).encode("latin-1")
         lengths = {line.number: len(row) for line, row in zip(layout.tree.lines, rows, strict=True)}
-        return Minified(self.result(layout), data, {}, lengths, (*self.notes,))
+        return Minified(transformed(self.reading, layout.tree, layout.names), data, {}, lengths, (*self.notes,))
 
     def warn(self, message: str) -> None:
         self.notes.append(warning(self.reading.name, 0, 0, message, "left-alone"))
@@ -201,10 +201,6 @@ class _Minifier:
             for any_value in (False, True):
                 plan = Plan(self.whole.dialect.max_variables, tests_any_value=any_value)
                 yield [plan._replace(has_setup_inside=is_inside, variable_cost=cost)]
-
-    def result(self, layout: Layout) -> Reading:
-        names = {name: layout.names[name] for name in self.whole.names if name in layout.names}
-        return transformed(self.reading, layout.tree, names)
 
     def no_room(self, measure: ListingMeasure) -> ProgramError:
         assert self.failure
