@@ -128,7 +128,9 @@ class _Minifier:
             self.warn("ENTER will put the variables in another order: check that this is harmless")
         data = "".join(row + "\x9b" for row in rows).encode("latin-1")
         lengths = {line.number: len(row) for line, row in zip(layout.tree.lines, rows, strict=True)}
-        return Minified(transformed(self.reading, layout.tree, layout.names), data, {}, lengths, (*self.notes,))
+        return Minified(
+            transformed(self.reading, layout.tree, layout.names), data, {}, lengths, (*self.notes,)
+        )
 
     def warn(self, message: str) -> None:
         self.notes.append(warning(self.reading.name, 0, 0, message, "left-alone"))
