@@ -1,9 +1,7 @@
-"""Three dice: their rolls, and how the listings draw them and throw them."""
+"""Three dice: their rolls, and how the listings draw them."""
 
 from collections.abc import Sequence
 from itertools import product
-
-from a8kit import Atari
 
 Dice = tuple[int, int, int]
 
@@ -32,11 +30,6 @@ def read_dice(rows: Sequence[str], top: int, left: int) -> Dice:
         return face_of("".join(row[column + 1 : column + 4] for row in rows[top + 1 : top + 4]))
 
     return face(left), face(left + _WIDTH), face(left + 2 * _WIDTH)
-
-
-def dictate_choices(atari: Atari, choices: Sequence[int], out_of: int = 6) -> None:
-    """Make the next values of `INT(RND(0)*out_of)+1` these."""
-    atari.dictate_rnd(*((choice - 0.5) / out_of for choice in choices))
 
 
 def spell(dice: Dice) -> str:

@@ -63,6 +63,14 @@ def test_a_renumbered_copy_is_the_same_even_where_basic_names_a_line(listing, tm
     assert (result.difference, result.timing_differences, result.line_coverage) == (None, 0, 1)
 
 
+def test_two_machines_get_the_same_random_numbers_whatever_their_seeds_would_give(differ):
+    # PEEK(53770) uses up some of the seed's numbers, as another BASIC's RND would.
+    old = [ASK, "20 PRINT RND(0),RND(0):GOTO 10"]
+    new = [*old, "15 A=PEEK(53770)"]
+    assert differ(old, new).difference
+    assert differ(old, new, new_options={"video": "pal"})[::2] == (None, 0)
+
+
 def test_scripts_give_the_inputs_and_the_seed(differ, listing):
     old, new = ([ASK, f"20 PRINT INT(RND(0)*1000)+N*{n}:GOTO 10"] for n in (1, 2))
     same, other = listing("seed 5", "enter 0", name="a.txt"), listing("enter 0", "enter 1")

@@ -61,6 +61,15 @@ def test_a_game_that_goes_by_the_clock_is_written_in_frames(written):
     assert steps[:2] == ["wait 200", "fire for 5"]
 
 
+def test_random_numbers_are_dictated_so_that_any_basic_gives_them(written):
+    steps = written(
+        ["10 INPUT N:? INT(RND(0)*100),INT(RND(0)*100):GOTO 10"], keys(99, "1", "RETURN")
+    )
+    verb, *numbers = steps[0].split()
+    assert verb == "rnd"
+    assert steps[-2:] == [f'expect "{int(float(it) * 100)}"' for it in numbers]
+
+
 def test_an_error_ends_the_test(listing):
     subject = Subject(listing("10 INPUT N:? 1/N"), (), (), {})
     test, _ = transcribe(subject, keys(100, "0", "RETURN", "A"), 200)

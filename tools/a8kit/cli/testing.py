@@ -45,6 +45,7 @@ _SEARCH_OPTIONS: list[_Option] = [
     click.option(
         "--drive", "drives", metavar="IMAGE", multiple=True, help="Put an image in the next drive."
     ),
+    click.option("--interpreter", metavar="FILE", help="Your own BASIC, such as Turbo-BASIC XL."),
     *_MACHINE_OPTIONS,
     json_option,
 ]
@@ -162,6 +163,7 @@ def _shares(lines: float, branches: float) -> str:
     "--script", "scripts", metavar="FILE", multiple=True, help="Take the inputs from this script."
 )
 @click.option("--new-os-rom", metavar="FILE", help="An OS ROM for NEW alone.")
+@click.option("--new-interpreter", metavar="FILE", help="Your own BASIC, for NEW alone.")
 @click.option("--new-basic-rom", metavar="FILE", help="A BASIC ROM for NEW alone.")
 @_with(_SEARCH_OPTIONS)
 def compare(old: str, new: str, as_json: bool, **options: Any) -> None:

@@ -162,6 +162,13 @@ class Atari:
                 raise A8Error(f"RND returns numbers from 0 up to but not including 1, not {value}")
         self._running.machine.dictated.extend(to_bcd(min(value, 0.9999999999)) for value in values)
 
+    def dictate_choices(self, *choices: int, out_of: int) -> None:
+        """Make the next values of `INT(RND(0)*out_of)+1` these: for dice, `out_of` is 6."""
+        for choice in choices:
+            if not 1 <= choice <= out_of:
+                raise A8Error(f"a choice out of {out_of} is from 1 to {out_of}, not {choice}")
+        self.dictate_rnd(*((choice - 0.5) / out_of for choice in choices))
+
     # Waiting
 
     def expect(self, text: str | re.Pattern[str], *, timeout: int | None = None) -> re.Match[str]:

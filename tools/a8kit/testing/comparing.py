@@ -49,10 +49,12 @@ def compare(
         difference = compare("game.bas", "small.bas", seconds=5).difference
         assert difference is None, difference
     """
-    subjects = (
+    subjects: tuple[Subject, ...] = (
         Subject.of(old, files, drives, options),
         Subject.of(new, files, drives, options | (new_options or {})),
     )
+    if new_options or subjects[0].program.program.dialect != subjects[1].program.program.dialect:
+        subjects = tuple(it._replace(dictates_rnd=True) for it in subjects)
     waits = timing_differences = 0
     for steps in [read_script(path) for path in scripts]:
         seeded = [

@@ -20,6 +20,7 @@ from a8kit.emulator.probe.layout import LABELS
 from a8kit.host.files import StrPath, path_list
 from a8kit.host.programs import ProgramFile, load_program
 from a8kit.testing.moves import Move
+from a8kit.testing.randomness import dictate_for_ever
 
 PATIENCE = 600
 """Frames for which a move waits for the program, before the program counts as busy."""
@@ -33,6 +34,8 @@ class Subject(NamedTuple):
     files: tuple[StrPath, ...]
     drives: tuple[StrPath, ...]
     options: Options
+    dictates_rnd: bool = False
+    """Whether RND must give what it gives on another BASIC."""
 
     @classmethod
     def of(
@@ -119,8 +122,10 @@ class Session:
         return bytes(self.machine.memory[LABELS["seed"] : LABELS["seed"] + 4])
 
     def switch_on(self) -> None:
-        program, files, drives, _ = self.subject
+        program, files, drives = self.subject[:3]
         self.atari.run(program, files=files, drives=drives)
+        if self.subject.dictates_rnd:
+            dictate_for_ever(self.machine)
 
     def advance(self, action: Callable[[Atari], object], patience: int = DEFAULT_TIMEOUT) -> Halt:
         """Do something, and then give the program `patience` frames to wait for input."""

@@ -17,12 +17,13 @@ from a8kit.testing.moves import (
     Verb,
     without_needless_waits,
 )
+from a8kit.testing.randomness import note_draws
 from a8kit.testing.reenacting import Reception, Scene, reenact
 from a8kit.testing.session import PATIENCE, Bookmark, Halt, Session, State, Subject
 from a8kit.testing.views import View, Viewer
 from a8kit.testing.writing import Test
 
-_MOST_REPEATS, _WAITS_QUESTIONED = 12, 12
+_MOST_REPEATS, _WAITS_QUESTIONED, _MOST_DICTATED = 12, 12, 12
 _FAILED = (State.ERROR, State.JAMMED, State.REFUSED)
 _SAMPLE_FRAMES, _SPARE_FRAMES = 8, 120
 
@@ -33,7 +34,9 @@ def transcribe(subject: Subject, presses: Sequence[Press], last_frame: int) -> t
         receptions, ending = reenact(session, presses, last_frame)
         test = _Transcriber(session).by_waits(receptions, ending, last_frame)
         if _ending_of(session, test) == ending:
-            return _without_idle_waits(session, test, ending), True
+            test = _without_idle_waits(session, test, ending)
+            dictated = _with_draws(session, test)
+            return (dictated if _ending_of(session, dictated) == ending else test), True
         timed = _by_frames(session, presses, last_frame)
         if (timed_ending := _ending_of(session, timed)) == ending:
             return timed, True
@@ -229,6 +232,26 @@ def _without_idle_waits(session: Session, test: Test, ending: Scene) -> Test:
         if _ending_of(session, shorter) == ending:
             test = shorter
     return test
+
+
+def _with_draws(session: Session, test: Test) -> Test:
+    """Dictate the random numbers that each move led to, unless that would swamp the test."""
+    session.switch_on()
+    draws = note_draws(session.machine)
+    moves = [*test.moves, *test.failing]
+    firsts: dict[int, int] = {}
+    for index, move in enumerate(moves):
+        if move.verb == "enter":
+            session.advance(WAIT_FOR_INPUT.play, 0)
+        if move.verb not in ("wait", "expect"):
+            firsts[index] = len(draws)
+        session.advance(move.play, 0)
+    for (index, first), end in zip(firsts.items(), [*firsts.values(), None][1:], strict=False):
+        rounded = tuple(int(it * 10_000) / 10_000 for it in draws[first:end])
+        if len(rounded) > _MOST_DICTATED:
+            return test
+        moves[index] = moves[index]._replace(rnd=rounded)
+    return Test(moves[: len(test.moves)], moves[len(test.moves) :], test.error)
 
 
 def _follow(moves: Sequence[Move], atari: Atari) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from a8kit import A8Error, Atari
-from dicegames.dice import Dice, dictate_choices, read_dice
+from dicegames.dice import Dice, read_dice
 from dicegames.highrollers.rules import Event
 from dicegames.judging import MismatchError
 
@@ -80,11 +80,11 @@ class Table(ABC):
 
     def load_dice(self, dice: Dice) -> None:
         """Make this the next roll."""
-        dictate_choices(self.atari, dice)
+        self.atari.dictate_choices(*dice, out_of=6)
 
     def load_first_seat(self, seat: int, seats: int) -> None:
         """Make this seat begin the next game."""
-        dictate_choices(self.atari, [seat + 1], seats)
+        self.atari.dictate_choices(seat + 1, out_of=seats)
 
     def set_position(self, seat: int, bank: int, turn: int) -> None:
         """Change the variables of the seat whose turn it is. The screen may lag until it moves."""

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from a8kit import Atari, Screen
-from dicegames.dice import Dice, dictate_choices
+from dicegames.dice import Dice
 from dicegames.sicbo import casino_layout, text_layout
 from dicegames.sicbo.views import Betting, Ending, Result, read_ending
 
@@ -48,7 +48,7 @@ class Table:
         self.atari.wait_for_input()
 
     def load_dice(self, dice: Dice) -> None:
-        dictate_choices(self.atari, dice)
+        self.atari.dictate_choices(*dice, out_of=6)
 
     def set_bankroll(self, bankroll: int) -> None:
         self.atari.vars["BANKROLL"] = bankroll

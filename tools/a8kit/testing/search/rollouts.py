@@ -21,6 +21,9 @@ Path = tuple[Move, ...]
 Side = tuple[int, int]
 """A comparison, and whether its left side was below, equal to or above its right: -1, 0 or 1."""
 
+ENDLESS = 1_000
+"""A depth that no rollout has the frames to reach."""
+
 _MOST_DICTATED, _SOLVING_STEPS, _FRAMES_PER_MOVE, _FRAMES_PER_KEY = 12, 10, 15, 4
 _VVTP, _STMTAB, _STARP, _RUNSTK = 0x86, 0x88, 0x8C, 0x8E
 
@@ -146,7 +149,7 @@ class _Rollout:
                 self._take_turn()
                 if not (self._goes_on and self._has_budget()):
                     break
-        if self._goes_on and (self._task.depth > 1 or self._here.busy_frames):
+        if self._goes_on and (self._task.depth == ENDLESS or self._here.busy_frames):
             self.harvest.last = self._bookmarked()
 
     def _has_budget(self) -> bool:

@@ -11,6 +11,7 @@ from a8kit.testing.differences import Difference
 from a8kit.testing.search.goals import Goals
 from a8kit.testing.search.guesses import Wait
 from a8kit.testing.search.rollouts import (
+    ENDLESS,
     Failure,
     Find,
     Harvest,
@@ -28,7 +29,7 @@ DEFAULT_SECONDS = 10
 Progress = Callable[["Search"], None]
 
 _FIRST_TASK_FRAMES, _TASK_FRAMES = 500, 2_000
-_DEPTHS = (1, 4, 12, 1000)
+_DEPTHS = (1, 4, 12, ENDLESS)
 # With a budget of frames, the result must not depend on how many cores there are.
 _TASKS_IN_A_REPEATABLE_ROUND = 8
 _DEEP_POSITIONS, _POSITIONS_KEPT, _LONGEST_PATH = 6, 500, 2_000
@@ -106,11 +107,14 @@ class Search:
         frames = min(_FIRST_TASK_FRAMES + 100 * self._rounds, _TASK_FRAMES)
         starts = [self._pick() for _ in range(count if self._rounds else 1)]
         self._rounds += 1
-        return [
-            Task(it.position, self.knowledge, random.getrandbits(32), frames, depth)
-            for it in starts
-            for depth in [random.choice(_DEPTHS) if it.position.path else _DEPTHS[-1]]
-        ]
+        tasks = []
+        for start in starts:
+            goes_far = start is self._power_on or start in self._deep
+            depth = ENDLESS if goes_far else random.choice(_DEPTHS)
+            tasks.append(
+                Task(start.position, self.knowledge, random.getrandbits(32), frames, depth)
+            )
+        return tasks
 
     def _pick(self) -> _Start:
         reached, comparisons = self.knowledge.reached, self.goals.comparisons
@@ -143,7 +147,12 @@ class Search:
             self.knowledge.waits[wait].add(lesson)
         self.knowledge.endless |= harvest.learnt.endless
         if harvest.last and len(harvest.last.path) < _LONGEST_PATH:
-            self._deep = [*self._deep, _Start(harvest.last)][-_DEEP_POSITIONS:]
+            self._deep.append(_Start(harvest.last))
+            if len(self._deep) > _DEEP_POSITIONS:
+                # The end of a game lies beyond the longest games so far.
+                self._deep.remove(
+                    max(self._deep, key=lambda it: (it.picks, -len(it.position.path)))
+                )
         for failure in harvest.failures:
             kind = failure.halt[:3]
             if kind not in self.failures or len(failure.path) < len(self.failures[kind].path):
