@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from a8kit import basic, load_program
+from a8kit import BasicError, basic, load_program
 from support.tangled_programs import tangled_program
 
 
@@ -57,3 +57,13 @@ def test_the_dropped_end_of_a_program_still_silences_it(atari, listing):
     assert "END" not in basic.list_program(small.program)
     shown(atari, small)
     assert atari.voices[0].volume == 0
+
+
+def test_an_error_and_the_variables_are_told_in_the_authors_words(atari, listing):
+    lines = ("10 REM", "20 DIM T(3):SCORE=7:B=77*SCORE*77*77:GOTO 40", "30 A=5", "40 T(SCORE)=77")
+    file = load_program(listing(*lines))
+    with pytest.raises(BasicError, match=r"test.lst:4\b.*T\(SCORE\)=77") as caught:
+        shown(atari, file.with_reading(basic.minify(file.reading).reading))
+    assert "SCORE=7" in str(caught.value)
+    assert (atari.vars["SCORE"], atari.vars["B"]) == (7, 7 * 77**3)
+    assert "A" not in atari.vars
