@@ -21,6 +21,7 @@ from dicegames.listings import GAMES, listing
 from dicegames.sicbo import referee as sic_bo
 from dicegames.trials import Subject, run_trial, run_trials
 from lab.bare import bare_frame_rate
+from lab.debugging import loop_rate, step_times
 from lab.keystrokes import long_listing, typist
 from lab.responses import responses
 
@@ -256,6 +257,15 @@ def _frame_rates() -> Iterator[Figure]:
         yield figure(f"refereed {game}", partial(_refereeing, game), listing(game), False, 0.5)
 
 
+def _debugger() -> Iterator[Figure]:
+    forwards, backwards = step_times()
+    [baseline] = _side_by_side([_nothing()], _COMMAND_ROUNDS)
+    yield Figure("a step in the debugger", forwards, baseline, "ms", at_most=1)
+    yield Figure("a step back", backwards, baseline, "ms", at_most=10)
+    debugged, plain = _side_by_side([partial(loop_rate, it) for it in (True, False)], 7)
+    yield Figure("a run with a breakpoint that isn't reached", debugged, plain, "/s", at_least=0.7)
+
+
 def _pictures() -> Iterator[Figure]:
     with Atari() as atari:
         atari.run(listing("highrollers"))
@@ -316,6 +326,7 @@ def main() -> bool:
         for section in (
             _commands,
             _language_server,
+            _debugger,
             _frame_rates,
             _coverage,
             _pictures,

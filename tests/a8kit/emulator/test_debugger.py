@@ -151,3 +151,21 @@ def test_coverage_leaves_no_room(tmp_path):
         atari.boot()
         with pytest.raises(A8Error, match="without coverage"):
             atari.debug()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        'POKE ADR("X"),65',
+        'OPEN #1,8,0,"D:L":? #1;"15 REM":? #1;"GOTO 20":CLOSE #1:ENTER "D:L"',
+    ],
+)
+def test_breakpoints_hold_in_a_program_that_changes_itself(debug, change):
+    debugger = debug(f"10 {change}\n20 A=1:B=2\n")
+    debugger.break_at(20, 2)
+    assert debugger.resume().place.text == "B=2"
+    assert debugger.step_back().place.text == "A=1"
+
+
+def test_the_place_of_a_wait_is_the_statement_that_waits(debug):
+    assert debug('10 PRINT "BET";:INPUT M\n').resume().place.text == "INPUT M"

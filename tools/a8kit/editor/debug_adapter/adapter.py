@@ -278,7 +278,7 @@ class _Adapter:
             **({"description": stop.message, "text": stop.message} if stop.message else {}),
         )
         if self._window:
-            self._window.paint()
+            self._window.paint(is_stopped=True)
 
     def _evaluate(self, arguments: Json) -> Json:
         """The console takes the prompt's commands too, but a variable's name comes first."""

@@ -62,10 +62,12 @@ class Window:
     def take_events(self) -> None:
         self._root.update()
 
-    def paint(self) -> None:
+    def paint(self, *, is_stopped: bool) -> None:
+        """The next frame of a stopped program would show what it has not done yet."""
         from PIL import Image
 
-        image = Image.frombytes("P", (WIDTH, HEIGHT), self._renderer.next_frame())
+        draw = self._renderer.still_frame if is_stopped else self._renderer.next_frame
+        image = Image.frombytes("P", (WIDTH, HEIGHT), draw())
         image.putpalette(palette(self._machine.settings.video))
         image = image.resize((WIDTH * _ZOOM, HEIGHT * _ZOOM)).convert("RGB")
         self._picture.configure(data=b"P6 %d %d 255 " % image.size + image.tobytes(), format="PPM")
@@ -79,7 +81,7 @@ class Window:
         if not 0 < frames <= 0xFF:
             return
         if time.monotonic() > self._painted_at + _SECONDS_PER_PICTURE:
-            self.paint()
+            self.paint(is_stopped=False)
         now = time.monotonic()
         self._due = max(self._due, now - _LONGEST_CATCH_UP) + frames / machine.settings.frame_rate
         time.sleep(max(self._due - now, 0))

@@ -55,6 +55,10 @@ class Renderer:
             self._open_viewer()
             return self._draw(is_still=True)
 
+    def still_frame(self) -> bytes:
+        """The picture that memory makes now, with the program held where it is."""
+        return self._draw(is_still=True)
+
     def _draw(self, *, is_still: bool) -> bytes:
         if self._stops >= self._viewer.stops_in_a_life:
             self._viewer.close()

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from a8kit.basic.syntax import tree
 from a8kit.emulator.debug.stepping.expressions import Evaluator, show
-from a8kit.emulator.debug.stepping.places import Listing, Listings, Place
+from a8kit.emulator.debug.stepping.places import IN_MEMORY, Listing, Listings, Place
 from a8kit.emulator.errors import ERROR_MEANINGS
 from a8kit.emulator.machine.machine import Machine
 from a8kit.errors import A8Error
@@ -102,7 +102,7 @@ class Conditions:
 
     def _breakpoints_at(self, place: Place | None) -> Iterator[Stop]:
         for it in self.breakpoints:
-            if it.place == place:
+            if place and it.place[:2] == place[:2] and place.file in (it.place.file, IN_MEMORY):
                 try:
                     if it.condition is None or self._evaluator.evaluate(it.condition):
                         yield Stop("breakpoint", place)

@@ -149,6 +149,7 @@ class Debugger:
         """
         if not self._history.starts:
             self._machine.run(1)
+        self._machine.uncaught = None
         self._begin(None, pauses=False)
         try:
             action()
@@ -237,7 +238,11 @@ class Debugger:
                 stepper.arm(self._machine.monitor, *self._wishes())
 
     def _on_event(self, event: Event) -> None:
+        now = self._history.now
         if self._history.record(event):
+            # Running on from before an error makes a new future, which may not have it.
+            if self._last_error and now.count < self._last_error[1].count:
+                self._last_error = None
             self._judge(event)
             # At every stop, since the OS wipes the marks when it sets up the chips.
             if self._is_judging:
@@ -298,7 +303,7 @@ class Debugger:
     def back_to_error(self) -> Stop:
         """Go back to the moment of the last error that no TRAP caught."""
         if self._last_error is None:
-            raise A8Error("the debugger has seen no error")
+            raise A8Error("the debugger has seen no error in this run's past")
         stop, moment = self._last_error
         self._travel_to(moment)
         return stop
@@ -361,13 +366,14 @@ class Debugger:
     @property
     def place(self) -> Place | None:
         """The statement that is about to run or is under way. None outside a program."""
-        machine = self._machine
-        if machine.line is None or machine.interpreter is None:
+        machine, listing = self._machine, self._listings.running
+        if listing is None or machine.line is None or machine.interpreter is None:
             return None
         end = machine.memory[LABELS["activity"]]
-        if machine.probe.activity is Activity.USR:
+        # USR and INPUT overwrite the offset that the hook on statements left there.
+        if end <= Activity.STATEMENT:
             end = machine.memory[machine.interpreter.next_statement_cell]
-        return self.listing.place_before(machine.line, end)
+        return listing.place_before(machine.line, end)
 
     @property
     def stack(self) -> list[Frame]:

@@ -12,6 +12,9 @@ from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources
 from a8kit.errors import A8Error
 
+IN_MEMORY = "<memory>"
+"""The name of a program that matches no file, such as one that has merged lines by ENTER."""
+
 _STMTAB = 0x88
 _NEVER_REACHED = ("PROC", "#", "ELSE", "ENDIF")
 """These only mark a place. A jump there goes straight to the statement after them."""
@@ -114,7 +117,7 @@ class Listings:
         self._sources = sources
         self._lines = b""
         self._main = Listing(sources.main.reading) if sources.main else None
-        self._current = self._main or Listing(Reading("<memory>", Program((), ())))
+        self._current = self._main or Listing(Reading(IN_MEMORY, Program((), ())))
 
     @property
     def current(self) -> Listing:
@@ -125,10 +128,28 @@ class Listings:
         if is_known or machine.line is None:
             return self._current
         if file := self._sources.running(machine):
-            is_main = self._main and file is self._sources.main
+            program = file.program
+            is_main = file is self._sources.main
             self._current = self._main if self._main and is_main else Listing(file.reading)
-        elif program := self._sources.in_memory(machine):
-            self._current = Listing(Reading("<memory>", program))
-        lines = self._current.reading.program.lines
-        self._lines = b"".join(line.to_bytes() for line in lines)
+        else:
+            program = self._sources.in_memory(machine) or Program((), ())
+            keywords = [it.keyword for line in program.lines for it in line.statements]
+            # Turbo-BASIC XL has two lines of its own, which RUN a file or else say NEW.
+            if keywords in ([], ["TRAP", "RUN", "NEW"]):
+                self._lines = b""
+                return self._current
+            # A program may store machine code in its own strings, and is still the same program.
+            is_main = _shape(program) == _shape(self._main.reading.program if self._main else None)
+            own = Listing(Reading(IN_MEMORY, program))
+            self._current = self._main if self._main and is_main else own
+        self._lines = b"".join(line.to_bytes() for line in program.lines)
         return self._current
+
+    @property
+    def running(self) -> Listing | None:
+        listing = self.current
+        return listing if self._lines and self._machine.line is not None else None
+
+
+def _shape(program: Program | None) -> list[tuple[int, int]]:
+    return [(line.number, line.size) for line in program.lines] if program else []
