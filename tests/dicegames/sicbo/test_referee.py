@@ -38,7 +38,7 @@ def test_a_part_of_the_exhaustive_run(atari):
         ("|50x |18x", "|50x |19x", "odds, total 5: expected 18, actual 19"),
         ("[c┬d┤[c┬e┤", "[c┬d┤[c┬e▎", "expected the label of a bet"),
         ("1505 IF STAKED=0 THEN 2445\n", "", "expected the screen for Betting"),
-        ("135 POKE 710,DUSK:", "135 ", "expected dim, actual off"),
+        ("POKE 710,DUSK:", "", "expected dim, actual off"),
     ],
     ids=[
         "small wins on a triple",
