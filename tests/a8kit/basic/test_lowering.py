@@ -3,7 +3,7 @@
 import pytest
 
 from a8kit import load_program
-from a8kit.basic import ProgramError, list_atascii, tokenize
+from a8kit.basic import ProgramError, check, list_atascii, tokenize
 from a8kit.basic.transforms.lowering.machine_code import ROUTINES
 from support.structured_programs import structured_program
 
@@ -94,6 +94,20 @@ def test_lines_with_no_room_between_them_keep_their_numbers_and_their_data(print
 def test_pop_in_a_loop_leaves_the_call_alone(prints):
     rows = ["exec p:lprint 2:end", "proc p", "do", "for i=1 to 3", "pop:pop:goto out", "next i"]
     assert prints(*rows, "loop", "#out", "lprint 1", "endproc") == ["1", "2"]
+
+
+def test_else_is_skipped_after_a_loop_that_ends_its_block(prints):
+    assert prints("if 1", "do:exit:loop", "else", "lprint 1", "endif", "lprint 2") == ["2"]
+
+
+def test_else_is_skipped_when_a_jump_lands_on_it(prints):
+    rows = ["10 IF 1:GOTO 20", "20 ELSE:LPRINT 1", "30 ENDIF:IF 1 THEN LPRINT 2:ENDIF"]
+    assert prints(*rows) == ["2"]
+
+
+def test_check_finds_nothing_in_the_compilers_own_code(listing):
+    rows = ["dim a(1):a(0)=1", "do", "? inkey$;erl;a(0)", "exec p", "loop", "proc p", "endproc"]
+    assert check(load_program(listing(*rows), target="atari").reading, warnings=True) == []
 
 
 def test_on_and_a_statement_that_outgrows_its_line(prints):

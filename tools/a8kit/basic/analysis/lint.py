@@ -52,6 +52,8 @@ def check_subject(
         for name, rule in rules.items()
         if warnings or name in ERROR_RULES
         for span, message, is_sure in rule(subject)
+        # What the compiler added has no line, and the author could do nothing about it.
+        if span.line or not subject.reading.origin or name == "too-large"
     ]
     wanted = [each for each in found if warnings or each.severity == "error"]
     # A verdict on the file as a whole comes after the lines that led to it.

@@ -53,5 +53,5 @@ def other_kind_of_file(document: Document, errors: list[Diagnostic]) -> str | No
     if 4 * len(re.sub("[ -~\t\r\n\x9b\u0100-\uffff]+", "", text)) > len(text):
         return "it looks like some other kind of data"
     if rules["unnumbered"] > 3:
-        return "its lines have no numbers, as in FastBasic, QBasic or basicParser's free form"
+        return "its lines have no numbers, as in FastBasic or QBasic"
     return None

@@ -45,21 +45,28 @@ class Structures:
         self.pops = 0
         """How many POPs came just before this statement."""
         self.can_fall_through = True
+        """Whether the program may get to the next item, from the last or by a jump."""
+        self.is_numbered = False
 
     def refuse(self, statement: Statement, message: str) -> None:
         self.errors.append(diagnostic(statement.span, message, "unmatched-block"))
 
     def lowered(self, lines: Sequence[tree.Line]) -> Iterator[Item]:
+        for item in self.items(lines):
+            action = item.action if isinstance(item, Statement) else ""
+            if action not in ("remark", "data"):
+                self.can_fall_through = action not in ("goto", "return", "end", "run")
+            yield item
+
+    def items(self, lines: Sequence[tree.Line]) -> Iterator[Item]:
         for line in lines:
-            if line.number != UNNUMBERED:
+            self.is_numbered = line.number != UNNUMBERED
+            if self.is_numbered:
                 yield Numbered(line.span, line.number)
             self.line_end = ""
             for statement in line.statements:
                 yield from self.statement(statement)
                 self.pops = self.pops + 1 if statement.action == "pop" else 0
-                if statement.action not in ("remark", "data"):
-                    leaves = statement.action in ("goto", "return", "endproc", "end", "loop", "run")
-                    self.can_fall_through = not leaves or bool(self.line_end)
             if self.line_end:
                 self.pops = 0
                 yield Mark(self.line_end)
@@ -122,11 +129,13 @@ class Structures:
                 self.ifs.append(_Block(statement, "", self.marks.new()))
                 yield Unless(span, condition, self.ifs[-1].after)
         elif not self.ifs:
-            self.refuse(statement, f"{statement.keyword} has no IF before it")
+            # Turbo-BASIC XL ignores a stray ENDIF, and old listings often have one after THEN.
+            if statement.action == "else" or not self.is_numbered:
+                self.refuse(statement, f"{statement.keyword} has no IF before it")
         elif statement.action == "else":
             block = self.ifs[-1]
             otherwise, block.after = block.after, self.marks.new()
-            if self.can_fall_through or self.line_end:
+            if self.can_fall_through:
                 yield goto(span._replace(line=0), block.after)
             yield Mark(otherwise)
         else:
@@ -154,7 +163,8 @@ class Structures:
             yield Unless(statement.span, statement.arguments[0].value, loop.top)
         else:
             yield goto(statement.span, loop.top)
-        yield Mark(loop.after)
+        if loop.is_left_early or opener == "while":
+            yield Mark(loop.after)
 
     def next(self, statement: Statement) -> Iterator[Item]:
         """Atari BASIC pairs FOR and NEXT itself, so one that has no partner is left as it is."""
