@@ -169,3 +169,22 @@ def test_breakpoints_hold_in_a_program_that_changes_itself(debug, change):
 
 def test_the_place_of_a_wait_is_the_statement_that_waits(debug):
     assert debug('10 PRINT "BET";:INPUT M\n').resume().place.text == "INPUT M"
+
+
+def test_back_from_a_jam(debug):
+    debugger = debug("10 A=2:POKE 1536,A\n20 X=USR(1536)\n")
+    assert "jammed" in debugger.resume().message
+    assert debugger.step_back().place.text == "X=USR(1536)"
+    assert debugger.back_to_change("PEEK(1536)").place.text == "POKE 1536,A"
+    assert "jammed" in debugger.resume().message
+
+
+def test_a_past_with_a_stop_at_every_statement_repeats_from_end_to_end(debug):
+    debugger = debug("10 M=1\n20 FOR I=1 TO 1000:X=I:NEXT I:POKE 1536,9:M=2\n30 GOTO 30")
+    debugger.step()
+    debugger.watch("PEEK(1536)")
+    assert debugger.resume().place.text == "M=2"
+    debugger.remove("PEEK(1536)")
+    assert debugger.back_to_change("M").place.text == "M=1"
+    debugger.break_at(30)
+    assert (debugger.resume().reason, debugger.evaluate("X")) == ("breakpoint", 1000)

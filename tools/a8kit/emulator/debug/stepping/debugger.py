@@ -279,7 +279,7 @@ class Debugger:
 
     def step_back(self) -> Stop:
         """Go to just before the last statement that ran, or that failed."""
-        count = self._history.count - self._is_before_statement
+        count = self._last_begun()
         starts = self._history.starts
         if not starts or count <= starts[0]:
             return Stop("start", self.place, "the debugger knows nothing earlier")
@@ -308,9 +308,16 @@ class Debugger:
         self._travel_to(moment)
         return stop
 
+    def _last_begun(self) -> int:
+        """The count of the last statement that has done anything."""
+        if self._machine.jam:
+            self._history.record_jam()
+            return self._history.count
+        return self._history.count - self._is_before_statement
+
     def _search_back(self, conditions: Conditions) -> Stop:
         history = self._history
-        last = history.count - self._is_before_statement
+        last = self._last_begun()
         ends = [*history.starts[1:], last]
         for chapter, start in reversed(list(enumerate(history.starts))):
             if start < last and (

@@ -48,7 +48,7 @@ class _Leg(NamedTuple):
     stop: type
     statements: int
     frame: int
-    checksum: int
+    checksum: int | None
     dictated: tuple[bytes, ...]
     interpreter: Interpreter | None
 
@@ -131,6 +131,18 @@ class History:
             self._chapters.append(_Chapter(snapshot, self.count, machine.frame, legs_before, []))
             self._chapter, self._leg = len(self._chapters) - 1, 0
         return True
+
+    def record_jam(self) -> None:
+        """A jam is no stop. Its leg is taken to end before the last statement that was begun."""
+        before, journal = self.count, self._journal
+        self._read_count()
+        if self.count > before and self._chapters and _RESUME in journal:
+            changes = journal[: journal.index(_RESUME)]
+            if self._has_later_legs:
+                self._forget_future(changes)
+            leg = self._leg_to_here(changes, events.StatementReached())
+            self._chapters[-1].legs.append(leg._replace(checksum=None))
+            self._leg += 1
 
     @property
     def _is_chapter_due(self) -> bool:
@@ -219,6 +231,9 @@ class History:
             raise self._parted()
         if self._leg == len(self._chapters[self._chapter].legs):
             self._chapter, self._leg = self._chapter + 1, 0
+            # If the frame ended inside the stepper, only the snapshot has what that had decided.
+            with self.unrecorded():
+                machine.monitor.load_state(self._chapters[self._chapter].snapshot.state)
         legs = self._chapters[self._chapter].legs
         leg = legs[self._leg]
         # A frame can end inside the stepper, after it has decided on the next leg's stop.
@@ -234,7 +249,7 @@ class History:
         machine.uncaught = None
         reached = self._leg_to_here(leg.changes, stop)
         is_leg_over = reached[1:3] == leg[1:3]
-        if is_leg_over and reached.checksum == leg.checksum:
+        if is_leg_over and leg.checksum in (None, reached.checksum):
             self._leg, self._part_done = self._leg + 1, None
             machine.clock.frame, machine.dictated = leg.frame, deque(leg.dictated)
             machine.probe.interpreter = leg.interpreter
