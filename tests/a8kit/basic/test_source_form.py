@@ -96,6 +96,11 @@ def test_recursion_that_would_overwrite_a_parameter_is_warned_of(listing):
     assert [(each.rule, each.line) for each in file.warnings] == [("recursion", 5)]
 
 
+def test_unseen_blanks_after_data_are_warned_of(listing):
+    warnings = load_program(listing("data a␣", "data b ")).warnings
+    assert [(each.line, each.column) for each in warnings] == [(2, 7)]
+
+
 def test_files_are_found_from_the_one_that_names_them(compiled, tmp_path):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/part.txt").write_text('$incbin b$, "b.bin", 1, 2\n$incdata "b.bin", $2\n')

@@ -41,6 +41,7 @@ def compile_source(
     if source.errors:
         raise ProgramError(source.errors)
     lines, warnings = expand_procedures(resolve_labels(source.lines), richest)
+    warnings += source.warnings
     target = target or source.target
     if dialect:
         written_in = _compilable(dialect, name)

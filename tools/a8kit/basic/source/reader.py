@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from a8kit.basic import tokens
-from a8kit.basic.diagnostics import Diagnostic, ProgramError
+from a8kit.basic.diagnostics import Diagnostic, ProgramError, warning
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.listing.encoding import MAX_LISTING_SIZE, decode
 from a8kit.basic.source import directives
@@ -32,6 +32,7 @@ class Source(NamedTuple):
     target: str | None
     """What `$options target=` names."""
     errors: list[Diagnostic]
+    warnings: list[Diagnostic]
 
 
 def read_source(
@@ -48,7 +49,7 @@ def read_source(
     if misread := reader.read_as_keywords & set_names(reader.lines):
         reader = _Reader(dialect, read_file, encoding, sure_names=misread)
         reader.read(document, name, mode="")
-    return Source(reader.lines, reader.texts, reader.target, reader.errors)
+    return Source(reader.lines, reader.texts, reader.target, reader.errors, reader.warnings)
 
 
 def set_names(lines: list[tree.Line]) -> set[str]:
@@ -79,6 +80,7 @@ class _Reader:
         self.texts: dict[str, list[str]] = {}
         self.target: str | None = None
         self.errors: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
         self.defined: dict[str, tree.Expression] = {}
         self.read_as_keywords: set[str] = set()
         self.open_files: list[str] = []
@@ -130,6 +132,10 @@ class _Reader:
             # All that followed THEN was a remark, and BASIC needs something there.
             row, text = self.dialect.statements[tokens.REM], tree.Text(span, b"\x9b")
             statements.append(tree.Statement(statements[-1].span, tokens.REM, row, (text,)))
+        if statements and statements[-1].action == "data" and cursor.text[cursor.end - 1] == " ":
+            file, row, _column, end = statements[-1].span
+            message = "the blanks that end this line are kept as data: delete them, or write ␣"
+            self.warnings.append(warning(file, row, end - 1, message, "ambiguous"))
         if statements or digits:
             self.lines.append(tree.Line(span, number, tuple(statements)))
 
