@@ -3,7 +3,7 @@
 import pytest
 
 from a8kit import load_program
-from a8kit.basic import ProgramError, check, list_atascii, tokenize
+from a8kit.basic import ProgramError, check, list_atascii, minify, tokenize
 from a8kit.basic.transforms.lowering.machine_code import ROUTINES
 from support.structured_programs import structured_program
 
@@ -33,6 +33,14 @@ def test_what_is_compiled_could_be_entered_into_rev_c(listing, seed):
     typed = list_atascii(program)
     assert max(map(len, typed.split(b"\x9b"))) < 254
     assert list_atascii(tokenize(typed, dialect="atari")) == typed
+
+
+def test_a_compiled_program_can_be_minified(atari, listing):
+    text, expected = structured_program(5)
+    file = load_program(listing(text), target="atari")
+    atari.run(file.with_reading(minify(file.reading).reading))
+    atari.wait_for_prompt()
+    assert atari.printed.split() == expected
 
 
 def test_no_routine_holds_a_quote_or_a_line_end():

@@ -11,6 +11,7 @@ from a8kit.basic.source.labels import resolve_labels
 from a8kit.basic.source.procedures import expand_procedures
 from a8kit.basic.source.reader import read_source
 from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.emitter import with_brackets
 from a8kit.basic.transforms.lowering.targets import is_plain, lower
 from a8kit.basic.trees import syntax_tree, transformed
 
@@ -70,7 +71,7 @@ def for_target(reading: Reading, target: str) -> Reading:
 
 def _lowered(reading: Reading, whole: tree.Tree, target: Dialect) -> Reading:
     lowered = lower(whole, target, reading.name)
-    result = transformed(reading, lowered.whole, lowered.renamed)
+    result = transformed(reading, with_brackets(lowered.whole), lowered.renamed)
     return result._replace(warnings=tuple(sorted([*result.warnings, *lowered.warnings])))
 
 

@@ -36,6 +36,20 @@ def emit(whole: tree.Tree) -> Emitted:
     return Emitted(program.Program.of(lines, emitter.names, whole.dialect), source_map)
 
 
+def with_brackets(whole: tree.Tree) -> tree.Tree:
+    """The tree with the brackets that `emit` would add, for a later pass that counts its bytes."""
+    emitter = _Emitter(whole)
+
+    def bracketed(node: Expression) -> Expression:
+        return emitter.bracketed(node) if isinstance(node, tree.Prefix | tree.Binary) else node
+
+    lines = (
+        line._replace(statements=tuple(tree.rewrite(each, bracketed) for each in line.statements))
+        for line in whole.lines
+    )
+    return whole._replace(lines=tuple(lines))
+
+
 class _Emitter:
     def __init__(self, whole: tree.Tree) -> None:
         self.dialect = whole.dialect
@@ -144,14 +158,23 @@ class _Emitter:
             self.operation(node)
 
     def operation(self, node: tree.Prefix | tree.Binary) -> None:
-        precedence = self.precedence(node)
+        node = self.bracketed(node)
         if isinstance(node, tree.Binary):
-            is_loose = self.loosest_at_end(node.left) < precedence
-            self.expression(tree.Group(node.left.span, node.left) if is_loose else node.left)
+            self.expression(node.left)
         self.operator(node.operator, node.span)
+        self.expression(node.right if isinstance(node, tree.Binary) else node.operand)
+
+    def bracketed(self, node: tree.Prefix | tree.Binary) -> tree.Prefix | tree.Binary:
+        precedence = self.precedence(node)
+        if isinstance(node, tree.Binary) and self.loosest_at_end(node.left) < precedence:
+            node = node._replace(left=tree.Group(node.left.span, node.left))
         right = node.right if isinstance(node, tree.Binary) else node.operand
-        is_loose = isinstance(right, tree.Binary) and self.precedence(right) <= precedence
-        self.expression(tree.Group(right.span, right) if is_loose else right)
+        if not isinstance(right, tree.Binary) or self.precedence(right) > precedence:
+            return node
+        group = tree.Group(right.span, right)
+        if isinstance(node, tree.Binary):
+            return node._replace(right=group)
+        return node._replace(operand=group)
 
     def precedence(self, node: tree.Prefix | tree.Binary) -> int:
         code = self.dialect.operator_codes.get(node.operator)
