@@ -133,9 +133,9 @@ class _Reader:
             row, text = self.dialect.statements[tokens.REM], tree.Text(span, b"\x9b")
             statements.append(tree.Statement(statements[-1].span, tokens.REM, row, (text,)))
         if statements and statements[-1].action == "data" and cursor.text[cursor.end - 1] == " ":
-            file, row, _column, end = statements[-1].span
+            file, line, _column, end = statements[-1].span
             message = "the blanks that end this line are kept as data: delete them, or write ␣"
-            self.warnings.append(warning(file, row, end - 1, message, "ambiguous"))
+            self.warnings.append(warning(file, line, end - 1, message, "ambiguous"))
         if statements or digits:
             self.lines.append(tree.Line(span, number, tuple(statements)))
 
