@@ -25,6 +25,7 @@ def packed(*lines, line_length=80, **options):
         ("LET TOTAL=(1+2)*4", "A=12"),
         ("X=(X*Y)+(X)-(X-Y)", "A=A*B+A-(A-B)"),
         ("X=1/3", "A=1/3"),
+        ("X=NOT 0*7", "A=NOT0*7"),
         ("X=0.5 AND 2", "A=.5AND2"),
         ("X=1/0", "A=1/0"),
         ("X=2^3", "A=2^3"),

@@ -72,6 +72,13 @@ def evaluate(node: Expression, variables: Mapping[str, Value]) -> Value | None:
     return None if value is None else int(value) if value == int(value) else float(value)
 
 
+def is_ambiguous_not(node: object) -> bool:
+    """Atari BASIC takes NOT A+1 as (NOT A)+1. Altirra BASIC, running the same program, doesn't."""
+    if not (isinstance(node, tree.Prefix) and node.operator == "NOT"):
+        return False
+    return isinstance(node.operand, tree.Binary)
+
+
 def rounded(value: Value) -> int:
     """The whole number that the machine takes a value for, as a line number or an address."""
     return int(value + 0.5) if value >= 0 else int(value - 0.5)
@@ -89,6 +96,8 @@ def _evaluate(node: Expression, variables: Mapping[str, Value]) -> Decimal | Non
             return None if measure is None else Decimal(measure)
     else:
         name = node.operator if isinstance(node, tree.Prefix | tree.Binary) else ""
+    if is_ambiguous_not(node):
+        return None
     if name not in _OPERATIONS or (isinstance(node, tree.Call) and len(node.arguments) != 1):
         return None
     # A power goes through logarithms, so 2^2 may be 3.99999999. That does for a rounded result.

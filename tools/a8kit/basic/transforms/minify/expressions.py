@@ -1,6 +1,6 @@
 """Folds constants and drops brackets, where every interpreter is sure to get the same value."""
 
-from a8kit.basic.analysis.constants import literal
+from a8kit.basic.analysis.constants import is_ambiguous_not, literal
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
 from a8kit.basic.transforms.minify import nodes
@@ -47,6 +47,8 @@ class _Simplifier:
         )
 
     def statement(self, statement: Statement) -> Statement:
+        if any(is_ambiguous_not(node) for node, _parent in nodes.with_parents(statement)):
+            return statement
         return nodes.rewritten(statement, self.change)
 
     def change(self, node: Expression, parent: Expression | None) -> Expression:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeGuard
 
 from a8kit.basic import numbers
-from a8kit.basic.analysis.constants import evaluate
+from a8kit.basic.analysis.constants import evaluate, is_ambiguous_not
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Line, Part, Span, Statement
@@ -147,6 +147,8 @@ def is_true_or_false(node: Part) -> bool:
     """Whether its value is always 0 or 1."""
     while isinstance(node, tree.Group):
         node = node.inner
+    if is_ambiguous_not(node):
+        return False
     return isinstance(node, tree.Binary | tree.Prefix) and node.operator in _TRUE_OR_FALSE
 
 
