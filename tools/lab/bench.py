@@ -12,8 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from a8kit import Atari, Coverage, load_program
+from a8kit import Atari, Coverage, explore, load_program
 from a8kit.basic import minify, read_program, tokenize
+from a8kit.basic.transforms.mutation import mutants
 from dicegames.cores import core_count
 from dicegames.highrollers import proof
 from dicegames.highrollers import referee as high_rollers
@@ -30,12 +31,14 @@ _A8KIT = str(Path(_PYTHON).with_name("a8kit"))
 _COMMAND_ROUNDS = 25
 _RATE_ROUNDS = 15
 _FURTHER_TESTS = 100
+_EXPLORING_SECONDS = 10
 _DENSE_LINE = 80
 
 _GUESS = """\
 10 SECRET=INT(RND(0)*100)+1
 20 ? "YOUR GUESS";:INPUT GUESS:IF GUESS<SECRET THEN ? "TOO LOW":GOTO 20
 """
+_MORE_RULES = "".join(f"{line} IF SECRET+{line}<0 THEN END\n" for line in range(11, 20))
 _TESTS = """\
 import os, pytest
 @pytest.mark.parametrize("seed", range(int(os.environ["TESTS"])))
@@ -317,6 +320,26 @@ def _exhaustive() -> Iterator[Figure]:
     yield Figure(f"exhaustive highrollers, {core_count()} cores", seconds, bare, "s", at_most=3)
 
 
+def _searching() -> Iterator[Figure]:
+    """Both use all cores."""
+    game = listing("highrollers")
+    before = bare_frame_rate(game, collisions=False)
+    found = explore(game, "found", seconds=_EXPLORING_SECONDS, jobs=core_count())
+    bare = statistics.mean([before, bare_frame_rate(game, collisions=False)]) * core_count()
+    yield Figure("exploring highrollers", found.frames / found.seconds, bare, "f/s")
+    runs, moves = found.runs / found.seconds, found.moves / found.seconds
+    yield Figure("exploring: runs, against their moves", runs, moves, "/s")
+
+    Path("guess.lst").write_text(_GUESS + _MORE_RULES)
+    Path("test_guess.py").write_text(_TESTS)
+    count = len(list(mutants(load_program("guess.lst").program)))
+    pytest = partial(_command, _PYTHON, "-m", "pytest", "-p", "no:cacheprovider", "test_guess.py")
+    measures = [pytest("--atari-mutate=guess.lst", TESTS="1"), pytest(TESTS="1")]
+    mutating, one, many = _side_by_side([*measures, pytest(TESTS=str(1 + count))], 3)
+    rates = (1000 * count / (milliseconds - one) for milliseconds in (mutating, many))
+    yield Figure("mutants, against plain tests on one core", next(rates), next(rates), "/s")
+
+
 def main() -> bool:
     """Tell whether every target is met."""
     print(f"{'':46}{'measured':>12}{'baseline':>12}{'ratio':>7}{'target':>9}")
@@ -332,6 +355,7 @@ def main() -> bool:
             _pictures,
             _memory,
             _exhaustive,
+            _searching,
             _responses,
         ):
             for figure in section():

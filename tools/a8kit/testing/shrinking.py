@@ -11,8 +11,8 @@ _MOVES_REPLAYED, _COST_OF_STARTING = 1_500, 10
 
 
 def shrink(moves: Sequence[Move], trial: Trial) -> tuple[Move, ...]:
-    """Drop ever smaller stretches of moves, and then the dictated numbers. The work is bounded,
-    so a long game may not come down to its very shortest.
+    """Drop ever smaller stretches of moves, then dictated numbers and holds. The work is
+    bounded, so a long game may not come down to its very shortest.
     """
     best, budget = tuple(moves), _MOVES_REPLAYED
     tried = {best}
@@ -42,3 +42,5 @@ def _simpler(moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
     for index, move in enumerate(moves):
         if move.rnd:
             yield *moves[:index], move._replace(rnd=()), *moves[index + 1 :]
+        if move.frames and move.verb != "wait":
+            yield *moves[:index], move._replace(frames=0), *moves[index + 1 :]

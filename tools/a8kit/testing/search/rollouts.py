@@ -89,6 +89,17 @@ class Harvest:
         self.moves = self.runs = self.frames = self.spent = 0
 
 
+def boundaries(goals: Goals, subjects: tuple[Subject, ...]) -> set[int]:
+    """The comparisons in lines that the second program doesn't share. Two programs often differ
+    only where the sides of one of these are equal, or nearly so.
+    """
+    changed = set(subjects[0].program.program.lines) - set(subjects[-1].program.program.lines)
+    numbers = {line.number for line in changed}
+    return {
+        it for (line, _), found in goals.comparisons_at.items() if line in numbers for it in found
+    }
+
+
 class Player:
     """Plays the first subject, and gives a second one, if there is one, the same moves."""
 
@@ -101,8 +112,10 @@ class Player:
         self._exits = ExitStack()
         self.sessions = [
             self._exits.enter_context(Session(it.with_options({"collisions": is_drawn}), counter))
-            for it, counter in zip(subjects, (coverage, None), strict=False)
+            # The second is traced only so that it is slowed as much as the first.
+            for it, counter in zip(subjects, (coverage, Coverage(timed=False)), strict=False)
         ]
+        self.boundaries = boundaries(self.goals, subjects)
         self.viewers = [Viewer(it) for it in self.sessions] if len(subjects) > 1 else []
 
     def __enter__(self) -> Self:
@@ -280,8 +293,7 @@ class _Rollout:
         values = Values(self._session.machine)
         for index in comparisons:
             left, right, outcomes = self._goals.comparisons[index]
-            # Two programs often differ only at a boundary, so for them every boundary counts.
-            is_wanted = self._player.viewers or outcomes & ~self._known.reached
+            is_wanted = index in self._player.boundaries or outcomes & ~self._known.reached
             if is_wanted and (gap := values.gap(left, right)) is not None:
                 self._gaps[index] = gap
                 side = index, (gap > 0) - (gap < 0)
@@ -335,5 +347,7 @@ class _Rollout:
         if old.view(halt).differs_from(new.view(other_halt)):
             self._goes_on = False
             self.harvest.spent += PATIENCE
-            self.harvest.difference = confirm(self._player.subjects, path)
+            # A program that polls may be in the middle of something, and come to rest later.
+            rest = [Move("wait", frames=PATIENCE)] * bool((wait := self._wait()) and wait.polls)
+            self.harvest.difference = confirm(self._player.subjects, [*path, *rest])
             self.harvest.timing_differences += self.harvest.difference is None

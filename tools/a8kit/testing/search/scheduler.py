@@ -20,6 +20,7 @@ from a8kit.testing.search.rollouts import (
     Position,
     Side,
     Task,
+    boundaries,
 )
 from a8kit.testing.session import Subject
 from a8kit.testing.team import Team
@@ -61,6 +62,7 @@ class Search:
         self.moves = self.runs = self.frames = 0
         self.seconds = 0.0
         self._subjects, self._budget, self._team = subjects, budget, team
+        self._boundaries = boundaries(self.goals, subjects)
         self._random = Random(budget.seed)
         self._spent = self._rounds = 0
         self._power_on = _Start(Position())
@@ -121,7 +123,7 @@ class Search:
         near = [
             start
             for (index, _), start in self._nearest.items()
-            if len(self._subjects) > 1 or comparisons[index].outcomes & ~reached
+            if index in self._boundaries or comparisons[index].outcomes & ~reached
         ]
         groups = (self._novel, 5), (near, 3), (self._deep, 2), ([self._power_on], 0.3)
         weights = [weight * bool(group) for group, weight in groups]
