@@ -119,7 +119,7 @@ def test_what_another_dialect_lacks_is_refused_at_its_place():
         "8/4/2",
         "-2^2",
         "2^3^2",
-        "NOT 1=2",
+        "NOT (1=2)",
         "1 OR 0 AND 0",
         "3>2>1",
         "INT(-1.5)",

@@ -105,3 +105,12 @@ def test_a_slow_basic_loop_gets_a_press_that_an_interrupt_reads_too(atari, start
     atari.fire()
     atari.wait(3000)
     assert (atari.vars["N"], "timed" in atari.report()) == (1, False)
+
+
+@pytest.mark.parametrize("machine", ["xl", "800"])
+def test_a_disk_that_loads_at_true_speed_is_not_taken_for_a_reader(atari, start, machine):
+    remarks = [f"{number} REM {'X' * 90}" for number in range(100, 200)]
+    start("10 IF PEEK(53279)<>6 THEN 10", "20 INPUT A", *remarks, machine=machine, sio_patch=False)
+    atari.press("START")
+    atari.enter("7")
+    assert (atari.vars["A"], "timed" in atari.report()) == (7, False)

@@ -95,6 +95,9 @@ class Readiness:
         in_basic = machine.has_os and probe.activity in (Activity.STATEMENT, Activity.PROMPT)
         if in_basic and not (probe.has_called_usr or machine.has_own_interrupts):
             return _FRAMES_BETWEEN_LOOKS
+        # A state doesn't hold a transfer, so the scout could tell nothing.
+        if machine.is_using_serial_bus:
+            return _FRAMES_BETWEEN_LOOKS
         probe.forget_usr()
         if not in_basic and machine.frame < _FRAMES_OF_POWER_ON and machine.line is None:
             return _FRAMES_OF_POWER_ON - machine.frame

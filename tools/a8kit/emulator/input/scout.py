@@ -169,7 +169,8 @@ class Scout:
         ahead.also_watch = button.control
         watch = Control.KEY_WAIT if button.key else Control.NONE
         for _ in self._steps(ahead, PRESS_FRAMES, watch, 1, hands):
-            if ahead.is_blocked or (ahead.site and ahead.site.address in button.addresses):
+            is_polled = ahead.site and ahead.site.address in button.addresses
+            if is_polled or ahead.is_blocked or ahead.is_using_serial_bus:
                 return None
         if ahead.jam:
             return None

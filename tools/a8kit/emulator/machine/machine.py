@@ -286,6 +286,11 @@ class Machine:
         return is_loop and self.probe.interrupted_address == address
 
     @property
+    def is_using_serial_bus(self) -> bool:
+        """At the end of a frame: whether the OS is in the middle of a transfer from a drive."""
+        return bool(self.memory[_CRITIC]) and (self.probe.interrupted_address or 0) >= _OS_ROM
+
+    @property
     def has_own_interrupts(self) -> bool:
         """Whether machine code may run beside the main program, to read input or to draw."""
         return any(0 < self.word(vector) < _OS_ROM for vector in _INTERRUPT_VECTORS)
