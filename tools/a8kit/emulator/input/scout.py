@@ -194,7 +194,7 @@ class Scout:
     def _start(self, snapshot: Snapshot) -> Machine:
         if self._ahead is None or self._ahead.jam:
             self.close()
-            self._ahead = Machine(self._machine.settings, snapshot.disks)
+            self._ahead = Machine(self._machine.settings, snapshot.disks, boots=False)
             self._ahead.observers.append(self._pause_at_polls)
         ahead = self._ahead
         ahead.probe.park()

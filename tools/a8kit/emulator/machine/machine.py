@@ -55,8 +55,14 @@ class Snapshot(NamedTuple):
 
 class Machine:
     def __init__(
-        self, settings: Settings, disks: Sequence[bytes], tracing: Tracing = Tracing.OFF
+        self,
+        settings: Settings,
+        disks: Sequence[bytes],
+        tracing: Tracing = Tracing.OFF,
+        *,
+        boots: bool = True,
     ) -> None:
+        """One that never `boots`, but is only given others' states, starts faster."""
         self.settings = settings
         self.drives = len(disks)
         self.clock = Clock()
@@ -80,13 +86,16 @@ class Machine:
         self._polls = PollHistory()
         self._watch = Control.NONE
         self._is_paused = False
-        self._switch_on(settings, disks)
+        self._switch_on(settings, disks, boots)
 
-    def _switch_on(self, settings: Settings, disks: Sequence[bytes]) -> None:
+    def _switch_on(self, settings: Settings, disks: Sequence[bytes], boots: bool = True) -> None:
         monitor = Monitor(settings, disks)
         probe = Probe(monitor, settings, self._tracing)
         try:
-            probe.install()
+            if boots:
+                probe.install()
+            else:
+                probe.install_unhooked()
         except BaseException:
             monitor.close()
             raise

@@ -116,6 +116,7 @@ class Probe:
 
     def install_unhooked(self) -> None:
         """Load the probe alone, for a machine that will only be given others' states."""
+        self._os_vectors = bytes(self._memory[_OS_VECTORS])
         self._load(self._image())
 
     def attach_to_newcomer(self) -> None:
