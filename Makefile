@@ -35,12 +35,15 @@ test: lint emulator ## Run the linters and all tests
 	$(PYTEST) --ignore tests/dicegames
 	$(PYTEST) tests/dicegames --atari-cov-source basic --atari-cov-branch --atari-cov-fail-under 100
 
-test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM [TURBO=TB.COM]
+test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM [TURBO=TB.COM] [DOS=A.ATR:B.ATR]
 	@test -n "$(OS_ROM)" -a -n "$(BASIC_ROM)" || { echo "Name an XL OS as OS_ROM, and Atari BASIC as BASIC_ROM"; exit 2; }
 	$(PYTEST) tests/a8kit/emulator/test_*.py --atari-os-rom "$(OS_ROM)" --atari-basic-rom "$(BASIC_ROM)"
 ifdef TURBO
 	A8KIT_TURBO="$(TURBO)" $(PYTEST) tests/a8kit/emulator/needs_turbo.py
 	A8KIT_TURBO="$(TURBO)" $(PYTEST) tests/a8kit/emulator/needs_turbo.py --atari-os-rom "$(OS_ROM)"
+endif
+ifdef DOS
+	A8KIT_TEST_DOS="$(DOS)" $(PYTEST) tests/a8kit/disk/needs_dos.py
 endif
 
 soak: .venv/installed-dev emulator ## Give each of the driver's property tests 5,000 cases, and fuzz the disks at length

@@ -1,6 +1,6 @@
 """A real DOS boots, reads and extends disks that we wrote, and we read the result.
 
-No DOS may be shipped, so name your own images: A8KIT_TEST_DOS=mydos.atr:sparta.atr pytest ...
+No DOS may be shipped, so name your own images: make test-roms DOS=mydos.atr:sparta.atr ...
 """
 
 import os
