@@ -64,7 +64,7 @@ def minify(
 def _checked(file: ProgramFile, result: Minified, output: str) -> str:
     """What `compare` has to say, if it finds no difference."""
     # The emulator takes time to import, which only --check should pay.
-    from a8kit.cli.testing import _agreement
+    from a8kit.cli.testing import describe_agreement
     from a8kit.testing.comparing import compare
 
     # It is the very bytes to be written that are run, read as any other file would be.
@@ -72,7 +72,7 @@ def _checked(file: ProgramFile, result: Minified, output: str) -> str:
     comparison = compare(file, file.with_reading(written))
     if comparison.difference:
         raise A8Error(f"{comparison.difference}\n{output} was not written")
-    return _agreement(comparison)
+    return describe_agreement(comparison)
 
 
 def _report(file: ProgramFile, result: Minified) -> dict[str, object]:

@@ -181,12 +181,12 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
     if as_json:
         echo_json(_comparison_report(result))
     else:
-        click.echo(printable(str(result.difference or _agreement(result))))
+        click.echo(printable(str(result.difference or describe_agreement(result))))
     if result.difference:
         raise click.exceptions.Exit(1)
 
 
-def _agreement(result: Comparison) -> str:
+def describe_agreement(result: Comparison) -> str:
     text = f"No difference at {result.waits_compared:,} waits for input"
     if result.line_coverage is not None:
         text += f", with {int(result.line_coverage * 100)}% of the old program's lines reached"

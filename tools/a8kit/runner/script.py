@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from a8kit import atascii
 from a8kit.emulator.atari import Atari
-from a8kit.emulator.input.controls import check_port, direction_bits
+from a8kit.emulator.input.controls import PADDLE_AT_LEFT, check_port, direction_bits
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
 from a8kit.errors import A8Error, printable
 from a8kit.host.files import StrPath, read_file
@@ -182,8 +182,11 @@ def _fire(argument: str) -> _Action:
 
 def _paddle(argument: str) -> _Action:
     found = re.fullmatch(r"([0-7]) (\d{1,3})", " ".join(_words(argument)))
-    if not found or int(found[2]) > 228:
-        raise A8Error("paddle takes a number from 0 to 7 and a value from 0 to 228: paddle 0 114")
+    if not found or int(found[2]) > PADDLE_AT_LEFT:
+        raise A8Error(
+            f"paddle takes a number from 0 to 7 and a value from 0 to {PADDLE_AT_LEFT}: "
+            "paddle 0 114"
+        )
     return lambda atari: atari.paddle(int(found[1]), int(found[2]))
 
 

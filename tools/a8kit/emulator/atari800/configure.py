@@ -105,16 +105,16 @@ def _read_rom(path: StrPath, size: int, kind: str) -> bytes:
 
 
 # The font at $E000 starts with a blank and "!", and the sixteen JMPs at $E450 follow it.
-_OS_LANDMARK = re.compile(rb"\x00\x18\x18\x18\x18\x00\x18\x00.{1088}(?:\x4c..){16}", re.DOTALL)
-_LANDMARK_ADDRESS = 0xE008
+OS_LANDMARK = re.compile(rb"\x00\x18\x18\x18\x18\x00\x18\x00.{1088}(?:\x4c..){16}", re.DOTALL)
+LANDMARK_ADDRESS = 0xE008
 
 
 @cache
 def built_in_os(path: str, machine: str) -> bytes:
     """Copy AltirraOS out of the emulator's own executable."""
     executable = Path(path).read_bytes()
-    for landmark in _OS_LANDMARK.finditer(executable):
-        end = landmark.start() + 0x10000 - _LANDMARK_ADDRESS
+    for landmark in OS_LANDMARK.finditer(executable):
+        end = landmark.start() + 0x10000 - LANDMARK_ADDRESS
         handles_nmi_below_math_pack = executable[end - 5] < 0xD8
         if handles_nmi_below_math_pack == (machine != "800"):
             return executable[end - _OS_SIZES[machine] : end]

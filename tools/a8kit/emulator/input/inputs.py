@@ -9,6 +9,7 @@ from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.controls import (
     CH,
     KBCODE,
+    PADDLE_AT_LEFT,
     SKSTAT,
     Controls,
     check_port,
@@ -30,8 +31,6 @@ from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
 from a8kit.errors import A8Error
-
-_PADDLE_AT_LEFT = 228
 
 
 class Inputs:
@@ -78,8 +77,8 @@ class Inputs:
         paddles = 2 * machine.settings.ports
         if number not in range(paddles):
             raise A8Error(f"this machine's paddles are 0 to {paddles - 1}, not {number!r}")
-        if value not in range(_PADDLE_AT_LEFT + 1):
-            raise A8Error(f"a paddle's value is 0 to {_PADDLE_AT_LEFT}, not {value!r}")
+        if value not in range(PADDLE_AT_LEFT + 1):
+            raise A8Error(f"a paddle's value is 0 to {PADDLE_AT_LEFT}, not {value!r}")
         self._begin(f"paddle {number} to {value}")
         self._controls.set_paddle(number, value)
         # One turn of the loop that reads it, so that the test can look at what came of that.

@@ -51,8 +51,9 @@ class Readiness:
                     return None
                 next_look = machine.frame + frames
             # A loop that reads only the paddles, say, would stop the machine at every turn.
-            idle_turns += machine.loop is not None and not button.sites_in(machine.loop)
-            if idle_turns > _IDLE_TURNS and machine.loop and not button.sites_in(machine.loop):
+            is_idle = machine.loop is not None and not button.sites_in(machine.loop)
+            idle_turns += is_idle
+            if is_idle and idle_turns > _IDLE_TURNS:
                 waits.run(min(left, idle_turns // 10), watch & Control.KEY_WAIT)
             else:
                 waits.run(min(left, next_look - machine.frame, LONGEST_RUN), watch)

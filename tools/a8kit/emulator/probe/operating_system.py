@@ -2,6 +2,7 @@
 
 import re
 
+from a8kit.emulator.atari800.configure import LANDMARK_ADDRESS, OS_LANDMARK
 from a8kit.emulator.probe.hooks import JMP, JSR, Hook, call, jump
 from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.probe.patcher import Patcher
@@ -14,8 +15,6 @@ _PRINTER = {
     0xE436: "printer_put",
     0xE438: "printer_ready",
 }
-# The font's "!", and the sixteen JMPs at $E450, mark each copy of the OS in a state.
-_FONT, _FONT_AND_VECTORS = 0xE008, rb"\x00\x18\x18\x18\x18\x00\x18\x00.{1088}(?:\x4c..){16}"
 
 _HOOKS = (
     Hook("the vertical blank", rb"(\x6c\x22\x02)", instead=jump("on_frame")),
@@ -71,8 +70,10 @@ def hook_paddles(patcher: Patcher) -> None:
 
 
 def _mend_checksums(patcher: Patcher) -> None:
-    for font in re.finditer(_FONT_AND_VECTORS, patcher.original, re.DOTALL):
-        _keep_xl_checksums(patcher.original, patcher.state, font.start() - _FONT + 0xC000)
+    for font in OS_LANDMARK.finditer(patcher.original):
+        _keep_xl_checksums(
+            patcher.original, patcher.state, font.start() - LANDMARK_ADDRESS + 0xC000
+        )
 
 
 def _wrap_put(patcher: Patcher, memory: bytes, vector: int, before: str) -> int:

@@ -92,7 +92,7 @@ class Probe:
         self._tracing = tracing
         self._unfinished_record = b""
         """A frame can end between the bytes of one of the log's records."""
-        self._os_vectors = b""
+        self._os_vectors = bytes(self._memory[_OS_VECTORS])
         """Some bytes of the OS ROM that no hook changes, to tell whether it is switched in."""
 
     # Getting in
@@ -104,7 +104,6 @@ class Probe:
         path = self._settings.cartridge
         if path is not None and cartridge.FILE_NAME.encode() not in patcher.original:
             raise EmulatorError(f"{path}: the emulator doesn't know this kind or size of cartridge")
-        self._os_vectors = bytes(self._memory[_OS_VECTORS])
         hook_os(patcher, bytes(self._memory))
         if interpreter := recognize(patcher.original):
             self._hook(interpreter, patcher)
@@ -116,7 +115,6 @@ class Probe:
 
     def install_unhooked(self) -> None:
         """Load the probe alone, for a machine that will only be given others' states."""
-        self._os_vectors = bytes(self._memory[_OS_VECTORS])
         self._load(self._image())
 
     def attach_to_newcomer(self) -> None:
