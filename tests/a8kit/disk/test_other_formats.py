@@ -141,3 +141,13 @@ def test_bibodos_is_not_taken_for_the_dos_2_0d_that_it_resembles():
     sectors.patch(361, 128, sectors.read(362)[:16])
     sectors.patch(362, 0, bytes(16))
     assert sectors.disk().format == "BiboDOS"
+
+
+@pytest.mark.parametrize(
+    ("sectors", "files"),
+    [(mydos_disk(720, 128), TREE), (sparta_disk(128), TREE), (dos3_disk(), FLAT)],
+)
+def test_the_names_alone_are_those_of_the_files(sectors, files):
+    disk = sectors.disk()
+    assert disk.names() == [it.name + "/" * it.is_directory for it in disk.files()]
+    assert {name for name in disk.names() if not name.endswith("/")} == set(files)

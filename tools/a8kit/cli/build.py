@@ -18,7 +18,7 @@ from a8kit.disk import Disk
 from a8kit.errors import A8Error, printable
 from a8kit.host.building.disks import make_build
 from a8kit.host.disk_images import open_image, packed_for, refuse_foreign_disk
-from a8kit.host.kinds import Kind, is_image_file
+from a8kit.host.kinds import Kind
 
 _EXECUTABLES = (".xex", ".com", ".exe", ".obx")
 _NOT_WRITTEN = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", ".arc")
@@ -85,9 +85,9 @@ def build(
     )
     for warning in warnings:
         warn(warning)
-    refuse_foreign_disk(output)
     disk = Disk(atr, output)
-    _name_dropped_files(output, disk)
+    if earlier := refuse_foreign_disk(output):
+        _name_dropped_files(earlier, disk)
     inputs = [main, *files, *raw, *text, *filter(None, [dos, interpreter])]
     write_output(output, packed_for(output, atr), inputs, kind=Kind.DISK)
     if output == "-":
@@ -114,11 +114,8 @@ def _write_executable(
         click.echo(f"{printable(output)}: executable, {len(executable):,} bytes")
 
 
-def _name_dropped_files(output: str, disk: Disk) -> None:
+def _name_dropped_files(earlier: Disk, disk: Disk) -> None:
     """The earlier disk may hold what the program saved there, such as its high scores."""
-    if not is_image_file(output):
-        return
-    kept = {file.name for file in disk.files()}
-    dropped = [file.name for file in open_image(output).files() if file.name not in kept]
-    if dropped:
-        warn(f"{output}: warning: the new disk will not have {', '.join(dropped)}")
+    kept = set(disk.names())
+    if dropped := [name for name in earlier.names() if name not in kept]:
+        warn(f"{disk.name}: warning: the new disk will not have {', '.join(dropped)}")

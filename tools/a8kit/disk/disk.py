@@ -1,12 +1,15 @@
-"""A disk as its user sees it: files by name, whatever the container and the file system."""
+"""A disk as its user sees it: files by name, whatever the container and the file system.
+
+What only a damaged disk needs is imported where it is used, so that building a new one is quick.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from a8kit.disk.boot import handler, launcher, startup
 from a8kit.disk.boot.dos import Dos
-from a8kit.disk.check import check
 from a8kit.disk.containers.opening import open_container
 from a8kit.disk.errors import DamagedFileError, DiskError, Finding
 from a8kit.disk.files import DiskFile, no_such_file
@@ -19,7 +22,9 @@ from a8kit.disk.filesystems.formatting import formatted_image
 from a8kit.disk.filesystems.recognition import editor_for, find_file_system, name_other_format
 from a8kit.disk.kinds import kind_of
 from a8kit.disk.names import DUPLICATE_MARK, checked_name, matches, plain_path
-from a8kit.disk.salvage import Salvage
+
+if TYPE_CHECKING:
+    from a8kit.disk.salvage import Salvage
 
 
 class Disk:
@@ -69,6 +74,8 @@ class Disk:
         format = format or (theirs.formats[0] if theirs else "dos2")
         density = density or (theirs.density if theirs else "single")
         disk = cls(formatted_image(format, density, sectors).to_atr(), "")
+        # What has only just been formatted needs no check before its first change.
+        disk._editor = editor_for(disk._system)
         if bootable or theirs:
             disk._make_bootable(theirs, None if run is None else checked_name(run))
         disk.name = "disk image"
@@ -139,6 +146,14 @@ class Disk:
         """All files and directories in the disk's order, or those that match * and ? wildcards."""
         with self._named_errors():
             return _describe(self._readable().catalog, pattern)
+
+    def names(self) -> list[str]:
+        """Those of `files`, where a directory's ends in /. This is quicker, as it reads no file."""
+        with self._named_errors():
+            entries = self._readable().entries(None)
+            if any(entry.is_directory for entry in entries):
+                entries = list(self._readable().catalog)
+        return [entry.path + "/" * entry.is_directory for entry in entries]
 
     def deleted_files(self, pattern: str | None = None) -> list[DiskFile]:
         """Like `files`, for those that were deleted. One without `damage` can be undeleted."""
@@ -233,6 +248,8 @@ class Disk:
 
     def check(self) -> list[Finding]:
         """Everything that is wrong with the image and its file system, by sector."""
+        from a8kit.disk.check import check
+
         with self._named_errors():
             if self._container.findings and not self._system:
                 return list(self._container.findings)
@@ -285,7 +302,9 @@ class Disk:
                 editor.create(None, name, data)
 
     @cached_property
-    def _salvage(self) -> Salvage:
+    def _salvage(self) -> "Salvage":
+        from a8kit.disk.salvage import Salvage
+
         return Salvage(self._readable())
 
     def _readable(self) -> FileSystem:
@@ -363,6 +382,8 @@ class Disk:
             self._container.mend()
 
     def _new_editor(self) -> Editor[FileSystem]:
+        from a8kit.disk.check import check
+
         editor = editor_for(self._system)
         if editor or isinstance(self._system, Remnant):
             for finding in (*self._container.findings, *check(self._readable())):

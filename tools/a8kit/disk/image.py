@@ -69,7 +69,7 @@ class Image:
         span = self._span(sector)
         self.bad_sectors.pop(sector, None)
         if self._undo is not None and sector not in self._undo:
-            self._undo[sector] = self.read(sector)
+            self._undo[sector] = bytes(self.body[span])
         self.body[span] = data.ljust(span.stop - span.start, b"\0")
 
     def patch(self, sector: int, offset: int, data: bytes) -> None:
@@ -127,11 +127,12 @@ class Image:
         return self._boot_area + (sector - 1 - BOOT_SECTORS) * self.sector_size
 
     def _span(self, sector: int) -> slice:
-        if not 1 <= sector <= self.sector_count:
+        if BOOT_SECTORS < sector <= self.sector_count:
+            end = self._boot_area + (sector - BOOT_SECTORS) * self.sector_size
+            return slice(end - self.sector_size, end)
+        if sector not in self:
             raise DiskError(f"sector {sector} is outside the disk's {self.sector_count} sectors")
-        start = self._offset(sector)
-        size = self._boot_size if sector <= BOOT_SECTORS else self.sector_size
-        return slice(start, start + size)
+        return slice(self._offset(sector), self._offset(sector) + self._boot_size)
 
 
 def geometry_of(density: str) -> tuple[int, int]:

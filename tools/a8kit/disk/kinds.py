@@ -21,9 +21,9 @@ _BY_MAGIC = {
     b"\xff\x80\xc9\xc7": "Koala picture",
     b"GIF8": "GIF picture",
 }
-_ARC_HEADER = re.compile(rb"\x1a[\x01-\x09][ -~]{1,12}\0")
-_NUMBERED_LINE = re.compile(rb" *\d{1,5}[ A-Z?]")
-_ASSEMBLY = re.compile(rb"\d+ +(;|\*=|(\w+ +)?(LD[AXY]|ST[AXY]|JSR|JMP|RTS|\.[A-Z]{3,})\b)")
+_ARC_HEADER = rb"\x1a[\x01-\x09][ -~]{1,12}\0"
+_NUMBERED_LINE = rb" *\d{1,5}[ A-Z?]"
+_ASSEMBLY = rb"\d+ +(;|\*=|(\w+ +)?(LD[AXY]|ST[AXY]|JSR|JMP|RTS|\.[A-Z]{3,})\b)"
 _PLAIN = bytes(range(0x20, 0x7F)) + bytes([EOL]) + b"\t\n\r"
 _FONT_SIZE = 1024
 _SCREEN_SIZES = range(7680, 7690)
@@ -40,7 +40,7 @@ def kind_of(name: str, data: bytes) -> str:
     for magic, kind in _BY_MAGIC.items():
         if data.startswith(magic):
             return kind
-    if _ARC_HEADER.match(data):
+    if re.match(_ARC_HEADER, data):
         return "ARC archive"
     if len(data) == _FONT_SIZE and not any(data[:8]) and any(data[8:16]):
         return "font"
@@ -68,10 +68,10 @@ def is_saved_basic(data: bytes) -> bool:
 def _kind_of_text(sample: bytes) -> str | None:
     is_atascii = sample.count(EOL) > sample.count(b"\n")
     lines = [line for line in sample.split(bytes([EOL]) if is_atascii else b"\n") if line.strip()]
-    numbered = [line for line in lines if _NUMBERED_LINE.match(line)]
+    numbered = [line for line in lines if re.match(_NUMBERED_LINE, line)]
     ends = "" if is_atascii else ", host line ends"
     if len(numbered) > len(lines) * 0.8 and (EOL in sample or b"\n" in sample):
-        is_assembly = sum(bool(_ASSEMBLY.match(line)) for line in numbered) > len(numbered) / 4
+        is_assembly = sum(bool(re.match(_ASSEMBLY, it)) for it in numbered) > len(numbered) / 4
         return ("assembly listing" if is_assembly else LISTING) + ends
     if len(sample.translate(None, _PLAIN)) <= len(sample) / 10:
         return "text" + (ends if b"\n" in sample else "")

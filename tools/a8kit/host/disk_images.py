@@ -145,14 +145,18 @@ def edit_image(path: StrPath) -> Iterator[Disk]:
         write_file(path, disk.to_bytes())
 
 
-def refuse_foreign_disk(output: StrPath) -> None:
-    """A new disk may replace an earlier build, but not a disk that can't be made again."""
-    if is_image_file(output):
-        with suppress(DiskError):
-            disk = open_image(output)
-            if disk.boot_program or not disk.files():
-                return
-        raise A8Error(
-            f"{os.fspath(output)}: it is a disk that a8kit build didn't make; "
-            "name another output, or add files to this one with a8kit disk put"
-        )
+def refuse_foreign_disk(output: StrPath) -> Disk | None:
+    """A new disk may replace an earlier build, but not a disk that can't be made again.
+
+    Return the disk that would be replaced, if there is one.
+    """
+    if not is_image_file(output):
+        return None
+    with suppress(DiskError):
+        disk = open_image(output)
+        if disk.boot_program or not disk.files():
+            return disk
+    raise A8Error(
+        f"{os.fspath(output)}: it is a disk that a8kit build didn't make; "
+        "name another output, or add files to this one with a8kit disk put"
+    )

@@ -36,6 +36,8 @@ _NORMAL_VIDEO = {
 _INVERSE_VIDEO = {char: code | atascii.INVERSE for char, code in _NORMAL_VIDEO.items()}
 _ONE_CODE_EACH = {*map(chr, _NORMAL_VIDEO), atascii.INVERSE_ON, atascii.INVERSE_OFF}
 _QUOTE, _TAB, _BLANK = ord('"'), ord("\t"), ord(" ")
+_KEPT_QUOTED = {code: QUOTED + code for code in (_QUOTE, _BLANK)}
+"""Only a quote and a blank keep the mark `QUOTED`, since only they could be misread."""
 _NOT_PLAIN = re.compile(r"[^ -\[\]-_a-z]")
 _BACKSLASH_ESCAPE = r"\\([0-9A-F]{2})|\\\\"
 _BRACKETED = r'(?s)\["(.*?)"\]'
@@ -97,11 +99,13 @@ def _with_byte_escapes(written: str) -> LineText:
         return LineText(written.translate(_NORMAL_VIDEO), range(len(written) + 1))
     text, position = "", 0
     offsets: list[int] = []
-    for escape in re.finditer(atascii.BYTE_ESCAPE, written):
-        text += written[position : escape.start()].translate(_NORMAL_VIDEO)
-        text += _character(QUOTED + int(escape[1], 16))
-        offsets += range(position, escape.start() + 1)
-        position = escape.end()
+    # Machine code in a string is a long run of these, so each run is decoded in one go.
+    for run in re.finditer(f"(?:{atascii.BYTE_ESCAPE})+", written):
+        text += written[position : run.start()].translate(_NORMAL_VIDEO)
+        codes = bytes.fromhex(run[0].replace("{$", "").replace("}", ""))
+        text += codes.decode("latin-1").translate(_KEPT_QUOTED)
+        offsets += (*range(position, run.start()), *range(*run.span(), len("{$00}")))
+        position = run.end()
     text += written[position:].translate(_NORMAL_VIDEO)
     return LineText(text, [*offsets, *range(position, len(written) + 1)])
 
@@ -147,8 +151,7 @@ def raw_to_codes(written: str) -> LineText:
 
 
 def _character(code: int) -> str:
-    """Only a quote and a blank keep the mark `QUOTED`, since only they could be misread."""
-    return chr(code if code - QUOTED in (_QUOTE, _BLANK) else code % QUOTED)
+    return chr(code if code - QUOTED in _KEPT_QUOTED else code % QUOTED)
 
 
 def _code(char: str, offset: int) -> int:

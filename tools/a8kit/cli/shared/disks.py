@@ -31,14 +31,14 @@ def warn_about(volume: Volume) -> None:
 
 
 def summary(opened: Volume) -> str:
-    count = counted(sum(not file.is_directory for file in opened.files()), "file")
     if not isinstance(opened, Disk):
+        count = counted(sum(not file.is_directory for file in opened.files()), "file")
         return printable(f"{opened.name}: {_format(opened)}, {count}")
     size = f"{opened.sector_count:,} sectors of {opened.sector_size} bytes"
     parts = [
         opened.format,
         f"{opened.density} density" if opened.density else size,
-        count,
+        counted(sum(not name.endswith("/") for name in opened.names()), "file"),
         f"{opened.free_sectors:,} free sectors",
     ]
     if opened.boot_program:
