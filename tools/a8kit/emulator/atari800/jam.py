@@ -4,13 +4,10 @@ On an illegal instruction atari800 opens a menu in its unseen window. It prints 
 monitor is out of reach. On Linux the menu's text and the Atari's memory can be read from /proc.
 """
 
-import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
+from a8kit.emulator.atari800.direct_memory import static_data
 from a8kit.emulator.atari800.process import MEMORY_SIZE
 
 _MENU_TEXT = re.compile(rb" \(CIM\) at address \$([0-9A-F]{4})")
@@ -26,35 +23,9 @@ class Jam(NamedTuple):
 
 def find_jam(pid: int, last_memory: bytearray) -> Jam | None:
     """`pid` may be that of a wrapper script. `last_memory` is from the last stop."""
-    for process in _family(pid):
-        with suppress(OSError):
-            data = _static_data(process)
-            if menu := _MENU_TEXT.search(data):
-                start = data.find(last_memory[_LANDMARK]) - _LANDMARK.start
-                memory = data[start : start + MEMORY_SIZE] if start >= 0 else bytes(last_memory)
-                return Jam(int(menu[1], 16), memory)
+    for _, _, data in static_data(pid):
+        if menu := _MENU_TEXT.search(data):
+            start = data.find(last_memory[_LANDMARK]) - _LANDMARK.start
+            memory = data[start : start + MEMORY_SIZE] if start >= 0 else bytes(last_memory)
+            return Jam(int(menu[1], 16), memory)
     return None
-
-
-def _family(pid: int) -> Iterator[Path]:
-    process = Path("/proc", str(pid))
-    yield process
-    with suppress(OSError):
-        for child in (process / "task" / str(pid) / "children").read_text().split():
-            yield from _family(int(child))
-
-
-def _static_data(process: Path) -> bytes:
-    """The executable's own variables: its last writable mapping, and the one that continues it."""
-    executable = os.fsencode(os.readlink(process / "exe"))
-    start = end = 0
-    for line in (process / "maps").read_bytes().splitlines():
-        span, access = line.split()[:2]
-        first, last = (int(address, 16) for address in span.split(b"-"))
-        if access.startswith(b"rw") and line.endswith(executable):
-            start, end = first, last
-        elif first == end:
-            end = last
-            break
-    with open(process / "mem", "rb", buffering=0) as memory:
-        return os.pread(memory.fileno(), end - start, start)

@@ -6,6 +6,7 @@ Only numbers and file names of ours go into a command: the monitor can run a she
 import re
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from a8kit.emulator.atari800.configure import disk_name
@@ -20,7 +21,8 @@ Chip = Literal["ANTIC", "GTIA", "POKEY", "PIA"]
 MemoryKind = Literal["RAM", "ROM", "HARDWARE"]
 
 _SEND_MEMORY = f"WRITE 0 ffff {FIFO}\n"
-_STOP_LINE = re.compile(r"(\d+) +(-?\d+) A=(\w\w) X=\w\w Y=\w\w S=(\w\w) P=(\S{8}) PC=(\w{4})")
+_STOP_LINE = re.compile(r"(\d+) +(-?\d+) (A=\w\w) X=\w\w Y=\w\w (S=\w\w P=\S{8} PC=\w{4})")
+_END_OF_STOP_LINE = re.compile(rb" P=\S{8} PC=\w{4}")
 # A build without readline puts its prompt before the first row of an answer.
 _MEMORY_ROW = re.compile(r"\b[0-9A-F]{4}: ((?:[0-9A-F]{2} ){16})")
 _CHIP_REGISTER = re.compile(r"(\w+)= ?(\w\w)\b")
@@ -93,7 +95,7 @@ class Monitor:
         self.registers = Registers(0, 0, "", 0)
         self.journal: list[Call] | None = None
         """If it is a list, every change is added to it, so that it can be made again."""
-        self._beam = Beam(0, 0)
+        self._beam = 0, 0
         self._drives = len(disks)
         self._scanlines = settings.scanlines
         self._queue: list[str] = []
@@ -128,9 +130,9 @@ class Monitor:
         self._note("write", address, data)
         self.memory[address:end] = data
         self.changes += not (address in _CHIPS and end <= _CHIPS.stop)
-        for start in range(0, len(data), _BYTES_PER_COMMAND):
-            chunk = data[start : start + _BYTES_PER_COMMAND]
-            self._queue.append(f"C {address + start:x} {chunk.hex(' ')}")
+        while data:
+            self._queue.append(f"C {address:x} {data[:_BYTES_PER_COMMAND].hex(' ')}")
+            address, data = address + _BYTES_PER_COMMAND, data[_BYTES_PER_COMMAND:]
 
     def load(self, address: int, data: bytes) -> None:
         """Put bytes straight into memory, even underneath the chips."""
@@ -168,7 +170,7 @@ class Monitor:
     def beam(self) -> Beam:
         if not self._note_position(self._ask("SHOW")):
             raise self._misunderstood("no registers")
-        return self._beam
+        return Beam(*self._beam)
 
     def jump(self, address: int, interrupts: bool = False) -> None:
         """Go on at `address`. `interrupts` says whether IRQs are allowed there."""
@@ -219,7 +221,7 @@ class Monitor:
         """
         self._note("resume")
         command, self._resume_with = self._resume_with, CONTINUE
-        self._send(command)
+        self._send(command, ends_at_stop=True)
         if not self._process.receive(_LOOK_MS):
             self._wait_longer(may_miss_breakpoints)
         text = self._process.take_text()
@@ -228,7 +230,7 @@ class Monitor:
         if "(CIM encountered)" in text:
             raise JammedError(Jam(self.registers.pc, bytes(self.memory)))
         # The signal is heeded between frames, where no breakpoint is, whatever the PC says.
-        return self._beam.line < self._scanlines
+        return self._beam[0] < self._scanlines
 
     def resume_at_true_speed(self, seconds: float) -> None:
         """Run to a breakpoint that is known to be about this far away."""
@@ -302,8 +304,12 @@ class Monitor:
             raise self._process.fault("the emulator does not answer")
         return self._process.take_text()
 
-    def _send(self, *commands: str) -> None:
-        self._process.send("\n".join([*self._queue, *commands, _SEND_MEMORY]))
+    def _send(self, *commands: str, ends_at_stop: bool = False) -> None:
+        """No queued command prints the registers, so after one that runs they show the stop."""
+        if ends_at_stop and self._process.reads_memory_directly:
+            self._process.send("\n".join([*self._queue, *commands, ""]), _END_OF_STOP_LINE)
+        else:
+            self._process.send("\n".join([*self._queue, *commands, _SEND_MEMORY]))
         self._queue.clear()
         self.changes += 1
 
@@ -311,10 +317,17 @@ class Monitor:
         """Take the registers and the beam from the monitor's last line about them, if any."""
         start = text.rfind("\n", 0, text.rfind(" A=")) + 1
         if shown := _STOP_LINE.search(text, start):
-            line, cycle, a, s, flags, pc = shown.groups()
-            self._beam = Beam(int(line), int(cycle))
-            self.registers = Registers(int(a, 16), int(s, 16), flags, int(pc, 16))
+            line, cycle, accumulator, others = shown.groups()
+            self._beam = int(line), int(cycle)
+            self.registers = _registers(accumulator, others)
         return bool(shown)
 
     def _misunderstood(self, answer: str) -> EmulatorError:
         return self._process.fault(f"the emulator's monitor gave {answer}; try `a8kit doctor`")
+
+
+@lru_cache(maxsize=256)
+def _registers(accumulator: str, others: str) -> Registers:
+    """From the monitor's NAME=VALUE words. Most stops are at the probe's one breakpoint."""
+    a, s, flags, pc = (word.partition("=")[2] for word in (accumulator, *others.split()))
+    return Registers(int(a, 16), int(s, 16), flags, int(pc, 16))

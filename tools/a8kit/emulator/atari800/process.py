@@ -1,13 +1,16 @@
 """A headless atari800 process, and one exchange with its monitor."""
 
 import os
+import re
 import select
 import signal
 import subprocess
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from a8kit.emulator.atari800.configure import kind_of, prepare
+from a8kit.emulator.atari800.direct_memory import DirectMemory
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.emulator.errors import EmulatorError, describe_exit
@@ -23,17 +26,21 @@ HEADLESS_ENVIRONMENT = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
 MEMORY_SIZE = 0x10000
 FIFO = "m"
-"""Every exchange ends with all of memory being written to this file in the sandbox."""
+"""An exchange can end with all of memory being written to this file in the sandbox."""
 
 # The emulator keeps every command in a history. On SDL 2 it also loses a renderer at each stop,
 # which makes every later stop slower.
 _LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 20_000, 2_000
 _SECONDS_TO_QUIT = 5
+# Finding the emulator's array takes as long as reading it directly saves in this many stops.
+_EXCHANGES_BEFORE_DIRECT = 64
 
 
 class Process:
     """The monitor prints no prompt on a pipe. So it is the arrival of memory through the FIFO that
     says that the emulator has stopped, and it brings all that there is to look at.
+
+    Once memory can be read directly, which is quicker, an exchange may end with a text instead.
     """
 
     def __init__(
@@ -54,6 +61,9 @@ class Process:
         self._text = b""
         self._received = MEMORY_SIZE
         self._fifo = -1
+        self._last_text: re.Pattern[bytes] | None = None
+        self._direct: DirectMemory | None = None
+        self._exchanges = 0
         try:
             command = prepare(self.folder, emulator, settings, disks)
             headless = [it for it in HEADLESS if not (true_speed and it == "-turbo")]
@@ -76,23 +86,33 @@ class Process:
         os.set_blocking(self._output.fileno(), False)
         self._poll = select.poll()
         self._poll.register(self._fifo, select.POLLIN)
-        self._poll.register(self._output, select.POLLHUP)
+        self._poll.register(self._output, select.POLLIN)
 
     @property
     def pid(self) -> int:
         """Of the process that we started, which may be a script that starts the emulator."""
         return self._child.pid
 
+    @property
+    def reads_memory_directly(self) -> bool:
+        return self._direct is not None
+
     def close(self) -> None:
         self._sandbox.close()
+        if self._direct:
+            self._direct.close()
+            self._direct = None
         if self._fifo >= 0:
             os.close(self._fifo)
             self._fifo = -1
 
-    def send(self, commands: str) -> None:
+    def send(self, commands: str, last_text: re.Pattern[bytes] | None = None) -> None:
+        """The commands must end by writing memory to the FIFO. If this `reads_memory_directly`,
+        they may instead end by printing `last_text`.
+        """
         if self._fifo < 0 or self._received < MEMORY_SIZE:
             raise EmulatorError("the emulator has been stopped")
-        self._received = 0
+        self._received, self._last_text = 0, last_text
         try:
             unsent = memoryview(commands.encode())
             while unsent:
@@ -102,23 +122,32 @@ class Process:
 
     def receive(self, timeout_ms: int) -> bool:
         """Wait for the end of the exchange, and tell whether it came."""
+        deadline = time.monotonic() + timeout_ms / 1000
         while self._received < MEMORY_SIZE:
-            events = dict(self._poll.poll(timeout_ms))
-            if self._fifo in events:
+            ready = dict(self._poll.poll(timeout_ms))
+            if self._fifo in ready:
                 self._received += os.readv(self._fifo, [memoryview(self.memory)[self._received :]])
-                continue
-            printed = self._read_text()
             # macOS may not report the hang-up of a pipe, but the end of its text is certain.
-            if events or printed == b"":
+            elif self._read_text() == b"":
                 raise self._death()
-            # With a lot of text, the emulator may only have been waiting for us to read it.
-            if printed is None or len(printed) < 1 << 14:
+            elif self._last_text and self._last_text.search(self._text):
+                self._read_memory_directly()
+            elif not ready or time.monotonic() > deadline:
                 return False
+        self._exchanges += 1
+        if self._exchanges == _EXCHANGES_BEFORE_DIRECT:
+            self._direct = DirectMemory.find(self.pid, self.memory)
         return True
+
+    def _read_memory_directly(self) -> None:
+        if not (self._direct and self._direct.read_into(self.memory)):
+            raise self.fault("the emulator has died, or its memory can no longer be read")
+        self._received = MEMORY_SIZE
 
     def take_text(self) -> str:
         """What the emulator has printed since the last call."""
-        self._read_text()
+        if not self._last_text:
+            self._read_text()
         text, self._text = self._text.decode(errors="replace"), b""
         return text
 

@@ -25,16 +25,19 @@ from a8kit.emulator.input.keyboard import (
     key_named,
 )
 from a8kit.emulator.input.lookahead import PRESS_FRAMES, Lookahead
-from a8kit.emulator.input.press import LONGEST_HOLD, Press, UnfinishedPress
+from a8kit.emulator.input.press import Press, UnfinishedPress
 from a8kit.emulator.input.prompt import is_basic_line
 from a8kit.emulator.input.readiness import Readiness
 from a8kit.emulator.input.scout import Scout
-from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
+from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.machine.spares import Spares
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
 from a8kit.errors import A8Error
+
+_FRAMES_TO_PROMPT = 120
+"""How long BREAK and RESET get to bring BASIC's prompt back."""
 
 
 class Inputs:
@@ -107,7 +110,7 @@ class Inputs:
             else:
                 self._machine.reset()
             self._waits.run(1)
-            self._waits.run(LONGEST_RUN, Control.KEY_WAIT)
+            self._waits.run(_FRAMES_TO_PROMPT, Control.KEY_WAIT)
         else:
             self.type([key_named(name)], description, timeout)
 
@@ -178,18 +181,16 @@ class Inputs:
         values = {address: self._machine.memory[address] for address in button.addresses}
         let_go = partial(button.up, self._controls)
         press = Press.begun(self._machine, self._scout, loop, values, let_go, decoders)
-        self._see_through(press, loop)
+        self._see_through(press)
 
-    def _see_through(self, press: Press, loop: Loop) -> None:
+    def _see_through(self, press: Press) -> None:
         """Run until the loop has come round, or until the program has plainly left it."""
         machine, transcript = self._machine, self._waits.news.transcript
         self._press, self._is_in_tap = press, True
         try:
             start = machine.frame
             while not (press.is_over or machine.has_ended):
-                turn = min(loop.frames, LONGEST_RUN) if press.is_seen_by_whole_loop else loop.frames
-                turn = LONGEST_HOLD if press.awaits_outer_loop else turn
-                left = press.last_seen + turn + PRESS_FRAMES - machine.frame
+                left = press.next_poll_by + PRESS_FRAMES - machine.frame
                 if left <= 0:
                     break
                 printed = transcript.count
@@ -215,7 +216,7 @@ class Inputs:
         if machine.site and machine.site.address == SKSTAT:
             # The chip itself is left alone: held through a slow loop, the key would repeat.
             press = Press.begun(machine, self._scout, loop, {SKSTAT: skstat_with(key)}, None)
-            self._see_through(press, loop)
+            self._see_through(press)
         else:
             machine.forget_polls()
             self._waits.run(SETTLE_FRAMES, Control.KEYBOARD)

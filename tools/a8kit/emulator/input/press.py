@@ -19,7 +19,7 @@ from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.polls import Loop, Site
 from a8kit.emulator.probe.events import Control, Event, KeyAwaited, Polled, PromptReached
 
-_SAME_MOMENT, LONGEST_HOLD = 30, 120
+_SAME_MOMENT, _LONGEST_HOLD = 30, 120
 """Frames for which a finger may be taken to be still on the control: if the program then goes its
 own way, and if it goes back to the loop that was waiting.
 """
@@ -43,12 +43,12 @@ class UnfinishedPress(NamedTuple):
 class Press:
     def __init__(self, machine: Machine, scout: Scout, state: UnfinishedPress) -> None:
         self.is_over = False
-        self.last_seen = machine.frame - state.frames_since_seen
+        self._last_seen = machine.frame - state.frames_since_seen
         self._machine = machine
         self._scout = scout
         self._values, self._loop, self._grows_stack, self._turn, self._decoders = state[:5]
         self._leads_back: set[Site] = set()
-        self.awaits_outer_loop = False
+        self._awaits_outer_loop = False
         """The loop has seen the press, but one around it is still to read the control."""
         self._has_asked_for_outer_loop = False
         self._seen = set(state.seen)
@@ -79,11 +79,16 @@ class Press:
         return press
 
     @property
-    def is_seen_by_whole_loop(self) -> bool:
-        return self._loop <= self._seen
+    def next_poll_by(self) -> int:
+        """The frame by which the program will have read the control again, if it still loops."""
+        if self._awaits_outer_loop:
+            return self._last_seen + _LONGEST_HOLD
+        if self._loop <= self._seen:
+            return self._last_seen + min(self._turn, _LONGEST_HOLD)
+        return self._last_seen + self._turn
 
     def unfinished(self) -> UnfinishedPress:
-        seen, age = frozenset(self._seen), self._machine.frame - self.last_seen
+        seen, age = frozenset(self._seen), self._machine.frame - self._last_seen
         return UnfinishedPress(
             self._values, self._loop, self._grows_stack, self._turn, self._decoders, seen, age
         )
@@ -101,13 +106,13 @@ class Press:
     def on_event(self, event: Event) -> None:
         if isinstance(event, Polled) and self._machine.site:
             self._on_poll(self._machine.site)
-        elif isinstance(event, KeyAwaited | PromptReached) or self._is_stale:
+        elif isinstance(event, (KeyAwaited, PromptReached)) or self._is_stale:
             self.end()
 
     @property
     def _is_stale(self) -> bool:
-        rest_of_turn = 0 if self.is_seen_by_whole_loop else self._turn
-        return self._machine.frame - self.last_seen > rest_of_turn + LONGEST_HOLD
+        rest_of_turn = 0 if self._loop <= self._seen else self._turn
+        return self._machine.frame - self._last_seen > rest_of_turn + _LONGEST_HOLD
 
     def _on_poll(self, site: Site) -> None:
         if site.address not in self._values:
@@ -121,9 +126,9 @@ class Press:
         if not (is_due and (is_known or self._is_decoding(site))):
             self.end()
             return
-        self.awaits_outer_loop = False
+        self._awaits_outer_loop = False
         self._seen.add(name)
-        self.last_seen = self._machine.frame
+        self._last_seen = self._machine.frame
         if not self._let_go:
             self._machine.probe.stand_in_for_poll(self._values[site.address])
         # It will take a poll that sees the control at rest to show that the program waits again.
@@ -134,14 +139,14 @@ class Press:
         if site.is_in_a_loop and not self._has_asked_for_outer_loop and self._seen <= self._loop:
             self._has_asked_for_outer_loop = True
             self.let_go()
-            self.awaits_outer_loop = self._scout.has_outer_loop(self._loop, LONGEST_HOLD)
-        return self.awaits_outer_loop
+            self._awaits_outer_loop = self._scout.has_outer_loop(self._loop, _LONGEST_HOLD)
+        return self._awaits_outer_loop
 
     def _is_decoding(self, site: Site) -> bool:
         """Whether this new site reads the same press, and doesn't wait for the next."""
         self.let_go()
-        since_seen = self._machine.frame - self.last_seen
-        if since_seen > LONGEST_HOLD or self._machine.has_waited_at(site):
+        since_seen = self._machine.frame - self._last_seen
+        if since_seen > _LONGEST_HOLD or self._machine.has_waited_at(site):
             return False
         if site in self._leads_back:
             return True

@@ -15,7 +15,7 @@ from a8kit.emulator.machine.polls import KEY_WAIT, Loop, PollHistory, Site, site
 from a8kit.emulator.machine.screen import Display, Screen, read_screen
 from a8kit.emulator.options import Settings
 from a8kit.emulator.probe import events
-from a8kit.emulator.probe.events import Control, Event
+from a8kit.emulator.probe.events import Control, Event, TextEvent
 from a8kit.emulator.probe.hooks import JMP
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
@@ -84,6 +84,8 @@ class Machine:
         self.clock = Clock()
         self.observers: list[Callable[[Event], None]] = []
         """Each is given every event, before the machine itself acts on it."""
+        self.text_observers: list[Callable[[TextEvent], None]] = []
+        """Each is given what is printed to the screen, in its order among the other events."""
         self.stop_every = LONGEST_RUN
         self.looks_often = False
         """For an observer that is waiting for a change which raises no event."""
@@ -177,7 +179,11 @@ class Machine:
         frames, logged, stop = self.probe.resume(may_miss_breakpoints=may_miss_breakpoints)
         self.clock.frame += frames
         for event in logged:
-            self._tell(event)
+            if isinstance(event, TextEvent):
+                for observer in self.text_observers:
+                    observer(event)
+            else:
+                self._tell(event)
         return stop
 
     def _tell(self, event: Event) -> None:
@@ -186,8 +192,9 @@ class Machine:
 
     def _handle(self, stop: Event) -> None:
         self._stops += 1
-        if isinstance(stop, events.Polled) and self.interpreter and self._is_control(stop.address):
-            self.site = site_of(stop, self.memory, self.interpreter)
+        interpreter = self.probe.interpreter
+        if isinstance(stop, events.Polled) and interpreter and self._is_control(stop.address):
+            self.site = site_of(stop, self.memory, interpreter)
         self._tell(stop)
         match stop:
             case events.FrameEnded():
@@ -210,7 +217,7 @@ class Machine:
                 self.pause()
 
     def _is_control(self, address: int) -> bool:
-        return self.settings.ports == 4 or address not in _PORTS_3_AND_4
+        return address not in _PORTS_3_AND_4 or self.settings.ports == 4
 
     def _on_key_wait(self) -> None:
         self._polls.forget()

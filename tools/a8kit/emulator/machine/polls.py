@@ -51,6 +51,10 @@ class Loop(NamedTuple):
         """Whether the program is blocked in the OS's keyboard handler."""
         return not self.sites
 
+    def starting_at(self, site: Site) -> "Loop":
+        first = self.sites.index(site)
+        return Loop(self.sites[first:] + self.sites[:first], self.frames, self.grows_stack)
+
 
 KEY_WAIT = Loop((), 0)
 
@@ -94,7 +98,8 @@ class PollHistory:
 
     def whole(self, loop: Loop) -> Loop:
         """A loop that was met while few controls were watched, with the polls of the others."""
-        return self._known.get(loop.sites[0], loop) if loop.sites else loop
+        known = self._known.get(loop.sites[0]) if loop.sites else None
+        return known.starting_at(loop.sites[0]) if known else loop
 
     def forget(self, but: Site | None = None) -> None:
         self._visits = {site: visit for site, visit in self._visits.items() if site == but}
@@ -137,14 +142,13 @@ class PollHistory:
     def _close_loop(self, site: Site, visit: _Visit, is_whole: bool) -> Loop:
         last, self._may_take_shortcut = self._visits[site], False
         if self._expected:
-            self._visits = {it: self._visits.get(it, last) for it in self._known[site].sites}
+            skipped = self._known[site].starting_at(site).sites
+            self._visits = {it: self._visits.get(it, last) for it in skipped}
             self._expected = None
         sites = list(self._visits)
         turn = tuple(sites[sites.index(site) :])
         del self._visits[site]
         loop = Loop(turn, visit.frame - last.frame, visit.stack_size > last.stack_size)
         if is_whole:
-            self._known |= {
-                it: loop._replace(sites=turn[n:] + turn[:n]) for n, it in enumerate(turn)
-            }
+            self._known |= dict.fromkeys(turn, loop)
         return loop

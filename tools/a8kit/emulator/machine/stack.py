@@ -1,12 +1,13 @@
 """BASIC's stack of the calls and loops that are under way."""
 
 from collections.abc import Iterator
+from struct import Struct
 from typing import NamedTuple
 
 from a8kit.emulator.probe.interpreters import Interpreter
 
-_RUNSTK, _TOPSTK = 0x8E, 0x90
-_HEADER_SIZE = 4
+_RUNSTK, _BOTTOM_AND_TOP = 0x8E, Struct("<HH").unpack_from
+_HEADER_SIZE, _HEADER = 4, Struct("<BHB").unpack_from
 
 
 class StackEntry(NamedTuple):
@@ -19,7 +20,9 @@ class StackEntry(NamedTuple):
 
 
 def stack_size(memory: bytearray) -> int:
-    return _word(memory, _TOPSTK) - _word(memory, _RUNSTK)
+    bottom, top = _BOTTOM_AND_TOP(memory, _RUNSTK)
+    size: int = top - bottom
+    return size
 
 
 def read_stack(memory: bytearray, interpreter: Interpreter) -> Iterator[StackEntry]:
@@ -27,15 +30,11 @@ def read_stack(memory: bytearray, interpreter: Interpreter) -> Iterator[StackEnt
     layout = interpreter.stack
     flag = layout.line_numbers_flag
     holds_addresses = layout.holds_addresses and not (flag is not None and memory[flag] & 0x80)
-    bottom, top = _word(memory, _RUNSTK), _word(memory, _TOPSTK)
+    bottom, top = _BOTTOM_AND_TOP(memory, _RUNSTK)
     while top - _HEADER_SIZE >= bottom:
         top -= _HEADER_SIZE
-        kind, line, offset = memory[top], _word(memory, top + 1), memory[top + 3]
-        number = _word(memory, line) if holds_addresses else line
+        kind, line, offset = _HEADER(memory, top)
+        number = memory[line] | memory[line + 1 & 0xFFFF] << 8 if holds_addresses else line
         yield StackEntry(number, offset, layout.calls.get(kind))
         if kind in layout.for_kinds:
             top -= layout.for_size
-
-
-def _word(memory: bytearray, address: int) -> int:
-    return memory[address] | memory[address + 1 & 0xFFFF] << 8

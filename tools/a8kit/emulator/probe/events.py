@@ -20,6 +20,18 @@ class Control(IntFlag):
     KEYBOARD = KEY_WAIT | KEY | HELP
     ANY = 0xFF
 
+    # These are used at every stop, and a look-up is several times quicker than `Flag`'s own way.
+
+    def __or__(self, other: int) -> "Control":
+        return CONTROLS[int.__or__(self, other)]
+
+    def __and__(self, other: int) -> "Control":
+        return CONTROLS[int.__and__(self, other)]
+
+
+CONTROLS = tuple(map(Control, range(0x100)))
+"""Every set of controls, by its bits."""
+
 
 # Logged on the way
 
@@ -114,10 +126,11 @@ class ResetPressed(NamedTuple):
     """The OS is about to clear the chips, and with them the table of statements that ran."""
 
 
+TextEvent = Printed | CursorMoved
+"""These far outnumber the others, and few observers have any use for them."""
+
 Event = (
-    Printed
-    | CursorMoved
-    | PromptReached
+    PromptReached
     | SentToPrinter
     | PrinterClosed
     | FrameEnded

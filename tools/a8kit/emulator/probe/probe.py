@@ -1,14 +1,14 @@
 """`Probe`: the one way to the 6502 code that reports from inside the machine."""
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
 
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.options import Settings
 from a8kit.emulator.probe import events, stepper, trace
-from a8kit.emulator.probe.events import Control, Event
+from a8kit.emulator.probe.events import Control, Event, TextEvent
 from a8kit.emulator.probe.installer import Installer, Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.layout import (
@@ -45,9 +45,10 @@ _STOPS: dict[int, Event] = {
     12: events.TraceFilled(before_new_program=True),
     13: events.StatementReached(),
 }
-_LOG_RECORD = re.compile(rb"\xff([\x02\x03].|[^\x02\x03])|[^\xff]+", re.DOTALL)
+# Text, a whole record, or the start of one at the log's end.
+_LOG_RECORDS = re.compile(rb"(?s)([^\xff]+)|\xff([\x02\x03].|[^\x02\x03])|(.+)").findall
 _LOG_PRINTER, _LOG_PRINTER_CLOSED = 2, 3
-_RECORDS: dict[bytes, Event] = {
+_RECORDS: dict[bytes, Event | TextEvent] = {
     b"\x01": events.PromptReached(),
     b"\x40": events.CursorMoved(to_editor=True),
     b"\x80": events.CursorMoved(to_editor=False),
@@ -63,8 +64,8 @@ _FR0, _NO_KEY, _GUARD = 0xD4, 0xFF, 0xA8
 _STOP, _FRAME, _ALARM, _WAKE, _LOG, _LOG_END = (
     LABELS[name] for name in ("stop", "frame", "alarm", "wake", "log_ring", "log_end")
 )
-_POLLED_CONTROL = LABELS["polled_control"]
-_CONTROLS = [Control(bits) for bits in range(0x100)]
+_POLLED_CONTROL, _ACTIVITY = LABELS["polled_control"], LABELS["activity"]
+_ACTIVITIES = (*Activity, *[Activity.STATEMENT] * (0x100 - len(Activity)))
 _FIRST_GUARD, _LAST_GUARD = LABELS["first_guard"], LABELS["last_guard"]
 
 
@@ -124,7 +125,7 @@ class Probe:
 
     def resume(
         self, *, may_miss_breakpoints: bool = False
-    ) -> tuple[int, list[Event], Event | None]:
+    ) -> tuple[int, list[Event | TextEvent], Event | None]:
         """Run on. Return the frames that were counted, what was logged, and why it stopped.
 
         There is no reason if it was not the probe that stopped the emulator.
@@ -138,31 +139,33 @@ class Probe:
                 "the program's machine code has written over $D600 to $D7FF. A real machine has "
                 "nothing there, but a8kit keeps its own notes there, so it can't go on"
             )
-        logged = [] if memory[_LOG_END] == log_start else [*self._read_log(log_start)]
+        logged = [] if memory[_LOG_END] == log_start else self._read_log(log_start)
         is_ours = arrived and self.monitor.registers.pc == _STOP
         return memory[_FRAME] - frame & 0xFF, logged, self._reason() if is_ours else None
 
-    def _read_log(self, start: int) -> Iterator[Event]:
+    def _read_log(self, start: int) -> list[Event | TextEvent]:
         ring = bytes(self._memory[_LOG : _LOG + 0x100])
         count = self._memory[_LOG_END] - start & 0xFF
         data = self._unfinished_record + (ring * 2)[start : start + count]
-        end = 0
-        while record := _LOG_RECORD.match(data, end):
-            end = record.end()
-            if record[1] is None:
-                yield events.Printed(record[0])
-            elif record[1] in _RECORDS:
-                yield _RECORDS[record[1]]
-            elif record[1][0] == _LOG_PRINTER:
-                yield events.SentToPrinter(record[1][1])
-            elif record[1][0] == _LOG_PRINTER_CLOSED:
-                yield events.PrinterClosed()
-        self._unfinished_record = data[end:]
+        logged: list[Event | TextEvent] = []
+        self._unfinished_record = b""
+        for text, record, unfinished in _LOG_RECORDS(data):
+            if text:
+                logged.append(events.Printed(text))
+            elif unfinished:
+                self._unfinished_record = unfinished
+            elif record in _RECORDS:
+                logged.append(_RECORDS[record])
+            elif record[0] == _LOG_PRINTER:
+                logged.append(events.SentToPrinter(record[1]))
+            elif record[0] == _LOG_PRINTER_CLOSED:
+                logged.append(events.PrinterClosed())
+        return logged
 
     def _reason(self) -> Event:
         memory, number = self._memory, self.monitor.registers.a
         if number == _POLL:
-            return events.Polled(_CONTROLS[memory[_POLLED_CONTROL]], self._word(_FR0))
+            return _polled(memory[_POLLED_CONTROL], self._word(_FR0))
         if number == _ERROR:
             assert self.interpreter
             return events.ErrorUncaught(memory[self.interpreter.error_number_cell])
@@ -238,7 +241,7 @@ class Probe:
 
     @property
     def activity(self) -> Activity:
-        return Activity(min(self._get("activity"), Activity.STATEMENT))
+        return _ACTIVITIES[self._memory[_ACTIVITY]]
 
     @property
     def has_key_to_translate(self) -> bool:
@@ -329,3 +332,8 @@ class Probe:
 
     def _word(self, address: int) -> int:
         return self._memory[address] | self._memory[address + 1] << 8
+
+
+@cache
+def _polled(control: int, address: int) -> events.Polled:
+    return events.Polled(events.CONTROLS[control], address)

@@ -115,7 +115,7 @@ class News:
         return [Screen((*it, *echo)) for it in (read_screen(*self._past).atascii, rows)]
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, DisplayChanged | ChannelOpened):
+        if isinstance(event, (DisplayChanged, ChannelOpened)):
             self.note_rows_shown()
         elif isinstance(event, KeyAwaited) and self.may_be_echoed and self.is_editor_reading:
             cursor = self._machine.word(_OLDADR)

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from a8kit import atascii
@@ -18,12 +18,12 @@ from a8kit.emulator.machine.screen import (
     display_lines,
 )
 from a8kit.emulator.probe.events import (
-    CursorMoved,
     DisplayChanged,
     Event,
     FrameEnded,
     KeyAwaited,
     Printed,
+    TextEvent,
 )
 
 _DINDEX, _SAVMSC, _TXTMSC, _BOTSCR, _DSPFLG = 0x57, 0x58, 0x294, 0x2BF, 0x2FE
@@ -50,7 +50,7 @@ _AS_GLYPH = 0x100
 _IN_EDITOR |= dict(enumerate(_GLYPHS, _AS_GLYPH))
 
 
-class _Device(Enum):
+class _Device(StrEnum):
     EDITOR = "E:"
     SCREEN = "S:"
 
@@ -88,7 +88,7 @@ class _Passage:
         self.is_hidden = look.is_hidden
         self.revealed: _Revealed | None = None
         """If it was printed out of sight: what its memory held when that came on display."""
-        self.when_printed: deque[bytes] = deque(maxlen=_STATEMENTS_KEPT)
+        self.when_printed: tuple[bytes, ...] = ()
         """And what that memory held after each statement that added to the passage."""
         self.searched = 0
         """How many of the codes the current search has seen."""
@@ -125,6 +125,7 @@ class Transcript:
         self._continues = False
         self._looks = dict.fromkeys(_Device, _Look(_IN_EDITOR, is_hidden=False))
         machine.observers.append(self._on_event)
+        machine.text_observers.append(self._on_text)
 
     def clear(self) -> None:
         self._passages.clear()
@@ -173,7 +174,8 @@ class Transcript:
         for passage in self._just_printed:
             if passage.revealed is None:
                 span = passage.look.memory
-                passage.when_printed.append(bytes(memory[span.start : span.stop]))
+                held = bytes(memory[span.start : span.stop])
+                passage.when_printed = (*passage.when_printed, held)[-_STATEMENTS_KEPT:]
         self._just_printed.clear()
         hidden = (look.memory for look in self._looks.values() if look.is_hidden)
         is_dark = self._looks[_Device.EDITOR].is_hidden or self._hidden
@@ -195,13 +197,15 @@ class Transcript:
             self._continues = False
         self._looks = looks
 
-    def _on_event(self, event: Event) -> None:
+    def _on_text(self, event: TextEvent) -> None:
         if isinstance(event, Printed):
             self._add(event.text)
-        elif isinstance(event, CursorMoved):
+        else:
             self._device = _Device.EDITOR if event.to_editor else _Device.SCREEN
             self._continues = False
-        elif isinstance(event, DisplayChanged):
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, DisplayChanged):
             self._reveal()
             self.note_display()
             self._watch_for_wiping()
@@ -216,8 +220,8 @@ class Transcript:
             self._continues = True
         passage = self._passages[-1]
         passage.codes += codes
-        behind = passage.look.behind_window
-        passage.is_hidden |= any(self._machine.memory[behind.start : behind.stop])
+        if behind := passage.look.behind_window:
+            passage.is_hidden |= any(self._machine.memory[behind.start : behind.stop])
         if passage.is_hidden and passage not in self._hidden[-1:]:
             self._hidden = [*self._hidden[-_HIDDEN_KEPT:], passage]
             self._machine.looks_often = True

@@ -15,7 +15,7 @@ from a8kit.emulator.machine.screen import (
     characters,
     display_lines,
 )
-from a8kit.emulator.probe.events import CursorMoved, Event, Printed
+from a8kit.emulator.probe.events import Printed, TextEvent
 from a8kit.testing.playing.session import Halt, Session, State
 
 _COLOURS = slice(0x2C0, 0x2C9)
@@ -54,16 +54,16 @@ class Viewer:
 
     def start(self) -> None:
         """Call it whenever the machine has been switched on or put back."""
-        observers = self._session.machine.observers
-        if self._on_event not in observers:
-            observers.append(self._on_event)
+        observers = self._session.machine.text_observers
+        if self._on_text not in observers:
+            observers.append(self._on_text)
         self._printed.clear()
 
-    def _on_event(self, event: Event) -> None:
+    def _on_text(self, event: TextEvent) -> None:
         if isinstance(event, Printed):
             self._printed += event.text
             del self._printed[:-_PRINTED_KEPT]
-        elif isinstance(event, CursorMoved):
+        else:
             self._printed.append(atascii.EOL)
 
     def view(self, halt: Halt) -> View:

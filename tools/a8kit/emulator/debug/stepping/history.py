@@ -30,8 +30,6 @@ _CONTROLS = (CONSOL, SKSTAT, PORTA, TRIG0, TRIG0 + 1)
 _RESUME = Call("resume", ())
 _NOT_STOPS = (
     events.ResetPressed,
-    events.Printed,
-    events.CursorMoved,
     events.PromptReached,
     events.SentToPrinter,
     events.PrinterClosed,
