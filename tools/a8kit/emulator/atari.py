@@ -201,9 +201,7 @@ class Atari:
             return waits.for_text(text, frames)
         if not isinstance(text, str):
             raise A8Error("whole=True is for plain text: a pattern can say where it ends itself")
-        # The first match may be a number that is only half printed, so it must match again.
-        waits.for_text(whole_pattern(text), frames, f"{text!r}, whole")
-        return waits.for_text(whole_pattern(text), frames, f"{text!r}, whole")
+        return waits.for_text(whole_pattern(text), frames, f"{text!r}, whole", must_last=True)
 
     def expect_rows(self, *rows: str) -> None:
         """Check that the screen shows these whole rows now, one under the other, at any height."""

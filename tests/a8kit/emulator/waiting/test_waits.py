@@ -362,3 +362,31 @@ def test_a_failure_says_that_dictated_numbers_were_not_used(atari, start):
     atari.dictate_rnd(0.1, 0.2)
     with pytest.raises(RunError, match="not yet asked for by RND: 2"):
         atari.expect("NEVER")
+
+
+@pytest.mark.parametrize("printing", ['PRINT "4";:PRINT N', 'PRINT "4";:PRINT ".";:PRINT N'])
+@pytest.mark.parametrize("pause", [0, 3, 6, 9])
+@pytest.mark.parametrize(("text", "whole"), [("4", True), (re.compile(r"(?m)^4$"), False)])
+def test_a_number_that_is_half_printed_is_no_match(atari, start, printing, pause, text, whole):
+    printing = printing.replace(":", f":FOR I=0 TO {pause}:NEXT I:")
+    start(f"10 FOR N=0 TO 9:{printing}:NEXT N:GOTO 10")
+    with pytest.raises(RunError, match="within 900 frames"):
+        atari.expect(text, whole=whole, timeout=900)
+    assert atari.frame < 1000
+
+
+@pytest.mark.parametrize("printing", ["PRINT 4", "POSITION 5,5:PRINT 4;", 'PRINT 4;" ";'])
+def test_a_whole_number_is_found_in_printing_that_never_pauses(atari, start, printing):
+    start(f"10 {printing}:GOTO 10")
+    atari.expect("4", whole=True, timeout=200)
+
+
+def test_a_match_that_grows_for_ever_is_found(atari, start):
+    start('10 PRINT "LOADING";', '20 PRINT ".";:GOTO 20')
+    assert atari.expect(re.compile(r"LOADING\.+"), timeout=200)[0].startswith("LOADING...")
+
+
+def test_a_whole_number_is_found_as_the_last_of_much_printing(atari, start):
+    start('10 FOR N=400 TO 499:PRINT "4";:PRINT N:NEXT N:PRINT 4;', "20 GOTO 20")
+    atari.expect("4", whole=True)
+    assert atari.vars["N"] == 500

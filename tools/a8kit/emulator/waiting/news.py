@@ -27,6 +27,8 @@ class Sighting(NamedTuple):
     match: re.Match[str]
     was_printed: bool
     """If not, it was found on the screen, where a moment can deceive."""
+    is_open_ended: bool = False
+    """Whether the next thing to be printed could still make it part of something longer."""
 
 
 class _Past(NamedTuple):
@@ -81,8 +83,10 @@ class News:
         return memory[_HATABS + memory[_ICHIDZ]] == ord("E")
 
     def find(self, pattern: re.Pattern[str]) -> Sighting | None:
-        if match := next(self.transcript.matches(pattern), None):
-            return Sighting(match, was_printed=True)
+        for match, may_grow in self.transcript.matches(pattern):
+            # A point may be followed by a number's decimals.
+            is_at_end = match.string[match.end() :] in ("", ".")
+            return Sighting(match, was_printed=True, is_open_ended=may_grow and is_at_end)
         # While the OS scrolls, a row is on the screen twice.
         if self._machine.probe.is_printing and not self._machine.jam:
             return None

@@ -138,16 +138,21 @@ class Transcript:
         for passage in self._passages:
             passage.searched = 0
 
-    def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """In what has been printed since this search last came to its end."""
+    def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bool]]:
+        """In what has been printed since this search last came to its end.
+
+        With each comes whether it is in the piece to which the program may still add.
+        """
         self._reveal()
         unsearched = [it for it in self._passages if it.searched < len(it.codes)]
         ready = [it for it in unsearched if not it.is_hidden or it.revealed is not None]
         for passage in ready:
-            for piece in passage.pieces(max(passage.searched - _LONGEST_MATCH, 0)):
+            pieces = passage.pieces(max(passage.searched - _LONGEST_MATCH, 0))
+            is_last = self._continues and passage is self._passages[-1]
+            for number, piece in enumerate(pieces, 1):
                 match = pattern.search(piece)
                 if match and passage.was_seen(match[0]):
-                    yield match
+                    yield match, is_last and number == len(pieces)
         for passage in ready:
             passage.searched = len(passage.codes)
 

@@ -10,7 +10,7 @@ from a8kit.emulator.machine.screen import read_screen
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.probe.events import Control
 from a8kit.emulator.probe.probe import Activity
-from a8kit.emulator.waiting.news import News
+from a8kit.emulator.waiting.news import News, Sighting
 from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports
 
 T = TypeVar("T")
@@ -102,27 +102,48 @@ class Waits:
         )
 
     def for_text(
-        self, expected: str | re.Pattern[str], frames: int, wanted: str = ""
+        self,
+        expected: str | re.Pattern[str],
+        frames: int,
+        wanted: str = "",
+        *,
+        must_last: bool = False,
     ) -> re.Match[str]:
-        """`wanted` is what a failure calls it."""
+        """`wanted` is what a failure calls it. With `must_last`, POKEd text has to stay."""
         pattern = re.compile(re.escape(expected)) if isinstance(expected, str) else expected
         wanted = wanted or (repr(expected) if isinstance(expected, str) else f"/{pattern.pattern}/")
         deadline = self._machine.frame + frames
         self.news.transcript.start_search()
         try:
-            first = self.until(lambda: self._find(pattern, deadline), wanted, frames)
+            return self.until(lambda: self._find(pattern, deadline, must_last), wanted, frames)
         except RunError as error:
             if type(error) is RunError and pattern.search(self._machine.screen.text):
                 hint = "\n(the screen shows it, but did so before the last input too)\n"
                 error.args = (str(error).replace("\n", hint, 1),)
             raise
-        # A pattern such as \d+ may have matched only the start of what is being printed.
-        self.let_printing_finish(_QUIET_FRAMES, Control.ANY)
-        self.news.transcript.start_search()
-        whole = self.news.find(pattern)
-        return whole.match if whole else first
 
-    def _find(self, pattern: re.Pattern[str], deadline: int) -> re.Match[str] | None:
+    def _find(
+        self, pattern: re.Pattern[str], deadline: int, must_last: bool
+    ) -> re.Match[str] | None:
+        r"""A match may be only the start of what is being printed. Then \d+ has more to take in,
+        and 4\b may be no match at all. So the search is made again when the printing has paused.
+        """
+        first = self._sight(pattern, deadline)
+        if first is None:
+            return None
+        transcript = self.news.transcript
+        printed = transcript.count
+        has_paused = self._let_printing_finish()
+        transcript.start_search()
+        last = self.news.find(pattern)
+        transcript.start_search()
+        if last is None:
+            return None if first.was_printed or must_last else first.match
+        # If the printing goes on and on, this may be another match that is just as unfinished.
+        is_another = len(last.match[0]) <= transcript.count - printed
+        return None if last.is_open_ended and is_another and not has_paused else last.match
+
+    def _sight(self, pattern: re.Pattern[str], deadline: int) -> Sighting | None:
         """Text that a program moves about the screen is there twice for a moment. So what is only
         seen on the screen must be seen again, unless the program has stopped to wait for input.
         """
@@ -134,18 +155,24 @@ class Waits:
                     break
                 self._run_leaving_errors(left, Control.KEY_WAIT)
             sighting = self.news.find(pattern)
-        return sighting.match if sighting else None
+        return sighting
 
-    def let_printing_finish(self, quiet_frames: int, watch: Control) -> None:
-        """An error that follows the text is left for the next wait."""
-        machine, transcript = self._machine, self.news.transcript
+    def _let_printing_finish(self) -> bool:
+        """Tell whether it did. An error that follows the text is left for the next wait."""
+        transcript = self.news.transcript
         for left in self.countdown(SETTLE_FRAMES):
-            if machine.loop or machine.uncaught or machine.has_ended:
-                return
+            if self._has_stopped:
+                return True
             printed = transcript.count
-            self._run_leaving_errors(min(left, quiet_frames), watch)
+            self._run_leaving_errors(min(left, _QUIET_FRAMES), Control.ANY)
             if transcript.count == printed:
-                return
+                return left >= _QUIET_FRAMES or self._has_stopped
+        return self._has_stopped
+
+    @property
+    def _has_stopped(self) -> bool:
+        machine = self._machine
+        return bool(machine.loop or machine.uncaught or machine.has_ended)
 
     def _basic_error(self) -> BasicError:
         from a8kit.emulator.waiting.basic_errors import explain
