@@ -29,21 +29,31 @@ def history_of(program):
         return history, reads_directly(atari)
 
 
-def no_proc(_pid):
-    return []
+def without_proc(monkeypatch):
+    monkeypatch.setattr(direct_memory, "static_data", lambda _: [])
 
 
-def with_a_second_copy(pid, real=direct_memory.static_data):
-    return [it._replace(data=it.data * 2) for it in real(pid)]
+def with_a_second_copy(monkeypatch):
+    read = direct_memory.StaticData.read
+    monkeypatch.setattr(direct_memory, "_array_offsets", {})
+    monkeypatch.setattr(direct_memory.StaticData, "read", lambda data: read(data) * 2)
 
 
-@pytest.mark.parametrize("static_data", [no_proc, with_a_second_copy])
-def test_a_run_is_the_same_where_the_fifo_must_serve(listing, monkeypatch, static_data):
+def after_an_upgrade(monkeypatch):
+    stale = dict.fromkeys(direct_memory._array_offsets, 0)
+    monkeypatch.setattr(direct_memory, "_array_offsets", stale)
+
+
+@pytest.mark.parametrize(
+    ("host", "is_direct"),
+    [(without_proc, False), (with_a_second_copy, False), (after_an_upgrade, HAS_PROC)],
+)
+def test_a_run_is_the_same_however_memory_is_read(listing, monkeypatch, host, is_direct):
     program = listing(*BUSY)
     history, was_direct = history_of(program)
     assert was_direct == HAS_PROC
-    monkeypatch.setattr(direct_memory, "static_data", static_data)
-    assert history_of(program) == (history, False)
+    host(monkeypatch)
+    assert history_of(program) == (history, is_direct)
 
 
 def test_closing_leaves_no_file_open(listing):

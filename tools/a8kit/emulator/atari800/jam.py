@@ -23,7 +23,8 @@ class Jam(NamedTuple):
 
 def find_jam(pid: int, last_memory: bytearray) -> Jam | None:
     """`pid` may be that of a wrapper script. `last_memory` is from the last stop."""
-    for _, _, data in static_data(pid):
+    for variables in static_data(pid):
+        data = variables.read()
         if menu := _MENU_TEXT.search(data):
             start = data.find(last_memory[_LANDMARK]) - _LANDMARK.start
             memory = data[start : start + MEMORY_SIZE] if start >= 0 else bytes(last_memory)

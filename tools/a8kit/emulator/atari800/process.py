@@ -32,7 +32,7 @@ FIFO = "m"
 # which makes every later stop slower.
 _LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 20_000, 2_000
 _SECONDS_TO_QUIT = 5
-# Finding the emulator's array takes as long as reading it directly saves in this many stops.
+# A shorter run would not save the time that it takes to find the emulator's array.
 _EXCHANGES_BEFORE_DIRECT = 64
 
 
