@@ -20,6 +20,7 @@ CONTINUE, QUIT = "CONT", "QUIT"
 Chip = Literal["ANTIC", "GTIA", "POKEY", "PIA"]
 MemoryKind = Literal["RAM", "ROM", "HARDWARE"]
 
+_NO_LABELS = "LABELS OFF"
 _SEND_MEMORY = f"WRITE 0 ffff {FIFO}\n"
 _STOP_LINE = re.compile(r"(\d+) +(-?\d+) (A=\w\w) X=\w\w Y=\w\w (S=\w\w P=\S{8} PC=\w{4})")
 _END_OF_STOP_LINE = re.compile(rb" P=\S{8} PC=\w{4}")
@@ -101,13 +102,15 @@ class Monitor:
         self._queue: list[str] = []
         self._resume_with = CONTINUE
         # Otherwise it looks for every number that we send in its long list of labels.
-        self._queue.append("LABELS OFF")
+        self._queue.append(_NO_LABELS)
+        self._has_readline = False
+        """GNU's, that is. It alone echoes the commands that come through a pipe."""
         if not in_background:
             self.wait_until_started()
 
     def wait_until_started(self) -> None:
         try:
-            self._ask()
+            self._has_readline = f"{_NO_LABELS}\n" in self._ask()
         except BaseException:
             self.close()
             raise
@@ -223,7 +226,7 @@ class Monitor:
         command, self._resume_with = self._resume_with, CONTINUE
         self._send(command, ends_at_stop=True)
         if not self._process.receive(_LOOK_MS):
-            self._wait_longer(may_miss_breakpoints)
+            self._wait_longer(command, may_miss_breakpoints)
         text = self._process.take_text()
         if not self._note_position(text):
             raise self._misunderstood("no registers")
@@ -239,13 +242,25 @@ class Monitor:
             raise self._process.fault("the emulator does not answer")
         self._note_position(self._process.take_text())
 
-    def _wait_longer(self, may_break_in: bool) -> None:
+    def _wait_longer(self, command: str, may_break_in: bool) -> None:
+        """GNU readline can lose the end of a line to a signal, and so run two commands together.
+        So no signal is sent while the monitor is known to be reading.
+        """
+        has_broken_in = False
         for look in range(1, _LOOKS_BEFORE_GIVING_UP):
+            text = self._process.text_so_far
+            has_started = not self._has_readline or f"{command}\n".encode() in text
+            is_running = has_started and not _END_OF_STOP_LINE.search(text)
+            # A signal that comes before the emulator has left its monitor is forgotten.
+            if may_break_in and is_running and look % _LOOKS_BEFORE_BREAKING_IN == 0:
+                self._process.break_in()
+                has_broken_in = True
+            elif has_broken_in and text.endswith(_SEND_MEMORY.rstrip().encode()):
+                # It stopped just as the signal came. A line end too many would do no harm.
+                self._process.write("\n")
+                has_broken_in = False
             if jam := find_jam(self._process.pid, self.memory):
                 raise JammedError(jam)
-            # A signal that comes before the emulator has left its monitor is forgotten.
-            if may_break_in and look % _LOOKS_BEFORE_BREAKING_IN == 0:
-                self._process.break_in()
             if self._process.receive(_LOOK_MS):
                 return
         # Only the menu that a jam opens is known to ignore the signal.

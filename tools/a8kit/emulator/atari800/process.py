@@ -113,8 +113,12 @@ class Process:
         if self._fifo < 0 or self._received < MEMORY_SIZE:
             raise EmulatorError("the emulator has been stopped")
         self._received, self._last_text = 0, last_text
+        self.write(commands)
+
+    def write(self, text: str) -> None:
+        """Add to the exchange that is under way."""
         try:
-            unsent = memoryview(commands.encode())
+            unsent = memoryview(text.encode())
             while unsent:
                 unsent = unsent[self._input.write(unsent) :]
         except BrokenPipeError:
@@ -143,6 +147,11 @@ class Process:
         if not (self._direct and self._direct.read_into(self.memory)):
             raise self.fault("the emulator has died, or its memory can no longer be read")
         self._received = MEMORY_SIZE
+
+    @property
+    def text_so_far(self) -> bytes:
+        """What `receive` has read of the text that `take_text` will give."""
+        return self._text
 
     def take_text(self) -> str:
         """What the emulator has printed since the last call."""
