@@ -148,7 +148,7 @@ class Disk:
             return _describe(self._readable().catalog, pattern)
 
     def names(self) -> list[str]:
-        """Those of `files`, where a directory's ends in /. This is quicker, as it reads no file."""
+        """Those of `files`, with / after a directory's. Quicker, on a disk with no directories."""
         with self._named_errors():
             entries = self._readable().entries(None)
             if any(entry.is_directory for entry in entries):

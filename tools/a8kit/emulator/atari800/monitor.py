@@ -6,7 +6,6 @@ Only numbers and file names of ours go into a command: the monitor can run a she
 import re
 import zlib
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from a8kit.emulator.atari800.configure import disk_name
@@ -22,7 +21,7 @@ MemoryKind = Literal["RAM", "ROM", "HARDWARE"]
 
 _NO_LABELS = "LABELS OFF"
 _SEND_MEMORY = f"WRITE 0 ffff {FIFO}\n"
-_STOP_LINE = re.compile(r"(\d+) +(-?\d+) (A=\w\w) X=\w\w Y=\w\w (S=\w\w P=\S{8} PC=\w{4})")
+_STOP_LINE = re.compile(r"(\d+) +(-?\d+) A=(\w\w) X=\w\w Y=\w\w S=(\w\w) P=(\S{8}) PC=(\w{4})")
 _END_OF_STOP_LINE = re.compile(rb" P=\S{8} PC=\w{4}")
 # A build without readline puts its prompt before the first row of an answer.
 _MEMORY_ROW = re.compile(r"\b[0-9A-F]{4}: ((?:[0-9A-F]{2} ){16})")
@@ -96,7 +95,7 @@ class Monitor:
         self.registers = Registers(0, 0, "", 0)
         self.journal: list[Call] | None = None
         """If it is a list, every change is added to it, so that it can be made again."""
-        self._beam = 0, 0
+        self._beam = Beam(0, 0)
         self._drives = len(disks)
         self._scanlines = settings.scanlines
         self._queue: list[str] = []
@@ -173,7 +172,7 @@ class Monitor:
     def beam(self) -> Beam:
         if not self._note_position(self._ask("SHOW")):
             raise self._misunderstood("no registers")
-        return Beam(*self._beam)
+        return self._beam
 
     def jump(self, address: int, interrupts: bool = False) -> None:
         """Go on at `address`. `interrupts` says whether IRQs are allowed there."""
@@ -233,7 +232,7 @@ class Monitor:
         if "(CIM encountered)" in text:
             raise JammedError(Jam(self.registers.pc, bytes(self.memory)))
         # The signal is heeded between frames, where no breakpoint is, whatever the PC says.
-        return self._beam[0] < self._scanlines
+        return self._beam.line < self._scanlines
 
     def resume_at_true_speed(self, seconds: float) -> None:
         """Run to a breakpoint that is known to be about this far away."""
@@ -332,17 +331,10 @@ class Monitor:
         """Take the registers and the beam from the monitor's last line about them, if any."""
         start = text.rfind("\n", 0, text.rfind(" A=")) + 1
         if shown := _STOP_LINE.search(text, start):
-            line, cycle, accumulator, others = shown.groups()
-            self._beam = int(line), int(cycle)
-            self.registers = _registers(accumulator, others)
+            line, cycle, a, s, flags, pc = shown.groups()
+            self._beam = Beam(int(line), int(cycle))
+            self.registers = Registers(int(a, 16), int(s, 16), flags, int(pc, 16))
         return bool(shown)
 
     def _misunderstood(self, answer: str) -> EmulatorError:
         return self._process.fault(f"the emulator's monitor gave {answer}; try `a8kit doctor`")
-
-
-@lru_cache(maxsize=256)
-def _registers(accumulator: str, others: str) -> Registers:
-    """From the monitor's NAME=VALUE words. Most stops are at the probe's one breakpoint."""
-    a, s, flags, pc = (word.partition("=")[2] for word in (accumulator, *others.split()))
-    return Registers(int(a, 16), int(s, 16), flags, int(pc, 16))

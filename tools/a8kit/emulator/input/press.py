@@ -83,7 +83,7 @@ class Press:
         """The frame by which the program will have read the control again, if it still loops."""
         if self._awaits_outer_loop:
             return self._last_seen + _LONGEST_HOLD
-        if self._loop <= self._seen:
+        if self._is_seen_by_whole_loop:
             return self._last_seen + min(self._turn, _LONGEST_HOLD)
         return self._last_seen + self._turn
 
@@ -110,8 +110,12 @@ class Press:
             self.end()
 
     @property
+    def _is_seen_by_whole_loop(self) -> bool:
+        return self._loop <= self._seen
+
+    @property
     def _is_stale(self) -> bool:
-        rest_of_turn = 0 if self._loop <= self._seen else self._turn
+        rest_of_turn = 0 if self._is_seen_by_whole_loop else self._turn
         return self._machine.frame - self._last_seen > rest_of_turn + _LONGEST_HOLD
 
     def _on_poll(self, site: Site) -> None:

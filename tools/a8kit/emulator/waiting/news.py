@@ -83,7 +83,8 @@ class News:
         return memory[_HATABS + memory[_ICHIDZ]] == ord("E")
 
     def find(self, pattern: re.Pattern[str]) -> Sighting | None:
-        for match, may_grow in self.transcript.matches(pattern):
+        if printed := next(self.transcript.matches(pattern), None):
+            match, may_grow = printed
             # A point may be followed by a number's decimals.
             is_at_end = match.string[match.end() :] in ("", ".")
             return Sighting(match, was_printed=True, is_open_ended=may_grow and is_at_end)
