@@ -261,7 +261,7 @@ def test_a_program_tokenized_under_a_listing_s_name_gets_a_warning():
         ("list d.atr GAME.BAS", 2, "with a colon: d.atr:GAME.BAS"),
         ("list d.atr", 1, "as in d.atr:MINE.BAS"),
         ("disk get d.atr DATA", 1, "it is deleted; a8kit disk undelete"),
-        ("build d.atr:MINE.BAS -o loop.atr", 1, "a8kit disk put"),
+        ("build d.atr:MINE.BAS -o loop.atr", 1, "--force"),
     ],
 )
 def test_a_likely_mistake_is_answered_with_the_right_command(arguments, status, advice):

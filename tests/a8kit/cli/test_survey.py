@@ -182,7 +182,10 @@ def test_the_gallery_has_screenshots_and_names_stay_text():
     ("arguments", "message"),
     [
         ("none", "none: there is no such folder or file"),
-        ("c --html c/d.atr", "c/d.atr: it exists and is not text but a disk image"),
+        (
+            "c --html c/d.atr",
+            "c/d.atr: it exists and is not a web page that a8kit wrote but a disk",
+        ),
         ("c --run --os-rom c/d.atr", "c/d.atr"),
     ],
 )

@@ -26,6 +26,8 @@ SAMPLES = {
     Kind.TEXT: LISTING.encode(),
     Kind.ATASCII: atascii.from_text(LISTING),
     Kind.DATA: bytes(range(128)),
+    Kind.LCOV: b"SF:game.lst\nend_of_record\n",
+    Kind.REPORT: b"<!doctype html>\n<title>a8kit survey</title>",
 }
 NEIGHBOURS = [{Kind.ATASCII, Kind.TEXT}, {Kind.ATASCII, Kind.DATA}]
 

@@ -55,6 +55,8 @@ class Reading(NamedTuple):
     """The mistakes in a listing that was read with `tolerant`. `program` lacks those lines."""
     origin: Origin | None = None
     """Set if `program` was made from other text by a transform: see `trees.transformed`."""
+    trailer: bytes = b""
+    """Data that follows the program in a tokenized file, and that the program may read."""
 
     @property
     def dialect(self) -> Dialect:

@@ -17,8 +17,9 @@ from a8kit.cli.shared.reports import echo_json, warn
 from a8kit.disk import Disk
 from a8kit.errors import A8Error, printable
 from a8kit.host.building.disks import make_build
-from a8kit.host.disk_images import open_image, packed_for, refuse_foreign_disk
+from a8kit.host.disk_images import keep_users_files, open_image, packed_for
 from a8kit.host.kinds import Kind
+from a8kit.host.outputs import Output
 
 _EXECUTABLES = (".xex", ".com", ".exe", ".obx")
 _NOT_WRITTEN = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", ".arc")
@@ -37,6 +38,7 @@ _NOT_WRITTEN = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", 
 @interpreter_option
 @dialect_option
 @target_option
+@click.option("--force", is_flag=True, help="Replace OUT.ATR, and keep none of its files.")
 @json_option
 def build(
     main: str,
@@ -52,6 +54,7 @@ def build(
     dialect: str | None,
     target: str | None,
     with_disk: bool | None,
+    force: bool,
 ) -> None:
     """Make a disk that boots and runs the program MAIN, or with OUT.XEX an executable.
 
@@ -86,12 +89,17 @@ def build(
     for warning in warnings:
         warn(warning)
     disk = Disk(atr, output)
-    if earlier := refuse_foreign_disk(output):
-        _name_dropped_files(earlier, disk)
-    inputs = [main, *files, *raw, *text, *filter(None, [dos, interpreter])]
-    write_output(output, packed_for(output, atr), inputs, kind=Kind.DISK)
     if output == "-":
+        write_output(output, atr)
         return
+    inputs = [main, *files, *raw, *text, *filter(None, [dos, interpreter])]
+    image = Output(output, Kind.DISK, inputs)
+    kept, dropped = ([], []) if force else keep_users_files(output, disk)
+    image.write(packed_for(output, disk.to_atr()))
+    if kept:
+        warn(f"{output}: kept {', '.join(kept)} from the earlier disk")
+    if dropped:
+        warn(f"{output}: warning: the new disk will not have {', '.join(dropped)}")
     if as_json:
         echo_json(disk_report(disk, disk.files()))
     else:
@@ -112,10 +120,3 @@ def _write_executable(
         echo_json({"path": output, "format": "executable", "size": len(executable)})
     else:
         click.echo(f"{printable(output)}: executable, {len(executable):,} bytes")
-
-
-def _name_dropped_files(earlier: Disk, disk: Disk) -> None:
-    """The earlier disk may hold what the program saved there, such as its high scores."""
-    kept = set(disk.names())
-    if dropped := [name for name in earlier.names() if name not in kept]:
-        warn(f"{disk.name}: warning: the new disk will not have {', '.join(dropped)}")

@@ -305,6 +305,7 @@ def repair(image: str, output: str, force: bool, as_json: bool) -> None:
     opened = disk_images.open_image(image)
     found, has_lost_data = opened.check(), opened.has_lost_data
     changes = opened.repair()
+    has_lost_data = has_lost_data or opened.has_lost_data
     remaining = opened.check() if opened.has_file_system else []
     disk_images.create_image(output, opened, replace=force, inputs=[image])
     _warn_of_losses(opened)

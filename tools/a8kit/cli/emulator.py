@@ -22,6 +22,9 @@ _PROFILE_LINES, _PROFILE_TEXT = 20, 60
 _run_and_play_options = together(
     click.argument("program", metavar="PROGRAM|IMAGE"),
     click.option("--save-disk", metavar="OUT.ATR", help="Keep drive 1 as the program leaves it."),
+    click.option(
+        "--force", is_flag=True, help="Let --save-disk replace a disk, and keep none of its files."
+    ),
     click.option("--printer", metavar="OUT.TXT", help="Keep what the program sends to P:."),
     starting_options,
     click.option(

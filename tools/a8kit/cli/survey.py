@@ -52,7 +52,7 @@ def survey(
 
         plan = TrialPlan(frames, cast(Options, given(machine)), wants_picture=html is not None)
     roms = filter(None, [machine["os_rom"], machine["basic_rom"]])
-    page = None if html is None else Output(html, Kind.TEXT, [*paths, *roms])
+    page = None if html is None else Output(html, Kind.REPORT, [*paths, *roms])
     with (
         _progress_bar() as progress,
         surveyed(paths, plan, jobs or core_count(), progress, warn) as catalog,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from a8kit.disk.boot import handler
+from a8kit.disk.build_record import write_record
 from a8kit.disk.disk import Disk
 from a8kit.disk.errors import DiskError
 from a8kit.disk.filesystems.bitmap import lack_of_room
@@ -27,11 +28,12 @@ def bootable_disk(files: Mapping[str, bytes], run: str | None, density: str = "s
     if needed > disk.free_sectors:
         shortage = lack_of_room(needed, disk.free_sectors)
         raise DiskError(f"the files do not fit in {density} density: {shortage}")
-    atr = filled(disk, files)
     reason = autorun_objection(files, run)
-    if reason is None or has_compact_handler(atr):
-        return atr
-    return handler.without_autorun(atr, only_its_run=reason == handler.STARTS_BASIC)
+    if reason and not has_compact_handler(disk.to_atr()):
+        disk = Disk(
+            handler.without_autorun(disk.to_atr(), only_its_run=reason == handler.STARTS_BASIC)
+        )
+    return filled(disk, files)
 
 
 def _with_compact_handler(disk: Disk) -> Disk:
@@ -75,4 +77,5 @@ def filled(disk: Disk, files: Mapping[str, bytes]) -> bytes:
     disk.name = ""
     for name, data in named.items():
         disk.write(name, data)
+    write_record(disk.file_system)
     return disk.to_bytes()

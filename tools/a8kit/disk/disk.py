@@ -38,10 +38,11 @@ class Disk:
         self.name = name
         with self._named_errors():
             self._container, self._system = open_container(data)
-        self._image = self._container.image
+        self.image = self._container.image
         if isinstance(self._system, Remnant):
             found = self._container.findings
             self._container.findings = [finding._replace(harmless=False) for finding in found]
+        self._has_dropped_data = False
         # It is kept from one change to the next, so that the disk is checked only once.
         self._editor: Editor[FileSystem] | None = None
 
@@ -84,7 +85,7 @@ class Disk:
     @property
     def format(self) -> str:
         """Such as "DOS 2.5" or "SpartaDOS", or "boot disk" for one with no files."""
-        return self._system.name if self._system else name_other_format(self._image)
+        return self._system.name if self._system else name_other_format(self.image)
 
     @property
     def has_file_system(self) -> bool:
@@ -99,25 +100,25 @@ class Disk:
     @property
     def density(self) -> str | None:
         """One of "single", "enhanced" and "double", or None for any other size."""
-        return self._image.density
+        return self.image.density
 
     @property
     def sector_count(self) -> int:
-        return self._image.sector_count
+        return self.image.sector_count
 
     @property
     def sector_size(self) -> int:
-        return self._image.sector_size
+        return self.image.sector_size
 
     @property
     def free_sectors(self) -> int:
         with self._named_errors():
-            return self._readable().free_count()
+            return self.file_system.free_count()
 
     @property
     def boot_program(self) -> str | None:
         """The file that a disk of our own making RUNs when it boots."""
-        return startup.program(self._system) if self._system else handler.program(self._image)
+        return startup.program(self._system) if self._system else handler.program(self.image)
 
     @property
     def warnings(self) -> list[str]:
@@ -135,7 +136,7 @@ class Disk:
     def has_lost_data(self) -> bool:
         """Whether a part of a file, or a file's name, is gone beyond what `repair` can mend."""
         with self._named_errors():
-            return self.has_file_system and self._salvage.is_data_lost
+            return self._has_dropped_data or (self.has_file_system and self._salvage.is_data_lost)
 
     @property
     def losses(self) -> list[str]:
@@ -145,20 +146,20 @@ class Disk:
     def files(self, pattern: str | None = None) -> list[DiskFile]:
         """All files and directories in the disk's order, or those that match * and ? wildcards."""
         with self._named_errors():
-            return _describe(self._readable().catalog, pattern)
+            return _describe(self.file_system.catalog, pattern)
 
     def names(self) -> list[str]:
         """Those of `files`, with / after a directory's. Quicker, on a disk with no directories."""
         with self._named_errors():
-            entries = self._readable().entries(None)
+            entries = self.file_system.entries(None)
             if any(entry.is_directory for entry in entries):
-                entries = list(self._readable().catalog)
+                entries = list(self.file_system.catalog)
         return [entry.path + "/" * entry.is_directory for entry in entries]
 
     def deleted_files(self, pattern: str | None = None) -> list[DiskFile]:
         """Like `files`, for those that were deleted. One without `damage` can be undeleted."""
         with self._named_errors():
-            return _describe(self._readable().deleted(), pattern)
+            return _describe(self.file_system.deleted(), pattern)
 
     def lost_files(self) -> dict[str, bytes]:
         """What a damaged disk holds that its directory doesn't lead to, under made-up names."""
@@ -170,7 +171,7 @@ class Disk:
         """A file's bytes. A `DamagedFileError` carries as many as could be read."""
         with self._named_errors():
             entry = self._file(name)
-            contents = self._readable().contents(entry)
+            contents = self.file_system.contents(entry)
             joined = self._salvage.rejoined.get(entry) if contents.fault else None
         if joined:
             message = f"{self.name}: {contents.fault}; {joined.description}"
@@ -253,7 +254,7 @@ class Disk:
         with self._named_errors():
             if self._container.findings and not self._system:
                 return list(self._container.findings)
-            system = self._readable()
+            system = self.file_system
             return sorted([*self._container.findings, *check(system), *startup.findings(system)])
 
     def repair(self) -> list[str]:
@@ -262,14 +263,14 @@ class Disk:
 
         changes: list[str] = []
         if isinstance(self._system, Remnant):
-            complete_remnant(self._image)
-            self._system = find_file_system(self._image)
+            complete_remnant(self.image)
+            self._system = find_file_system(self.image)
         editor = editor_for(self._system)
         if editor and self.check() != self._container.findings:
             self._editor = None
             with self._named_errors(), self._transaction():
-                changes = repair(editor)
-        self._image.bad_sectors.clear()
+                changes, self._has_dropped_data = repair(editor)
+        self.image.bad_sectors.clear()
         self._container.mend()
         vars(self).pop("_salvage", None)
         return changes
@@ -280,13 +281,13 @@ class Disk:
 
     def to_atr(self) -> bytes:
         """The image as a plain ATR."""
-        return self._image.to_atr()
+        return self.image.to_atr()
 
     def _dos(self, format: str | None) -> Dos:
         with self._named_errors():
-            if handler.is_installed(self._image):
+            if handler.is_installed(self.image):
                 raise DiskError("it boots a8kit's D: handler, which needs no --dos")
-            dos = Dos(self._readable())
+            dos = Dos(self.file_system)
             if format and format not in dos.formats:
                 raise DiskError(f"its DOS reads the format {dos.formats[0]}, not {format}")
             return dos
@@ -295,7 +296,7 @@ class Disk:
         with self._editing() as editor:
             if dos is None:
                 handler.install(editor)
-                handler.set_program(self._image, run or "")
+                handler.set_program(self.image, run or "")
                 return
             dos.install(editor)
             for name, data in launcher.launcher_files(dos, run).items() if run else ():
@@ -305,9 +306,10 @@ class Disk:
     def _salvage(self) -> "Salvage":
         from a8kit.disk.salvage import Salvage
 
-        return Salvage(self._readable())
+        return Salvage(self.file_system)
 
-    def _readable(self) -> FileSystem:
+    @property
+    def file_system(self) -> FileSystem:
         if self._system is None:
             known = "only DOS 2, DOS 3, MyDOS, LiteDOS and SpartaDOS files can be read"
             boots = [f"a8kit play {self.name} starts it"] if "boot disk" in self.format else []
@@ -315,7 +317,7 @@ class Disk:
         return self._system
 
     def _find(self, name: str) -> Entry | None:
-        return self._readable().find(plain_path(name))
+        return self.file_system.find(plain_path(name))
 
     def _entry(self, name: str) -> Entry:
         entry = self._find(name)
@@ -324,12 +326,12 @@ class Disk:
                 f"there is no file {name}: it is deleted; a8kit disk undelete brings it back"
             )
         if entry is None:
-            raise no_such_file(name, (each.path for each in self._readable().catalog))
+            raise no_such_file(name, (each.path for each in self.file_system.catalog))
         return entry
 
     def _can_undelete(self, name: str) -> bool:
         with suppress(DiskError):
-            whole = (it for it, held in self._readable().deleted().items() if not held.fault)
+            whole = (it for it, held in self.file_system.deleted().items() if not held.fault)
             return plain_path(name).upper() in (entry.path.upper() for entry in whole)
         return False
 
@@ -363,7 +365,7 @@ class Disk:
         inside = entry.path + "/"
         if path.startswith(inside):
             raise DiskError(f"{entry.path} can't be moved into itself")
-        folders = (it.path for it in self._readable().catalog if it.is_directory)
+        folders = (it.path for it in self.file_system.catalog if it.is_directory)
         depths = (it.removeprefix(entry.path).count("/") for it in folders if it.startswith(inside))
         if path.count("/") + max(depths, default=0) >= MAX_DEPTH:
             raise DiskError(f"directories may be nested only {MAX_DEPTH} deep")
@@ -386,7 +388,7 @@ class Disk:
 
         editor = editor_for(self._system)
         if editor or isinstance(self._system, Remnant):
-            for finding in (*self._container.findings, *check(self._readable())):
+            for finding in (*self._container.findings, *check(self.file_system)):
                 if not finding.harmless:
                     raise DiskError(
                         f"the disk is damaged, so it is left alone ({finding}); "
@@ -399,15 +401,15 @@ class Disk:
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         try:
-            with self._image.all_or_nothing():
+            with self.image.all_or_nothing():
                 yield
         except BaseException:
             # The view may have taken in changes that are now undone.
-            self._system = find_file_system(self._image)
+            self._system = find_file_system(self.image)
             raise
         finally:
             vars(self).pop("_salvage", None)
-        self._readable().forget()
+        self.file_system.forget()
 
     @contextmanager
     def _named_errors(self) -> Iterator[None]:

@@ -6,13 +6,14 @@ from a8kit.disk.filesystems.base import Contents, Entry, FileSystem
 from a8kit.disk.filesystems.bitmap import NoRoomError
 from a8kit.disk.filesystems.dos2.editor import Dos2Editor
 from a8kit.disk.filesystems.editor import Editor
-from a8kit.disk.names import DUPLICATE_MARK, derive_name
+from a8kit.disk.names import DUPLICATE_MARK, checked_name, derive_name
 from a8kit.disk.salvage import Chain, Rejoined, Salvage
 
 
-def repair(editor: Editor[FileSystem]) -> list[str]:
-    """Returns a sentence for each file that has changed, or has gone."""
-    return _Repair(editor).run()
+def repair(editor: Editor[FileSystem]) -> tuple[list[str], bool]:
+    """Return a sentence for each file that has changed, and whether any data had to be dropped."""
+    job = _Repair(editor)
+    return job.run(), job.has_dropped_data
 
 
 class _Repair:
@@ -22,6 +23,9 @@ class _Repair:
         self._changes: list[str] = []
         self._used = self._system.system_sectors()
         self._dropped: set[str] = set()
+        self.has_dropped_data = False
+        self._homeless: dict[Entry, Contents] = {}
+        """The directories that must be written afresh, and all that they hold."""
         self._kept: dict[Entry, Contents] = {}
         self._crossed: dict[Entry, Contents] = {}
         self._salvage = Salvage(self._system)
@@ -49,6 +53,8 @@ class _Repair:
                 self._mend(entry, kept)
         for entry, contents in self._crossed.items():
             self._copy_apart(entry, contents)
+        for entry, contents in self._homeless.items():
+            self._write_afresh(entry, contents)
         self._rename_duplicates([it for it in catalog if it.path not in self._dropped])
         if isinstance(editor, Dos2Editor):
             for chain in self._salvage.nameless:
@@ -66,12 +72,13 @@ class _Repair:
         """Give the entry those of its sectors that nothing with a better claim has taken."""
         if entry.path.rpartition("/")[0] in self._dropped:
             self._dropped.add(entry.path)
+            self._homeless[entry] = contents
             return
         if joined := self._salvage.rejoined.get(entry):
             contents = Contents(joined.data, contents.sectors + joined.tail.sectors, contents.fault)
         is_crossed = not self._used.isdisjoint(contents.sectors)
         if entry.is_directory and (is_crossed or contents.fault):
-            self._drop(entry, "the directory can't be read")
+            self._dissolve(entry, contents)
         elif contents.fault and not contents.data:
             self._drop(entry, "nothing of it is left")
         elif is_crossed:
@@ -120,8 +127,40 @@ class _Repair:
             self._editor.rewrite(entry, contents.data)
         except NoRoomError:
             self._drop(entry, "it shared its sectors, and there is no room for a copy")
+            self.has_dropped_data = True
         else:
             self._changes.append(f"{entry.path} now has its own copy of the sectors that it shared")
+
+    def _dissolve(self, directory: Entry, contents: Contents) -> None:
+        """Remove a directory whose own sectors are spoilt. What it still lists is written again."""
+        if any(it.path.startswith(f"{directory.path}/") for it in self._system.catalog):
+            self._editor.strike_out(directory)
+            self._dropped.add(directory.path)
+            self._homeless[directory] = contents
+            self._changes.append(f"the directory {directory.path} is written afresh")
+        else:
+            self._drop(directory, "the directory can't be read")
+
+    def _write_afresh(self, entry: Entry, contents: Contents) -> None:
+        if contents.fault and not (contents.data or entry.is_directory):
+            self._changes.append(f"{entry.path} is removed: nothing of it is left")
+            return
+        folder = entry.path.rpartition("/")[0]
+        parent = self._system.find(folder) if folder else None
+        try:
+            if folder and parent is None:
+                raise DiskError("its directory is gone")
+            name = checked_name(entry.name)
+            if entry.is_directory:
+                self._editor.make_directory(parent, name)
+            else:
+                self._editor.create(parent, name, contents.data)
+        except DiskError as error:
+            self._changes.append(f"{entry.path} is removed: {error}")
+            self.has_dropped_data = True
+        else:
+            if entry.locked and (written := self._system.find(entry.path)):
+                self._editor.set_locked(written, True)
 
     def _drop(self, entry: Entry, why: str) -> None:
         self._editor.strike_out(entry)

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from a8kit.disk import Disk, DiskError, volumes
+from a8kit.disk.build_record import is_as_built
 from a8kit.disk.containers.atr import STANDARD_SIZES, repack
 from a8kit.disk.containers.signatures import CAS, ZIP
 from a8kit.disk.image import ARCHIVE_LIMIT, ATR_HEADER_SIZE, IMAGE_LIMIT
 from a8kit.disk.kinds import is_program
+from a8kit.disk.rebuilding import CarriedFiles, WouldLoseFilesError, carry_over, require_replaceable
 from a8kit.disk.volumes import Volume
 from a8kit.errors import A8Error
 from a8kit.host.files import StrPath, locked, read_file, read_start, write_file
@@ -111,9 +113,40 @@ def create_image(
     output.write(packed_for(path, disk.to_atr()))
 
 
-def save_image(path: StrPath, image: bytes) -> None:
-    """Write any image's bytes in one step: an ATR, or an XFD or gzipped if the name says so."""
-    Output(path, Kind.DISK).write(packed_for(path, Disk(image, os.fspath(path)).to_atr()))
+def save_image(path: StrPath, image: bytes, *, force: bool = False) -> None:
+    """Write any image's bytes in one step: an ATR, or an XFD or gzipped if the name says so.
+
+    A disk that has just been built keeps the user's files from the one that it replaces, as with
+    `a8kit build`, unless `force` is set.
+    """
+    output, disk = Output(path, Kind.DISK), Disk(image, os.fspath(path))
+    if is_as_built(disk.image) and not force:
+        keep_users_files(path, disk)
+    output.write(packed_for(path, disk.to_atr()))
+
+
+def keep_users_files(path: StrPath, new: Disk) -> CarriedFiles:
+    """Copy to `new` the user's files from the image at `path`, if there is one, or refuse."""
+    with _image_to_replace(path) as earlier:
+        return carry_over(earlier, new) if earlier else CarriedFiles([], [])
+
+
+def require_replaceable_image(path: StrPath) -> None:
+    """Refuse at once an image whose files `keep_users_files` could never carry over."""
+    with _image_to_replace(path) as earlier:
+        if earlier:
+            require_replaceable(earlier)
+
+
+@contextmanager
+def _image_to_replace(path: StrPath) -> Iterator[Disk | None]:
+    try:
+        yield open_image(path) if is_image_file(path) else None
+    except DiskError as error:
+        cause = str(error).removeprefix(f"{os.fspath(path)}: ")
+        raise WouldLoseFilesError(
+            f"{os.fspath(path)}: {cause}; name another output, or replace it with --force"
+        ) from error
 
 
 def packed_for(path: StrPath, atr: bytes) -> bytes:
@@ -143,20 +176,3 @@ def edit_image(path: StrPath) -> Iterator[Disk]:
             )
         yield disk
         write_file(path, disk.to_bytes())
-
-
-def refuse_foreign_disk(output: StrPath) -> Disk | None:
-    """A new disk may replace an earlier build, but not a disk that can't be made again.
-
-    Return the disk that would be replaced, if there is one.
-    """
-    if not is_image_file(output):
-        return None
-    with suppress(DiskError):
-        disk = open_image(output)
-        if disk.boot_program or not disk.files():
-            return disk
-    raise A8Error(
-        f"{os.fspath(output)}: it is a disk that a8kit build didn't make; "
-        "name another output, or add files to this one with a8kit disk put"
-    )

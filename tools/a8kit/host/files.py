@@ -75,6 +75,17 @@ def write_file(path: StrPath, data: bytes | Iterable[bytes]) -> None:
         raise A8Error(f"{os.fspath(path)}: cannot write it: {error.strerror}") from error
 
 
+def write_to_descriptor(descriptor: int, name: str, data: bytes | Iterable[bytes]) -> None:
+    """Add to a stream that is open already, and leave it open."""
+    try:
+        with open(descriptor, "wb", closefd=False) as stream:
+            stream.writelines([data] if isinstance(data, bytes | bytearray) else data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise A8Error(f"{name}: cannot write it: {error.strerror}") from error
+
+
 def _replace(target: str, pieces: Iterable[bytes]) -> None:
     replacing = os.path.exists(target)
     if replacing:

@@ -19,6 +19,8 @@ class Kind(Enum):
     TEXT = "text"
     ATASCII = "ATASCII text"
     DATA = "binary data"
+    LCOV = "an LCOV report"
+    REPORT = "a web page that a8kit wrote"
 
     def may_replace(self, old: "Kind") -> bool:
         """ATASCII may hold any byte, so it can't be told for sure from either of its neighbours."""
@@ -31,6 +33,7 @@ _PICTURE_SIGNATURES = (b"\x89PNG", b"GIF87a", b"GIF89a")
 _IMAGE_STARTS = (b"\x96\x02", b"\x1f\x8b", b"AT8X", b"\xf9", b"\xfa")
 _BUNDLE_STARTS = (b"PK", b"FUJI")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_OWN_PAGE = rb'(?is)<!doctype html>.{0,400}(<title>a8kit survey<|"generator" content="a8kit")'
 _SMALLEST_XFD = 720 * 128
 _NEVER_IN_TEXT = rb"[\x00-\x08\x0e-\x19\x1c-\x1f]"
 
@@ -53,6 +56,10 @@ def kind_of_data(data: bytes) -> Kind:
         return Kind.PICTURE
     if sample.startswith(b"RIFF") and sample[8:].startswith(b"WAVE"):
         return Kind.SOUND
+    if re.match(rb"(TN:.*\n)?SF:", sample):
+        return Kind.LCOV
+    if re.match(_OWN_PAGE, sample):
+        return Kind.REPORT
     if _has_save_header(sample):
         return Kind.TOKENIZED
     if sample.startswith(b"\xff\xff"):

@@ -4,10 +4,11 @@ An output never replaces an input, a file of another kind, or a change made sinc
 """
 
 import os
+import re
 from collections.abc import Iterable
 
 from a8kit.errors import A8Error
-from a8kit.host.files import StrPath, locked, write_file
+from a8kit.host.files import StrPath, locked, write_file, write_to_descriptor
 from a8kit.host.kinds import Kind, is_bundle_file, is_image_file, kind_of_data, kind_of_file
 from a8kit.host.spec import FileSpec
 
@@ -24,6 +25,9 @@ class Output:
 
     def __init__(self, path: StrPath, kind: Kind, inputs: Iterable[StrPath] = ()) -> None:
         self.path = os.fspath(path)
+        self._descriptor = _descriptor_named(self.path)
+        if self._descriptor is not None:
+            return
         self._refuse_unwritable()
         self._refuse_place_on_a_disk()
         if os.path.isfile(path):
@@ -32,6 +36,9 @@ class Output:
         self._version = self._current_version()
 
     def write(self, data: bytes | Iterable[bytes]) -> None:
+        if self._descriptor is not None:
+            write_to_descriptor(self._descriptor, self.path, data)
+            return
         with locked(self.path):
             if self._current_version() != self._version:
                 raise ChangedMeanwhileError(
@@ -73,6 +80,19 @@ class Output:
                 f"{self.path}: it exists and is not {kind.value} but {old.value}; "
                 "delete it first, or name another output"
             )
+
+
+def _descriptor_named(path: str) -> int | None:
+    """The open stream that a path such as /dev/stdout stands for.
+
+    The shell may have opened a file for it to append to, which must not be replaced.
+    """
+    found = re.fullmatch(
+        r"/dev/(stdout|stderr)|/(?:dev|proc/self)/fd/(\d{1,9})", os.path.abspath(path)
+    )
+    if not found:
+        return None
+    return int(found[2]) if found[2] else {"stdout": 1, "stderr": 2}[found[1]]
 
 
 def write_output(path: StrPath, data: bytes, inputs: Iterable[StrPath] = ()) -> None:

@@ -7,10 +7,12 @@ from typing import Any
 
 import pytest
 
-from a8kit.emulator.debug.coverage import Coverage, ProgramCoverage
+from a8kit.emulator.debug.counts import ProgramCoverage
+from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.debug.report_files import shown_name
 from a8kit.errors import A8Error, printable
-from a8kit.host.kinds import is_image_file
+from a8kit.host.kinds import Kind, is_image_file
+from a8kit.host.outputs import Output
 from a8kit.host.programs import load_program
 from a8kit.pytest_plugin.coverage_table import gaps, table
 
@@ -28,6 +30,11 @@ class CoveragePlugin:
         self._complaints: list[str] = []
         """Each of these fails the run."""
         self._notes: list[str] = []
+        if name := self._option.atari_cov_lcov:
+            try:
+                Output(self._start / name, Kind.LCOV)
+            except A8Error as error:
+                raise pytest.UsageError(f"--atari-cov-lcov: {error}") from error
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:

@@ -36,6 +36,7 @@ class Plan(NamedTuple):
     wav: StrPath | None = None
     printer: StrPath | None = None
     profile: bool = False
+    force: bool = False
 
 
 class Outcome(NamedTuple):
@@ -66,7 +67,9 @@ def run_unattended(
     """A run that fails or is interrupted still leaves its disk, its pictures and its profile."""
     others = [*files, *drives, *files_among(options)]
     _check(plan, [program, *others])
-    output = None if plan.save_disk is None else DiskOutput(plan.save_disk, program, others)
+    output = (
+        None if plan.save_disk is None else DiskOutput(plan.save_disk, program, others, plan.force)
+    )
     steps = [] if plan.script is None else read_script(plan.script)
     options.setdefault("seed", seed_of(steps))
     source = basic_program(program, options)

@@ -35,9 +35,10 @@ def main() -> None:
 @main.command()
 @click.argument("game", type=click.Choice(list(GAMES)), required=False)
 @click.option("-o", "--output", required=True, metavar="OUT.ATR", help="The image to write.")
-def disk(game: str | None, output: str) -> None:
+@click.option("--force", is_flag=True, help="Replace OUT.ATR, and keep none of its files.")
+def disk(game: str | None, output: str, force: bool) -> None:
     """Build a disk that boots to a game, or to a menu of both."""
-    a8kit.save_image(output, game_disk(game))
+    a8kit.save_image(output, game_disk(game), force=force)
 
 
 main.add_command(play)

@@ -160,6 +160,22 @@ def test_an_included_file_is_a_part_of_its_program(editor):
     assert editor.type("n$", "m$", "lib.bas")[0] == ("missing-dim", "m$")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_rename_edits_a_closed_file_as_it_is_now(editor, encoding):
+    (editor.folder / "part.txt").write_text("print 1\nprint score\n")
+    editor.open('score=1\n$include "part.txt"\n')
+    (editor.folder / "part.txt").write_text("print 22;score\n", encoding=encoding)
+    [edit] = editor.ask("rename", "s|core", new_name="total").changes[editor.uri("part.txt")]
+    assert (edit.range.start.line, edit.range.start.character) == (0, len("print 22;"))
+
+
+def test_rename_leaves_a_closed_atascii_file_alone(editor):
+    (editor.folder / "part.txt").write_bytes(b"print score\x9b")
+    editor.open('score=1\n$include "part.txt"\n')
+    with pytest.raises(JsonRpcException, match="is in ATASCII"):
+        editor.ask("rename", "s|core", new_name="total")
+
+
 def test_outline(editor):
     editor.open(GAME)
     *variables, routine = editor.ask("documentSymbol")

@@ -58,11 +58,11 @@ class _SaveFile:
                 self.warn(f"line {after.number} is out of order, after {before.number}", "damaged")
         if not lines and self.warnings:
             raise ProgramError(each._replace(severity="error") for each in self.warnings)
-        if self.trailer.strip(b"\0\x1a"):
-            size = len(self.trailer)
+        trailer = self.trailer if self.trailer.strip(b"\0\x1a") else b""
+        if size := len(trailer):
             self.warn(f"{size:,} bytes follow the program, and are no part of it", "trailing-data")
         program = Program.of(lines, self.variables(dialect), dialect)
-        return Reading(self.name, program, tuple(self.warnings))
+        return Reading(self.name, program, tuple(self.warnings), trailer=trailer)
 
     def lines(self) -> Iterator[Line]:
         position = self.start

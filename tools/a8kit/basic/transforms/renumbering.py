@@ -56,7 +56,7 @@ def renumber(
         by_old_number = dict(zip(plan.numbers, program.lines, strict=True))
         data = edit_listing(reading.listing, texts, program, by_old_number)
     else:
-        data = program.to_bytes()
+        data = program.to_bytes() + reading.trailer
     return Renumbering(program, data, plan.numbers, plan.all_warnings)
 
 

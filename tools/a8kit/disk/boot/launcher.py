@@ -13,6 +13,8 @@ _SIGNATURE = b"A8KIT RUNS "
 
 STARTUP_NAMES = (_AUTORUN, _MYDOS_AUTORUN, _SPARTA_BATCH)
 """The files that one DOS or another runs at boot."""
+BOOT_FILES = (*STARTUP_NAMES, _SPARTA_COMMAND, "DOS.SYS", "DUP.SYS")
+"""The files that `build --dos` may write to make a disk start."""
 
 
 def launcher_files(dos: Dos, program: str) -> dict[str, bytes]:

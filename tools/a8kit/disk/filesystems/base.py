@@ -68,7 +68,8 @@ class FileSystem(ABC):
                 continue
             contents = self.contents(entry)
             budget.spend(entry, contents)
-            if entry.is_directory and not contents.fault:
+            # A damaged directory is entered too, as far as its sectors can be read.
+            if entry.is_directory and contents.sectors:
                 if entry.start in entered or len(pending) > MAX_DEPTH:
                     why = "is listed twice" if entry.start in entered else "is nested too deeply"
                     fault = Finding(entry.home, f"the directory {entry.path} {why}")

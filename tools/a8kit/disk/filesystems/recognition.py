@@ -29,7 +29,8 @@ def find_file_system(image: Image) -> FileSystem | None:
     if image.sector_size > 256 or ROOT_SECTOR not in image or _is_bibodos(image):
         return None
     if Vtoc.is_present(image):
-        return Dos2(image)
+        dos2 = Dos2(image)
+        return None if dos2.is_overwritten() else dos2
     guessed = Dos2(image, trust_header=False)
     return guessed if not _is_dos1(image) and guessed.has_sound_directory() else None
 

@@ -131,6 +131,12 @@ def did_change(params: types.DidChangeTextDocumentParams) -> None:
     server.check_soon()
 
 
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def did_change_watched_files(params: types.DidChangeWatchedFilesParams) -> None:
+    server.files.forget_disk()
+    server.check_soon()
+
+
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def did_save(params: types.DidSaveTextDocumentParams) -> None:
     server.files.forget_disk()
@@ -190,10 +196,14 @@ def prepare_rename(params: types.PrepareRenameParams) -> types.Range | None:
 
 @server.feature(types.TEXT_DOCUMENT_RENAME)
 def rename_everywhere(params: types.RenameParams) -> types.WorkspaceEdit | None:
+    # The edits must fit the closed files as they are now, and editors don't report every change.
+    server.files.forget_disk()
     program, mention = server.mention(params)
     if not mention:
         return None
     try:
+        for file in {each.span.file for each in names_of(program).of(mention.name)}:
+            server.files.require_editable(file)
         changes = rename(program, mention.name, params.new_name)
     except A8Error as error:
         raise RefusalError(str(error)) from None

@@ -28,7 +28,8 @@ def decoded(data: bytes, name: str) -> str:
         document = decode(data, name)
     except ProgramError:
         return ""
-    return "".join(row + end for row, end in zip(document.rows, document.line_ends, strict=False))
+    rows = zip(document.rows, document.line_ends, strict=False)
+    return "".join(row + end for row, end in rows).removeprefix("\ufeff")
 
 
 class Text:

@@ -1,5 +1,6 @@
 """The files that the editor has open, and the program that each one is a part of."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from lsprotocol import types
 from pygls import uris
 
 from a8kit.basic.diagnostics import Diagnostic
+from a8kit.basic.listing.encoding import decode
 from a8kit.basic.syntax.tree import Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.text import Text, decoded
@@ -58,6 +60,14 @@ class Workspace:
         self._main_files.clear()
         self._outdate(name)
 
+    def require_editable(self, name: str) -> None:
+        """Refuse a closed file that an editor would damage by opening and saving it."""
+        if name not in self.texts and decode(read_included(name), name).is_raw:
+            raise A8Error(
+                f"{name} is in ATASCII, and saving it from here would damage it: "
+                "make text of it first, with `a8kit disk get --text` or `a8kit list`"
+            )
+
     def forget_disk(self) -> None:
         """Files that are not open may have changed, or have come to exist."""
         self._main_files.clear()
@@ -93,7 +103,8 @@ class Workspace:
     def _read(self, name: str) -> bytes:
         if name in self.texts:
             return self.texts[name].content.encode(errors="replace")
-        return read_included(name)
+        # An editor doesn't count a byte-order mark as a character of the first line.
+        return read_included(name).removeprefix(codecs.BOM_UTF8)
 
     def _content(self, name: str) -> str:
         if name in self.texts:

@@ -51,7 +51,7 @@ def _branches(statements: Sequence[CountedStatement]) -> Iterator[tuple[int, int
 
 def write_lcov(path: StrPath, programs: Sequence[ProgramCoverage], branches: bool) -> bool:
     """genhtml refuses a file with no counts, and reads each source as text with LF line ends."""
-    output = Output(path, Kind.TEXT, [it.source.path for it in programs])
+    output = Output(path, Kind.LCOV, [it.source.path for it in programs])
     programs = [it for it in programs if it.executable]
     if not programs:
         _remove_earlier_lcov(path)

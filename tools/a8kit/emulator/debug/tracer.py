@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from a8kit.basic import Line
-from a8kit.emulator.debug.coverage import Coverage, ProgramCoverage
+from a8kit.emulator.debug.counts import ProgramCoverage
+from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.debug.statements import leading_offset
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources

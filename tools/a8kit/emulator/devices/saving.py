@@ -7,8 +7,9 @@ from contextlib import suppress
 from itertools import count
 
 from a8kit.disk import Disk, DiskError
+from a8kit.disk.rebuilding import WouldLoseFilesError
 from a8kit.errors import A8Error
-from a8kit.host.disk_images import packed_for, refuse_foreign_disk
+from a8kit.host.disk_images import keep_users_files, packed_for, require_replaceable_image
 from a8kit.host.files import StrPath
 from a8kit.host.kinds import Kind, is_image_file
 from a8kit.host.outputs import ChangedMeanwhileError, Output
@@ -38,32 +39,45 @@ class SavedElsewhereError(A8Error):
 class DiskOutput:
     """Where drive 1 is to be saved. Make it before the disk is read, so no edit goes unseen.
 
-    It may replace the image that boots, but no other input and no disk of another origin.
+    It may replace the image that boots, but no other input. Any other disk that it replaces keeps
+    the user's files, as in a rebuild, unless `force` is set.
     """
 
     def __init__(
-        self, path: StrPath, program: StrPath | ProgramFile, others: Sequence[StrPath]
+        self,
+        path: StrPath,
+        program: StrPath | ProgramFile,
+        others: Sequence[StrPath],
+        force: bool = False,
     ) -> None:
         source = program.path if isinstance(program, ProgramFile) else program
         is_boot_disk = not isinstance(program, ProgramFile) and is_image_file(program)
         self._output = Output(path, Kind.DISK, others if is_boot_disk else [source, *others])
         self.path = self._output.path
         host_file = FileSpec.parse(source).path
-        if not (is_boot_disk and os.path.exists(path) and os.path.samefile(path, host_file)):
-            refuse_foreign_disk(path)
+        has_booted = is_boot_disk and os.path.exists(path) and os.path.samefile(path, host_file)
+        self._keeps_files = not (force or has_booted)
+        if self._keeps_files:
+            require_replaceable_image(path)
 
     def save(self, atr: bytes, unfinished: str | None, warn: Callable[[str], None]) -> None:
-        """`unfinished` says why a file may be missing from the disk, if one may be.
+        """Write the disk. `unfinished` says why a file may be missing from it, if one may be.
 
         Such a disk doesn't replace an older one, which may hold the only whole copy of that file.
         """
         image = packed_for(self.path, atr)
         if unfinished and os.path.isfile(self.path):
             raise self._save_beside(image, unfinished)
+        disk = Disk(atr, self.path)
         try:
-            self._output.write(image)
+            kept = keep_users_files(self.path, disk).kept if self._keeps_files else []
+            self._output.write(packed_for(self.path, disk.to_atr()) if kept else image)
+        except WouldLoseFilesError as error:
+            raise self._save_beside(image, str(error.__cause__)) from None
         except ChangedMeanwhileError:
             raise self._save_beside(image, "something else changed it during the run") from None
+        if kept:
+            warn(f"{self.path}: kept {', '.join(kept)} from the earlier disk")
         if unfinished:
             warn(f"{self.path}: warning: a file may be missing or incomplete: {unfinished}")
 

@@ -23,6 +23,7 @@ def play(
     gamepad: bool = False,
     emulator_options: Sequence[str] = (),
     cursor_keys: bool = False,
+    force: bool = False,
     **options: Unpack[Options],
 ) -> None:
     """Play a program, a bootable image, an executable or a cartridge until the player quits.
@@ -46,5 +47,6 @@ def play(
         gamepad=gamepad,
         emulator_options=emulator_options,
         cursor_keys=cursor_keys,
+        force=force,
         **options,
     )

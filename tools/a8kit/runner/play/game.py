@@ -36,11 +36,12 @@ def play_game(
     gamepad: bool = False,
     emulator_options: Sequence[str] = (),
     cursor_keys: bool = False,
+    force: bool = False,
     **options: Unpack[Options],
 ) -> None:
     """What `a8kit.play` does. The recorder gives a `log`, to learn what the player pressed."""
     others = [*files, *drives, *files_among(options)]
-    output = None if save_disk is None else DiskOutput(save_disk, program, others)
+    output = None if save_disk is None else DiskOutput(save_disk, program, others, force)
     setup = prepare_run(
         program, files, drives, Options(seed=int.from_bytes(os.urandom(4))) | options
     )

@@ -105,9 +105,11 @@ class ChainedFileSystem(FileSystem):
         if not entry.is_directory:
             return self._follow_chain(entry)
         sectors = list(self._directory_sectors(entry.start))
-        for sector in sectors:
+        for index, sector in enumerate(sectors):
             if not self._may_hold_data(sector):
-                return Contents(b"", [], self._bad_link(entry.path, entry.home, sector))
+                return Contents(
+                    b"", sectors[:index], self._bad_link(entry.path, entry.home, sector)
+                )
         return Contents(b"", sectors)
 
     def _is_complete(self, entry: Entry, contents: Contents) -> bool:

@@ -17,6 +17,7 @@ from a8kit.disk.filesystems.dos2.chains import (
     SUBDIRECTORY,
     ChainedFileSystem,
 )
+from a8kit.disk.filesystems.dos2.remnant import FEWEST_LINKS, count_linked_sectors
 from a8kit.disk.filesystems.dos2.vtoc import (
     FIRST_HIGH_SECTOR,
     LAST_SHORT_LINK,
@@ -80,12 +81,26 @@ class Dos2(ChainedFileSystem):
     def has_sound_directory(self) -> bool:
         """Whether at least half of the files are as long as the main directory says."""
         files = [entry for entry in self.entries(None) if not entry.left_open]
-        sound = 0
-        for entry in files:
-            contents = self.contents(entry)
-            is_whole = not contents.fault and self._is_complete(entry, contents)
-            sound += is_whole and (entry.is_directory or bool(contents.data))
+        sound = sum(map(self._is_sound, files))
         return sound > 0 and sound * 2 >= len(files)
+
+    def is_overwritten(self) -> bool:
+        """Whether only the VTOC is left, as on a formatted disk that was then filled with raw data.
+
+        The directory's place then holds no sound file, and the other sectors hold no chains.
+        """
+        slots = [it for it in self._all_slots(ROOT_SECTOR, "") if it.flags]
+        junk = [
+            it for it in slots if it.start not in self.image or it.length > self.image.sector_count
+        ]
+        if 2 * len(junk) <= len(slots) or any(map(self._is_sound, slots)):
+            return False
+        return count_linked_sectors(self.image) < FEWEST_LINKS
+
+    def _is_sound(self, entry: Entry) -> bool:
+        contents = self.contents(entry)
+        is_whole = not contents.fault and self._is_complete(entry, contents)
+        return is_whole and (entry.is_directory or bool(contents.data))
 
     def new_file_flags(self) -> int:
         return IN_USE | MADE_BY_DOS2 | (LONG_LINKS if self.vtoc.has_long_links else 0)

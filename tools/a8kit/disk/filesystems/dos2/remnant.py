@@ -7,7 +7,17 @@ from a8kit.disk.filesystems.dos2.chains import LINK_SIZE, ChainedFileSystem
 from a8kit.disk.filesystems.dos2.vtoc import ROOT_SECTOR
 from a8kit.disk.image import BOOT_SECTORS, Image
 
-_FEWEST_LINKS = 4
+FEWEST_LINKS = 4
+"""Fewer sectors than this may look like a chain by chance."""
+
+
+def count_linked_sectors(image: Image) -> int:
+    """Count the sectors that are full and link to the next, as most sectors of a file do."""
+    linked = 0
+    for sector in range(BOOT_SECTORS + 1, image.sector_count + 1):
+        high, low, used = image.read(sector)[-LINK_SIZE:]
+        linked += ((high & 3) << 8 | low, used) == (sector + 1, image.sector_size - LINK_SIZE)
+    return linked
 
 
 class Remnant(ChainedFileSystem):
@@ -20,13 +30,9 @@ class Remnant(ChainedFileSystem):
         """Whether most sectors that hold anything are full, and end with a link to the next."""
         if image.sector_size > 256 or ROOT_SECTOR in image:
             return False
-        written = linked = 0
-        for sector in range(BOOT_SECTORS + 1, image.sector_count + 1):
-            data = image.read(sector)
-            high, low, used = data[-LINK_SIZE:]
-            written += any(data)
-            linked += ((high & 3) << 8 | low, used) == (sector + 1, len(data) - LINK_SIZE)
-        return linked >= _FEWEST_LINKS and linked * 2 > written
+        written = sum(any(image.read(it)) for it in range(BOOT_SECTORS + 1, image.sector_count + 1))
+        linked = count_linked_sectors(image)
+        return linked >= FEWEST_LINKS and linked * 2 > written
 
     def header_findings(self) -> Iterator[Finding]:
         message = (
