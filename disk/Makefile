@@ -3,7 +3,7 @@
 # common/    equates, and the code that has BASIC RUN a program
 #
 # The assembled files are committed, so that building a disk needs no assembler.
-PROGRAMS := handler/handler handler/compact starters/launcher starters/standalone starters/loader
+PROGRAMS := handler/handler starters/launcher starters/standalone starters/loader
 BINARIES := ../tools/a8kit/disk/boot
 
 # Assembles each program into a folder that is gone afterwards, then runs $(1) on the result.

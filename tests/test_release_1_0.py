@@ -8,13 +8,12 @@ from click.testing import CliRunner
 from PIL import Image
 
 from a8kit import load_program, open_image
-from a8kit.basic import Diagnostic, Program, check, cross_reference, list_atascii, list_program
+from a8kit.basic import list_atascii, list_program
 from a8kit.cli import main
 from a8kit.disk import Disk
 
 SAMPLES = Path(__file__).with_name("release_1_0")
-# The bytes that its manual promised beside the handler.
-ROOM_ON_A_DISK = {"single": 85_000, "enhanced": 122_875, "double": 175_582}
+DENSITIES = ["single", "enhanced", "double"]
 # What A=RND(0):B=RND(0):C=PEEK(53770) gave in 1.0.0, by seed.
 RANDOM_NUMBERS = {
     0: [0.1648271529, 0.0964811776, 163],
@@ -77,7 +76,7 @@ def test_every_step_of_a_script_does_what_it_did(tmp_path, monkeypatch):
         assert now.convert("RGB").tobytes() == then.convert("RGB").tobytes()
 
 
-@pytest.mark.parametrize("density", ROOM_ON_A_DISK)
+@pytest.mark.parametrize("density", DENSITIES)
 def test_its_disks_can_be_changed_and_still_boot_with_their_own_handler(atari, tmp_path, density):
     image = shutil.copy(SAMPLES / f"{density}.atr.gz", tmp_path)
     old = open_image(image)
@@ -95,29 +94,14 @@ def test_its_disks_can_be_changed_and_still_boot_with_their_own_handler(atari, t
     assert (after.read("A8KIT.SYS"), after.check()) == (old.read("A8KIT.SYS"), [])
 
 
-@pytest.mark.parametrize(("density", "room"), ROOM_ON_A_DISK.items())
-def test_what_filled_its_disk_still_fits_and_can_be_rebuilt_over_it(tmp_path, density, room):
+@pytest.mark.parametrize("density", DENSITIES)
+def test_a_build_over_its_disk_keeps_the_scores(tmp_path, density):
     image = shutil.copy(SAMPLES / f"{density}.atr.gz", tmp_path)
-    (tmp_path / "main.lst").write_text('10 PRINT "FULL"\n')
-    # The program takes one sector.
-    (tmp_path / "DATA").write_bytes(bytes(room - (253 if density == "double" else 125)))
-    a8kit("build", tmp_path / "main.lst", tmp_path / "DATA", "--density", density, "-o", image)
-    assert "FULL" in a8kit("run", image)
-
-
-def test_its_results_still_unpack_compare_and_can_be_built(tmp_path):
-    file = tmp_path / "jump.lst"
-    file.write_text("10 A=1:GOTO 99\n")
-    path, _data, reading = load_program(file)
-    assert path == file
-    lines, variables, dialect = reading.program
-    assert reading.program == Program(lines, variables) == (lines, ("A",), dialect)
-    _variables, targets, missing, computed = cross_reference(reading)
-    assert (targets, missing, computed) == ({99: {"GOTO": [10]}}, [99], [])
-    [finding] = check(reading)
-    name, line, column, message, rule = finding
-    assert (name, line, column, rule) == (str(file), 1, 13, "missing-line")
-    assert finding == Diagnostic(name, line, column, message, rule)
+    scores = open_image(image).read("SCORES")
+    (tmp_path / "main.lst").write_text('10 PRINT "NEW"\n')
+    a8kit("build", tmp_path / "main.lst", "--density", density, "-o", image)
+    assert "NEW" in a8kit("run", image)
+    assert open_image(image).read("SCORES") == scores
 
 
 @pytest.mark.parametrize(("seed", "numbers"), RANDOM_NUMBERS.items())

@@ -7,11 +7,7 @@
 
 boot_record:
         .byte 0, 3
-        .ifdef COMPACT
-        .word boot_record, install
-        .else
         .word boot_record, first_start
-        .endif
         jmp load_handler
 
         ; Programs written for DOS 2 look for its settings here, and some POKE them.
@@ -122,9 +118,6 @@ load_handler:
         rts
 
 @loaded:
-        .ifdef COMPACT
-        jsr start_up
-        .endif
         clc
         rts
 

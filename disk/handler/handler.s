@@ -21,8 +21,6 @@
         .include "files/listing.s"
         .include "files/special.s"
         .include "files/format.s"
-        .ifndef COMPACT
         .include "binary.s"
         .include "autorun.s"
-        .endif
         .include "startup.s"

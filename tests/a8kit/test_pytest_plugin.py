@@ -132,7 +132,6 @@ def test_coverage_report_and_lcov(project, pytester, workers):
         (["--atari-cov-fail-under=61", "--atari-cov-source=game"], "*coverage is under 61%"),
         (["--atari-cov-fail-under=1", "--atari-cov-source=gam"], "*there is no coverage"),
         (["--atari-cov-source=gam"], "*gam: there is no such file or folder"),
-        (["--atari-cov-lcov=none/out.info"], "*cannot write it*"),
     ],
 )
 def test_coverage_can_fail_the_run(project, options, complaint):
@@ -140,6 +139,12 @@ def test_coverage_can_fail_the_run(project, options, complaint):
     assert result.ret == bool(complaint)
     if complaint:
         result.stdout.fnmatch_lines([complaint])
+
+
+def test_a_report_that_could_not_be_written_is_refused_before_the_tests(project):
+    result = project(DOOR_TESTS, "--atari-cov-lcov=none/out.info")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*cannot write it*"])
 
 
 def test_a_source_that_never_ran_counts_as_uncovered(project, pytester):

@@ -5,7 +5,6 @@ import pytest
 from a8kit.disk import Disk, bootable_disk
 from a8kit.disk.bootable import autorun_objection
 from a8kit.disk.executable import INITAD, MAGIC, Segment, executable_of
-from a8kit.host.building.disks import make_build
 from support.executables import RTS, init_then_run, jump, poke, prints, program, word
 
 GAME = {"GAME": init_then_run()}
@@ -115,14 +114,3 @@ def test_the_jump_at_5576_never_gets_into_a_file(bench):
     write = "FOR I=1 TO 250:PUT #4,7:NEXT I"
     bench.run(opens, write, 'CLOSE #1:OPEN #1,4,0,"D:STEPS.BAS":CLOSE #4', density="double")
     assert bench.disk().read("F4") == b"\7" * 250
-
-
-@pytest.mark.parametrize(("density", "size"), [("single", 679 * 125), ("double", 693 * 253)])
-def test_a_disk_that_was_full_in_1_0_gets_the_compact_handler(bench, tmp_path, density, size):
-    (tmp_path / "game.lst").write_text('10 OPEN #1,4,0,"D:BIG":GET #1,A')
-    (tmp_path / "BIG").write_bytes(b"*" * size)
-    atr, warnings, _ = make_build(tmp_path / "game.lst", [tmp_path / "BIG"], density)
-    assert "compact handler" in warnings[0]
-    bench.start(Disk(atr))
-    bench.atari.wait_for_prompt()
-    assert (bench.atari.vars["A"], bench.sound_disk().free_sectors) == (42, 0)

@@ -23,9 +23,7 @@ open:   jsr enter
         sta file_iocb,x
         lda ICAX1Z
         sta file_mode,x
-        .ifndef COMPACT
         jsr offer_dos2_loader
-        .endif
         jmp succeed
 
 open_in_mode:

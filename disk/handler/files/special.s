@@ -22,9 +22,6 @@ special:
         ldy iocb
         sta ICAX1,y
         sta ICAX1Z
-        .ifdef COMPACT
-:
-        .else
         bcc @command
 
 :       lda ICCOMZ              ; a load needs the channel for itself
@@ -33,7 +30,6 @@ special:
         cmp #XIO_LOAD_SPARTA
         bne @command
 @load:  jmp load_by_xio
-        .endif
 
 @command:
         lda ICCOMZ

@@ -19,8 +19,7 @@ def test_the_sectors_lacking_are_counted_over_all_files(density):
     free = Disk.blank(density, bootable=True).free_sectors
     files = {"A": bytes(free * CAPACITY[density])}
     assert Disk(bootable_disk(files, None, density)).free_sectors == 0
-    # The compact handler would give back the last few.
-    files["A"] += bytes((2 if density == "double" else 3) * CAPACITY[density])
+
     with pytest.raises(DiskError, match=f"in {density} density: 3 sectors are lacking"):
         bootable_disk(files | {"B": b"", "C": bytes(CAPACITY[density] + 1)}, None, density)
 

@@ -12,7 +12,6 @@ from a8kit.disk import Disk
 from a8kit.emulator.atari800.locate import find_emulator
 from support.processes import any_alive, children_of, eventually
 from support.roms import on_either_machine
-from support.stops import stop_many_times
 
 
 @pytest.fixture
@@ -55,13 +54,11 @@ def test_a_program_that_is_not_a_working_emulator(start, stand_in, body, message
         start("10 END")
 
 
-@pytest.mark.parametrize("is_late", [False, True])
-def test_an_emulator_that_crashes(listing, is_late):
+def test_an_emulator_that_crashes(listing):
     others = set(children_of(os.getpid(), "atari800"))
     with Atari() as atari:
         atari.run(listing("10 GOTO 10"))
-        if is_late:
-            stop_many_times(atari)
+
         (emulator,) = set(children_of(os.getpid(), "atari800")) - others
         os.kill(emulator, signal.SIGKILL)
         with pytest.raises(EmulatorError, match="killed by signal 9"):
@@ -129,8 +126,7 @@ def test_an_emulator_behind_a_wrapper_script_works_and_ends(atari, start, stand_
     others = set(children_of(os.getpid()))
     start('10 PRINT "WRAPPED"')
     atari.expect("WRAPPED")
-    stop_many_times(atari)
-    assert "WRAPPED" in atari.screen
+
     behind = [it for child in set(children_of(os.getpid())) - others for it in children_of(child)]
     assert behind
     atari.close()

@@ -1,43 +1,25 @@
 """What is wrong with a program, and where."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from a8kit.basic.extended_tuple import ExtendedTuple
 from a8kit.errors import A8Error, printable
 
 Severity = Literal["error", "warning"]
 
 
-class _DiagnosticFields(NamedTuple):
+class Diagnostic(NamedTuple):
+    """A message about a place in a file. Lines and columns count from 1; 0 means the whole file."""
+
     file: str
     line: int
     column: int
     message: str
     rule: str
     """A short, stable name for this kind of message."""
-
-
-class Diagnostic(ExtendedTuple, _DiagnosticFields):
-    """A message about a place in a file. Lines and columns count from 1; 0 means the whole file."""
-
     severity: Severity = "error"
     end_column: int = 0
     """The column just after what the message is about, which is always on one line."""
-
-    def __new__(
-        cls,
-        file: str,
-        line: int,
-        column: int,
-        message: str,
-        rule: str,
-        severity: Severity = "error",
-        end_column: int = 0,
-    ) -> Self:
-        self = super().__new__(cls, file, line, column, message, rule)
-        self.severity, self.end_column = severity, end_column
-        return self
 
     def __str__(self) -> str:
         place = f":{self.line}:{self.column}" if self.line else ""

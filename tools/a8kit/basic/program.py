@@ -2,12 +2,11 @@
 
 import struct
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from a8kit.atascii import INVERSE
 from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import DEFAULT, Dialect
-from a8kit.basic.extended_tuple import ExtendedTuple
 from a8kit.errors import A8Error
 
 HEADER = struct.Struct("<7H")
@@ -53,39 +52,14 @@ class Line(NamedTuple):
         return bytes(data)
 
 
-class _ProgramFields(NamedTuple):
-    lines: tuple[Line, ...]
-    variables: tuple[str, ...]
-    dialect: str
-
-
-class Program(ExtendedTuple, _ProgramFields):
+class Program(NamedTuple):
     """Lines in order, and the variables' names in token order: `A`, `A$`, and `A(` for an array."""
 
+    lines: tuple[Line, ...]
+    variables: tuple[str, ...]
+    dialect: str = DEFAULT.title
     labels: frozenset[int] = frozenset()
     """Which of `variables`, by index, are the names of labels and procedures."""
-
-    def __new__(
-        cls,
-        lines: tuple[Line, ...],
-        variables: tuple[str, ...],
-        dialect: str = DEFAULT.title,
-        labels: frozenset[int] = frozenset(),
-    ) -> Self:
-        self = super().__new__(cls, lines, variables, dialect)
-        self.labels = labels
-        return self
-
-    def __eq__(self, other: object) -> bool:
-        """Programs whose labels differ are saved as different bytes, so they are not equal."""
-        if isinstance(other, Program) and self.labels != other.labels:
-            return False
-        return super().__eq__(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = _ProgramFields.__hash__
 
     @classmethod
     def of(cls, lines: Iterable[Line], names: Iterable[str], dialect: Dialect) -> "Program":

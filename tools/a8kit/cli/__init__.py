@@ -1,17 +1,9 @@
 """The `a8kit` command. Each command's module is imported only when that command runs."""
 
-import atexit
-import gc
+import click
 
-# Starting up makes many objects and no garbage, and searching it takes a twentieth of a short run.
-gc.set_threshold(100_000)
-# Python's last search for garbage, on its way out, would take a tenth.
-atexit.register(gc.freeze)
-
-import click  # noqa: E402
-
-from a8kit import __version__  # noqa: E402
-from a8kit.cli.shared.group import CommandGroup, LazyCommand  # noqa: E402
+from a8kit import __version__
+from a8kit.cli.shared.group import CommandGroup, LazyCommand
 
 _COMMANDS_BY_JOB = {
     "Play and run": [

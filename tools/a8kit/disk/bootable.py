@@ -23,31 +23,15 @@ def bootable_disk(files: Mapping[str, bytes], run: str | None, density: str = "s
             f"{len(files)} files are too many: a disk holds {SLOTS - 1} and the handler"
         )
     needed = sum(sectors_needed(len(data), disk.sector_size) for data in files.values())
-    if needed > disk.free_sectors and handler.OWN_EXECUTABLE not in files:
-        disk = _with_compact_handler(disk)
+
     if needed > disk.free_sectors:
         shortage = lack_of_room(needed, disk.free_sectors)
         raise DiskError(f"the files do not fit in {density} density: {shortage}")
-    reason = autorun_objection(files, run)
-    if reason and not has_compact_handler(disk.to_atr()):
+    if reason := autorun_objection(files, run):
         disk = Disk(
             handler.without_autorun(disk.to_atr(), only_its_run=reason == handler.STARTS_BASIC)
         )
     return filled(disk, files)
-
-
-def _with_compact_handler(disk: Disk) -> Disk:
-    """It can't load executables, but it leaves as much room as that of release 1.0."""
-    atr, code = handler.compact_parts(disk.to_atr())
-    disk = Disk(atr)
-    disk.lock(HANDLER_NAME, False)
-    disk.write(HANDLER_NAME, code)
-    disk.lock(HANDLER_NAME, True)
-    return disk
-
-
-def has_compact_handler(atr: bytes) -> bool:
-    return handler.compact_parts(atr)[0] == atr
 
 
 def autorun_objection(files: Mapping[str, bytes], run: str | None) -> str | None:

@@ -14,8 +14,6 @@ from dicegames.dice import Dice, face_of
 from dicegames.judging import MismatchError
 from dicegames.sicbo.views import REFUSALS, Betting, Result, only_cursor, read_net, read_number
 
-ASKS_FOR_A_STAKE = True
-
 # The characters that draw the faces 1 to 6, or parts of them.
 _MIDDLE, _RIGHT, _RIGHT_AND_NEXT = "abcdef", "▕┐┐┤┤▎", "─┬┬┼┼┴"
 _TRIPLES = ("▗ms▔m", "▝nt▂n", "▝ou▂o", "▘pv▄p", "▘qw▄q", "▖ry▌r")

@@ -89,7 +89,7 @@ class Referee:
 
     @property
     def can_roll(self) -> bool:
-        return bool(self.game.stakes) or not self.table.layout.ASKS_FOR_A_STAKE
+        return bool(self.game.stakes)
 
     def roll(self, loaded: Dice | None = None) -> None:
         """Roll these dice, or whatever the program throws, and go on from the result."""

@@ -15,6 +15,7 @@ def uses(dim=(), write=(), read=()):
 
 def test_the_whole_index():
     assert cross_reference(read_program(SOURCE)) == CrossReference(
+        labels={},
         variables={
             "A$": uses(dim=[10], write=[20]),
             "C": uses(read=[30]),

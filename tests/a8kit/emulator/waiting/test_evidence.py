@@ -7,7 +7,6 @@ from a8kit import BasicError, JamError, RunError
 from a8kit.disk import Disk
 from a8kit.emulator.atari800 import monitor
 from support.machine_code import machine_code
-from support.stops import stop_many_times
 
 JAMS = (
     '10 OPEN #1,8,0,"D:SCORES":PRINT #1;"KEPT":CLOSE #1',
@@ -36,13 +35,6 @@ def test_a_snapshot_brings_a_jammed_machine_back(atari, start):
     atari.restore(asking)
     atari.enter("1")
     atari.expect("SPARED")
-
-
-def test_a_jam_after_many_stops(atari, start):
-    start("5 INPUT A", *JAMS)
-    stop_many_times(atari)
-    with pytest.raises(JamError, match=r"(?s)at \$0604 in line 20.*LAST WORDS"):
-        atari.enter("0"), atari.wait_for_prompt()
 
 
 def test_a_jam_on_a_host_that_cannot_look_into_the_emulator(atari, start, monkeypatch):

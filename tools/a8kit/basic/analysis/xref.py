@@ -1,11 +1,10 @@
 """A cross-reference: where each variable, line and label is used."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from a8kit.basic import tokens
 from a8kit.basic.analysis.flow import is_call
 from a8kit.basic.analysis.symbols import Step, Symbols
-from a8kit.basic.extended_tuple import ExtendedTuple
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.tree import Label
 from a8kit.basic.trees import syntax_tree
@@ -14,7 +13,9 @@ Uses = dict[str, list[int]]
 """For each way in which something is used, the lines that use it so."""
 
 
-class _CrossReferenceFields(NamedTuple):
+class CrossReference(NamedTuple):
+    """Where a program uses its names. Numbers are BASIC line numbers, in order, without repeats."""
+
     variables: dict[str, Uses]
     """For each name, the lines that "dim", "write" and "read" it. A stale name has none."""
     lines: dict[int, Uses]
@@ -24,24 +25,8 @@ class _CrossReferenceFields(NamedTuple):
     computed: list[int]
     """The lines with a target that only running them would tell."""
 
-
-class CrossReference(ExtendedTuple, _CrossReferenceFields):
-    """All numbers are BASIC line numbers, in order and without repeats."""
-
     labels: dict[str, Uses]
     """For each label, the lines that define it, by "PROC" or "#", and that name it, by "EXEC"..."""
-
-    def __new__(
-        cls,
-        variables: dict[str, Uses],
-        lines: dict[int, Uses],
-        missing: list[int],
-        computed: list[int],
-        labels: dict[str, Uses] | None = None,
-    ) -> Self:
-        self = super().__new__(cls, variables, lines, missing, computed)
-        self.labels = labels or {}
-        return self
 
 
 def cross_reference(reading: Reading) -> CrossReference:

@@ -9,7 +9,7 @@ from a8kit.disk.filesystems.base import FileSystem
 from a8kit.disk.filesystems.dos2.chains import LINK_SIZE
 from a8kit.disk.filesystems.dos2.reader import Dos2
 from a8kit.disk.filesystems.editor import Editor
-from a8kit.disk.image import ATR_HEADER_SIZE, BOOT_SIZE, Image
+from a8kit.disk.image import ATR_HEADER_SIZE, Image
 from a8kit.disk.names import HANDLER_NAME, encode_name
 
 # The fields of the boot record; disk/handler/boot.s has the other half of this agreement.
@@ -53,15 +53,6 @@ def program(image: Image) -> str | None:
 
 def set_program(image: Image, name: str) -> None:
     image.patch(1, _RUN_NAME, encode_run_name(name))
-
-
-def compact_parts(atr: bytes) -> tuple[bytes, bytes]:
-    """The same disk with the boot sectors of the compact handler, and the file that they load."""
-    code, fields = assembled("compact"), slice(_CAPACITY, _SKIPS_AUTORUN)
-    record = bytearray(code[:BOOT_SIZE])
-    record[fields] = atr[ATR_HEADER_SIZE:][fields]
-    after_record = ATR_HEADER_SIZE + BOOT_SIZE
-    return atr[:ATR_HEADER_SIZE] + record + atr[after_record:], code[BOOT_SIZE:]
 
 
 def without_autorun(atr: bytes, *, only_its_run: bool) -> bytes:

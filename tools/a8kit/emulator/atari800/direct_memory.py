@@ -7,10 +7,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Self
-
-_array_offsets: dict[str, int] = {}
-"""By executable. A search reads megabytes, and the array has one place in all its processes."""
+from typing import NamedTuple
 
 
 class StaticData(NamedTuple):
@@ -52,44 +49,3 @@ def _locate_static_data(process: Path) -> StaticData:
             end = last
             break
     return StaticData(executable, process / "mem", range(start, end))
-
-
-class DirectMemory:
-    """The array in which the emulator keeps the Atari's address space."""
-
-    def __init__(self, file: Path, address: int) -> None:
-        self._descriptor = os.open(file, os.O_RDONLY)
-        self._address = address
-
-    @classmethod
-    def find(cls, pid: int, contents: bytearray) -> Self | None:
-        """`contents` is all that the array holds now."""
-        for data in static_data(pid):
-            offset = _offset_of(contents, data)
-            if offset is not None:
-                with suppress(OSError):
-                    return cls(data.file, data.span[offset])
-        return None
-
-    def read_into(self, memory: bytearray) -> bool:
-        """Tell whether all of it came, as it does while the emulator lives."""
-        try:
-            return os.preadv(self._descriptor, [memory], self._address) == len(memory)
-        except OSError:
-            return False
-
-    def close(self) -> None:
-        os.close(self._descriptor)
-
-
-def _offset_of(contents: bytearray, data: StaticData) -> int | None:
-    offset = _array_offsets.get(data.executable)
-    if offset is not None and data.read(slice(offset, offset + len(contents))) == contents:
-        return offset
-    variables = data.read()
-    offset = variables.find(contents)
-    # A second copy would leave it in doubt which of them the emulator uses.
-    if offset < 0 or variables.find(contents, offset + 1) >= 0:
-        return None
-    _array_offsets[data.executable] = offset
-    return offset

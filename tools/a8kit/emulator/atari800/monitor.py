@@ -103,7 +103,7 @@ class Monitor:
         # Otherwise it looks for every number that we send in its long list of labels.
         self._queue.append(_NO_LABELS)
         self._has_readline = False
-        """GNU's, that is. It alone echoes the commands that come through a pipe."""
+        """Whether the emulator reads with GNU readline, which echoes commands from a pipe."""
         if not in_background:
             self.wait_until_started()
 
@@ -223,7 +223,7 @@ class Monitor:
         """
         self._note("resume")
         command, self._resume_with = self._resume_with, CONTINUE
-        self._send(command, ends_at_stop=True)
+        self._send(command)
         if not self._process.receive(_LOOK_MS):
             self._wait_longer(command, may_miss_breakpoints)
         text = self._process.take_text()
@@ -318,12 +318,8 @@ class Monitor:
             raise self._process.fault("the emulator does not answer")
         return self._process.take_text()
 
-    def _send(self, *commands: str, ends_at_stop: bool = False) -> None:
-        """No queued command prints the registers, so after one that runs they show the stop."""
-        if ends_at_stop and self._process.reads_memory_directly:
-            self._process.send("\n".join([*self._queue, *commands, ""]), _END_OF_STOP_LINE)
-        else:
-            self._process.send("\n".join([*self._queue, *commands, _SEND_MEMORY]))
+    def _send(self, *commands: str) -> None:
+        self._process.send("\n".join([*self._queue, *commands, _SEND_MEMORY]))
         self._queue.clear()
         self.changes += 1
 

@@ -1,7 +1,6 @@
 """A headless atari800 process, and one exchange with its monitor."""
 
 import os
-import re
 import select
 import signal
 import subprocess
@@ -10,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from a8kit.emulator.atari800.configure import kind_of, prepare
-from a8kit.emulator.atari800.direct_memory import DirectMemory
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.emulator.errors import EmulatorError, describe_exit
@@ -32,15 +30,13 @@ FIFO = "m"
 # which makes every later stop slower.
 _LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 20_000, 2_000
 _SECONDS_TO_QUIT = 5
-# A shorter run would not save the time that it takes to find the emulator's array.
-_EXCHANGES_BEFORE_DIRECT = 64
 
 
 class Process:
-    """The monitor prints no prompt on a pipe. So it is the arrival of memory through the FIFO that
-    says that the emulator has stopped, and it brings all that there is to look at.
+    """One atari800 process, and the pipes to its monitor.
 
-    Once memory can be read directly, which is quicker, an exchange may end with a text instead.
+    The monitor prints no prompt on a pipe. So it is the arrival of memory through the FIFO that
+    says that the emulator has stopped, and it brings all that there is to look at.
     """
 
     def __init__(
@@ -61,9 +57,6 @@ class Process:
         self._text = b""
         self._received = MEMORY_SIZE
         self._fifo = -1
-        self._last_text: re.Pattern[bytes] | None = None
-        self._direct: DirectMemory | None = None
-        self._exchanges = 0
         try:
             command = prepare(self.folder, emulator, settings, disks)
             headless = [it for it in HEADLESS if not (true_speed and it == "-turbo")]
@@ -93,26 +86,18 @@ class Process:
         """Of the process that we started, which may be a script that starts the emulator."""
         return self._child.pid
 
-    @property
-    def reads_memory_directly(self) -> bool:
-        return self._direct is not None
-
     def close(self) -> None:
         self._sandbox.close()
-        if self._direct:
-            self._direct.close()
-            self._direct = None
+
         if self._fifo >= 0:
             os.close(self._fifo)
             self._fifo = -1
 
-    def send(self, commands: str, last_text: re.Pattern[bytes] | None = None) -> None:
-        """The commands must end by writing memory to the FIFO. If this `reads_memory_directly`,
-        they may instead end by printing `last_text`.
-        """
+    def send(self, commands: str) -> None:
+        """Start an exchange. The commands must end by writing memory to the FIFO."""
         if self._fifo < 0 or self._received < MEMORY_SIZE:
             raise EmulatorError("the emulator has been stopped")
-        self._received, self._last_text = 0, last_text
+        self._received = 0
         self.write(commands)
 
     def write(self, text: str) -> None:
@@ -134,19 +119,11 @@ class Process:
             # macOS may not report the hang-up of a pipe, but the end of its text is certain.
             elif self._read_text() == b"":
                 raise self._death()
-            elif self._last_text and self._last_text.search(self._text):
-                self._read_memory_directly()
+
             elif not ready or time.monotonic() > deadline:
                 return False
-        self._exchanges += 1
-        if self._exchanges == _EXCHANGES_BEFORE_DIRECT:
-            self._direct = DirectMemory.find(self.pid, self.memory)
-        return True
 
-    def _read_memory_directly(self) -> None:
-        if not (self._direct and self._direct.read_into(self.memory)):
-            raise self.fault("the emulator has died, or its memory can no longer be read")
-        self._received = MEMORY_SIZE
+        return True
 
     @property
     def text_so_far(self) -> bytes:
@@ -155,8 +132,7 @@ class Process:
 
     def take_text(self) -> str:
         """What the emulator has printed since the last call."""
-        if not self._last_text:
-            self._read_text()
+        self._read_text()
         text, self._text = self._text.decode(errors="replace"), b""
         return text
 

@@ -10,8 +10,8 @@ from a8kit.basic.diagnostics import as_warning
 from a8kit.disk import Disk, bootable_disk
 from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE, STARTS_BASIC
 from a8kit.disk.boot.launcher import STARTUP_NAMES
-from a8kit.disk.bootable import autorun_objection, filled, has_compact_handler
-from a8kit.disk.names import HANDLER_NAME, derive_name
+from a8kit.disk.bootable import autorun_objection, filled
+from a8kit.disk.names import derive_name
 from a8kit.errors import A8Error
 from a8kit.host.building import companions
 from a8kit.host.building.companions import Companion
@@ -167,13 +167,7 @@ def _with_handler(
     if reason := autorun_objection(contents, run):
         fate = "is loaded" if reason == STARTS_BASIC else "goes on the disk"
         warnings.append(f"{AUTORUN_NAME}: warning: it {fate}, but is not run: {reason}")
-    atr = _bootable_disk(tuple(contents.items()), run, density or "single")
-    if has_compact_handler(atr):
-        warnings.append(
-            f"{HANDLER_NAME}: warning: the disk is so full that it gets the compact handler, "
-            f"which loads no executables, not even {AUTORUN_NAME}"
-        )
-    return atr
+    return _bootable_disk(tuple(contents.items()), run, density or "single")
 
 
 @lru_cache(maxsize=1)

@@ -1,7 +1,8 @@
 """Turns the text of one line into tokens, accepting exactly what the dialect's editor accepts.
 
-The parser tries every alternative of the grammar in turn, as the machine does, so as to fail just
-where that fails. It is slow, so each statement goes to `shortcut` first.
+The parser tries the alternatives of the grammar in turn, as the machine does. To save time it looks
+at the next word, and passes over those that can't start with it. A line that fails is parsed again
+without that, because the machine's error mark depends on every alternative that it tried.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,17 +22,20 @@ from a8kit.basic.syntax.parsing.lexer import (
     normal_video,
     to_bytes,
 )
-from a8kit.basic.syntax.parsing.shortcut import shortcut_of
 
 _FAILED = -1
 _ERROR_WORD = "ERROR-"
 
+# No grammar nests its rules this deep without reading a word.
+_DEEPEST_LOOKAHEAD = 16
+
 # What starts at a position: its operator token or 0, and its kind of operand or "".
-_Kind = tuple[int, str]
+_WordKind = tuple[int, str]
 # Its kind, where it starts after any blanks, where the operator ends, where the name ends.
-_Word = tuple[_Kind, int, int, int]
-_Step = tuple[Callable[["_Parser", int, Any, int], int], Any]
-_Plan = tuple[tuple[_Step, ...], ...]
+_Word = tuple[_WordKind, int, int, int]
+# The method that matches one symbol, its argument, and how many rules deeper the symbol is.
+_Matcher = tuple[Callable[["_Parser", int, Any, int], int], Any, int]
+_Alternatives = tuple[tuple[_Matcher, ...], ...]
 
 
 class LineSyntaxError(Exception):
@@ -91,43 +95,13 @@ def parse_line(
     known = len(variables)
     try:
         try:
-            return _parse_quickly(text, start, variables, dialect)
-        except LineSyntaxError as error:
-            if error.statement == error.start:
-                raise
-            # The ERROR line that the machine stores depends on how it read the earlier statements
-            # too. The shortcut took those, so the whole line is parsed again without it.
+            return _Parser(text, variables, dialect, looks_ahead=True).statements(start)
+        except LineSyntaxError:
             _forget(variables, known)
-            return parse_exactly(text, start, variables, dialect)
+            return _Parser(text, variables, dialect, looks_ahead=False).statements(start)
     except (LineSyntaxError, LineError):
         _forget(variables, known)
         raise
-
-
-def parse_exactly(
-    text: str, start: int, variables: dict[str, int], dialect: Dialect
-) -> tuple[Statement, ...]:
-    """As `parse_line`, with no shortcut."""
-    return _Parser(text, variables, dialect).statements(start)
-
-
-def _parse_quickly(
-    text: str, position: int, variables: dict[str, int], dialect: Dialect
-) -> tuple[Statement, ...]:
-    line, shortcut = text + EOL, shortcut_of(dialect).statement
-    parser = None
-    statements: list[Statement] = []
-    length = len(line)
-    while position < length:
-        known = len(variables)
-        found = shortcut(line, position, variables)
-        if not found:
-            _forget(variables, known)
-            parser = parser or _Parser(text, variables, dialect)
-            found = parser.statement(position, is_first=not statements)
-        statement, position = found
-        statements.append(statement)
-    return tuple(statements)
 
 
 def parse_leniently(
@@ -137,22 +111,18 @@ def parse_leniently(
 
     A statement that makes no sense has None for tokens, and is taken to reach to the next colon.
     """
-    parser = _Parser(text, {}, dialect)
+    parser = _Parser(text, {}, dialect, looks_ahead=True)
     position = first = start
     statement: Statement | None
     while position < len(parser.text):
         start = parser.word(position)[1]
-        names: dict[str, int] = {}
-        if found := shortcut_of(dialect).statement(parser.text, position, names):
-            statement, position = found
-        else:
-            names = parser.variables = {}
-            try:
-                statement, position = parser.statement(position, is_first=position == first)
-            except (LineSyntaxError, LineError):
-                statement, position = None, parser.next_colon(start) + 1
-            # The remembered expressions hold tokens from this statement's own table of names.
-            parser.expressions.clear()
+        names = parser.variables = {}
+        try:
+            statement, position = parser.statement(position, is_first=position == first)
+        except (LineSyntaxError, LineError):
+            statement, position = None, parser.next_colon(start) + 1
+        # The remembered expressions hold tokens from this statement's own table of names.
+        parser.expressions.clear()
         yield range(start, position), statement, list(names)
 
 
@@ -164,10 +134,14 @@ def _forget(variables: dict[str, int], keep: int) -> None:
 class _Parser:
     """Each matching method takes a position and returns the next one, or `_FAILED`."""
 
-    def __init__(self, text: str, variables: dict[str, int], dialect: Dialect) -> None:
+    def __init__(
+        self, text: str, variables: dict[str, int], dialect: Dialect, *, looks_ahead: bool
+    ) -> None:
         self.dialect = dialect
         self.lexer = lexer_of(dialect)
-        self.plans = _plans_of(dialect)
+        self.grammar = _grammar_of(dialect)
+        self.lookahead_depth = dialect.max_depth - _DEEPEST_LOOKAHEAD if looks_ahead else 0
+        """From this depth on every alternative is tried, since any may overflow the stack."""
         self.text = text + EOL
         self.rewrites = dialect.typing.inverse_video == "anywhere"
         self.typed = self.text
@@ -243,18 +217,22 @@ class _Parser:
         return _FAILED
 
     def rule(self, start: int, name: str | int, depth: int) -> int:
-        if depth > self.dialect.max_depth:
+        kind = None
+        # A statement's own rule may be for a remark, whose words the editor must not look at.
+        if 0 < depth < self.lookahead_depth:
+            kind = (self.words.get(start) or self.word(start))[0]
+        elif depth > self.dialect.max_depth:
             limit = f"too many terms or brackets for {self.dialect.title} (error 14)"
             raise LineError(start, f"{limit}: split the statement")
         written = len(self.output)
         retrying = False
-        for steps in self.plans[name]:
+        for matchers in self.grammar[name, kind]:
             if retrying:
                 self.mark = max(self.mark, self.stopped_at)
                 del self.output[written:]
             position = start
-            for method, argument in steps:
-                position = method(self, position, argument, depth + 1)
+            for method, argument, deeper in matchers:
+                position = method(self, position, argument, depth + deeper)
                 if position == _FAILED:
                     break
             else:
@@ -374,26 +352,65 @@ _READERS = {
 }
 
 
-class _Plans(dict[str | int, _Plan]):
-    """The alternatives of each rule or statement, as steps to take."""
+_OPERAND_KINDS = {
+    "<variable>": "<variable>",
+    "<label>": "<variable>",
+    "<string-variable>": "<string-variable>",
+    "<number>": "<number>",
+    "<string>": "<string>",
+}
+
+
+class _Grammar(dict[tuple[str | int, _WordKind | None], _Alternatives]):
+    """The alternatives of each rule that may start with a kind of word. None gives them all."""
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
+        self.lexer = lexer_of(dialect)
 
-    def __missing__(self, name: str | int) -> _Plan:
-        self[name] = tuple(tuple(map(self.step, each)) for each in self.dialect.rules[name])
-        return self[name]
+    def __missing__(self, key: tuple[str | int, _WordKind | None]) -> _Alternatives:
+        name, kind = key
+        self[key] = tuple(
+            self.matchers(symbols, kind)
+            for symbols in self.dialect.rules[name]
+            if kind is None or self.may_start(symbols, kind)
+        )
+        return self[key]
 
-    def step(self, symbol: str) -> _Step:
+    def may_start(self, symbols: tuple[str, ...], kind: _WordKind) -> bool:
+        if not symbols:
+            return True
+        first, (operator, operand) = symbols[0], kind
+        if self.dialect.is_rule(first):
+            return bool(self[first, kind])
+        if first in _OPERAND_KINDS:
+            return operand == _OPERAND_KINDS[first]
+        if first in _READERS or self.is_negation(first):
+            return True
+        return operator in self.lexer.operators_of(first)
+
+    def matchers(self, symbols: tuple[str, ...], kind: _WordKind | None) -> tuple[_Matcher, ...]:
+        """A first rule that has only one alternative left is replaced by that alternative."""
+        matchers = tuple(map(self.matcher, symbols))
+        is_rule = symbols and self.dialect.is_rule(symbols[0]) and symbols[0] != "expression"
+        if kind and is_rule and len(only := self[symbols[0], kind]) == 1:
+            inner = ((method, argument, deeper + 1) for method, argument, deeper in only[0])
+            return (*inner, *matchers[1:])
+        return matchers
+
+    def matcher(self, symbol: str) -> _Matcher:
         if self.dialect.is_rule(symbol):
-            return _Parser.expression if symbol == "expression" else _Parser.rule, symbol
+            return _Parser.expression if symbol == "expression" else _Parser.rule, symbol, 1
         if symbol in _READERS:
-            return _READERS[symbol], symbol
-        if symbol[0] == "!" and self.dialect.is_rule(symbol[1:]):
-            return _Parser.unless, symbol[1:]
-        return _Parser.operator, (symbol, lexer_of(self.dialect).operators_of(symbol))
+            return _READERS[symbol], symbol, 1
+        if self.is_negation(symbol):
+            return _Parser.unless, symbol[1:], 1
+        return _Parser.operator, (symbol, self.lexer.operators_of(symbol)), 1
+
+    def is_negation(self, symbol: str) -> bool:
+        return symbol[0] == "!" and self.dialect.is_rule(symbol[1:])
 
 
 @cache
-def _plans_of(dialect: Dialect) -> _Plans:
-    return _Plans(dialect)
+def _grammar_of(dialect: Dialect) -> _Grammar:
+    return _Grammar(dialect)
