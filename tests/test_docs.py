@@ -14,7 +14,7 @@ from PIL import Image
 
 from a8kit import Atari, build_disk
 from a8kit.disk import Disk
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 from support.interface import PACKAGES, commands, flags, plugin_options
 from support.reader import Reader, blocks, shows
 

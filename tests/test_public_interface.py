@@ -10,12 +10,12 @@ from enum import Enum
 from importlib import import_module
 from pathlib import Path
 
+from a8kit.basic.source_map import Place
 from a8kit.emulator.debug.stepping.conditions import Stop
 from a8kit.emulator.debug.stepping.debugger import Debugger
-from a8kit.emulator.debug.stepping.places import Place
 from a8kit.emulator.devices.sound import Note, Voice
 from a8kit.emulator.devices.sprites import Sprite
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 from a8kit.testing.comparing import Comparison
 from a8kit.testing.explore.exploring import Exploration, Fault
 from support.interface import PACKAGES, command_lines, plugin_options

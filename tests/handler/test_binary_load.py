@@ -4,7 +4,8 @@ import pytest
 
 from a8kit.disk import Disk, bootable_disk
 from a8kit.disk.bootable import autorun_objection
-from a8kit.disk.executable import INITAD, MAGIC, Segment, executable_of
+from a8kit.disk.executable import INITAD, Segment, executable_of
+from a8kit.formats import EXECUTABLE_MAGIC
 from support.executables import RTS, init_then_run, jump, poke, prints, program, word
 
 GAME = {"GAME": init_then_run()}
@@ -97,7 +98,7 @@ def test_a_menu_can_load_an_executable(bench, statement, expected):
 def test_segments_of_every_length_land_in_their_places(bench):
     sizes = {0x4000: 1, 0x4100: 256, 0x4300: 257, 0x4501: 1000}
     segments = [Segment(at, bytes(n % 251 + 1 for n in range(size))) for at, size in sizes.items()]
-    joined = b"".join(MAGIC + segment.to_bytes() for segment in segments)
+    joined = b"".join(EXECUTABLE_MAGIC + segment.to_bytes() for segment in segments)
     bench.run('XIO 39,#1,4,0,"D:DATA"', files={"DATA": joined})
     for start, data in segments:
         assert bench.atari.read(start - 1, len(data) + 2) == b"\0" + data + b"\0"

@@ -17,4 +17,4 @@ def test_a_mutant_is_caught_and_the_listing_itself_is_not():
     mutant = next(it for it in rule_mutants("highrollers", 50) if it.line.number == 1230)
     trials = proof_trials()[-1:]
     assert is_caught(mutant, trials)
-    assert not is_caught(mutant._replace(line=mutant.original.lines[0]), trials)
+    assert not is_caught(mutant._replace(changed=mutant.original.tree.lines[0]), trials)

@@ -5,7 +5,7 @@ from functools import cache
 
 from a8kit.disk.executable import INITAD, RUNAD, Segment, executable_of
 from a8kit.emulator.atari800.monitor import Monitor
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 
 RTS = b"\x60"
 

@@ -19,7 +19,7 @@ def square(index):
 def fail_first_and_hang_after(index):
     if index:
         signal.pause()
-    raise DamagedFileError("broken", b"what is left")
+    raise DamagedFileError("broken", "", b"what is left")
 
 
 def die(_):

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from a8kit.lazy import importer
 
 if TYPE_CHECKING:
+    from a8kit.diagnostics import A8Error
     from a8kit.emulator.atari import Atari
     from a8kit.emulator.debug.coverage import Coverage
     from a8kit.emulator.errors import BasicError, EmulatorError, JamError, RunError
     from a8kit.emulator.machine.machine import Snapshot
     from a8kit.emulator.machine.screen import Screen
-    from a8kit.errors import A8Error
-    from a8kit.host.building.disks import build_disk
-    from a8kit.host.disk_images import open_image, save_image
-    from a8kit.host.programs import ProgramFile, load_program
+    from a8kit.files.building import build_disk
+    from a8kit.files.images import open_image, save_image
+    from a8kit.files.programs import ProgramFile, load_program
     from a8kit.runner.play import play
     from a8kit.runner.play.window import has_display
     from a8kit.testing.comparing import compare
@@ -47,24 +47,24 @@ __all__ = [
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "A8Error": "errors",
+    "A8Error": "diagnostics",
     "Atari": "emulator.atari",
     "BasicError": "emulator.errors",
     "Coverage": "emulator.debug.coverage",
     "EmulatorError": "emulator.errors",
     "JamError": "emulator.errors",
-    "ProgramFile": "host.programs",
+    "ProgramFile": "files.programs",
     "RunError": "emulator.errors",
     "Screen": "emulator.machine.screen",
     "Snapshot": "emulator.machine.machine",
-    "build_disk": "host.building.disks",
+    "build_disk": "files.building",
     "compare": "testing.comparing",
     "explore": "testing.explore.exploring",
     "has_display": "runner.play.window",
-    "load_program": "host.programs",
-    "open_image": "host.disk_images",
+    "load_program": "files.programs",
+    "open_image": "files.images",
     "play": "runner.play",
-    "save_image": "host.disk_images",
+    "save_image": "files.images",
 }
 
 if not TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import re
 
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 EOL = 0x9B
 INVERSE = 0x80
@@ -16,6 +16,8 @@ GLYPHS = (
 """What each of the codes 0 to 127 looks like. Codes from 128 are the same in inverse video."""
 
 CODES = {glyph: code for code, glyph in enumerate(GLYPHS)}
+
+TAB_GLYPH = GLYPHS[0x7F]
 
 FROM_SCREEN_CODE = bytes(
     (0x20, 0x40, 0x00, 0x60)[code >> 5 & 3] | code & 0x9F for code in range(256)
@@ -56,7 +58,7 @@ def from_text(text: str) -> bytes:
         elif char in CODES or char.isascii():
             data.append(CODES.get(char, ord(char)) | video)
         else:
-            raise A8Error(f"{text!r}: the Atari has no character {char!r} (U+{ord(char):04X})")
+            raise A8Error(f"the Atari has no character {char!r} (U+{ord(char):04X})", repr(text))
     if video:
-        raise A8Error(f"{text!r}: {INVERSE_ON} has no {INVERSE_OFF} to end the inverse video")
+        raise A8Error(f"{INVERSE_ON} has no {INVERSE_OFF} to end the inverse video", repr(text))
     return bytes(data)

@@ -5,11 +5,14 @@ from importlib import import_module
 
 
 def importer(package: str, modules: Mapping[str, str]) -> Callable[[str], object]:
-    """A `__getattr__` for `package`, given the module that holds each name."""
+    """A `__getattr__` for `package`, given the module that holds each name.
+
+    A module's name is relative to the package, as in `importlib.import_module`.
+    """
 
     def import_name(name: str) -> object:
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{modules[name]}"), name)
+        return getattr(import_module(f".{modules[name]}", package), name)
 
     return import_name

@@ -47,15 +47,15 @@ def rule_lines(program: Program) -> Iterator[int]:
 
 
 def rule_mutants(game: str, step: int) -> list[Mutant]:
-    program = load_program(listing(game)).program
-    return list(mutants(program, set(rule_lines(program)), step))
+    reading = load_program(listing(game)).reading
+    return list(mutants(reading, set(rule_lines(reading.program)), step))
 
 
 def is_caught(mutant: Mutant, trials: list[Trial]) -> bool:
     """The trial that catches it moves to the front, since it tends to catch the next one too."""
     with tempfile.TemporaryDirectory() as folder, Atari() as atari:
         program = Path(folder, "MUTANT.BAS")
-        program.write_bytes(mutant.program.to_bytes())
+        program.write_bytes(mutant.reading.program.to_bytes())
         for index, trial in enumerate(trials):
             try:
                 run_trial(trial, Subject(program, "make mutants"), atari)

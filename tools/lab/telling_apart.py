@@ -14,7 +14,7 @@ import click
 from a8kit import load_program
 from a8kit.basic import Reading
 from a8kit.basic.transforms.mutation import Mutant
-from a8kit.testing.playing.subject import Subject
+from a8kit.files.launch import prepare_basic_launch
 from a8kit.testing.search.scheduler import Budget, Search
 from a8kit.testing.search.team import Team
 from dicegames.cores import core_count
@@ -45,9 +45,9 @@ def tell_apart(budget: Budget, mutant: Mutant) -> Verdict:
     assert budget.frames
     start = _cpu_seconds()
     original = load_program(listing("highrollers"))
-    changed = original.with_reading(Reading("mutant", mutant.program))
+    changed = original.with_reading(Reading("mutant", mutant.reading.program))
     search = Search(
-        tuple(Subject.of(it, (), (), {}) for it in (original, changed)), budget, Team(1)
+        tuple(prepare_basic_launch(it, (), (), {}) for it in (original, changed)), budget, Team(1)
     )
     search.run()
     is_told = search.difference is not None and search.spent <= budget.frames

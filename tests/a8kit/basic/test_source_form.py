@@ -195,8 +195,10 @@ def test_what_only_looks_like_such_a_habit_is_read(compiled):
 def test_a_constant_without_its_at_sign_is_warned_of(listing):
     file = load_program(listing("$define width=20", "$define n=1", "n=@n", "? n;width-1"))
     expected = [(4, 5, "WIDTH is a variable that nothing sets: write @WIDTH for the constant")]
-    assert [each[1:4] for each in file.warnings] == expected
-    assert [each[1:4] for each in check(file.reading, warnings=True)] == expected
+    assert [(each.line, each.column, each.message) for each in file.warnings] == expected
+    assert [
+        (each.line, each.column, each.message) for each in check(file.reading, warnings=True)
+    ] == expected
 
 
 @pytest.mark.parametrize("rest", ["X=1", 'LD"'])

@@ -162,7 +162,7 @@ def test_tokenize_imports_nothing_that_it_does_not_need():
         "from a8kit.cli import main; main(['tokenize', 'p.lst', '-o', 'OUT.BAS'])"
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    unwanted = {"a8kit.disk", "a8kit.emulator", "a8kit.basic.analysis", "rich", "PIL", "pytest"}
+    unwanted = {"a8kit.emulator", "a8kit.basic.compiling", "rich", "PIL", "pytest"}
     assert "a8kit.basic.syntax.parsing.parser" in run.stdout.split()
     assert not unwanted & set(run.stdout.split())
 

@@ -113,7 +113,7 @@ def test_help_imports_no_command():
     code += "print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1]
     ours = set(re.findall(r"\ba8kit\.([\w.]+)", modules))
-    assert {it for it in ours if not it.startswith("cli.shared")} == {"cli", "errors", "lazy"}
+    assert {it for it in ours if not it.startswith("cli.shared")} == {"cli", "diagnostics", "lazy"}
 
 
 @pytest.mark.parametrize("name", ["package.json", "package-lock.json"])

@@ -99,7 +99,7 @@ def test_at_no_frame_is_a_file_missing_without_notice(atari, start, machine):
 )
 def test_an_edit_made_meanwhile_is_not_undone(name, sibling):
     Path(name).write_bytes(original := game("END"))
-    output = DiskOutput(name, name, [])
+    output = DiskOutput(name, force=True)
     assert a8kit(f"disk put {name} LATE=SCORES").exit_code == 0
     with pytest.raises(A8Error, match=f"changed it during the run. .* is in {sibling}$"):
         output.save(original, None, pytest.fail)

@@ -10,7 +10,8 @@ from contextlib import suppress
 import pytest
 
 from a8kit.disk import Disk, DiskError, volumes
-from a8kit.host.extraction import extract
+from a8kit.files.extraction import extract_all
+from a8kit.formats import identify
 from support.containers import atx, cas, dcm, zipped
 from support.disk_bench import saved
 from support.disks import (
@@ -81,7 +82,7 @@ def test_damaged_images(kind, tmp_path):
         except DiskError:
             continue
         if attempt % 10 == 0:
-            extract(disk, tmp_path / "in" / "here", text=True, replace=True)
+            extract_all(disk, tmp_path / "in" / "here", text=True, replace=True)
         with suppress(DiskError):
             disk.write("NEW", noise(2000))
             disk.remove("NEW")
@@ -115,9 +116,9 @@ def test_damaged_containers(kind):
             data[place] = chance.choice([0, 255, data[place] ^ 1, chance.randrange(256)])
         if chance.random() < 0.2:
             del data[chance.randrange(len(data)) :]
-        volumes.is_volume(bytes(data))
+        identify(bytes(data))
         with suppress(DiskError):
             outermost = volumes.open_volume(bytes(data), "fuzzed")
             outermost.files()
-            read += bool(whole_files(volumes.select(outermost, None)))
+            read += bool(whole_files(volumes.locate(outermost, "")[0]))
     assert 0 < read < ROUNDS

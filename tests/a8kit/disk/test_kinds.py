@@ -1,6 +1,6 @@
 import pytest
 
-from a8kit.disk.kinds import kind_of
+from a8kit.disk.files import kind_of
 from support.disk_bench import saved
 from support.disks import disk_with, noise
 

@@ -3,7 +3,7 @@
 import pytest
 
 from a8kit.disk import Disk, DiskError
-from a8kit.host.building.disks import make_build
+from a8kit.files.building import build_disk
 from support.disk_bench import saved
 from support.disks import Sectors, contents, dos_disk, noise, word
 
@@ -102,10 +102,13 @@ def test_a_build_has_the_file_that_its_dos_runs_at_boot(tmp_path, maker, startup
     (tmp_path / "game.lst").write_text("10 END\n")
     (tmp_path / "old").write_text("theirs")
     files = [f"{startup}={tmp_path}/old"]
-    atr, warnings, _ = make_build(tmp_path / "game.lst", files, dos=dos_disk(maker))
+    warnings = []
+    atr = build_disk(tmp_path / "game.lst", files, dos=dos_disk(maker), warn=warnings.append)
     disk, old_name = Disk(atr), startup[:-3] + "OLD"
     assert disk.read(startup) != disk.read(old_name) == b"theirs"
-    assert warnings == [f"{startup}: warning: it becomes {old_name}, so that it won't run at boot"]
+    assert [str(it) for it in warnings] == [
+        f"{startup}: it becomes {old_name}, so that it won't run at boot"
+    ]
     disk.rename("GAME.BAS", "NEW")
     assert (disk.boot_program, disk.check()) == ("NEW", [])
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from a8kit import A8Error
-from a8kit.disk.text import from_host_text, to_host_text
+from a8kit.text import from_host_text, to_host_text
 
 
 @given(st.binary())

@@ -7,7 +7,7 @@ import pytest
 
 from a8kit import A8Error, Atari, BasicError, Coverage, basic
 from a8kit.disk import Disk, bootable_disk
-from a8kit.host.interpreter import read_interpreter
+from a8kit.files.interpreter import open_interpreter
 from support.roms import roms_of
 
 TURBO = os.environ["A8KIT_TURBO"]
@@ -21,7 +21,7 @@ def turbo(start):
 def disk_with_turbo(tmp_path, files):
     programs = {name: basic.tokenize(text).to_bytes() for name, text in files.items()}
     path = tmp_path / "own.atr"
-    path.write_bytes(bootable_disk({"AUTORUN.SYS": read_interpreter(TURBO).data, **programs}, None))
+    path.write_bytes(bootable_disk({"AUTORUN.SYS": open_interpreter(TURBO).data, **programs}, None))
     return path
 
 

@@ -9,12 +9,12 @@ from a8kit import BasicError, EmulatorError
 from a8kit.disk import Disk
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.options import Settings
 from a8kit.emulator.probe.hooks import Purpose
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.interpreters import ALTIRRA_BASIC
 from a8kit.emulator.probe.layout import free_room
 from a8kit.emulator.probe.probe import Probe
+from a8kit.files.settings import Settings
 from support.machine_code import machine_code
 
 STILL_WORKS = ('20 INPUT A:PRINT "GOT ";A;" ";PEEK(53504);" ";PEEK(54528)',)
@@ -78,7 +78,9 @@ def test_a_basic_that_lacks_any_one_hook_is_refused(free_basic, tmp_path, hook):
     (tmp_path / "basic.rom").write_bytes(rom)
     pace = "original" if hook.purpose is Purpose.PACED else "fast"
     with pytest.raises(EmulatorError, match=f"the place to hook {hook.name} is missing"):
-        Machine(Settings(basic_rom=tmp_path / "basic.rom", pace=pace), [], Tracing.COUNTS)
+        Machine(
+            Settings.of({"basic_rom": tmp_path / "basic.rom", "pace": pace}), [], Tracing.COUNTS
+        )
 
 
 def test_there_is_room_for_the_hooks_of_a_second_interpreter():

@@ -14,7 +14,7 @@ from a8kit.disk import Disk
 from a8kit.emulator.atari800.configure import built_in_os, prepare
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.monitor import Monitor
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 
 HELLO = '10 PRINT "HELLO ";6*7'
 SAVE_NOTE = '10 OPEN #1,8,0,"D:NOTE":PRINT #1;"KEPT":CLOSE #1'

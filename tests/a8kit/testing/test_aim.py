@@ -2,7 +2,7 @@ import pytest
 
 from a8kit.basic import tokenize
 from a8kit.basic.analysis.symbols import Symbols
-from a8kit.basic.trees import syntax_tree
+from a8kit.basic.source_map import syntax_tree
 from a8kit.testing.search.aim import Aim
 from a8kit.testing.search.changes import changes
 from a8kit.testing.search.goals import Goals

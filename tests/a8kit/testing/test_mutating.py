@@ -84,3 +84,19 @@ def test_tests_that_can_tell_nothing_give_no_score(mutate, tests, message):
     result = mutate(tests=tests)
     result.stdout.fnmatch_lines([message])
     assert result.ret == 1
+
+
+def test_a_source_keeps_its_authors_names_and_rows(pytester):
+    pytester.makefile(".txt", game="$options target=atari\nhigh_score=7\nspare=1\nprint high_score")
+    pytester.makepyfile(
+        """
+        def test_score(atari):
+            atari.run("game.txt")
+            atari.wait_for_prompt()
+            assert atari.vars["high_score"] == 7
+        """
+    )
+    result = pytester.runpytest_subprocess("--atari-mutate", "game.txt")
+    result.stdout.fnmatch_lines(
+        ["game.txt:3:", "  + *HIGH_SCORE=7:SPARE=2*", "4 mutants: 2 caught*"]
+    )

@@ -7,10 +7,10 @@ import pytest
 from a8kit import A8Error, RunError
 from a8kit.emulator.atari import parts_of
 from a8kit.emulator.picture.camera import take_picture
+from a8kit.files.launch import prepare_launch
 from a8kit.runner.play.log import Log
 from a8kit.runner.play.presses import Press, read_event_log
 from a8kit.testing.playing.moves import follow
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.record.recording import record
 from a8kit.testing.record.transcribing import Likeness, transcribe
 from support.hands import play_by_hand
@@ -45,7 +45,7 @@ def written(listing):
     """The steps for a game in the window, without the check of the last screen."""
 
     def run(lines, presses, last_frame=400):
-        subject = Subject(listing(*lines), (), (), {})
+        subject = prepare_launch(listing(*lines))
         test, likeness = transcribe(subject, window_log(presses, last_frame))
         assert likeness is Likeness.SAME
         return [it for it in steps_of(test) if not it.startswith(("rows", "|"))]
@@ -61,7 +61,7 @@ def recorded(atari, listing):
         atari.run(program := listing(*lines))
         log = Log()
         log.account = play_by_hand(atari, keys_by_frame, last_frame)
-        test, likeness = transcribe(Subject(program, (), (), {}), log)
+        test, likeness = transcribe(prepare_launch(program), log)
         assert likeness is Likeness.SAME
         return test
 
@@ -120,7 +120,7 @@ def test_a_replay_is_held_against_the_windows_last_picture(atari, listing, shown
     atari.wait(5)
     checksum = zlib.adler32(take_picture(parts_of(atari).machine).tobytes())
     log = window_log([Press(60, 5, "fire")], 100, [checksum])
-    assert transcribe(Subject(program, (), (), {}), log)[1] is likeness
+    assert transcribe(prepare_launch(program), log)[1] is likeness
 
 
 def test_a_stick_and_its_trigger_are_held_together(written):
@@ -180,7 +180,7 @@ def test_random_numbers_are_dictated_so_that_any_basic_gives_them(written):
 
 
 def test_an_error_ends_the_test(listing):
-    subject = Subject(listing("10 INPUT N:? 1/N"), (), (), {})
+    subject = prepare_launch(listing("10 INPUT N:? 1/N"))
     test, _ = transcribe(subject, window_log(keys(100, "0", "RETURN", "A"), 200))
     assert test.error == 11
 

@@ -1,6 +1,6 @@
+from a8kit.files.launch import prepare_basic_launch
 from a8kit.testing.playing.moves import START, Move
 from a8kit.testing.playing.session import Session, State
-from a8kit.testing.playing.subject import Subject
 
 
 def test_a_loop_that_a_key_leads_to_is_not_taken_to_read_only_keys(listing):
@@ -9,7 +9,7 @@ def test_a_loop_that_a_key_leads_to_is_not_taken_to_read_only_keys(listing):
         "20 POKE 764,255",
         "30 IF PEEK(764)=255 AND STRIG(0) THEN 30",
     )
-    with Session(Subject.of(program, (), (), {})) as session:
+    with Session(prepare_basic_launch(program, (), (), {})) as session:
         session.switch_on()
         moves = START, Move("fire"), Move("press", "A"), Move("fire")
         states = [session.make(move).state for move in moves]

@@ -10,7 +10,6 @@ from a8kit.lazy import importer
 if TYPE_CHECKING:
     from a8kit.basic.analysis.lint import check
     from a8kit.basic.analysis.xref import CrossReference, cross_reference
-    from a8kit.basic.diagnostics import Diagnostic, ProgramError
     from a8kit.basic.listing.lister import list_atascii, list_line
     from a8kit.basic.listing.text_form import list_program
     from a8kit.basic.listing.typo2 import typo2_code
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from a8kit.basic.reading import Reading
     from a8kit.basic.transforms.minify import Minified, minify
     from a8kit.basic.transforms.renumbering import Renumbering, renumber
+    from a8kit.diagnostics import Diagnostic, ProgramError
 
 __all__ = [
     "CrossReference",
@@ -44,11 +44,11 @@ __all__ = [
 
 _MODULES = {
     "CrossReference": "analysis.xref",
-    "Diagnostic": "diagnostics",
+    "Diagnostic": ".diagnostics",
     "Line": "program",
     "Minified": "transforms.minify",
     "Program": "program",
-    "ProgramError": "diagnostics",
+    "ProgramError": ".diagnostics",
     "Reading": "reading",
     "Renumbering": "transforms.renumbering",
     "Statement": "program",

@@ -1,22 +1,19 @@
 """Compiles a source, or a program in one BASIC to another."""
 
-from a8kit.basic.diagnostics import ProgramError, refusal
 from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
-from a8kit.basic.listing.encoding import decode
+from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.program import Program
-from a8kit.basic.reading import Origin, Reading
+from a8kit.basic.reading import ReadFile, Reading
 from a8kit.basic.source import detection
-from a8kit.basic.source.directives import TARGETS, ReadFile
+from a8kit.basic.source.directives import SOURCE_DIALECT, TARGETS
 from a8kit.basic.source.labels import resolve_labels
 from a8kit.basic.source.procedures import expand_procedures
 from a8kit.basic.source.reader import read_source
 from a8kit.basic.source.regrouping import regrouped
+from a8kit.basic.source_map import SourceMap
 from a8kit.basic.syntax import tree
 from a8kit.basic.transforms.lowering.targets import compiled, is_plain
-from a8kit.basic.trees import syntax_tree, transformed
-
-SOURCE_DIALECT = "turbo"
-"""The dialect whose words a source may use."""
+from a8kit.diagnostics import ProgramError, refusal
 
 
 def compile_source(
@@ -32,11 +29,18 @@ def compile_source(
 
     `read_file` gives the files that it includes. Mistakes raise a `ProgramError`.
     """
-    document = decode(data, name, encoding)
+    included: dict[str, bytes] = {}
+
+    def include(path: str) -> bytes:
+        if path not in included:
+            included[path] = read_file(path)
+        return included[path]
+
+    document = decode_listing(data, name, encoding)
     if not detection.may_be_source(document):
         return None
     richest = dialect_named(SOURCE_DIALECT)
-    source = read_source(document, name, richest, read_file, encoding)
+    source = read_source(document, name, richest, include, encoding)
     if not detection.is_source(document, source):
         return None
     if source.errors:
@@ -53,7 +57,11 @@ def compile_source(
     if written_in is not richest:
         whole = regrouped(whole)
     unlowered = Reading(
-        name, Program((), ()), tuple(warnings), origin=Origin(whole, {}, {}, source.texts)
+        name,
+        Program((), ()),
+        tuple(warnings),
+        included=included,
+        transformed_map=SourceMap(whole, source.texts),
     )
     return compiled(unlowered, result)
 
@@ -67,7 +75,7 @@ def for_target(reading: Reading, target: str) -> Reading:
     result = _compilable(target, reading.name)
     if reading.dialect is DEFAULT:
         # Every other BASIC has Atari BASIC's tokens.
-        return transformed(reading, syntax_tree(reading)._replace(dialect=result))
+        return reading.transformed(reading.tree._replace(dialect=result))
     return compiled(reading, result)
 
 

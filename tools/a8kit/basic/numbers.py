@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 SIZE = 6
 ZERO = bytes(SIZE)

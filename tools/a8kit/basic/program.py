@@ -2,12 +2,13 @@
 
 import struct
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from a8kit.atascii import INVERSE
 from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import DEFAULT, Dialect
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 HEADER = struct.Struct("<7H")
 TABLES_START = 0x100
@@ -43,6 +44,12 @@ class Line(NamedTuple):
         return tokens.LINE_HEADER_SIZE + sum(
             [2 + len(statement.body) for statement in self.statements]
         )
+
+    @property
+    def offsets(self) -> list[int]:
+        """Where each statement starts in the tokenized line."""
+        sizes = (2 + len(statement.body) for statement in self.statements[:-1])
+        return list(accumulate(sizes, initial=tokens.LINE_HEADER_SIZE))
 
     def to_bytes(self) -> bytes:
         data = bytearray(struct.pack("<HB", self.number, 0))

@@ -1,15 +1,33 @@
-"""Reads a program whatever its form.
+"""Reads a program whatever its form: a listing, a source or a tokenized file.
 
-What a plain, correct listing doesn't need is imported where it is used, since start-up time counts.
+The compiler is imported only when it is needed, since it would add a quarter to `tokenize`'s time.
 """
 
-from a8kit.basic.dialects import Dialect, dialect_named
-from a8kit.basic.listing.encoding import decode
+from dataclasses import replace
+from typing import NamedTuple
+
+from a8kit.basic.analysis.misread_functions import misread_functions
+from a8kit.basic.dialects import dialect_named
+from a8kit.basic.dialects.model import Dialect
+from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.reader import read_listing
+from a8kit.basic.listing.rows import Rows, decode_listing
 from a8kit.basic.listing.spellings import Escapes
 from a8kit.basic.program import Program
-from a8kit.basic.reading import Reading
-from a8kit.basic.syntax.operands import operands
+from a8kit.basic.reading import ReadFile, Reading
+from a8kit.basic.savefile.reader import read_tokenized
+from a8kit.diagnostics import ProgramError
+from a8kit.formats import TEXTS, identify
+
+
+class ReadOptions(NamedTuple):
+    """How to read a program. See `tokenize`; `target` is the BASIC to compile it to."""
+
+    encoding: str | None = None
+    escapes: Escapes | None = None
+    keep_errors: bool = False
+    dialect: str | None = None
+    target: str | None = None
 
 
 def read_program(
@@ -27,26 +45,9 @@ def read_program(
     A damaged tokenized file gives the lines that are whole: see `Reading.is_damaged`. If
     `tolerant`, so does a listing with mistakes, which `check` then reports with all else it finds.
     """
-    named = dialect_named(dialect) if dialect else None
-    if isinstance(source, bytes) and is_tokenized(source):
-        from a8kit.basic.savefile import read_tokenized
-
-        return read_tokenized(source, name, named)
-    document = decode(source, name, encoding)
-    reading = read_listing(document, name, escapes, named, keep_errors)
+    reading = _read_stored(source, name, ReadOptions(encoding, escapes, keep_errors, dialect))
     if not tolerant:
         reading.require_no_errors()
-    return with_misread_functions(reading)
-
-
-def with_misread_functions(reading: Reading) -> Reading:
-    """Add a warning for each function of another BASIC that a listing's dialect took for a name."""
-    if not reading.errors and _has_undeclared_names(reading.program, reading.dialect):
-        from a8kit.basic.analysis.misread_functions import misread_functions
-
-        return reading._replace(
-            warnings=tuple(sorted([*reading.warnings, *misread_functions(reading)]))
-        )
     return reading
 
 
@@ -66,28 +67,75 @@ def tokenize(
     if not given. With `keep_errors`, a line with a syntax error is stored as an ERROR line, as on
     the machine.
     """
-    named = dialect_named(dialect) if dialect else None
-    reading = read_listing(decode(source, name, encoding), name, escapes, named, keep_errors)
+    reading = _read_text(source, name, ReadOptions(encoding, escapes, keep_errors, dialect))
     reading.require_no_errors()
     return reading.program
 
 
-def is_tokenized(data: bytes) -> bool:
-    """A SAVE file begins with a zero word. Among listings, only big-endian UTF-32 does."""
-    return data.startswith(b"\0\0") and not data.startswith(b"\0\0\xfe\xff")
+def read_any(
+    source: str | bytes,
+    name: str,
+    options: ReadOptions,
+    read_included: ReadFile,
+    cache: LineCache | None = None,
+) -> Reading:
+    """Read a program as every command does. A listing's mistakes are in `Reading.errors`.
+
+    Whatever can be read as a listing is one. Only what can't may be a source.
+    """
+
+    try:
+        reading = _read_stored(source, name, options, cache)
+    except ProgramError:
+        if compiled := _as_source(source, name, options, read_included):
+            return compiled
+        raise
+    if reading.errors:
+        return _as_source(source, name, options, read_included) or reading
+    if not options.target:
+        return reading
+    from a8kit.basic.compiling import for_target
+
+    return for_target(reading, options.target)
 
 
-def _has_undeclared_names(program: Program, dialect: Dialect) -> bool:
-    """Whether a string or an array is in no DIM. This is quick, since it needs no tree."""
-    declaring = {code for code, row in dialect.statements.items() if row.action == "dim"}
-    declared = {
-        token.variable
-        for line in program.lines
-        for statement in line.statements
-        if statement.code in declaring
-        for token in operands(statement, dialect)
-    }
-    return any(
-        name.endswith(("$", "(")) and index not in declared
-        for index, name in enumerate(program.variables)
+def _as_source(
+    source: str | bytes, name: str, options: ReadOptions, read_included: ReadFile
+) -> Reading | None:
+    from a8kit.basic.compiling import compile_source
+
+    if _is_tokenized(source):
+        return None
+    encoding, dialect, target = options.encoding, options.dialect, options.target
+    return compile_source(
+        source, name, read_included, encoding=encoding, dialect=dialect, target=target
     )
+
+
+def _read_stored(
+    source: str | bytes, name: str, options: ReadOptions, cache: LineCache | None = None
+) -> Reading:
+    if isinstance(source, bytes) and _is_tokenized(source):
+        return read_tokenized(source, name, _named_dialect(options))
+    reading = _read_text(source, name, options, cache)
+    if reading.errors or not (misread := list(misread_functions(reading))):
+        return reading
+    return replace(reading, warnings=tuple(sorted([*reading.warnings, *misread])))
+
+
+def _read_text(
+    source: str | bytes, name: str, options: ReadOptions, cache: LineCache | None = None
+) -> Reading:
+    rows = Rows(decode_listing(source, name, options.encoding), name, options.escapes, cache)
+    return read_listing(rows, _named_dialect(options), options.keep_errors)
+
+
+def _is_tokenized(source: str | bytes) -> bool:
+    """Whether it is a SAVE file, or what is left of one, since those start with two zeros."""
+    if isinstance(source, str):
+        return False
+    return source.startswith(b"\0\0") and identify(source) not in TEXTS
+
+
+def _named_dialect(options: ReadOptions) -> Dialect | None:
+    return dialect_named(options.dialect) if options.dialect else None

@@ -2,18 +2,18 @@
 
 import re
 
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.compiling import SOURCE_DIALECT, compile_source
-from a8kit.basic.diagnostics import ProgramError, refusal
+from a8kit.basic.compiling import compile_source
 from a8kit.basic.dialects import dialect_named
-from a8kit.basic.listing.encoding import decode
-from a8kit.basic.source.directives import ReadFile
+from a8kit.basic.listing.rows import decode_listing
+from a8kit.basic.reading import ReadFile
+from a8kit.basic.source.directives import SOURCE_DIALECT
 from a8kit.basic.source.labels import resolve_labels
 from a8kit.basic.source.procedures import expand_procedures
 from a8kit.basic.source.reader import read_source
-from a8kit.basic.syntax.source import Document
-from a8kit.basic.syntax.tree import UNNUMBERED, Span, Tree
+from a8kit.basic.syntax.tree import UNNUMBERED, Tree
 from a8kit.basic.transforms.renumbering import Renumbering, planned
+from a8kit.diagnostics import ProgramError, Span, diagnostic, refusal
+from a8kit.text import Document
 
 _NUMBER = re.compile(r"[0-9.$%][0-9A-Fa-f.+-]*")
 
@@ -31,7 +31,7 @@ def renumber_source(
     target: str | None = None,
 ) -> Renumbering:
     """As `renumber`, for a source that compiles. The options are those of `compile_source`."""
-    document, richest = decode(data, name, encoding), dialect_named(SOURCE_DIALECT)
+    document, richest = decode_listing(data, name, encoding), dialect_named(SOURCE_DIALECT)
     source = read_source(document, name, richest, read_file, encoding)
     lines, _warnings = expand_procedures(resolve_labels(source.lines), richest)
     numbered = [line for line in source.lines if line.number != UNNUMBERED]

@@ -13,11 +13,11 @@ _COMMANDS_BY_JOB = {
     "Read and write programs": [
         LazyCommand("list", "basic", "Show a program as text."),
         LazyCommand("tokenize", "basic", "Turn a listing into a file that LOAD and RUN take."),
-        LazyCommand("renumber", "basic", "Renumber the lines, and every reference to them."),
-        LazyCommand("xref", "basic", "Show where each variable, line and label is used."),
+        LazyCommand("renumber", "renumber", "Renumber the lines, and every reference to them."),
+        LazyCommand("xref", "checking", "Show where each variable, line and label is used."),
     ],
     "Test and find bugs": [
-        LazyCommand("check", "basic", "Find what would fail at run time, without running it."),
+        LazyCommand("check", "checking", "Find what would fail at run time, without running it."),
         LazyCommand("explore", "testing", "Play a program unaided, find errors and write tests."),
         LazyCommand("compare", "testing", "Show where two programs first behave differently."),
         LazyCommand("debug", "debug", "Step through a program, forwards and backwards."),

@@ -12,14 +12,14 @@ from a8kit.cli.shared.options import (
     target_option,
     with_disk_option,
 )
-from a8kit.cli.shared.output import write_output
-from a8kit.cli.shared.reports import echo_json, warn
+from a8kit.cli.shared.output import write_result
+from a8kit.cli.shared.reports import echo_json, tell, warn
+from a8kit.diagnostics import A8Error, file_warning, printable
 from a8kit.disk import Disk
-from a8kit.errors import A8Error, printable
-from a8kit.host.building.disks import make_build
-from a8kit.host.disk_images import keep_users_files, open_image, packed_for
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output
+from a8kit.files.building import build_disk, build_executable
+from a8kit.files.images import keep_users_files, open_image, packed_for
+from a8kit.files.outputs import Output, OutputKind
+from a8kit.files.programs import load_program
 
 _EXECUTABLES = (".xex", ".com", ".exe", ".obx")
 _NOT_WRITTEN = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", ".arc")
@@ -71,12 +71,12 @@ def build(
         _write_executable(main, dialect, target, output, as_json)
         return
     if extension in _NOT_WRITTEN:
-        raise A8Error(f"{output}: build writes .atr, .xfd and .xex files, but no {extension} file")
+        raise A8Error(f"build writes .atr, .xfd and .xex files, but no {extension} file", output)
     theirs = None if dos is None else open_image(dos)
-    atr, warnings, _ = make_build(
+    atr = build_disk(
         main,
         files,
-        density or ("any" if with_disk and not dos else None),
+        density,
         dos=theirs,
         sectors=sectors,
         raw=raw,
@@ -85,21 +85,20 @@ def build(
         with_disk=bool(with_disk),
         dialect=dialect,
         target=target,
+        warn=warn,
     )
-    for warning in warnings:
-        warn(warning)
     disk = Disk(atr, output)
     if output == "-":
-        write_output(output, atr)
+        write_result(output, atr)
         return
     inputs = [main, *files, *raw, *text, *filter(None, [dos, interpreter])]
-    image = Output(output, Kind.DISK, inputs)
+    image = Output(output, OutputKind.DISK, inputs)
     kept, dropped = ([], []) if force else keep_users_files(output, disk)
     image.write(packed_for(output, disk.to_atr()))
     if kept:
-        warn(f"{output}: kept {', '.join(kept)} from the earlier disk")
+        tell(f"{output}: kept {', '.join(kept)} from the earlier disk")
     if dropped:
-        warn(f"{output}: warning: the new disk will not have {', '.join(dropped)}")
+        warn(file_warning(output, f"the new disk will not have {', '.join(dropped)}"))
     if as_json:
         echo_json(disk_report(disk, disk.files()))
     else:
@@ -109,13 +108,10 @@ def build(
 def _write_executable(
     main: str, dialect: str | None, target: str | None, output: str, as_json: bool
 ) -> None:
-    from a8kit.host.building.executables import build_executable
-    from a8kit.host.programs import load_program
-
-    executable, warnings = build_executable(load_program(main, dialect=dialect, target=target))
-    for warning in warnings:
-        warn(warning)
-    write_output(output, executable, [main], kind=Kind.EXECUTABLE)
+    program = load_program(main, dialect=dialect, target=target)
+    warn(*program.warnings)
+    executable = build_executable(program, warn)
+    write_result(output, executable, [main], kind=OutputKind.EXECUTABLE)
     if as_json:
         echo_json({"path": output, "format": "executable", "size": len(executable)})
     else:

@@ -16,18 +16,19 @@ from a8kit.cli.shared.disks import (
 )
 from a8kit.cli.shared.group import CommandWithAdvice, HintingGroup
 from a8kit.cli.shared.options import json_option
-from a8kit.cli.shared.output import write_output
-from a8kit.cli.shared.reports import echo_json, warn
+from a8kit.cli.shared.output import write_result
+from a8kit.cli.shared.reports import echo_json, tell, warn
+from a8kit.diagnostics import A8Error, Diagnostic, counted, file_warning, printable
 from a8kit.disk import Disk, DiskError, DiskFile
-from a8kit.disk.errors import counted
 from a8kit.disk.filesystems.formatting import FORMATS
-from a8kit.disk.kinds import SAVED_BASIC, is_saved_basic
 from a8kit.disk.names import DUPLICATE_MARK, is_valid_name
-from a8kit.disk.text import to_host_text
-from a8kit.errors import A8Error, printable
-from a8kit.host import disk_images
-from a8kit.host.kinds import is_bundle_file, is_image_file
-from a8kit.host.spec import FileSpec
+from a8kit.disk.volumes import locate
+from a8kit.files import images
+from a8kit.files.extraction import extract_all
+from a8kit.files.file import IMAGE, format_of, open_file
+from a8kit.files.spec import FileSpec
+from a8kit.formats import VOLUMES, Format, identify
+from a8kit.text import to_host_text
 
 _USE_SURVEY = "a8kit survey lists and checks many disks at once."
 
@@ -75,9 +76,9 @@ def new(
     """
     if bootable and dos is not None:
         raise click.UsageError("--bootable and --dos exclude each other.")
-    theirs = None if dos is None else disk_images.open_image(dos)
+    theirs = None if dos is None else images.open_image(dos)
     made = Disk.formatted(format, density, sectors=sectors, bootable=bootable, dos=theirs)
-    disk_images.create_image(image, made, replace=force, inputs=filter(None, [dos]))
+    images.create_image(image, made, replace=force, inputs=filter(None, [dos]))
 
 
 @disk.command(cls=CommandWithAdvice, advice=_USE_SURVEY)
@@ -91,13 +92,14 @@ def ls(image: str, pattern: str | None, as_json: bool, deleted: bool) -> None:
     The columns are * if locked, name, bytes, sectors and kind.
     """
     _refuse_folder(image)
-    opened = disk_images.open_image(image) if deleted else disk_images.open_volume(image)
+    file = open_file(image, IMAGE)
+    opened = file.as_disk() if deleted else file.as_volume()
     files = (
         opened.deleted_files(pattern)
         if deleted and isinstance(opened, Disk)
         else opened.files(pattern)
     )
-    if pattern and not files and (is_image_file(pattern) or is_bundle_file(pattern)):
+    if pattern and not files and os.path.isfile(pattern) and format_of(pattern) in VOLUMES:
         raise click.UsageError(
             printable(f"{pattern} is a second image, not a pattern. {_USE_SURVEY}")
         )
@@ -126,12 +128,12 @@ def get(image: str, name: str | None, output: str, text: bool) -> None:
         image, name, _ = FileSpec.parse(image)
     if name is None:
         raise click.UsageError("Missing argument 'NAME'.")
-    opened, name_there = disk_images.locate(image, name)
+    opened, name_there = locate(open_file(image, IMAGE).volume, name)
     warn_about(opened)
     data = opened.read(name_there)
-    if text and is_saved_basic(data):
-        raise A8Error(f"{image}: {name} is tokenized, not text; use: a8kit list {image}:{name}")
-    write_output(output, to_host_text(data) if text else data, is_text=text)
+    if text and identify(data) is Format.TOKENIZED:
+        raise A8Error(f"{name} is tokenized, not text; use: a8kit list {image}:{name}", image)
+    write_result(output, to_host_text(data) if text else data, is_text=text)
 
 
 @disk.command()
@@ -146,33 +148,34 @@ def put(image: str, files: tuple[str, ...], text: bool, tokenize: bool) -> None:
     disks, DIR/NAME=PATH and DIR/=PATH put it in a directory, which is made if need be.
     """
     # Only this verb needs BASIC, which takes time to import.
-    from a8kit.host.building.incoming import contents_by_name, read_incoming
+    from a8kit.files.incoming import contents_by_name, open_incoming
 
     if text and tokenize:
         raise click.UsageError("--text and --tokenize exclude each other.")
-    warnings: list[str] = []
-    with disk_images.edit_image(image) as opened:
+    warnings: list[Diagnostic] = []
+    with images.edit_image(image) as opened:
         old = {file.name.upper(): file for file in opened.files()}
-        sources = [read_incoming(spec, old) for spec in files]
+        sources = [open_incoming(spec, old) for spec in files]
         if text:
             sources = [source.as_atascii() for source in sources]
         if tokenize:
-            sources = [source.tokenized(warnings) for source in sources]
+            sources = [source.tokenized(warnings.append) for source in sources]
         contents = contents_by_name(sources)
         for name, data in contents.items():
-            if name in old and old[name].kind == SAVED_BASIC and not is_saved_basic(data):
+            was_tokenized = name in old and old[name].is_a(Format.TOKENIZED)
+            if was_tokenized and identify(data) is not Format.TOKENIZED:
                 raise A8Error(
-                    f"{image}: {name} is a tokenized program, and RUN couldn't load this file in "
-                    "its place; use --tokenize, or remove it first"
+                    f"{name} is a tokenized program, and RUN couldn't load this file in "
+                    "its place; use --tokenize, or remove it first",
+                    image,
                 )
             opened.write(name, data)
         if tokenize:
             for source in sources:
-                warnings += _misleading_name(source.name, source.origin, old)
-    for warning in warnings:
-        warn(warning)
+                warnings += _misleading_name(source.name, source.origin.name, old)
+    warn(*warnings)
     for name in filter(old.__contains__, contents):
-        warn(f"{image}: replaced {name}")
+        tell(f"{image}: replaced {name}")
 
 
 @disk.command()
@@ -180,7 +183,7 @@ def put(image: str, files: tuple[str, ...], text: bool, tokenize: bool) -> None:
 @names_argument
 def rm(image: str, names: tuple[str, ...]) -> None:
     """Delete files and empty directories. A NAME may have the wildcards * and ?."""
-    with disk_images.edit_image(image) as opened:
+    with images.edit_image(image) as opened:
         # In this order a directory's files go before it does, and NAME~2 before it becomes NAME.
         for name in sorted(_expand(opened, names), key=len, reverse=True):
             opened.remove(name)
@@ -192,7 +195,7 @@ def rm(image: str, names: tuple[str, ...]) -> None:
 @click.argument("new_name")
 def mv(image: str, name: str, new_name: str) -> None:
     """Rename a file or a directory, or move it to another directory."""
-    with disk_images.edit_image(image) as opened:
+    with images.edit_image(image) as opened:
         opened.rename(name, new_name)
 
 
@@ -224,16 +227,14 @@ def extract(image: str, folder: str, text: bool, force: bool, as_json: bool) -> 
     What can be read of a damaged file is saved as NAME.partial, and the exit status is then 1.
     So it is if files have lost their names. They are saved as LOST and the number of a sector.
     """
-    from a8kit.host import extraction
-
-    opened = disk_images.open_volume(image)
-    results = extraction.extract(opened, folder, text=text, replace=force)
+    opened = open_file(image, IMAGE).as_volume()
+    results = extract_all(opened, folder, text=text, replace=force)
     warn_about(opened)
     if as_json:
         echo_json([result._asdict() for result in results])
     for result in results:
         if result.problem:
-            warn(f"{image}: {result.problem}")
+            tell(f"{image}: {result.problem}")
         elif not as_json:
             click.echo(printable(str(result.path)))
     if any(result.problem for result in results):
@@ -249,7 +250,7 @@ def check(image: str, as_json: bool) -> None:
     The exit status is 1 if there is anything to report.
     """
     _refuse_folder(image)
-    opened = disk_images.open_image(image)
+    opened = images.open_image(image)
     findings = opened.check()
     if as_json:
         report = [finding._asdict() for finding in findings]
@@ -267,7 +268,7 @@ def check(image: str, as_json: bool) -> None:
 @names_argument
 def mkdir(image: str, names: tuple[str, ...]) -> None:
     """Make directories on a MyDOS or SpartaDOS disk."""
-    with disk_images.edit_image(image) as opened:
+    with images.edit_image(image) as opened:
         for name in names:
             opened.make_directory(name)
 
@@ -281,7 +282,7 @@ def undelete(image: str, names: tuple[str, ...], new_name: str | None) -> None:
 
     A NAME is as ls --deleted shows it. Wildcards pass over the files that can't be brought back.
     """
-    with disk_images.edit_image(image) as opened:
+    with images.edit_image(image) as opened:
         chosen = list(dict.fromkeys(it for name in names for it in _deleted(opened, name)))
         if new_name is not None and len(chosen) > 1:
             raise click.UsageError("--as names one file, but more are to be undeleted.")
@@ -302,12 +303,12 @@ def repair(image: str, output: str, force: bool, as_json: bool) -> None:
     end back if that can be found, and chains without a name become files. The exit status is 1 if
     data is lost for good, or the copy still has faults.
     """
-    opened = disk_images.open_image(image)
+    opened = images.open_image(image)
     found, has_lost_data = opened.check(), opened.has_lost_data
     changes = opened.repair()
     has_lost_data = has_lost_data or opened.has_lost_data
     remaining = opened.check() if opened.has_file_system else []
-    disk_images.create_image(output, opened, replace=force, inputs=[image])
+    images.create_image(output, opened, replace=force, inputs=[image])
     _warn_of_losses(opened)
     mended = [finding for finding in found if finding not in remaining]
     if as_json:
@@ -334,36 +335,36 @@ def convert(image: str, output: str, force: bool) -> None:
 
     It is an XFD if the name ends in .xfd. A further .gz has it gzipped.
     """
-    opened = disk_images.open_image(image)
-    disk_images.create_image(output, opened, replace=force, inputs=[image])
+    opened = images.open_image(image)
+    images.create_image(output, opened, replace=force, inputs=[image])
     warn_about(opened)
     _warn_of_losses(opened)
 
 
 def _refuse_folder(image: str) -> None:
     if os.path.isdir(image):
-        raise A8Error(f"{image}: it is a folder; a8kit survey {image} lists and checks its disks")
+        raise A8Error(f"it is a folder; a8kit survey {image} lists and checks its disks", image)
 
 
-def _misleading_name(name: str, origin: str, old: Mapping[str, DiskFile]) -> list[str]:
+def _misleading_name(name: str, origin: str, old: Mapping[str, DiskFile]) -> list[Diagnostic]:
     """A warning, if a program has just been tokenized under a listing's name."""
     stem, extension = os.path.splitext(name)
-    if extension not in (".LST", ".TXT") or (name in old and old[name].kind == SAVED_BASIC):
+    if extension not in (".LST", ".TXT") or (name in old and old[name].is_a(Format.TOKENIZED)):
         return []
     namesakes = [
-        it for it in old if os.path.splitext(it)[0] == stem and old[it].kind == SAVED_BASIC
+        it for it in old if os.path.splitext(it)[0] == stem and old[it].is_a(Format.TOKENIZED)
     ]
     advice = f"to store it as {stem}.BAS, write {stem}.BAS={origin}"
     if namesakes:
         advice = f"{namesakes[0]} is unchanged; to replace that, write {namesakes[0]}={origin}"
-    return [f"{origin}: warning: it is on the disk as {name}, though tokenized; {advice}"]
+    return [file_warning(origin, f"it is on the disk as {name}, though tokenized; {advice}")]
 
 
 def _warn_of_losses(opened: Disk) -> None:
     for loss in opened.losses:
-        warn(f"{opened.name}: warning: an ATR can't record {loss}")
+        warn(file_warning(opened.name, f"an ATR can't record {loss}"))
     if opened.losses:
-        warn(f"{opened.name}: warning: a program that checks for copy protection may not run")
+        warn(file_warning(opened.name, "a program that checks for copy protection may not run"))
 
 
 def _deleted(opened: Disk, pattern: str) -> list[str]:
@@ -376,12 +377,12 @@ def _deleted(opened: Disk, pattern: str) -> list[str]:
         name = file.name.partition(DUPLICATE_MARK)[0].upper()
         if file.damage or name in taken or not is_valid_name(name.rpartition("/")[2]):
             why = file.damage or f"{file.name} needs another name, which --as gives"
-            warn(f"{opened.name}: warning: {why}")
+            warn(file_warning(opened.name, f"{why}"))
         else:
             taken.add(name)
             found.append(file.name)
     if not found:
-        raise DiskError(f"{opened.name}: no deleted file {pattern} can be brought back")
+        raise DiskError(f"no deleted file {pattern} can be brought back", opened.name)
     return found
 
 
@@ -397,12 +398,12 @@ def _expand(opened: Disk, patterns: Iterable[str]) -> list[str]:
     for pattern in patterns:
         found = [file.name for file in opened.files(pattern)]
         if not found:
-            raise DiskError(f"{opened.name}: there is no file {pattern}")
+            raise DiskError(f"there is no file {pattern}", opened.name)
         names += found
     return list(dict.fromkeys(names))
 
 
 def _set_locks(image: str, patterns: Iterable[str], *, locked: bool) -> None:
-    with disk_images.edit_image(image) as opened:
+    with images.edit_image(image) as opened:
         for name in _expand(opened, patterns):
             opened.lock(name, locked)

@@ -8,11 +8,11 @@ import click
 import a8kit
 from a8kit.cli.shared.emulator_options import machine_options, seed_option, starting_options
 from a8kit.cli.shared.options import given, json_option, together
-from a8kit.cli.shared.reports import echo_json, warn, warn_all
+from a8kit.cli.shared.reports import echo_json, tell, warn
+from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.debug.coverage import LineTime
 from a8kit.emulator.errors import BasicError, JamError, RunError
-from a8kit.errors import A8Error, printable
 from a8kit.runner.batch import Outcome, Plan, run_unattended
 from a8kit.runner.script_steps import FRAME_LIMIT
 
@@ -76,7 +76,7 @@ def run(program: str, as_json: bool, **options: Any) -> None:
     error, a jam, or a wait that is never met, gives exit status 1.
     """
     plan = Plan(**{name: options.pop(name) for name in Plan._fields})
-    outcome = run_unattended(program, plan, warn_all, **given(options))
+    outcome = run_unattended(program, plan, warn, **given(options))
     if as_json:
         echo_json(_run_report(outcome, plan))
     else:
@@ -86,8 +86,9 @@ def run(program: str, as_json: bool, **options: Any) -> None:
         parts += ["\n".join(_profile_table(outcome.profile))] if plan.profile else []
         if parts:
             click.echo("\n\n".join(parts))
-    for message in (*map(str, outcome.failures), *outcome.warnings):
-        warn(message)
+    for failure in outcome.failures:
+        tell(str(failure))
+    warn(*outcome.warnings)
     if outcome.failures:
         raise click.exceptions.Exit(1)
 
@@ -106,7 +107,7 @@ def _run_report(outcome: Outcome, plan: Plan) -> dict[str, object]:
 
 def _error_report(failure: A8Error) -> dict[str, object]:
     report: dict[str, object] = {
-        "message": str(failure).partition("\n")[0],
+        "message": printable(str(failure.diagnostics[0])),
         "number": failure.number if isinstance(failure, BasicError) else None,
         "line": failure.line if isinstance(failure, BasicError | JamError) else None,
     }
@@ -166,11 +167,11 @@ def play(program: str, record: str | None, **options: Any) -> None:
     OPTION, and F9 quits.
     """
     if record is None:
-        a8kit.play(program, announce=warn, **given(options))
+        a8kit.play(program, announce=tell, **given(options))
     else:
         from a8kit.testing.record import recording
 
-        recording.record(program, record, announce=warn, **given(options))
+        recording.record(program, record, announce=tell, **given(options))
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """`a8kit minify`."""
 
+from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
@@ -16,11 +17,11 @@ from a8kit.cli.shared.options import (
     max_lines_option,
     reading_options,
 )
-from a8kit.cli.shared.output import write_output
-from a8kit.cli.shared.reports import echo_json, warn_all
-from a8kit.errors import A8Error, printable
-from a8kit.host.kinds import Kind
-from a8kit.host.programs import ProgramFile, load_program
+from a8kit.cli.shared.output import write_result
+from a8kit.cli.shared.reports import echo_json, warn
+from a8kit.diagnostics import A8Error, printable
+from a8kit.files.outputs import OutputKind
+from a8kit.files.programs import ProgramFile, load_program
 
 _ONLY_MEMORY_DIFFERS = (
     "Padded to the old size, the result shows no difference. So this one comes from the memory "
@@ -80,16 +81,18 @@ def minify(
     if interpreter and not check:
         raise click.UsageError("--interpreter is for --check, which runs the program")
     file = load_program(program, **options)
-    warn_all(file.warnings)
+    warn(*file.warnings)
     result = basic.minify(
         file.reading, line_length=line_length, keep_names=keep_names, keep_lines=keep_lines
     )
-    warn_all(result.warnings)
+    warn(*result.warnings)
     is_over = max_lines is not None and len(result.line_reports) > max_lines
     check = check and not is_over
     agreement = [_checked(file, result, output, pin_memory, interpreter)] if check else []
     if not is_over:
-        write_output(output, result.data, [program], kind=Kind.ATASCII if line_length else None)
+        write_result(
+            output, result.data, [program], kind=OutputKind.ATASCII if line_length else None
+        )
     if as_json:
         echo_json(_report(file, result) | {"checked": check, "pinned_memory": pin_memory})
     else:
@@ -97,8 +100,9 @@ def minify(
         click.echo(printable("\n".join(rows + agreement)), err=output == "-")
     if is_over:
         raise A8Error(
-            f"{file.name}: it takes {len(result.line_reports)} lines, and the limit is "
-            f"{max_lines}, so nothing was written\n{_HOW_TO_SAVE_LINES}"
+            f"it takes {len(result.line_reports)} lines, and the limit is "
+            f"{max_lines}, so nothing was written\n{_HOW_TO_SAVE_LINES}",
+            file.name,
         )
 
 
@@ -133,7 +137,7 @@ def _report(file: ProgramFile, result: Minified) -> dict[str, object]:
         "after": len(result.data),
         "saved": result.saved,
         "lines": [line._asdict() for line in result.line_reports],
-        "warnings": [warning._asdict() for warning in result.warnings],
+        "warnings": [asdict(warning) for warning in result.warnings],
     }
 
 

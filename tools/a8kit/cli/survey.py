@@ -10,11 +10,11 @@ import click
 from a8kit.cli.shared.emulator_options import machine_options
 from a8kit.cli.shared.options import given, jobs_option, json_option
 from a8kit.cli.shared.reports import warn
-from a8kit.emulator.options import Options
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output
+from a8kit.files.outputs import Output, OutputKind
+from a8kit.files.settings import Options
 from a8kit.runner.survey import gallery, reports
 from a8kit.runner.survey.collection import Progress, surveyed
+from a8kit.runner.survey.trial import TrialPlan
 from a8kit.runner.survey.workers import core_count
 
 
@@ -48,11 +48,9 @@ def survey(
     """
     plan = None
     if run:
-        from a8kit.runner.survey.trial import TrialPlan
-
         plan = TrialPlan(frames, cast(Options, given(machine)), wants_picture=html is not None)
     roms = filter(None, [machine["os_rom"], machine["basic_rom"]])
-    page = None if html is None else Output(html, Kind.REPORT, [*paths, *roms])
+    page = None if html is None else Output(html, OutputKind.REPORT, [*paths, *roms])
     with (
         _progress_bar() as progress,
         surveyed(paths, plan, jobs or core_count(), progress, warn) as catalog,

@@ -11,10 +11,10 @@ import click
 import a8kit
 from a8kit.cli.shared.emulator_options import seed_option, starting_options
 from a8kit.cli.shared.options import given, jobs_option, json_option, together
-from a8kit.cli.shared.reports import echo_json, warn_all
-from a8kit.emulator.options import Options
-from a8kit.errors import printable
-from a8kit.host.programs import ProgramFile, load_program
+from a8kit.cli.shared.reports import echo_json, warn
+from a8kit.diagnostics import printable
+from a8kit.files.programs import ProgramFile, load_program
+from a8kit.files.settings import Options
 from a8kit.runner.survey.workers import core_count
 from a8kit.testing.comparing import Comparison
 from a8kit.testing.explore.exploring import Exploration, Fault
@@ -53,7 +53,7 @@ def _arguments(options: dict[str, Any]) -> dict[str, Any]:
 
 def _loaded(program: str, options: dict[str, Any]) -> ProgramFile:
     file = load_program(program, dialect=options["dialect"], target=options["target"])
-    warn_all(file.warnings)
+    warn(*file.warnings)
     return file
 
 

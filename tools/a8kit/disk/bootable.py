@@ -1,18 +1,28 @@
 """Disks that boot and RUN a program, through our D: handler or the user's own DOS."""
 
 from collections.abc import Mapping
+from functools import cache
 
+from a8kit.diagnostics import Warn, file_warning
 from a8kit.disk.boot import handler
+from a8kit.disk.boot.autorun import objection
 from a8kit.disk.build_record import write_record
 from a8kit.disk.disk import Disk
 from a8kit.disk.errors import DiskError
 from a8kit.disk.filesystems.bitmap import lack_of_room
 from a8kit.disk.filesystems.dos2.chains import SLOTS
 from a8kit.disk.filesystems.dos2.editor import sectors_needed
+from a8kit.disk.image import GEOMETRIES
 from a8kit.disk.names import HANDLER_NAME, checked_path
 
 
-def bootable_disk(files: Mapping[str, bytes], run: str | None, density: str = "single") -> bytes:
+def bootable_disk(
+    files: Mapping[str, bytes],
+    run: str | None,
+    density: str = "single",
+    *,
+    warn: Warn | None = None,
+) -> bytes:
     """Return an ATR that holds `files` and the D: handler, and RUNs the file `run` at boot.
 
     With `run` None it boots to BASIC's prompt. The same input gives the same bytes.
@@ -28,10 +38,24 @@ def bootable_disk(files: Mapping[str, bytes], run: str | None, density: str = "s
         shortage = lack_of_room(needed, disk.free_sectors)
         raise DiskError(f"the files do not fit in {density} density: {shortage}")
     if reason := autorun_objection(files, run):
+        fate = "is loaded" if reason == handler.STARTS_BASIC else "goes on the disk"
+        if warn:
+            warn(file_warning(handler.AUTORUN_NAME, f"it {fate}, but is not run: {reason}"))
         disk = Disk(
             handler.without_autorun(disk.to_atr(), only_its_run=reason == handler.STARTS_BASIC)
         )
     return filled(disk, files)
+
+
+def fits_beside_handler(files: Mapping[str, bytes], density: str) -> bool:
+    sector_size = GEOMETRIES[density][1]
+    needed = sum(sectors_needed(len(data), sector_size) for data in files.values())
+    return len(files) < SLOTS and needed <= _room_beside_handler(density)
+
+
+@cache
+def _room_beside_handler(density: str) -> int:
+    return Disk.blank(density, bootable=True).free_sectors
 
 
 def autorun_objection(files: Mapping[str, bytes], run: str | None) -> str | None:
@@ -39,7 +63,6 @@ def autorun_objection(files: Mapping[str, bytes], run: str | None) -> str | None
     named = {checked_path(name): data for name, data in files.items()}
     if handler.AUTORUN_NAME not in named or not (run or handler.OWN_EXECUTABLE in named):
         return None
-    from a8kit.disk.boot.autorun import objection
 
     return objection(named)
 

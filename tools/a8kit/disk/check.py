@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from a8kit.diagnostics import counted
 from a8kit.disk.boot.dos import sectors_loaded_at_boot
-from a8kit.disk.errors import Finding, counted
+from a8kit.disk.errors import Finding
 from a8kit.disk.filesystems.base import FileSystem
 from a8kit.disk.names import DUPLICATE_MARK
 from a8kit.disk.salvage import Salvage

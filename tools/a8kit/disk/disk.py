@@ -1,18 +1,15 @@
-"""A disk as its user sees it: files by name, whatever the container and the file system.
-
-What only a damaged disk needs is imported where it is used, so that building a new one is quick.
-"""
+"""A disk as its user sees it: files by name, whatever the container and the file system."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from a8kit.disk.boot import handler, launcher, startup
 from a8kit.disk.boot.dos import Dos
+from a8kit.disk.check import check
 from a8kit.disk.containers.opening import open_container
 from a8kit.disk.errors import DamagedFileError, DiskError, Finding
-from a8kit.disk.files import DiskFile, no_such_file
+from a8kit.disk.files import DiskFile, kind_of, no_such_file
 from a8kit.disk.filesystems.base import MAX_DEPTH, Contents, Entry, FileSystem
 from a8kit.disk.filesystems.dos2.editor import complete_remnant
 from a8kit.disk.filesystems.dos2.reader import Dos2
@@ -20,11 +17,9 @@ from a8kit.disk.filesystems.dos2.remnant import Remnant
 from a8kit.disk.filesystems.editor import Editor, path_in
 from a8kit.disk.filesystems.formatting import formatted_image
 from a8kit.disk.filesystems.recognition import editor_for, find_file_system, name_other_format
-from a8kit.disk.kinds import kind_of
 from a8kit.disk.names import DUPLICATE_MARK, checked_name, matches, plain_path
-
-if TYPE_CHECKING:
-    from a8kit.disk.salvage import Salvage
+from a8kit.disk.repair import repair
+from a8kit.disk.salvage import Salvage
 
 
 class Disk:
@@ -174,10 +169,10 @@ class Disk:
             contents = self.file_system.contents(entry)
             joined = self._salvage.rejoined.get(entry) if contents.fault else None
         if joined:
-            message = f"{self.name}: {contents.fault}; {joined.description}"
-            raise DamagedFileError(message, joined.data)
+            reason = f"{contents.fault}; {joined.description}"
+            raise DamagedFileError(reason, self.name, joined.data)
         if contents.fault:
-            raise DamagedFileError(f"{self.name}: {contents.fault}", contents.data)
+            raise DamagedFileError(str(contents.fault), self.name, contents.data)
         return contents.data
 
     def write(self, name: str, data: bytes) -> None:
@@ -249,7 +244,6 @@ class Disk:
 
     def check(self) -> list[Finding]:
         """Everything that is wrong with the image and its file system, by sector."""
-        from a8kit.disk.check import check
 
         with self._named_errors():
             if self._container.findings and not self._system:
@@ -259,7 +253,6 @@ class Disk:
 
     def repair(self) -> list[str]:
         """Mend what `check` finds, as far as may be. Returns a sentence for each file affected."""
-        from a8kit.disk.repair import repair
 
         changes: list[str] = []
         if isinstance(self._system, Remnant):
@@ -304,7 +297,6 @@ class Disk:
 
     @cached_property
     def _salvage(self) -> "Salvage":
-        from a8kit.disk.salvage import Salvage
 
         return Salvage(self.file_system)
 
@@ -384,7 +376,6 @@ class Disk:
             self._container.mend()
 
     def _new_editor(self) -> Editor[FileSystem]:
-        from a8kit.disk.check import check
 
         editor = editor_for(self._system)
         if editor or isinstance(self._system, Remnant):
@@ -416,7 +407,8 @@ class Disk:
         try:
             yield
         except DiskError as error:
-            raise DiskError(f"{self.name}: {error}" if self.name else str(error)) from None
+            error.file = self.name
+            raise
 
 
 def _unlocked(entry: Entry) -> Entry:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 NO_SECTOR = 0
 """The place of a finding about the image file itself, such as its header."""
@@ -15,8 +15,8 @@ class DiskError(A8Error):
 class DamagedFileError(DiskError):
     """A file can't be read to its end. `salvaged` holds as much of it as was found."""
 
-    def __init__(self, message: str, salvaged: bytes) -> None:
-        super().__init__(message)
+    def __init__(self, reason: str, file: str, salvaged: bytes) -> None:
+        super().__init__(reason, file)
         self.salvaged = salvaged
 
 
@@ -31,8 +31,3 @@ class Finding(NamedTuple):
         if self.sector == NO_SECTOR:
             return self.message
         return f"sector {self.sector}: {self.message}"
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 sector" and "1,040 sectors", for messages."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from a8kit.disk.image import word, word_bytes
-from a8kit.errors import A8Error
-
-MAGIC = b"\xff\xff"
+from a8kit.diagnostics import A8Error
+from a8kit.formats import EXECUTABLE_MAGIC, word, word_bytes
 
 RUNAD, INITAD = 0x2E0, 0x2E2
 """A loader calls INITAD after each segment that sets it, and RUNAD after the last."""
@@ -32,10 +30,6 @@ class Segment(NamedTuple):
         return word_bytes(self.start) + word_bytes(self.start + len(self.data) - 1) + self.data
 
 
-def is_executable(data: bytes) -> bool:
-    return data.startswith(MAGIC)
-
-
 def read_segments(data: bytes, name: str) -> list[Segment]:
     """Like DOS 2, this takes a last segment that is cut short.
 
@@ -43,8 +37,8 @@ def read_segments(data: bytes, name: str) -> list[Segment]:
     """
     segments, offset = list[Segment](), 0
     while offset + _HEADER_SIZE < len(data):
-        if data.startswith(MAGIC, offset):
-            offset += len(MAGIC)
+        if data.startswith(EXECUTABLE_MAGIC, offset):
+            offset += len(EXECUTABLE_MAGIC)
             continue
         first, last = word(data, offset), word(data, offset + 2)
         if last < first or len(set(data[offset : offset + 0x100])) == 1:
@@ -52,10 +46,22 @@ def read_segments(data: bytes, name: str) -> list[Segment]:
         start = offset + _HEADER_SIZE
         offset = start + last - first + 1
         segments.append(Segment(first, data[start:offset]))
-    if not (is_executable(data) and segments):
-        raise A8Error(f"{name}: it is not an Atari executable: no segment follows $FFFF")
+    if not (data.startswith(EXECUTABLE_MAGIC) and segments):
+        raise A8Error("it is not an Atari executable: no segment follows $FFFF", name)
     return segments
 
 
 def executable_of(segments: Iterable[Segment]) -> bytes:
-    return MAGIC + b"".join(segment.to_bytes() for segment in segments)
+    return EXECUTABLE_MAGIC + b"".join(segment.to_bytes() for segment in segments)
+
+
+def startable(data: bytes, name: str) -> tuple[list[Segment], bytes]:
+    """An executable's segments, and its bytes in a form that any loader starts."""
+    segments = read_segments(data, name)
+    if not any(segment.sets(RUNAD) or segment.sets(INITAD) for segment in segments):
+        # Emulators and most loaders start such a file at its first byte.
+        segments.append(Segment.vector(RUNAD, segments[0].start))
+        return segments, executable_of(segments)
+    # The D: handler would take padding for segments.
+    is_only_padded = not any(data[len(executable_of(segments)) :].strip(b"\x1a"))
+    return segments, executable_of(segments) if is_only_padded else data

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from a8kit.disk.errors import DiskError
+from a8kit.formats import ATR_HEADER_SIZE, ATR_MAGIC, word_bytes
 
 IMAGE_LIMIT = 34_000_000
 """In bytes, packed or unpacked. The largest Atari volume is 65,535 sectors of 512 bytes."""
@@ -16,8 +17,6 @@ MAX_SECTORS = 0xFFFF
 GEOMETRIES = {"single": (720, 128), "enhanced": (1040, 128), "double": (720, 256)}
 """Sector count and sector size, by density."""
 
-ATR_MAGIC = b"\x96\x02"
-ATR_HEADER_SIZE = 16
 BOOT_SECTORS = 3
 BOOT_SECTOR_SIZE = 128
 BOOT_SIZE = BOOT_SECTORS * BOOT_SECTOR_SIZE
@@ -145,12 +144,3 @@ def atr_header(body_size: int, sector_size: int) -> bytes:
     paragraphs = (body_size // 16).to_bytes(4, "little")
     fields = paragraphs[:2] + word_bytes(sector_size) + paragraphs[2:]
     return (ATR_MAGIC + fields).ljust(ATR_HEADER_SIZE, b"\0")
-
-
-def word(data: bytes, offset: int) -> int:
-    """The two-byte number there, low byte first."""
-    return int.from_bytes(data[offset : offset + 2], "little")
-
-
-def word_bytes(value: int) -> bytes:
-    return value.to_bytes(2, "little")

@@ -1,6 +1,8 @@
 """File names: eight characters and three, and how a host's names become them."""
 
 import re
+import unicodedata
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from a8kit.disk.errors import DiskError
@@ -45,8 +47,6 @@ def plain_path(name: str) -> str:
 def derive_name(host_name: str) -> str:
     """The valid name that is nearest to any host file's name."""
     if not host_name.isascii():
-        import unicodedata
-
         host_name = unicodedata.normalize("NFKD", host_name)
     stem, dot, extension = host_name.upper().rpartition(".")
     if not dot or not stem:
@@ -73,7 +73,6 @@ def decode_name(field: bytes) -> str:
 
 def matches(pattern: str, path: str) -> bool:
     """Match in either case, with the wildcards * and ?. As in DOS, *.* needs no extension."""
-    from fnmatch import fnmatchcase
 
     patterns, names = pattern.upper().replace("[", "[[]").split("/"), path.upper().split("/")
     return len(patterns) == len(names) and all(

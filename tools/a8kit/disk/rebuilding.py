@@ -8,8 +8,8 @@ from a8kit.disk.build_record import built_files, fingerprint
 from a8kit.disk.disk import Disk
 from a8kit.disk.errors import DiskError
 from a8kit.disk.files import DiskFile
-from a8kit.disk.kinds import SAVED_BASIC
 from a8kit.disk.names import HANDLER_NAME
+from a8kit.formats import Format
 
 
 class WouldLoseFilesError(DiskError):
@@ -71,7 +71,7 @@ def _is_replaceable(earlier: Disk, file: DiskFile, built: set[int] | None, has_r
         return False
     if built is not None:
         return fingerprint(file.name, earlier.read(file.name)) in built
-    return has_rival and (file.kind == SAVED_BASIC or file.name in BOOT_FILES)
+    return has_rival and (file.is_a(Format.TOKENIZED) or file.name in BOOT_FILES)
 
 
 def _yields_to(
@@ -96,5 +96,4 @@ def _copy(earlier: Disk, file: DiskFile, new: Disk) -> None:
         if file.locked:
             new.lock(file.name)
     except DiskError as error:
-        cause = str(error).removeprefix(f"{new.name}: ")
-        raise WouldLoseFilesError(f"its {file.name} can't be kept ({cause})") from error
+        raise WouldLoseFilesError(f"its {file.name} can't be kept ({error.reason})") from error

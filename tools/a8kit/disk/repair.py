@@ -1,7 +1,8 @@
 """Makes a file system agree with itself again, keeping all the data that can be followed."""
 
+from a8kit.diagnostics import counted
 from a8kit.disk.boot.dos import boot_record, sectors_loaded_at_boot
-from a8kit.disk.errors import DiskError, counted
+from a8kit.disk.errors import DiskError
 from a8kit.disk.filesystems.base import Contents, Entry, FileSystem
 from a8kit.disk.filesystems.bitmap import NoRoomError
 from a8kit.disk.filesystems.dos2.editor import Dos2Editor

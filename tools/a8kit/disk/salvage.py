@@ -7,8 +7,9 @@ without its entry. It is either the tail of a broken file, or a file that has lo
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from a8kit.diagnostics import counted
 from a8kit.disk.boot.dos import sectors_loaded_at_boot
-from a8kit.disk.errors import Finding, counted
+from a8kit.disk.errors import Finding
 from a8kit.disk.filesystems.base import Contents, Entry, FileSystem
 from a8kit.disk.filesystems.dos2.chains import (
     DELETED,
@@ -22,7 +23,7 @@ from a8kit.disk.filesystems.dos2.chains import (
 from a8kit.disk.filesystems.dos2.reader import Dos2
 from a8kit.disk.filesystems.dos2.remnant import Remnant
 from a8kit.disk.filesystems.dos2.vtoc import ROOT_SECTOR
-from a8kit.disk.image import word
+from a8kit.formats import word
 
 _WIDEST_HOLE = 26
 """In sectors: one track. A tail that would leave more missing may well be another file's."""

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar, Unpack
 
 from a8kit.basic.numbers import to_bcd
+from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.debug.tracer import Tracer, tracing_for
-from a8kit.emulator.devices.drives import prepare_run
 from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.devices.sound import Listener, Note, Voice, read_voices
 from a8kit.emulator.devices.sprites import Sprite, read_missiles, read_players
@@ -25,15 +25,13 @@ from a8kit.emulator.machine.screen import Screen
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.machine.spares import Spares
 from a8kit.emulator.machine.variables import Variables
-from a8kit.emulator.options import Options, Settings
+from a8kit.emulator.probe.interpreters import settings_for
 from a8kit.emulator.probe.layout import VARIABLES
 from a8kit.emulator.waiting.matching import rows_difference, whole_pattern
 from a8kit.emulator.waiting.waits import Waits
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output
-from a8kit.host.programs import ProgramFile
+from a8kit.files.launch import Launch, Runnable, prepare_launch
+from a8kit.files.outputs import Output, OutputKind
+from a8kit.files.settings import Options, check_options
 
 if TYPE_CHECKING:
     from a8kit.emulator.debug.stepping.debugger import Debugger
@@ -78,7 +76,7 @@ class Atari:
         self.failure_picture = failure_picture
         self.update_golden = update_golden
         self._coverage = coverage
-        Settings(**options)  # An unknown option fails here, not at the first run.
+        check_options(options)  # An unknown option fails here, not at the first run.
         self._defaults = options
         self._run: _Run | None = None
         self._spares = Spares()
@@ -110,7 +108,7 @@ class Atari:
 
     def run(
         self,
-        program: StrPath | ProgramFile,
+        program: Runnable | Launch,
         *,
         files: Sequence[StrPath] = (),
         drives: Sequence[StrPath] = (),
@@ -284,7 +282,7 @@ class Atari:
         """Save all that has been heard since `listen` as a WAV file."""
         from a8kit.emulator.devices.wav import render
 
-        machine, output = self._running.machine, Output(path, Kind.SOUND)
+        machine, output = self._running.machine, Output(path, OutputKind.SOUND)
         output.write(render(self._listening.changes, machine.frame, machine.settings))
 
     @property
@@ -393,12 +391,15 @@ class Atari:
 
     def _switch_on(
         self,
-        program: StrPath | ProgramFile | None,
+        program: Runnable | Launch | None,
         files: Sequence[StrPath],
         drives: Sequence[StrPath],
         options: Options,
     ) -> None:
-        settings, disks, sources, _ = prepare_run(program, files, drives, self._defaults | options)
+        launch = program
+        if not isinstance(launch, Launch):
+            launch = prepare_launch(launch, files, drives, self._defaults | options)
+        settings, disks, sources = settings_for(launch), launch.disks, Sources(launch)
         self._switch_off()
         emulator = self._spares.emulator(settings, disks)
         machine = Machine(settings, disks, tracing_for(self._coverage), emulator=emulator)

@@ -1,6 +1,8 @@
 """What can go wrong in a run."""
 
-from a8kit.errors import A8Error, printable
+from collections.abc import Sequence
+
+from a8kit.diagnostics import A8Error, printable
 
 
 class EmulatorError(A8Error):
@@ -25,8 +27,17 @@ class RunError(A8Error, AssertionError):
 class BasicError(RunError):
     """The program stopped with an error that it didn't TRAP."""
 
-    def __init__(self, message: str, number: int, line: int | None) -> None:
-        super().__init__(message)
+    def __init__(
+        self,
+        message: str,
+        number: int,
+        line: int | None,
+        explanation: Sequence[str] = (),
+        report: str = "",
+    ) -> None:
+        super().__init__(message, details="\n".join([*explanation, report]))
+        self.explanation = "\n".join([message, *explanation])
+        """The error, its statement and its callers, without the screen and the inputs."""
         self.number = number
         self.line = line
         """None for an error in a direct command."""

@@ -7,13 +7,13 @@ from typing import Any
 
 import pytest
 
+from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.debug.counts import ProgramCoverage
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.debug.report_files import shown_name
-from a8kit.errors import A8Error, printable
-from a8kit.host.kinds import Kind, is_image_file
-from a8kit.host.outputs import Output
-from a8kit.host.programs import load_program
+from a8kit.files.file import open_file
+from a8kit.files.outputs import Output, OutputKind
+from a8kit.files.programs import load_program
 from a8kit.pytest_plugin.coverage_table import gaps, table
 
 _WORKER_KEY = "a8kit_coverage"
@@ -32,7 +32,7 @@ class CoveragePlugin:
         self._notes: list[str] = []
         if name := self._option.atari_cov_lcov:
             try:
-                Output(self._start / name, Kind.LCOV)
+                Output(self._start / name, OutputKind.LCOV)
             except A8Error as error:
                 raise pytest.UsageError(f"--atari-cov-lcov: {error}") from error
 
@@ -90,10 +90,10 @@ class CoveragePlugin:
             return
         for file in self._program_files(self._start / name):
             try:
-                if not is_image_file(file):
-                    yield self.coverage.of(load_program(file))
+                if not (opened := open_file(file)).is_disk:
+                    yield self.coverage.of(load_program(opened))
             except A8Error as error:
-                self._unreadable(file, str(error))
+                self._unreadable(file, str(error.diagnostics[0]))
 
     def _program_files(self, path: Path) -> Iterator[Path]:
         if not path.is_dir():
@@ -110,7 +110,7 @@ class CoveragePlugin:
     def _unreadable(self, file: Path, reason: str) -> None:
         """Left out in silence, a broken listing would raise the figures."""
         name = shown_name(str(file), str(self._start))
-        reason = reason.partition("\n")[0].replace(str(file), name)
+        reason = reason.replace(str(file), name)
         is_gated = self._option.atari_cov_fail_under is not None
         messages = self._complaints if is_gated else self._notes
         messages.append(f"{name} can't be read, so it has no coverage: {reason}")

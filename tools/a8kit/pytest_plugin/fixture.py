@@ -6,12 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from a8kit.diagnostics import StrPath
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.machine.spares import Spares
-from a8kit.emulator.options import Options
-from a8kit.host.files import StrPath, path_list
-from a8kit.host.programs import ProgramFile
-from a8kit.host.spec import FileSpec
+from a8kit.files.file import File, open_file
+from a8kit.files.host import path_list
+from a8kit.files.launch import Launch, Runnable
+from a8kit.files.programs import ProgramFile
+from a8kit.files.settings import Options
+from a8kit.files.spec import FileSpec
 
 if TYPE_CHECKING:
     from a8kit.pytest_plugin.mutation import MutationPlugin
@@ -45,23 +48,21 @@ class AtariBesideTest(Atari):
 
     def _switch_on(
         self,
-        program: StrPath | ProgramFile | None,
+        program: Runnable | Launch | None,
         files: Sequence[StrPath],
         drives: Sequence[StrPath],
         options: Options,
     ) -> None:
         if isinstance(program, str | os.PathLike):
-            program = self._find(program)
-        if self.mutation and program is not None:
+            program = open_file(self._find(program))
+        if self.mutation and isinstance(program, File | ProgramFile):
             program = self.mutation.substitute(program)
-        found_files, found_drives = (
-            [self._find(it) for it in path_list(paths)] for paths in (files, drives)
-        )
+        files, drives = ([self._find(it) for it in path_list(paths)] for paths in (files, drives))
         if interpreter := options.get("interpreter"):
             options = options | {"interpreter": self._find(interpreter)}
         if cartridge := options.get("cartridge"):
             options = options | {"cartridge": self._find(cartridge)}
-        super()._switch_on(program, found_files, found_drives, options)
+        super()._switch_on(program, files, drives, options)
         if self.keeps_history:
             self.debug()
         if self.mutation:

@@ -14,16 +14,13 @@ from typing import NamedTuple
 import pytest
 from _pytest.runner import runtestprotocol
 
-from a8kit.basic import Reading, list_line
 from a8kit.basic.transforms.mutation import Mutant, mutants
-from a8kit.basic.trees import line_tree
+from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.errors import RunError
 from a8kit.emulator.machine.machine import Machine
-from a8kit.errors import A8Error, printable
-from a8kit.host.files import StrPath
-from a8kit.host.kinds import is_image_file
-from a8kit.host.programs import ProgramFile, load_program
+from a8kit.files.file import File
+from a8kit.files.programs import ProgramFile, load_program
 from a8kit.runner.survey.workers import core_count
 
 # A mutant that loops for ever is caught once a test has run this much longer than it used to.
@@ -47,7 +44,7 @@ class MutationPlugin:
             self._file = load_program(config.invocation_params.dir / option.atari_mutate)
         except A8Error as error:
             raise pytest.UsageError(f"--atari-mutate: {error}") from None
-        self._mutants = list(mutants(self._file.program, _line_range(option.atari_mutate_lines)))
+        self._mutants = list(mutants(self._file.reading, _line_range(option.atari_mutate_lines)))
         self.coverage: Coverage | None = None
         """For the test that is running, while the program is as it is."""
         self.mutant: Mutant | None = None
@@ -59,10 +56,8 @@ class MutationPlugin:
 
     # What the fixture asks
 
-    def substitute(self, program: StrPath | ProgramFile) -> StrPath | ProgramFile:
+    def substitute(self, program: File | ProgramFile) -> File | ProgramFile:
         """The program to run in place of this one."""
-        if not isinstance(program, ProgramFile) and is_image_file(program):
-            return program
         try:
             file = program if isinstance(program, ProgramFile) else load_program(program)
         except A8Error:
@@ -70,9 +65,7 @@ class MutationPlugin:
         if file.program != self._file.program or not file.path.samefile(self._file.path):
             return program
         self._has_run_program = True
-        if self.mutant is None:
-            return program
-        return file.with_reading(Reading(file.name, self.mutant.program))
+        return program if self.mutant is None else file.with_reading(self.mutant.reading)
 
     def watch(self, machine: Machine) -> None:
         self._machines.append(machine)
@@ -120,8 +113,8 @@ class MutationPlugin:
         return result
 
     def _judge_all(self, session: pytest.Session) -> None:
-        start, program = time.monotonic(), self._file.program
-        unchanged = Mutant(program, program.lines[0], 0)
+        start, reading = time.monotonic(), self._file.reading
+        unchanged = Mutant(reading, reading.tree.lines[0], 0)
         if self._try_tests(unchanged, self._baselines):
             # The test that failed has been moved to the front.
             name = self._baselines[0].item.nodeid
@@ -134,7 +127,7 @@ class MutationPlugin:
         caught, total = verdicts.count(True), len(verdicts)
         self._report = list(self._survivor_lines(survivors))
         if unreached:
-            numbers = dict.fromkeys(str(it.line.number) for it in unreached)
+            numbers = dict.fromkeys(str(self._line_of(it)) for it in unreached)
             self._report.append(f"No test reaches a statement in these lines: {', '.join(numbers)}")
         self._report.append(
             f"{total} mutants: {caught} caught ({100 * caught // total}%), "
@@ -185,23 +178,30 @@ class MutationPlugin:
 
     def _places_that_use(self, mutant: Mutant) -> set[tuple[int, int]]:
         """DATA never runs, and any READ may take it."""
-        program = mutant.original
-        is_data = mutant.line.statements[mutant.position].keyword == "DATA"
+        statement = mutant.changed.statements[mutant.position]
+        if statement.action != "data":
+            return {(mutant.changed.number, statement.offset)}
+        lines = mutant.original.tree.lines
         return {
-            (line.number, statement.offset)
-            for line in program.lines
-            if is_data or line.number == mutant.line.number
-            for index, statement in enumerate(line_tree(program, line).statements)
-            if (statement.action == "read" if is_data else index == mutant.position)
+            (it.number, each.offset)
+            for it in lines
+            for each in it.statements
+            if each.action == "read"
         }
 
+    def _line_of(self, mutant: Mutant) -> int:
+        """The number that the author knows the line by: in a source, that is its row."""
+        return mutant.place.row if self._file.reading.is_transformed else mutant.changed.number
+
     def _survivor_lines(self, survivors: list[Mutant]) -> Iterator[str]:
-        program, rows = self._file.program, self._file.source_lines
-        originals = {line.number: line for line in program.lines}
-        for number, group in groupby(survivors, key=lambda it: it.line.number):
-            yield f"{self._option.atari_mutate}:{rows[number]}:"
-            yield f"  - {list_line(program, originals[number])}"
-            yield from (f"  + {list_line(program, it.line)}" for it in group)
+        for _, group in groupby(survivors, key=lambda it: (it.changed.number, it.place.row)):
+            first, *others = group
+            place, original = first.place, first.original.tree.lines
+            unchanged = next(it for it in original if it.number == first.changed.number)
+            file = self._option.atari_mutate if place.file == self._file.name else place.file
+            yield f"{file}:{place.row}:"
+            yield f"  - {first._replace(changed=unchanged).listed}"
+            yield from (f"  + {it.listed}" for it in (first, *others))
 
     def _fail(self, session: pytest.Session, reason: str) -> None:
         self._report.append(reason)

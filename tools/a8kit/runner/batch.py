@@ -1,26 +1,22 @@
 """One whole run with nobody at the keys: what `a8kit run` does."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
+from a8kit.basic import Diagnostic
+from a8kit.diagnostics import A8Error, StrPath, Warn
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, parts_of
 from a8kit.emulator.debug.coverage import Coverage, LineTime
-from a8kit.emulator.devices.drives import basic_program
 from a8kit.emulator.devices.saving import DiskOutput, SavedElsewhereError, unfinished_writing
 from a8kit.emulator.errors import EmulatorError, JamError, RunError
 from a8kit.emulator.machine.screen import Screen
-from a8kit.emulator.options import Options, files_among
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output
+from a8kit.files.launch import prepare_launch
+from a8kit.files.outputs import Output, OutputKind
+from a8kit.files.settings import Options
 from a8kit.runner.script import Step, read_script, seed_of
 from a8kit.runner.script_steps import check_visible
 from a8kit.runner.signals import instead_of_dying
-
-if TYPE_CHECKING:
-    from a8kit.basic import Diagnostic
 
 
 class Plan(NamedTuple):
@@ -46,7 +42,7 @@ class Outcome(NamedTuple):
     profile: list[LineTime]
     failures: list[A8Error]
     """What ended the run, if it failed, and then each output that couldn't be saved as asked."""
-    warnings: list[str]
+    warnings: list[Diagnostic]
     saved_disk: str | None
     """Where the disk went, which need not be where it was meant to go."""
 
@@ -58,33 +54,31 @@ class RunInterruptedError(A8Error):
 def run_unattended(
     program: str,
     plan: Plan,
-    warn: Callable[[Sequence["Diagnostic"]], None],
+    warn: Warn,
     *,
     files: Sequence[str] = (),
     drives: Sequence[str] = (),
     **options: Unpack[Options],
 ) -> Outcome:
     """A run that fails or is interrupted still leaves its disk, its pictures and its profile."""
-    others = [*files, *drives, *files_among(options)]
-    _check(plan, [program, *others])
-    output = (
-        None if plan.save_disk is None else DiskOutput(plan.save_disk, program, others, plan.force)
-    )
+    output = None if plan.save_disk is None else DiskOutput(plan.save_disk, plan.force)
     steps = [] if plan.script is None else read_script(plan.script)
     options.setdefault("seed", seed_of(steps))
-    source = basic_program(program, options)
-    if source:
-        warn(source.warnings)
+    launch = prepare_launch(program, files, drives, options)
+    _check(plan, [program, *launch.inputs])
+    if output:
+        output.check(launch)
+    for each in launch.main.warnings if launch.main else ():
+        warn(each)
     coverage = Coverage() if plan.profile else None
     signals: list[bool] = []
     failures: list[A8Error] = []
-    warnings: list[str] = []
+    warnings = list(launch.warnings)
     with (
         instead_of_dying(lambda: signals.append(True), unless_ignored=True),
-        Atari(timeout=plan.timeout, coverage=coverage, **options) as atari,
+        Atari(timeout=plan.timeout, coverage=coverage) as atari,
     ):
-        atari.run(source or program, files=files, drives=drives)
-        warnings += parts_of(atari).sources.warnings
+        atari.run(launch)
         if plan.wav is not None:
             atari.listen()
         recording = nullcontext() if plan.gif is None else atari.record(plan.gif)
@@ -98,14 +92,14 @@ def run_unattended(
         )
 
 
-def _check(plan: Plan, inputs: list[str]) -> None:
+def _check(plan: Plan, inputs: list[StrPath]) -> None:
     if plan.until is not None:
         check_visible(plan.until)
     kinds = (
-        (plan.screenshot, Kind.PICTURE),
-        (plan.gif, Kind.PICTURE),
-        (plan.wav, Kind.SOUND),
-        (plan.printer, Kind.TEXT),
+        (plan.screenshot, OutputKind.PICTURE),
+        (plan.gif, OutputKind.PICTURE),
+        (plan.wav, OutputKind.SOUND),
+        (plan.printer, OutputKind.TEXT),
     )
     for path, kind in kinds:
         if path is not None:
@@ -118,7 +112,7 @@ def _save_what_it_made(atari: Atari, plan: Plan, failures: list[A8Error]) -> Non
             atari.screenshot(plan.screenshot)
     if plan.printer is not None:
         with _noting(failures):
-            Output(plan.printer, Kind.TEXT).write(atari.printed.encode())
+            Output(plan.printer, OutputKind.TEXT).write(atari.printed.encode())
     if plan.wav is not None:
         with _noting(failures):
             atari.save_sound(plan.wav)
@@ -152,7 +146,7 @@ def _interruptible(atari: Atari, signals: list[bool]) -> Iterator[None]:
 
 
 def _save_disk(
-    atari: Atari, output: DiskOutput, failures: list[A8Error], warnings: list[str]
+    atari: Atari, output: DiskOutput, failures: list[A8Error], warnings: list[Diagnostic]
 ) -> str | None:
     with _noting(failures):
         unfinished = unfinished_writing(atari.read)
@@ -166,7 +160,7 @@ def _follow(atari: Atari, steps: Sequence[Step], plan: Plan) -> None:
         try:
             step.action(atari)
         except (RunError, JamError) as failure:
-            failure.args = (f"{step.place}: {failure}",)
+            failure.file = step.place
             raise
     if plan.until is not None:
         atari.expect(plan.until)

@@ -1,22 +1,22 @@
 """Finds out what emulator and ROMs there are, and proves them by running a program."""
 
-import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple, Unpack
 
 from a8kit.basic import tokenize
+from a8kit.diagnostics import A8Error
 from a8kit.disk import bootable_disk
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources
-from a8kit.emulator.options import MACHINES, Options, Settings
 from a8kit.emulator.picture.camera import take_picture
 from a8kit.emulator.probe.patcher import MissingHookError
 from a8kit.emulator.waiting.waits import Waits
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath
+from a8kit.files.launch import Launch
+from a8kit.files.roms import Rom
+from a8kit.files.settings import MACHINES, Options, Settings
 from a8kit.runner.play.window import has_display
 
 _PROOF = """\
@@ -43,7 +43,7 @@ def examine(**options: Unpack[Options]) -> Iterator[Check]:
         yield Check("emulator", False, str(error))
         return
     yield Check("emulator", True, f"atari800 {emulator.version_text} at {emulator.path}")
-    settings = Settings(**options)
+    settings = Settings.of(options)
     is_chosen = "machine" in options or settings.os_rom is not None
     for name in [settings.machine] if is_chosen else MACHINES:
         try:
@@ -64,7 +64,9 @@ def _examine_machine(settings: Settings) -> Iterator[Check]:
         os_name = _title(rb"AltirraOS \d\.\d\d", machine.memory[_OS_ROM])
         os_name = os_name or ("AltirraOS" if settings.os_rom is None else "your own")
         yield Check(f"{name} OS", True, f"{os_name}, {_origin(settings.os_rom)}")
-        Waits(machine, Sources(None, ()), lambda: "").for_text("6*7=42", _PROOF_FRAMES)
+        Waits(machine, Sources(Launch(settings, (disk,))), lambda: "").for_text(
+            "6*7=42", _PROOF_FRAMES
+        )
         assert machine.interpreter
         version = _title(rb"(?<=BASIC )\d\.\d\d", machine.memory[_BASIC_ROM])
         basic_name = f"{machine.interpreter.name} {version}".rstrip()
@@ -98,5 +100,5 @@ def _title(pattern: bytes, rom: bytearray) -> str:
     return found[0].decode() if found else ""
 
 
-def _origin(path: StrPath | None) -> str:
-    return "built into the emulator" if path is None else f"from {os.fspath(path)}"
+def _origin(rom: Rom | None) -> str:
+    return "built into the emulator" if rom is None else f"from {rom.name}"

@@ -1,16 +1,15 @@
 """The scripts of `a8kit run`: one step a line, all checked before any is carried out."""
 
-import codecs
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath, read_file
+from a8kit.diagnostics import A8Error, StrPath
+from a8kit.files.file import SizeLimit, open_host_file
 from a8kit.runner.script_steps import AT_A_STANDSTILL, INPUTS, ROW_MARK, VERBS, Action, words_of
+from a8kit.text import decode
 
-SIZE_LIMIT = 1 << 20
+_LIMIT = SizeLimit(1 << 20, "a script")
 _ERRORS_SHOWN = 20
 
 
@@ -41,7 +40,7 @@ def read_script(path: StrPath) -> list[Step]:
     """Raises one `A8Error` that names every bad line."""
     name = os.fspath(path)
     steps, errors = [], []
-    for number, line in _with_rows_joined(_lines(name, read_file(path, SIZE_LIMIT, "a script"))):
+    for number, line in _with_rows_joined(_lines(name, open_host_file(path, _LIMIT).data)):
         try:
             steps.append(read_step(line, f"{name}:{number}"))
         except A8Error as error:
@@ -51,7 +50,7 @@ def read_script(path: StrPath) -> list[Step]:
     if errors:
         raise A8Error("\n".join(errors))
     if not steps:
-        raise A8Error(f"{name}: the script has no steps")
+        raise A8Error("the script has no steps", name)
     return steps
 
 
@@ -73,11 +72,10 @@ def _with_rows_joined(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, s
 
 
 def _lines(name: str, data: bytes) -> Iterator[tuple[int, str]]:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
-    for number, line in enumerate(re.split(r"\r*\n|\r", text.removesuffix("\x1a")), 1):
-        line = line.strip()
+    document = decode(data, name)
+    for number, row in enumerate(document.rows, 1):
+        line = row.lstrip("\ufeff").strip()
         if line and not line.startswith("#"):
-            if "\ufffd" in line or "\0" in line:
+            if (document.is_raw and not line.isascii()) or "\0" in line:
                 raise A8Error(f"{name}:{number}: this is not UTF-8 text: save the script as UTF-8")
             yield number, line

@@ -5,18 +5,15 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from a8kit import atascii
+from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.atari import Atari, parts_of
+from a8kit.emulator.debug.stepping.expressions import Evaluator, check_syntax
+from a8kit.emulator.debug.stepping.places import Listings
 from a8kit.emulator.input.controls import PADDLE_AT_LEFT, check_port, direction_bits
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
-from a8kit.errors import A8Error, printable
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output
-
-if TYPE_CHECKING:
-    from a8kit.emulator.debug.stepping.expressions import Evaluator
+from a8kit.files.outputs import Output, OutputKind
 
 FRAME_LIMIT = 10_000_000
 """For one wait: two emulated days."""
@@ -198,13 +195,12 @@ def _screenshot(argument: str) -> Action:
         raise A8Error("screenshot takes a file name that ends in .png")
     if not Path(os.path.realpath(name)).is_relative_to(os.getcwd()):
         raise A8Error(f"{name} is outside the current folder, where a script may not write")
-    Output(name, Kind.PICTURE)
+    Output(name, OutputKind.PICTURE)
     return lambda atari: atari.screenshot(name)
 
 
 def _basic(keyword: str, argument: str) -> str:
     """What would follow this keyword in BASIC, without the comment."""
-    from a8kit.emulator.debug.stepping.expressions import check_syntax
 
     text = re.sub(r'("[^"]*")|\s+#.*', lambda found: found[1] or "", argument)
     check_syntax(keyword, text)
@@ -212,8 +208,6 @@ def _basic(keyword: str, argument: str) -> str:
 
 
 def _evaluator(atari: Atari) -> "Evaluator":
-    from a8kit.emulator.debug.stepping.expressions import Evaluator
-    from a8kit.emulator.debug.stepping.places import Listings
 
     parts = parts_of(atari, once_started=True)
     return Evaluator(parts.machine, Listings(parts.machine, parts.sources))

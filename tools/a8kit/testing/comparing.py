@@ -1,19 +1,19 @@
 """`compare`: whether two programs behave alike."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, Unpack
 
+from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.atari import Atari
-from a8kit.emulator.options import Options
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath
-from a8kit.host.programs import ProgramFile
+from a8kit.files.launch import Launch, prepare_basic_launch
+from a8kit.files.programs import ProgramFile
+from a8kit.files.settings import Options
 from a8kit.runner.script import Step, read_script, seed_of
 from a8kit.testing.playing.differences import Difference
 from a8kit.testing.playing.judging import Turn, judge, shortened
 from a8kit.testing.playing.session import Session, State
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Budget, Progress, Search
 from a8kit.testing.search.team import Team
 
@@ -55,17 +55,15 @@ def compare(
         difference = compare("game.bas", "small.bas", seconds=5).difference
         assert difference is None, difference
     """
-    subjects: tuple[Subject, ...] = (
-        Subject.of(old, files, drives, options),
-        Subject.of(new, files, drives, options | (new_options or {})),
+    subjects: tuple[Launch, ...] = (
+        prepare_basic_launch(old, files, drives, options),
+        prepare_basic_launch(new, files, drives, options | (new_options or {})),
     )
     if new_options or subjects[0].program.program.dialect != subjects[1].program.program.dialect:
-        subjects = tuple(it._replace(dictates_rnd=True) for it in subjects)
+        subjects = tuple(replace(it, dictates_rnd=True) for it in subjects)
     waits = timing_differences = 0
     for steps in [read_script(path) for path in scripts]:
-        seeded = [
-            it.with_options({"seed": seed_of(steps, it.options.get("seed"))}) for it in subjects
-        ]
+        seeded = [it.with_options(seed=seed_of(steps, it.options.get("seed"))) for it in subjects]
         difference, dismissed, halts, _ = judge(seeded, list(_turns(steps)))
         waits, timing_differences = waits + len(halts), timing_differences + dismissed
         if difference:
@@ -102,5 +100,5 @@ def _follow(steps: Sequence[Step], atari: Atari) -> None:
         try:
             step.action(atari)
         except A8Error as failure:
-            failure.args = (f"{step.place}: {failure}",)
+            failure.file = step.place
             raise

@@ -10,7 +10,7 @@ from a8kit.emulator.atari800.configure import prepare
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.process import HEADLESS, HEADLESS_ENVIRONMENT
 from a8kit.emulator.atari800.sandbox import Sandbox
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 
 _BOOT_SECONDS, _SECONDS = 0.2, 0.6
 _SECONDS_TO_FINISH = 2

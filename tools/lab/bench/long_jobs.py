@@ -50,7 +50,7 @@ def searching() -> Iterator[Figure]:
 
     Path("guess.lst").write_text(GUESS + _MORE_RULES)
     Path("test_guess.py").write_text(GUESS_TESTS)
-    count = len(list(mutants(load_program("guess.lst").program)))
+    count = len(list(mutants(load_program("guess.lst").reading)))
     pytest = partial(
         timed_command, PYTHON, "-m", "pytest", "-p", "no:cacheprovider", "test_guess.py"
     )

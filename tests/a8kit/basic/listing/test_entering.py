@@ -19,7 +19,7 @@ def entered(source: str | bytes) -> tuple[list[str], list[str]]:
             ['10 PR."hi":DATA a,b', '20 IF A THEN REM "x'],
         ),
         (b'10 print "\xc1"\x9b', ['10 PRINT "\xc1"']),
-        ("10 end\r\n".encode("utf-16-le"), ["10 END"]),
+        ("10 end\r\n".encode("utf-16"), ["10 END"]),
         ("; note\n```\n  MK 130 trap 160\n// x\nREADY\n```", ["130 TRAP 160"]),
         ("20 end\n10 stop\n30\npoke 82,0:run", ["20 END", "10 STOP", "30", "POKE 82,0:RUN"]),
         ('10 ?["{up}"]', ['10 ?"\x1c"']),

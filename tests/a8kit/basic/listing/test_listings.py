@@ -3,6 +3,7 @@
 import pytest
 
 from a8kit.basic import list_atascii, read_program, tokenize
+from a8kit.diagnostics import ProgramError
 from support.basic_programs import errors_of, listed
 
 CLEAN = '10 GRAPHICS 0:PRINT "Hi there"\n20 FOR I=1 TO 9 STEP 2:NEXT I\n30 IF I>N THEN 10\n'
@@ -17,8 +18,6 @@ FORMS = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 and ctrl-z": CLEAN.encode("utf-16") + b"\x1a",
-    "utf-16-le, no bom": CLEAN.encode("utf-16-le"),
-    "utf-16-be, no bom": CLEAN.encode("utf-16-be"),
     "utf-32-be": ("\ufeff" + CLEAN).encode("utf-32-be"),
     **{
         f"ends {end!r}": CLEAN.replace("\n", end)
@@ -32,7 +31,6 @@ FORMS = {
     "lower case": CLEAN.lower().replace("hi", "Hi"),
     "tabs": CLEAN.replace(" ", "\t").replace("i\tt", "i t"),
     "web page": CLEAN.replace(" ", "\xa0").replace('"H', "“H").replace('"', "”\u200b"),
-    "windows-1252": CLEAN.replace('"H', "“H").replace('"', "”").encode("cp1252"),
     "out of order": THIRD + FIRST + SECOND,
     "deleted": "15 GONE=1\n" + CLEAN + "15\n",
     "comments": f"; a\n# b\n. c\nREM d\n{FIRST}' e\n// f\n{SECOND}{THIRD}",
@@ -72,8 +70,6 @@ def test_a_retyped_line_replaces_the_first_even_if_that_was_wrong():
         ('1 ?"}{♦"', b"}{`"),
         ('1 ?"┣┃┛━█"', b"\x01\x02\x03\x12\xa0"),
         ('1 ?"\ue000\ue0c1"', b"\x00\xc1"),
-        (b'1 ?"\x00\xc1\x9c"\n2 END\n', b"\x00\xc1\x9c"),
-        (b'1\t?"\t"\r2 REM \xc1\r', b"\t"),
         (b'1 ?"\n\r\t"\x9b2 END\x9b', b"\n\r\t"),
         (b'1 ?"\xc3\xa9":REM \xc1\x9b', b"\xc3\xa9"),
         ('1 ?["~A{heart}~{3*ball}"x"]', b'\xc1\x80\x14\x14\x14"x'),
@@ -82,6 +78,22 @@ def test_a_retyped_line_replaces_the_first_even_if_that_was_wrong():
 def test_other_spellings_of_characters(source, codes):
     assert string_in(source) == codes
     assert rules(source) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "codes"),
+    [(b'1 ?"\x00\xc1\x9c"\n2 END\n', b"\x00\xc1\x9c"), (b'1\t?"\t"\r2 REM \xc1\r', b"\t")],
+)
+def test_high_bytes_between_host_line_ends_are_always_in_doubt(source, codes):
+    assert (string_in(source), rules(source)) == (codes, ["ambiguous"])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
+def test_an_encoding_with_no_mark_is_not_guessed(encoding):
+    source = "10 PRINT “HI”\n".encode(encoding)
+    with pytest.raises(ProgramError, match="--encoding"):
+        tokenize(source)
+    assert tokenize(source, encoding=encoding) == tokenize('10 PRINT "HI"')
 
 
 def test_bracketed_strings_are_left_alone_in_a_remark():

@@ -5,9 +5,10 @@ import pytest
 from a8kit.basic import Line, Program, ProgramError, Statement, list_line, read_program, tokenize
 from a8kit.basic.analysis.constants import estimate, evaluate
 from a8kit.basic.dialects import dialect_named
+from a8kit.basic.reading import Reading
+from a8kit.basic.source_map import line_tree, syntax_tree
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.emitter import emit
-from a8kit.basic.trees import line_tree, syntax_tree
 from support.basic_programs import listed, random_listing
 
 
@@ -37,7 +38,7 @@ def test_a_tokenized_line_gives_each_statements_offset_text_and_kind():
 
 def test_a_listings_nodes_are_placed_in_its_file():
     row = '  20 pl.  $ff , -(x+1)*len( "a""⟦b⟧" ):cls'
-    [line] = syntax_tree(read_program(f"; top\n{row}", "game.lst")).lines
+    [line] = read_program(f"; top\n{row}", "game.lst").tree.lines
     assert line.span == ("game.lst", 2, 3, 5)
     nodes = [node for part in line.statements[0].parts for node in tree.walk(part)]
     assert [text_at(row, node) for node in nodes] == [
@@ -51,8 +52,8 @@ def test_an_unchanged_tree_gives_the_same_program(name):
     source = random_listing(0, 300, dialect_named(name))
     reading = read_program(source, dialect=name, keep_errors=True)
     for each in (reading, reading.program):
-        whole = syntax_tree(each)
-        assert emit(whole).program == reading.program
+        whole = each.tree if isinstance(each, Reading) else syntax_tree(each)
+        assert emit(whole) == reading.program
         broken = [it for line in whole.lines for it in line.statements if it.is_broken]
         assert {it.keyword for it in broken} <= {"ERROR"}
 
@@ -61,12 +62,12 @@ def test_tokens_in_an_impossible_order_are_kept():
     program = Program((Line(10, (Statement(0x20, bytes.fromhex("2c802416"), "PRINT"),)),), ("A",))
     whole = syntax_tree(program)
     assert whole.lines[0].statements[0].is_broken
-    assert emit(whole).program == program
+    assert emit(whole) == program
 
 
 def test_a_mistyped_statement_is_one_node_among_sound_ones():
     row = '10 A=1:B=(2+":":C=3'
-    whole = syntax_tree(read_program(row, tolerant=True))
+    whole = read_program(row, tolerant=True).tree
     assert [(text_at(row, it), it.is_broken) for it in whole.lines[0].statements] == [
         ("A=1", False),
         ('B=(2+":"', True),
@@ -77,7 +78,7 @@ def test_a_mistyped_statement_is_one_node_among_sound_ones():
 
 
 def changed(source: str, change) -> tree.Tree:
-    whole = syntax_tree(read_program(source, "in"))
+    whole = read_program(source, "in").tree
     lines = (
         line._replace(statements=tuple(tree.rewrite(each, change) for each in line.statements))
         for line in whole.lines
@@ -87,7 +88,7 @@ def changed(source: str, change) -> tree.Tree:
 
 def test_a_transformed_tree_gets_just_the_brackets_that_it_needs():
     whole = changed("10 ? (A+B)*C;A-(B-C);(A*B)+C;NOT (A+B);-(A^B);(-A)^(B)", tree.ungrouped)
-    assert listed(emit(whole).program) == ["10 ? (A+B)*C;A-(B-C);A*B+C; NOT (A+B);-(A^B);-A^B"]
+    assert listed(emit(whole)) == ["10 ? (A+B)*C;A-(B-C);A*B+C; NOT (A+B);-(A^B);-A^B"]
 
 
 @pytest.mark.parametrize(
@@ -105,17 +106,17 @@ def test_the_source_map_follows_statements_to_their_new_lines():
     whole = changed("; top\n10 A=1\n20   IF A THEN B=2", rename)
     first, second = whole.lines
     joined = first._replace(number=0, statements=first.statements + second.statements)
-    program, source_map = emit(tree.Tree(whole.dialect, (joined,)))
-    assert program == tokenize("0 NA=1:IF NA THEN NB=2")
-    assert source_map == {
-        (0, 0): ("in", 2, 4, 7),
-        (0, 1): ("in", 3, 6, 15),
-        (0, 2): ("in", 3, 16, 19),
+    result = read_program("", "in").transformed(tree.Tree(whole.dialect, (joined,)))
+    assert result.program == tokenize("0 NA=1:IF NA THEN NB=2")
+    assert {at: place.span for at, place in result.source_map.places.items()} == {
+        (0, 3): ("in", 2, 4, 7),
+        (0, 15): ("in", 3, 6, 15),
+        (0, 19): ("in", 3, 16, 19),
     }
 
 
 def test_what_another_dialect_lacks_is_refused_at_its_place():
-    whole = syntax_tree(read_program("10 DO :A=B MOD $10\n20 EXEC A", "in"))
+    whole = read_program("10 DO :A=B MOD $10\n20 EXEC A", "in").tree
     with pytest.raises(ProgramError) as caught:
         emit(whole._replace(dialect=dialect_named("atari"), lines=whole.lines[:1]))
     assert str(caught.value).splitlines() == [

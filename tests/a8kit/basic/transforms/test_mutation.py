@@ -1,11 +1,13 @@
 import pytest
 
 from a8kit.basic import list_program, tokenize
+from a8kit.basic.read import read_program
+from a8kit.basic.reading import Reading
 from a8kit.basic.transforms.mutation import mutants
 
 
 def changes(line, **arguments):
-    return [mutant.change for mutant in mutants(tokenize(f"10 {line}"), **arguments)]
+    return [mutant.change for mutant in mutants(read_program(f"10 {line}"), **arguments)]
 
 
 def test_one_thing_changes_at_a_time_in_the_order_of_the_text():
@@ -44,6 +46,8 @@ def test_what_is_changed(line, expected):
 
 def test_a_mutant_is_the_program_that_its_listing_gives():
     program = tokenize("10 A=1\n20 IF A>0 OR B AND C THEN ? A-B*2\n30 DATA 9")
-    every = list(mutants(program, lines={20, 30}))
+    every = list(mutants(Reading("", program), lines={20, 30}))
     assert {it.line.number for it in every} == {20, 30}
-    assert all(tokenize(list_program(it.program)) == it.program != program for it in every)
+    assert all(
+        tokenize(list_program(it.reading.program)) == it.reading.program != program for it in every
+    )

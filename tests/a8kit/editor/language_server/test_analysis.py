@@ -6,8 +6,9 @@ from contextlib import suppress
 import pytest
 
 from a8kit.basic import ProgramError, check
-from a8kit.basic.analysis.lint import RULES
 from a8kit.basic.dialects import all_dialects
+from a8kit.basic.read import ReadOptions
+from a8kit.diagnostics import A8Error
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.features.colours import colours
 from a8kit.editor.language_server.features.completion import complete
@@ -18,9 +19,8 @@ from a8kit.editor.language_server.features.renaming import rename
 from a8kit.editor.language_server.names import names_of
 from a8kit.editor.language_server.reference.keywords import describe
 from a8kit.editor.language_server.text import Text
-from a8kit.errors import A8Error
-from a8kit.host.programs import read_program_file
-from a8kit.host.sources import read_included
+from a8kit.files.file import open_file
+from a8kit.files.programs import read_file, read_included
 from lab.bench.keystrokes import long_listing, typist
 from support.editor import A8KIT
 
@@ -67,20 +67,18 @@ def versions(text):
 
 def findings_of_check(path):
     try:
-        reading = read_program_file(path, tolerant=True)[2]
+        return check(read_file(open_file(path), ReadOptions()), warnings=True)
     except ProgramError as error:
         return list(error.diagnostics)
-    warnings = [warning for warning in reading.warnings if warning.rule not in RULES]
-    return warnings + check(reading, warnings=True)
 
 
 @pytest.mark.parametrize("kind", PROGRAMS)
 def test_typing_at_random(kind, tmp_path):
     path = tmp_path / "a.bas"
-    name, rechecker = str(path), None
+    name, cache = str(path), None
     for text, offset in [(PROGRAMS[kind], 0), ("", 0), *versions(PROGRAMS[kind])]:
-        program = Analysis(name, Text(text), read_included, None, rechecker)
-        rechecker = program.rechecker
+        program = Analysis(name, Text(text), read_included, None, cache)
+        cache = program.cache
         if "\ud800" not in text:
             path.write_bytes(text.encode())
             assert program.findings == findings_of_check(path), text

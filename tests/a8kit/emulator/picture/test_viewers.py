@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari800.locate import SETTING, find_emulator
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.options import Settings
 from a8kit.emulator.picture import viewers
 from a8kit.emulator.picture.camera import take_picture
 from a8kit.emulator.picture.palette import palette
-from a8kit.errors import A8Error
+from a8kit.files.settings import Settings
 from support.frame_log import machine_of
 
 SHADES = """\

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.reading import Reading
-from a8kit.basic.trees import source_lines
+from a8kit.diagnostics import Diagnostic
 
 _PACK_FIRST = (
     "the limits are for a packed listing, and this program is compiled: pack it first, "
@@ -20,11 +19,11 @@ def over_limits(
     reading: Reading, max_lines: int | None, max_length: int | None
 ) -> Iterator[Diagnostic]:
     """A listing counts as it was typed, abbreviations and all. A tokenized file, as it lists."""
-    if reading.origin:
+    if reading.is_transformed:
         rule = "max-length" if max_length else "max-lines"
         yield Diagnostic(reading.name, 0, 0, _PACK_FIRST.format(max_length or "N"), rule)
         return
-    sources = sorted(source_lines(reading).items())
+    sources = sorted(reading.typed_lines.items())
     for count, (row, source) in enumerate(sources, 1):
         if max_lines is not None and count == max_lines + 1:
             message = f"the program has {len(sources)} lines, and the limit is {max_lines}"

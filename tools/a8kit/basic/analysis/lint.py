@@ -1,11 +1,10 @@
 """Finds what would fail at run time, or surprise."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from a8kit.basic.analysis.rules import Findings, Subject, blocks, failures, paths, spelling
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.reading import Reading
+from a8kit.diagnostics import Diagnostic, diagnostic
 
 _Rule = Callable[[Subject], Findings]
 
@@ -32,29 +31,32 @@ WARNING_RULES: dict[str, _Rule] = {
     "duplicate-label": blocks.duplicate_label,
 }
 RULES = ERROR_RULES | WARNING_RULES
+READING_RULES = {"ambiguous", "dialect", "empty", "protected", "replaced-line", "trailing-data"}
+"""The rules of the warnings that reading a file can give."""
 
 
 def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
     """Every error, and with `warnings` those too, in the order of the file.
 
-    `Diagnostic.rule` is a key of `RULES`, except in the mistakes that a `tolerant` reading holds.
+    `Diagnostic.rule` is a key of `RULES`, except in what the reader found: the mistakes that a
+    `tolerant` reading holds, and its doubts about how to read the file.
     """
     reading.require_full_support()
     return check_subject(Subject(reading), warnings=warnings)
 
 
-def check_subject(
-    subject: Subject, *, warnings: bool = False, rules: Mapping[str, _Rule] = RULES
-) -> list[Diagnostic]:
-    """As `check`, for a caller that has the tree already, or a quicker form of some rule."""
+def check_subject(subject: Subject, *, warnings: bool = False) -> list[Diagnostic]:
+    """As `check`, for a caller that goes on to use the analysis."""
+    reading = subject.reading
     found = [
         diagnostic(span, message, name, "error" if is_sure and name in ERROR_RULES else "warning")
-        for name, rule in rules.items()
+        for name, rule in RULES.items()
         if warnings or name in ERROR_RULES
         for span, message, is_sure in rule(subject)
         # What the compiler added has no line, and the author could do nothing about it.
-        if span.line or not subject.reading.origin or name == "too-large"
+        if span.line or not reading.is_transformed or name == "too-large"
     ]
+    found += (each for each in reading.warnings if each.rule not in RULES)
     wanted = [each for each in found if warnings or each.severity == "error"]
     # A verdict on the file as a whole comes after the lines that led to it.
-    return sorted([*subject.reading.errors, *wanted], key=lambda each: (not each.line, each))
+    return sorted([*reading.errors, *wanted], key=lambda each: (not each.line, each))

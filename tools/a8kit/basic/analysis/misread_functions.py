@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from a8kit.basic.analysis.symbols import Symbols, diagnostic
-from a8kit.basic.diagnostics import Diagnostic
+from a8kit.basic.analysis.symbols import Symbols
 from a8kit.basic.dialects import all_dialects
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.parsing import other_basics
-from a8kit.basic.trees import syntax_tree
+from a8kit.diagnostics import Diagnostic, diagnostic
 
 
 def misread_functions(reading: Reading) -> Iterator[Diagnostic]:
@@ -15,14 +14,15 @@ def misread_functions(reading: Reading) -> Iterator[Diagnostic]:
     owners = {
         name: other_basics.owners(name, other_basics.FUNCTIONS)
         for name in reading.program.variables
+        if name.endswith(("$", "("))
     }
     if not any(owners.values()):
         return
-    symbols = Symbols(syntax_tree(reading))
+    symbols = Symbols(reading.tree)
     misread = [
         name
         for name, uses in symbols.uses.items()
-        if owners[name] and all(use.role == "read" for use in uses)
+        if owners.get(name) and all(use.role == "read" for use in uses)
     ]
     for name in misread:
         kind = "a string" if name.endswith("$") else "an array"

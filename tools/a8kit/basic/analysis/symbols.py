@@ -4,9 +4,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from a8kit.basic.analysis.constants import Value, estimate, evaluate, literal, rounded
-from a8kit.basic.diagnostics import Diagnostic, Severity
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Argument, Expression, Span, Statement, Tree
+from a8kit.basic.syntax.tree import Argument, Expression, Statement, Tree
 
 Role = Literal["read", "write", "dim"]
 
@@ -38,10 +37,6 @@ class Target(NamedTuple):
 
     step: Step
     node: Expression
-
-
-def diagnostic(span: Span, message: str, rule: str, severity: Severity = "error") -> Diagnostic:
-    return Diagnostic(span.file, span.line, span.column, message, rule, severity, span.end_column)
 
 
 def plain_name(node: Expression) -> str | None:

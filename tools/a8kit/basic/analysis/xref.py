@@ -7,7 +7,6 @@ from a8kit.basic.analysis.flow import is_call
 from a8kit.basic.analysis.symbols import Step, Symbols
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.tree import Label
-from a8kit.basic.trees import syntax_tree
 
 Uses = dict[str, list[int]]
 """For each way in which something is used, the lines that use it so."""
@@ -32,7 +31,7 @@ class CrossReference(NamedTuple):
 def cross_reference(reading: Reading) -> CrossReference:
     """Index a program. A variable that is only ever set to one number counts as that number."""
     reading.require_full_support()
-    symbols = Symbols(syntax_tree(reading))
+    symbols = Symbols(reading.tree)
     variables = {}
     labels: dict[str, Uses] = {}
     for name in sorted(symbols.tree.names):

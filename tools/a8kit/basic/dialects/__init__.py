@@ -5,10 +5,11 @@ A dialect is imported only when it is needed, since most programs are plain Atar
 
 from functools import cache
 from importlib import import_module
+from pkgutil import iter_modules
 
 from a8kit.basic.dialects.atari import DIALECT as DEFAULT
 from a8kit.basic.dialects.model import Dialect
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 __all__ = ["DEFAULT", "Dialect", "all_dialects", "dialect_named"]
 
@@ -16,7 +17,6 @@ __all__ = ["DEFAULT", "Dialect", "all_dialects", "dialect_named"]
 @cache
 def all_dialects() -> tuple[Dialect, ...]:
     """Every dialect, the likeliest first."""
-    from pkgutil import iter_modules
 
     modules = (import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__))
     found = (module.DIALECT for module in modules if hasattr(module, "DIALECT"))

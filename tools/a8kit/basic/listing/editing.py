@@ -4,7 +4,7 @@ from a8kit.basic.listing.round_trip_notes import line_note
 from a8kit.basic.listing.typo2 import typo2_code
 from a8kit.basic.program import Line, Program
 from a8kit.basic.reading import Listing
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 
 
 def edit_listing(

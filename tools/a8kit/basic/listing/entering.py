@@ -1,12 +1,13 @@
 """Rewrites a listing, saved in any form, as the file that the machine's ENTER takes."""
 
-from a8kit.basic.diagnostics import Diagnostic, ProgramError, warning
-from a8kit.basic.listing.encoding import decode
-from a8kit.basic.listing.reader import read_rows
-from a8kit.basic.listing.rows import MARGIN, Rows, is_comment
+from dataclasses import replace
+
+from a8kit.basic.listing.reader import read_listing
+from a8kit.basic.listing.rows import MARGIN, Rows, decode_listing, is_comment
 from a8kit.basic.syntax.parsing.lexer import EOL, LineError, to_bytes
 from a8kit.basic.syntax.parsing.retyping import as_the_editor_takes_it
 from a8kit.basic.syntax.source import SourceLine
+from a8kit.diagnostics import Diagnostic, ProgramError, warning
 
 _LONGEST_RECORD = 255
 
@@ -18,8 +19,8 @@ def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | N
     delete one, and the commands are all kept. So are abbreviations, which let a long line fit.
     """
     try:
-        rows = Rows(decode(data, name), name, None)
-        reading = read_rows(rows)
+        rows = Rows(decode_listing(data, name), name, None)
+        reading = read_listing(rows)
     except ProgramError:
         return None
     assert reading.listing
@@ -31,7 +32,7 @@ def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | N
     doubts = [each for each in reading.warnings if "deletes a line" not in each.message]
     # Any command may stand without a number here, though `tokenize` would have to drop it.
     doubts += [
-        each._replace(severity="warning") for each in reading.errors if each.rule != "unnumbered"
+        replace(each, severity="warning") for each in reading.errors if each.rule != "unnumbered"
     ]
     lines = []
     for row, written in enumerate(rows.document.rows, 1):

@@ -1,74 +1,55 @@
-"""Turns a listing into a program: settles its dialect, then enters its lines in order.
-
-What a plain, correct listing doesn't need is imported where it is used, since start-up time counts.
-"""
+"""Turns a listing into a program: settles its dialect, then enters its lines in order."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from dataclasses import replace
 from math import inf
-from typing import TYPE_CHECKING
 
 from a8kit.basic import tokens
-from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal, warning
 from a8kit.basic.dialects import DEFAULT, Dialect, all_dialects
 from a8kit.basic.listing import spellings
+from a8kit.basic.listing.refusals import dialect_verdict, other_kind_of_file
+from a8kit.basic.listing.round_trip_notes import RoundTripNotes, noted_dialect
 from a8kit.basic.listing.rows import Rows
+from a8kit.basic.listing.typo2 import typo2_code
 from a8kit.basic.program import Line, Program
 from a8kit.basic.reading import Listing, Reading
 from a8kit.basic.syntax.operands import operands, stored_text
+from a8kit.basic.syntax.parsing.explain import explain_syntax_error
 from a8kit.basic.syntax.parsing.lexer import LineError
 from a8kit.basic.syntax.parsing.parser import LineSyntaxError, enter_line, store_error
-from a8kit.basic.syntax.source import Document
-
-if TYPE_CHECKING:
-    from a8kit.basic.listing.round_trip_notes import RoundTripNotes
-
-Tokenizer = Callable[[int, str, int, dict[str, int], Dialect], Line]
-"""`enter_line`, or something that gives the same results, such as a cache of them."""
+from a8kit.basic.syntax.recognizer import has_only_tokens_of
+from a8kit.diagnostics import Diagnostic, ProgramError, refusal, warning
 
 
-def read_listing(
-    document: Document,
-    name: str,
-    escapes: spellings.Escapes | None = None,
-    dialect: Dialect | None = None,
-    keep_errors: bool = False,
-) -> Reading:
+def read_listing(rows: Rows, dialect: Dialect | None = None, keep_errors: bool = False) -> Reading:
     """Read all that can be read. Mistakes are in `Reading.errors`, unless it is no BASIC at all."""
-    return read_rows(Rows(document, name, escapes), dialect, keep_errors)
-
-
-def read_rows(
-    rows: Rows,
-    dialect: Dialect | None = None,
-    keep_errors: bool = False,
-    tokenizer: Tokenizer = enter_line,
-) -> Reading:
     dialect = dialect or _noted_dialect(rows)
     if dialect and dialect.is_list_only:
         message = f"{dialect.title} can't be tokenized; only its tokenized files can be listed"
         raise refusal(rows.name, message, "dialect")
-    attempt = _Attempt(rows, dialect or DEFAULT, keep_errors, tokenizer)
+    attempt = _Attempt(rows, dialect or DEFAULT, keep_errors)
     if attempt.refused and not dialect and not keep_errors:
         attempt = _in_likeliest_dialect(attempt)
     errors = sorted(rows.errors + attempt.errors)
     if errors:
-        from a8kit.basic.listing.refusals import dialect_verdict, other_kind_of_file
-
         if kind := other_kind_of_file(rows.document, errors):
             raise refusal(rows.name, f"not an Atari BASIC program: {kind}", "dialect")
         errors += [dialect_verdict(rows.name, attempt.votes)] if attempt.votes else attempt.verdict
+        # A wrong encoding shows as syntax errors, so the doubt about it is told with them.
+        errors += (replace(doubt, severity="error") for doubt in rows.document.warnings)
     line_notes = attempt.notes.line_rows if attempt.notes else {}
-    listing = Listing(rows.document, rows.unreadable | attempt.sources, rows.obsolete, line_notes)
-    warnings = tuple(sorted(rows.warnings + attempt.warnings))
+    listing = Listing(
+        rows.document, rows.unreadable | attempt.sources, rows.obsolete, line_notes, rows.cache
+    )
+    warnings = tuple(
+        sorted(rows.warnings + attempt.warnings + ([] if errors else [*rows.document.warnings]))
+    )
     return Reading(rows.name, attempt.program, warnings, listing, tuple(errors))
 
 
 def _noted_dialect(rows: Rows) -> Dialect | None:
     for row, comment in rows.notes.items():
-        from a8kit.basic.listing.round_trip_notes import noted_dialect
-
         try:
             if dialect := noted_dialect(comment):
                 return dialect
@@ -89,9 +70,7 @@ def _in_likeliest_dialect(default: "_Attempt") -> "_Attempt":
     # A listing in Microsoft BASIC, say, shares a few words with these dialects. So a dialect counts
     # only if it halves the errors, and no other BASIC's words explain more of them than its own do.
     most_errors = len(default.errors) // 2
-    attempts = (
-        _Attempt(default.rows, dialect, False, default.tokenizer, most_errors) for dialect in others
-    )
+    attempts = (_Attempt(default.rows, dialect, False, most_errors) for dialect in others)
     most_votes = max(default.votes.values(), default=0)
     better = [
         attempt
@@ -112,7 +91,7 @@ def _in_likeliest_dialect(default: "_Attempt") -> "_Attempt":
         for attempt in [attempt for attempt in better if not attempt.errors][:1]:
             last = default.errors.pop()
             hint = f"{attempt.dialect.title} would take it, with --dialect {attempt.dialect.name}"
-            default.errors.append(last._replace(message=f"{last.message} ({hint})"))
+            default.errors.append(replace(last, message=f"{last.message} ({hint})"))
             default.votes.clear()
         return default
     best, *rest = sorted(with_own_words, key=lambda attempt: len(attempt.errors))
@@ -136,14 +115,13 @@ class _Attempt:
         rows: Rows,
         dialect: Dialect,
         keep_errors: bool,
-        tokenizer: Tokenizer,
         most_errors: float = inf,
     ) -> None:
         """It gives up once it has more errors than `most_errors`."""
         self.rows = rows
         self.dialect = dialect
         self.keep_errors = keep_errors
-        self.tokenizer = tokenizer
+        self.enter_line = rows.cache.enter_line if rows.cache else enter_line
         self.sources = dict(rows.lines)
         self.variables: dict[str, int] = {}
         self.notes: RoundTripNotes | None = None
@@ -175,7 +153,6 @@ class _Attempt:
         self.warnings.append(warning(self.rows.name, row, column, message, rule))
 
     def read_note(self, row: int, comment: str) -> None:
-        from a8kit.basic.listing.round_trip_notes import RoundTripNotes
 
         self.notes = self.notes or RoundTripNotes(self.variables, self.dialect)
         try:
@@ -210,7 +187,7 @@ class _Attempt:
         text, start = source.content.text, source.number_end
         try:
             noted = self.notes.stored_line(number, text[start:]) if self.notes else None
-            return noted or self.tokenizer(number, text, start, self.variables, self.dialect)
+            return noted or self.enter_line(number, text, start, self.variables, self.dialect)
         except LineSyntaxError as error:
             # Only the parser knows that the first bracket is in neither a string nor a remark.
             expanded = spellings.expand_bracketed_strings(source.content, error.position)
@@ -219,7 +196,6 @@ class _Attempt:
                 return self.parse(number, may_expand=False)
             if self.keep_errors:
                 return store_error(number, error)
-            from a8kit.basic.syntax.parsing.explain import explain_syntax_error
 
             message, dialects, end = explain_syntax_error(text, error, self.dialect)
             self.votes.update(dialects)
@@ -229,7 +205,6 @@ class _Attempt:
             return None
 
     def proofread(self) -> None:
-        from a8kit.basic.listing.typo2 import typo2_code
 
         for line in self.program.lines:
             source = self.sources[line.number]
@@ -251,7 +226,6 @@ class _Attempt:
 
     def has_own_word(self, line: Line) -> bool:
         """Whether the line has a keyword, a constant or a name that Atari BASIC can't have."""
-        from a8kit.basic.syntax.recognizer import has_only_tokens_of
 
         table = list(self.variables)
         names = (

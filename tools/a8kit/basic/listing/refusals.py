@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.dialects import all_dialects
 from a8kit.basic.syntax.parsing.other_basics import STATEMENTS
-from a8kit.basic.syntax.source import Document
+from a8kit.diagnostics import Diagnostic
+from a8kit.text import Document
 
 _SIGNATURES = (
     ("\xff\xff", "an Atari machine-code file"),
@@ -37,6 +37,8 @@ def dialect_verdict(name: str, votes: Counter[str]) -> Diagnostic:
 
 def other_kind_of_file(document: Document, errors: list[Diagnostic]) -> str | None:
     """What the file is, if its errors show that it is no numbered BASIC at all."""
+    if re.match("\0?(?:[\t\n\r -~]\0){4}", document.text):
+        return "it looks like UTF-16 with no byte-order mark: name it, as in --encoding utf-16-le"
     rows = [row for row in document.rows if row.strip()]
     refused = {error.line for error in errors}
     instructions = sum(bool(_ASSEMBLY.search(document.rows[row - 1])) for row in refused)
@@ -45,7 +47,8 @@ def other_kind_of_file(document: Document, errors: list[Diagnostic]) -> str | No
     rules = Counter(error.rule for error in errors)
     if rules["unnumbered"] + rules["too-large"] <= 2 * sum(map(bool, map(_NUMBERED.match, rows))):
         return None
-    text = "".join(map(str.__add__, document.rows, document.line_ends))
+    text = document.text
+
     if re.search("[\0-\x08]", text):
         for signature, kind in _SIGNATURES:
             if re.match(f"(?s){signature}", text):

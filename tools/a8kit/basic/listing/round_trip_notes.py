@@ -19,7 +19,7 @@ from a8kit.basic.syntax.parsing.parser import LineSyntaxError, enter_line
 from a8kit.basic.syntax.recognizer import has_only_tokens_of
 from a8kit.basic.syntax.stored_lines import name_statements, read_line
 from a8kit.basic.tokens import LABEL_MARK, MAX_TABLE_ENTRIES
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 _NAMES_PER_NOTE = 10
 

@@ -6,13 +6,17 @@ None of this depends on the dialect.
 import re
 
 from a8kit.basic import numbers, tokens
-from a8kit.basic.diagnostics import Diagnostic, warning
 from a8kit.basic.listing import spellings
+from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.spellings import MAX_LINE_LENGTH, Escapes
 from a8kit.basic.reading import NOTE_PREFIX
 from a8kit.basic.syntax.parsing.lexer import LineError, fold
-from a8kit.basic.syntax.source import Document, LineText, SourceLine
+from a8kit.basic.syntax.source import LineText, SourceLine
+from a8kit.diagnostics import Diagnostic, refusal, warning
+from a8kit.text import Document, decode
 
+MAX_LISTING_SIZE = 1 << 20
+MAX_LISTING_LINES = 50_000
 MARGIN = " \t\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff\x1a"
 # Two letters are a TYPO II code only if a number and a statement follow.
 _NUMBERED = re.compile(r"\s*+(?:([A-Za-z]{2})\s++(?=[0-9]++\s*+[^:]))?(?=[0-9])")
@@ -25,10 +29,25 @@ _COMMAND = (
 )
 
 
+def decode_listing(source: str | bytes, name: str, encoding: str | None = None) -> Document:
+    """Split a listing or a source into rows, or refuse one that is past the limits."""
+    if len(source) > MAX_LISTING_SIZE:
+        message = f"too large: the limit for a listing is {MAX_LISTING_SIZE:,} bytes"
+        raise refusal(name, message, "too-large")
+    document = decode(source, name, encoding)
+    if len(document.rows) - (not document.rows[-1]) > MAX_LISTING_LINES:
+        message = f"too large: the limit for a listing is {MAX_LISTING_LINES:,} lines"
+        raise refusal(name, message, "too-large")
+    return document
+
+
 class Rows:
     """What each row of a listing is. Rows count from 1."""
 
-    def __init__(self, document: Document, name: str, escapes: Escapes | None) -> None:
+    def __init__(
+        self, document: Document, name: str, escapes: Escapes | None, cache: LineCache | None = None
+    ) -> None:
+        self.cache = cache
         self.document = document
         self.name = name
         self.typed: list[tuple[int, SourceLine]] = []
@@ -40,7 +59,7 @@ class Rows:
         """The lines with a character that the Atari lacks, with ? for all that is not ASCII."""
         self.notes: dict[int, str] = {}
         self.errors: list[Diagnostic] = []
-        self.warnings = list(document.warnings)
+        self.warnings: list[Diagnostic] = []
 
         numbered = self._find_numbered_rows()
         if escapes is None and not document.is_raw:
@@ -63,7 +82,7 @@ class Rows:
             return LineText(written, range(len(written) + 1))
         if self.document.is_raw:
             return spellings.raw_to_codes(written)
-        return spellings.to_codes(written, self.escapes)
+        return (self.cache or spellings).to_codes(written, self.escapes)
 
     def _refuse(self, row: int, column: int, message: str, rule: str) -> None:
         self.errors.append(Diagnostic(self.name, row, column, message, rule, "error", column + 1))

@@ -6,12 +6,13 @@ from itertools import count, pairwise
 
 from a8kit.atascii import INVERSE
 from a8kit.basic import tokens
-from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal, warning
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.program import HEADER, LABEL_TYPE, TABLES_START, VALUE_SIZE, Line, Program
 from a8kit.basic.reading import Reading
 from a8kit.basic.savefile.detection import detect
 from a8kit.basic.syntax.stored_lines import name_statements, read_line
+from a8kit.diagnostics import Diagnostic, ProgramError, refusal, warning
+from a8kit.formats import Format, identify
 
 _SUFFIXES = ("", "(", "$", "")  # By the top two bits of a variable's type; the last is a label.
 DIRECT_LINE_NUMBER = b"\x00\x80"
@@ -26,15 +27,14 @@ def read_tokenized(data: bytes, name: str, dialect: Dialect | None = None) -> Re
 
 class _SaveFile:
     def __init__(self, data: bytes, name: str) -> None:
-        if len(data) < HEADER.size:
-            raise refusal(name, "not a program: too short for a tokenized file's header", "format")
+        if len(data) < HEADER.size or identify(data) is not Format.TOKENIZED:
+            raise refusal(name, "not a program: the header is not a tokenized file's", "format")
         _, *pointers = HEADER.unpack_from(data)
         # Rev. B moves everything up by 16 bytes at each LOAD, so only the differences count.
         names, _, values, self.start, self.current, self.end = (
             pointer - pointers[0] + HEADER.size for pointer in pointers
         )
-        if pointers[0] < TABLES_START or not names <= values <= self.start <= self.end:
-            raise refusal(name, "not a program: the header is not a tokenized file's", "format")
+
         self.data = data[: self.end]
         self.trailer = data[self.end + pointers[0] - TABLES_START :]
         self.name_table = data[names:values]
@@ -57,7 +57,7 @@ class _SaveFile:
             if after.number <= before.number:
                 self.warn(f"line {after.number} is out of order, after {before.number}", "damaged")
         if not lines and self.warnings:
-            raise ProgramError(each._replace(severity="error") for each in self.warnings)
+            raise ProgramError(self.warnings)
         trailer = self.trailer if self.trailer.strip(b"\0\x1a") else b""
         if size := len(trailer):
             self.warn(f"{size:,} bytes follow the program, and are no part of it", "trailing-data")

@@ -7,12 +7,11 @@ from typing import NoReturn
 
 from a8kit import atascii
 from a8kit.basic import numbers
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.listing import spellings
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.parsing.lexer import LineError, fold, to_bytes
-from a8kit.basic.syntax.source import Document
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Diagnostic, Span
+from a8kit.text import Document
 
 NAME = re.compile(r"[A-Z_][A-Z0-9_]*")
 MAX_STRING = 255

@@ -2,16 +2,31 @@
 
 import re
 
+from a8kit.basic.dialects import dialect_named
 from a8kit.basic.listing.rows import MARGIN, is_comment
+from a8kit.basic.source.directives import SOURCE_DIALECT
 from a8kit.basic.source.reader import Source
-from a8kit.basic.syntax.source import Document
+from a8kit.text import Document
 
 _DIRECTIVE = re.compile(r"(?i)\$ *(?:options|define|include|incbin|incdata)\b")
+_FIRST_WORD = re.compile(r"[\ufeff \t0-9]*(\?|[A-Z]+\b)")
+_ROWS_FOR_EACH_KEYWORD = 8
 _NUMBERED_STATEMENT = re.compile(r"(?:[A-Z]{2} +)?[0-9]+ *[^0-9 ']")
 
 
 def has_directive(document: Document) -> bool:
     return any(_DIRECTIVE.match(row.lstrip(MARGIN)) for row in document.rows)
+
+
+def has_keywords(document: Document) -> bool:
+    """Whether it has a directive, or enough rows that begin with a keyword. Most prose has not."""
+    # Prose and settings can be read as remarks, data and assignments, so those prove nothing.
+    statements = dialect_named(SOURCE_DIALECT).statements.values()
+    keywords = {row.name for row in statements if not row.holds_text}
+    rows = [row.upper() for row in document.rows if row.strip(MARGIN)[:1] not in ("", "'")]
+    words = (found[1] for row in rows if (found := _FIRST_WORD.match(row)))
+    count = sum(word in keywords for word in words)
+    return has_directive(document) or 0 < len(rows) <= _ROWS_FOR_EACH_KEYWORD * count
 
 
 def may_be_source(document: Document) -> bool:

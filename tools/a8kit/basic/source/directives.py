@@ -2,18 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable
 from typing import cast, get_args
 
 from a8kit.basic import numbers, tokens
+from a8kit.basic.reading import ReadFile
 from a8kit.basic.source.cursor import NAME, Cursor
 from a8kit.basic.source.statements import Mode, StatementReader
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import is_string
-from a8kit.errors import A8Error
-
-ReadFile = Callable[[str], bytes]
-"""Gives the bytes at a path, or raises an `A8Error` that says why it can't."""
+from a8kit.diagnostics import A8Error
 
 TARGETS = ("atari", "turbo")
 # What is left of a line's 255 bytes after its header and the shortest statement.
@@ -134,3 +131,7 @@ def _count(reader: StatementReader) -> int:
     if not isinstance(node, tree.Number) or node.value < 0 or node.value % 1:
         reader.cursor.fail("expected a whole number of bytes", start)
     return int(node.value)
+
+
+SOURCE_DIALECT = "turbo"
+"""The dialect whose words a source may use."""

@@ -1,9 +1,8 @@
 """Finds the labels after GOTO, GOSUB, RESTORE and TRAP, which look like variables."""
 
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic, ProgramError
 from a8kit.basic.source.reader import set_names
 from a8kit.basic.syntax import tree
+from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic
 
 _JUMPS = ("goto", "gosub", "on")
 
@@ -11,7 +10,7 @@ _JUMPS = ("goto", "gosub", "on")
 def resolve_labels(lines: list[tree.Line]) -> list[tree.Line]:
     """Make a `Label` of each name that a statement goes to, unless it is a variable that is set."""
     errors: list[Diagnostic] = []
-    defined: dict[str, tree.Span] = {}
+    defined: dict[str, Span] = {}
     for line in lines:
         for statement in line.statements:
             label = statement.parts[0] if statement.action in ("label", "proc") else None

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic, ProgramError
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import UNNUMBERED, Statement, Variable, is_string
+from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic
 
 
 class _Procedure(NamedTuple):
@@ -35,17 +34,17 @@ class _Expander:
         self.current = ""
         self.depth = 0
         """How many blocks are open in the current procedure."""
-        self.calls: dict[str, dict[str, tree.Span]] = {}
+        self.calls: dict[str, dict[str, Span]] = {}
         statements = [statement for line in lines for statement in line.statements]
         self.taken = {name for statement in statements for name in statement.variables}
         for statement in statements:
             if statement.action == "proc":
                 self.declare(statement)
 
-    def refuse(self, span: tree.Span, message: str) -> None:
+    def refuse(self, span: Span, message: str) -> None:
         self.errors.append(diagnostic(span, message, "procedure", "error"))
 
-    def statement(self, span: tree.Span, code: int, *parts: tree.Part) -> Statement:
+    def statement(self, span: Span, code: int, *parts: tree.Part) -> Statement:
         return Statement(span, code, self.dialect.statements[code], parts)
 
     def declare(self, heading: Statement) -> None:

@@ -6,15 +6,16 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from a8kit.basic import tokens
-from a8kit.basic.diagnostics import Diagnostic, ProgramError, warning
 from a8kit.basic.dialects import Dialect
-from a8kit.basic.listing.encoding import MAX_LISTING_SIZE, decode
+from a8kit.basic.listing.rows import MAX_LISTING_SIZE, decode_listing
+from a8kit.basic.reading import ReadFile
 from a8kit.basic.source import directives, slips
 from a8kit.basic.source.cursor import Cursor, MistakeError
 from a8kit.basic.source.statements import Mode, StatementReader
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.source import Document
 from a8kit.basic.syntax.tree import UNNUMBERED
+from a8kit.diagnostics import Diagnostic, ProgramError, warning
+from a8kit.text import Document
 
 _MAX_INCLUDE_DEPTH = 32
 _MAX_ERRORS = 100
@@ -37,7 +38,7 @@ def read_source(
     document: Document,
     name: str,
     dialect: Dialect,
-    read_file: directives.ReadFile,
+    read_file: ReadFile,
     encoding: str | None = None,
 ) -> Source:
     """Read all that can be read. `dialect` gives the keywords."""
@@ -68,7 +69,7 @@ class _Reader:
     def __init__(
         self,
         dialect: Dialect,
-        read_file: directives.ReadFile,
+        read_file: ReadFile,
         encoding: str | None,
         sure_names: Collection[str],
     ) -> None:
@@ -172,7 +173,7 @@ class _Reader:
         if self.included_size > MAX_LISTING_SIZE:
             cursor.fail(f"too large: includes may add up to {MAX_LISTING_SIZE:,} bytes", start)
         try:
-            document = decode(data, path, self.encoding)
+            document = decode_listing(data, path, self.encoding)
         except ProgramError as error:
             self.errors += error.diagnostics
         else:

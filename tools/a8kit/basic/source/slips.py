@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from a8kit.basic.diagnostics import Diagnostic, warning
 from a8kit.basic.source.cursor import NAME, Cursor, MistakeError
 from a8kit.basic.syntax import tree
+from a8kit.diagnostics import Diagnostic, Span, warning
 
 _VARIABLE = rf'(?P<name>{NAME.pattern})\$?(?:\([^:\n"=]*\))?'
 _COMPOUND_ASSIGNMENT = re.compile(rf"(?P<variable>{_VARIABLE})[ \t]*(?P<sign>[-+*/])=")
@@ -81,7 +81,7 @@ def _rest_of_row(cursor: Cursor, start: int) -> str:
 
 def constants_without_at(lines: list[tree.Line], unset: set[str]) -> list[Diagnostic]:
     """`unset` are the names that have a $define, and that no statement gives a value."""
-    firsts: dict[str, tree.Span] = {}
+    firsts: dict[str, Span] = {}
     parts = (part for line in lines for each in line.statements for part in each.parts)
     for node in (node for part in parts for node in tree.walk(part)) if unset else ():
         if isinstance(node, tree.Variable) and node.name in unset:

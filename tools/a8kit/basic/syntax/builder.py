@@ -11,7 +11,8 @@ from a8kit.basic.syntax.operands import Token, operands
 from a8kit.basic.syntax.parsing.lexer import EOL, lexer_of
 from a8kit.basic.syntax.parsing.parser import parse_leniently
 from a8kit.basic.syntax.source import SourceLine
-from a8kit.basic.syntax.tree import Expression, Span
+from a8kit.basic.syntax.tree import Expression
+from a8kit.diagnostics import Span
 
 _NO_OPERATOR = Operator("", "bracket")
 _SUBSCRIPT_BRACKETS = ("(@substring", "(@array", "(@dim-array", "(@dim-string")
@@ -22,12 +23,9 @@ def build_line(
 ) -> tree.Line:
     """The tree of a tokenized line. `source` is its text, and `names` are `marked_names`."""
     locator = _Locator(source, file, dialect)
-    statements = []
-    offset = tokens.LINE_HEADER_SIZE
-    for statement in line.statements:
-        statements.append(locator.statement(statement, names, offset))
-        offset += 2 + len(statement.body)
-    return tree.Line(locator.number_span(), line.number, tuple(statements))
+    placed = zip(line.statements, line.offsets, strict=True)
+    statements = tuple(locator.statement(it, names, offset) for it, offset in placed)
+    return tree.Line(locator.number_span(), line.number, statements)
 
 
 def build_broken_line(number: int, source: SourceLine, file: str, dialect: Dialect) -> tree.Line:

@@ -1,25 +1,15 @@
-"""Turns a tree, however it was transformed, into a program and a map back to its source."""
-
-from typing import NamedTuple
+"""Turns a tree, however it was transformed, into a program."""
 
 from a8kit.basic import program, tokens
-from a8kit.basic.diagnostics import Diagnostic, ProgramError
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.operands import variable_token
-from a8kit.basic.syntax.tree import Expression, Span
-
-SourceMap = dict[tuple[int, int], Span]
-"""From a line's number and a statement's index in it, to where that statement was written."""
+from a8kit.basic.syntax.tree import Expression
+from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic
 
 _TIGHTEST = 100
 
 
-class Emitted(NamedTuple):
-    program: program.Program
-    source_map: SourceMap
-
-
-def emit(whole: tree.Tree) -> Emitted:
+def emit(whole: tree.Tree) -> program.Program:
     """The tree's tokens. A tree that was not changed gives the program that it came from.
 
     A `ProgramError` tells of each line that the dialect could not hold.
@@ -28,12 +18,7 @@ def emit(whole: tree.Tree) -> Emitted:
     lines = [emitter.line(line) for line in whole.lines]
     if emitter.errors:
         raise ProgramError(emitter.errors)
-    source_map = {
-        (line.number, index): statement.span
-        for line in whole.lines
-        for index, statement in enumerate(line.statements)
-    }
-    return Emitted(program.Program.of(lines, emitter.names, whole.dialect), source_map)
+    return program.Program.of(lines, emitter.names, whole.dialect)
 
 
 def with_brackets(whole: tree.Tree) -> tree.Tree:
@@ -58,8 +43,7 @@ class _Emitter:
         self.output = bytearray()
 
     def refuse(self, span: Span, message: str, rule: str = "limit") -> None:
-        file, line, column, end = span
-        self.errors.append(Diagnostic(file, line, column, message, rule, end_column=end))
+        self.errors.append(diagnostic(span, message, rule))
 
     def line(self, line: tree.Line) -> program.Line:
         last = len(line.statements) - 1

@@ -3,24 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from a8kit.basic.diagnostics import Diagnostic
-
-
-class Document(NamedTuple):
-    """A listing as lines of text, with what it takes to write it back as it was."""
-
-    rows: list[str]
-    line_ends: list[str]
-    codec: str
-    is_raw: bool
-    """Each character is an ATASCII code already, so nothing in it is an escape."""
-    warnings: tuple[Diagnostic, ...] = ()
-
-    @property
-    def is_atascii(self) -> bool:
-        """Whether the machine itself could have written it."""
-        return self.is_raw and self.line_ends[0].startswith("\x9b")
-
 
 class LineText(NamedTuple):
     """A line's ATASCII codes, and the index in the line as written of each, and of its end."""

@@ -1,34 +1,20 @@
 """The syntax tree. Nodes never change: a transform makes new ones with `_replace`.
 
 >>> from a8kit.basic import tokenize
->>> from a8kit.basic.trees import syntax_tree
+>>> from a8kit.basic.source_map import syntax_tree
 >>> [line] = syntax_tree(tokenize("10 IF A>B(1) THEN 10")).lines
 >>> [(each.keyword, each.variables, len(each.targets)) for each in line.statements]
 [('IF', ('A', 'B('), 1)]
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from a8kit.basic import numbers
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.dialects.model import Action, Keyword
-
-
-class Span(NamedTuple):
-    """A stretch of one line of a file. For a tokenized file, that is its listing.
-
-    `line` and `column` count from 1, and `end_column` is just after the last character, so the
-    text is `row[column - 1 : end_column - 1]`.
-    """
-
-    file: str
-    line: int
-    column: int
-    end_column: int
-
-    def through(self, last: "Span") -> "Span":
-        return Span(self.file, self.line, self.column, last.end_column)
+from a8kit.diagnostics import Span
 
 
 class Number(NamedTuple):
@@ -128,9 +114,7 @@ class Argument(NamedTuple):
     value: Expression
 
 
-class Statement(NamedTuple):
-    """What follows THEN is a statement of its own, unless it is a line number."""
-
+class _StatementFields(NamedTuple):
     span: Span
     """From the keyword to the last part, without the closing colon."""
     code: int
@@ -142,6 +126,18 @@ class Statement(NamedTuple):
     is_negated: bool = False
     """Whether a transform has made this IF test the opposite of its author's condition."""
 
+
+class Statement(_StatementFields):
+    """One statement. What follows THEN is a statement of its own, unless it is a line number.
+
+    It is a subclass because a `NamedTuple` itself has no room to cache its properties.
+    """
+
+    @cached_property
+    def nodes(self) -> list[Part]:
+        """Every node in it but the punctuation, in the order of the text."""
+        return [node for part in self.parts if type(part) is not Punctuation for node in walk(part)]
+
     @property
     def keyword(self) -> str:
         """LET for any assignment, and ERROR for a statement that is a syntax error."""
@@ -152,7 +148,7 @@ class Statement(NamedTuple):
         """What it does: "if", "on", "remark", "data", "goto" and so on."""
         return self.row.action
 
-    @property
+    @cached_property
     def arguments(self) -> list[Argument]:
         arguments = []
         position = 0
@@ -179,8 +175,7 @@ class Statement(NamedTuple):
     @property
     def variables(self) -> tuple[str, ...]:
         """The names of the variables that it mentions, each once, in order."""
-        found = (node for part in self.parts for node in walk(part))
-        return tuple({node.name: None for node in found if isinstance(node, Variable)})
+        return tuple({node.name: None for node in self.nodes if isinstance(node, Variable)})
 
     @property
     def is_broken(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from a8kit.basic.analysis.symbols import Symbols
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 
 # Each is two bytes in BASIC's part of page zero.
 _ADDRESSES = {

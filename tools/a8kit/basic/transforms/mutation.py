@@ -1,7 +1,7 @@
 """Small changes to a program, one at a time, of the kind that a slip would make.
 
->>> from a8kit.basic import tokenize
->>> [str(mutant) for mutant in mutants(tokenize("10 IF A<3 THEN 10"))]
+>>> from a8kit.basic import read_program
+>>> [str(mutant) for mutant in mutants(read_program("10 IF A<3 THEN 10"))]
 ['10 IF A<=3 THEN 10', '10 IF A>3 THEN 10', '10 IF A<4 THEN 10', '10 IF A<2 THEN 10']
 """
 
@@ -11,13 +11,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from a8kit.basic import numbers
-from a8kit.basic.diagnostics import ProgramError
 from a8kit.basic.listing.lister import list_line
-from a8kit.basic.program import Line, Program
+from a8kit.basic.program import Line
+from a8kit.basic.reading import Reading
+from a8kit.basic.source_map import Place, line_tree
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.emitter import emit
 from a8kit.basic.syntax.tree import Expression
-from a8kit.basic.trees import line_tree, syntax_tree
+from a8kit.diagnostics import ProgramError
 
 _OTHER_OPERATORS = {
     "=": ["<>"], "<>": ["="], "AND": ["OR"], "OR": ["AND"],
@@ -29,22 +30,42 @@ _IGNORE_THEIR_ARGUMENT = ("RND", "FRE")
 
 
 class Mutant(NamedTuple):
-    original: Program
-    line: Line
-    """As it has been changed."""
+    """A program with one statement changed."""
+
+    original: Reading
+    changed: tree.Line
     position: int
     """Of the changed statement in the line."""
 
     @property
-    def program(self) -> Program:
-        lines = (self.line if it.number == self.line.number else it for it in self.original.lines)
-        return self.original._replace(lines=tuple(lines))
+    def reading(self) -> Reading:
+        """The changed program, which keeps its author's places and names."""
+        whole = self.original.tree
+        lines = (self.changed if it.number == self.changed.number else it for it in whole.lines)
+        return self.original.transformed(whole._replace(lines=tuple(lines)))
+
+    @property
+    def line(self) -> Line:
+        """The tokens of the changed line."""
+        return emit(self.original.tree._replace(lines=(self.changed,))).lines[0]
+
+    @property
+    def place(self) -> Place:
+        """The statement as its author wrote it."""
+        return self.original.source_map.place(self.changed.number, self.position)
+
+    @property
+    def listed(self) -> str:
+        """The changed line as LIST shows it, but with the author's names."""
+        program, names = self.original.program, self.original.source_map.authors_names
+        variables = tuple(names.get(name, "").lstrip("+") or name for name in program.variables)
+        return list_line(program._replace(variables=variables), self.line)
 
     @property
     def change(self) -> str:
         """The changed statement, from one colon to the next, as LIST shows it."""
-        text = list_line(self.original, self.line)
-        statements = line_tree(self.original, self.line).statements
+        text = list_line(self.original.program, self.line)
+        statements = line_tree(self.original.program, self.line).statements
         first = last = self.position
         while first and statements[first - 1].has("THEN") and not statements[first - 1].targets:
             first -= 1
@@ -59,12 +80,14 @@ class Mutant(NamedTuple):
 
 
 def mutants(
-    program: Program, lines: Container[int] | None = None, step: int = 1
+    reading: Reading, lines: Container[int] | None = None, step: int = 1
 ) -> Iterator[Mutant]:
-    """In the order of the text. Comparisons are reversed or moved by one, operators are swapped,
-    and NOT is dropped. Numbers go up and down by one, or by `step` if they are multiples of it.
+    """Every small change to the statements that the author wrote, in the order of the program.
+
+    Comparisons are reversed or moved by one, operators are swapped, and NOT is dropped. Numbers go
+    up and down by one, or by `step` if they are multiples of it.
     """
-    whole = syntax_tree(program)
+    whole = reading.tree
     for line in whole.lines:
         if lines is not None and line.number not in lines:
             continue
@@ -73,12 +96,13 @@ def mutants(
                 statements = (*line.statements[:index], changed, *line.statements[index + 1 :])
                 # A full line may have no room for a further digit or a pair of brackets.
                 with suppress(ProgramError):
-                    emitted = emit(whole._replace(lines=(line._replace(statements=statements),)))
-                    yield Mutant(program, emitted.program.lines[0], index)
+                    mutant = Mutant(reading, line._replace(statements=statements), index)
+                    emit(whole._replace(lines=(mutant.changed,)))
+                    yield mutant
 
 
 def _statements(statement: tree.Statement, step: int) -> Iterator[tree.Statement]:
-    if statement.is_broken:
+    if statement.is_broken or not statement.span.line:
         return
     # The next number up from a line's is seldom a line, and any test would notice the error.
     targets = [it for it in statement.targets if isinstance(it, tree.Number)]

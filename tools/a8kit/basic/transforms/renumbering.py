@@ -1,21 +1,21 @@
 """Gives lines new numbers without changing what the program does."""
 
 from bisect import bisect_left
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
 from a8kit.basic import numbers, tokens
-from a8kit.basic.analysis.symbols import Symbols, Target, diagnostic, plain_name
-from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal
+from a8kit.basic.analysis.symbols import Symbols, Target, plain_name
 from a8kit.basic.listing.editing import edit_listing
 from a8kit.basic.program import Program
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.emitter import emit
-from a8kit.basic.syntax.tree import UNNUMBERED, Expression, Span
+from a8kit.basic.syntax.tree import UNNUMBERED, Expression
 from a8kit.basic.transforms.hidden_references import hidden_references
-from a8kit.basic.trees import syntax_tree
+from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic, refusal
 
 # What a target means if there is no such line: that line only, the first from it on, or the last
 # up to it.
@@ -44,12 +44,12 @@ def renumber(
     """
     reading.require_full_support()
     reading.require_no_errors()
-    if reading.origin:
+    if reading.is_transformed:
         # The places of a compiled program are in its source, where many numbers were never written.
         reading = Reading(reading.name, reading.program)
-    whole = syntax_tree(reading)
+    whole = reading.tree
     plan = planned(whole, reading.name, start, step, force=force)
-    program = emit(whole._replace(lines=tuple(map(plan.apply, whole.lines)))).program
+    program = emit(whole._replace(lines=tuple(map(plan.apply, whole.lines))))
     if reading.listing:
         changes = plan.changes | {line.span: plan.numbers[line.number] for line in whole.lines}
         texts = {span: str(number) for span, number in changes.items()}
@@ -94,7 +94,7 @@ class Plan:
     @property
     def all_warnings(self) -> tuple[Diagnostic, ...]:
         """With those for the computed targets that `force` has left as they are."""
-        forced = [each._replace(severity="warning") for each in self.computed]
+        forced = [replace(each, severity="warning") for each in self.computed]
         return tuple(sorted(self.warnings + forced))
 
     def warn(self, span: Span, message: str, rule: str) -> None:

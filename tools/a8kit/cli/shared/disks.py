@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import click
 
 from a8kit.cli.shared.reports import warn
-from a8kit.disk import Disk, DiskFile, volumes
-from a8kit.disk.errors import counted
+from a8kit.diagnostics import counted, file_warning, printable
+from a8kit.disk import Disk, DiskFile
+from a8kit.disk.containers.archive import Archive
 from a8kit.disk.image import GEOMETRIES
 from a8kit.disk.volumes import Volume
-from a8kit.errors import printable
 
 density_option = click.option(
     "--density",
@@ -27,7 +27,7 @@ dos_option = click.option("--dos", metavar="DISK", help="Boot the DOS that is on
 
 def warn_about(volume: Volume) -> None:
     for warning in volume.warnings:
-        warn(f"{volume.name}: warning: {warning}")
+        warn(file_warning(volume.name, f"{warning}"))
 
 
 def summary(opened: Volume) -> str:
@@ -63,4 +63,4 @@ def disk_report(opened: Volume, files: Iterable[DiskFile]) -> dict[str, object]:
 
 
 def _format(bundle: Volume) -> str:
-    return "ZIP archive" if volumes.as_archive(bundle) else "tape"
+    return "ZIP archive" if isinstance(bundle, Archive) else "tape"

@@ -10,7 +10,7 @@ from a8kit.cli.shared.options import (
     together,
     with_disk_option,
 )
-from a8kit.emulator.options import MACHINES, PACES, VIDEO_SYSTEMS
+from a8kit.files.settings import MACHINES, PACES, VIDEO_SYSTEMS
 
 
 def seed_option(default: str) -> Option:

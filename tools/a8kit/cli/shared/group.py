@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import click
 
-from a8kit.cli.shared.reports import warn
-from a8kit.errors import A8Error, printable
+from a8kit.cli.shared.reports import tell
+from a8kit.diagnostics import A8Error, printable
 
 
 class LazyCommand(NamedTuple):
@@ -84,7 +84,7 @@ class CommandGroup(HintingGroup):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         if sys.stdout is None:
-            warn("cannot write the output: standard output is closed")
+            tell("cannot write the output: standard output is closed")
             sys.exit(1)
         # Listings and screens are UTF-8 whatever the locale, or they would lose characters.
         for stream in (sys.stdout, sys.stderr):
@@ -100,13 +100,13 @@ class CommandGroup(HintingGroup):
         try:
             return super().invoke(ctx)
         except A8Error as error:
-            warn(str(error))
+            tell(str(error))
             ctx.exit(1)
 
 
 def _give_up(message: str) -> NoReturn:
     with suppress(OSError):
-        warn(message)
+        tell(message)
     # On its way out Python would try the unwritten output again, and complain in its own way.
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 Command = Callable[..., None]
 Option = Callable[[Command], Command]

@@ -2,29 +2,33 @@
 
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
-from a8kit.errors import A8Error
-from a8kit.host.kinds import Kind, is_image_file, kind_of_data
-from a8kit.host.outputs import Output
-from a8kit.host.spec import FileSpec
+from a8kit.diagnostics import A8Error
+from a8kit.files.file import format_of
+from a8kit.files.outputs import Output, OutputKind, kind_of_data
+from a8kit.files.spec import FileSpec
+from a8kit.formats import DISKS
 
 
-def write_output(
+def write_result(
     output: str,
     data: bytes,
     inputs: Iterable[str] = (),
     *,
-    kind: Kind | None = None,
+    kind: OutputKind | None = None,
     is_text: bool = False,
 ) -> None:
     """A file may not be one of the `inputs`. Without a `kind`, it is told from the data."""
     if output != "-":
-        if kind is not Kind.DISK and is_image_file(image := FileSpec.parse(output).path):
+        image = FileSpec.parse(output).path
+        if kind is not OutputKind.DISK and Path(image).is_file() and format_of(image) in DISKS:
             raise A8Error(
-                f"{output}: -o writes a host file, not onto a disk; "
-                f"use: a8kit disk put {image} FILE, with --tokenize for a listing"
+                f"-o writes a host file, not onto a disk; "
+                f"use: a8kit disk put {image} FILE, with --tokenize for a listing",
+                output,
             )
         Output(output, kind or kind_of_data(data), inputs).write(data)
         return

@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from a8kit.disk.boot.handler import AUTORUN_NAME, MEMORY, STARTS_BASIC
-from a8kit.disk.executable import INITAD, MAGIC, RUNAD, is_executable
-from a8kit.disk.image import word, word_bytes
+from a8kit.disk.executable import INITAD, RUNAD
+from a8kit.formats import EXECUTABLE_MAGIC, word, word_bytes
 
 _MOST_INSTRUCTIONS = 600_000
 # The clock runs fast, so that a title which is shown for some seconds costs few instructions.
@@ -83,11 +83,11 @@ class _Trial:
     def load(self) -> None:
         """As binary.s does."""
         file = self._channels[_OWN_CHANNEL]
-        if not is_executable(file.read(2)):
+        if file.read(2) != EXECUTABLE_MAGIC:
             raise _KeepsTheMachineError("it is not an executable")
         self._put(RUNAD, word_bytes(_NOTHING))
         while len(start := file.read(2)) == 2:
-            if start != MAGIC:
+            if start != EXECUTABLE_MAGIC:
                 first, last = word(start, 0), word(file.read(2).ljust(2, b"\0"), 0)
                 self._put(INITAD, word_bytes(_NOTHING))
                 self._put(first, file.read((last - first & 0xFFFF) + 1))

@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from a8kit.disk.errors import DiskError, Finding
+from a8kit.disk.files import kind_of
 from a8kit.disk.filesystems.base import Entry, FileSystem
 from a8kit.disk.filesystems.dos2.chains import LINK_SIZE, LONG_LINKS, MADE_BY_DOS2
 from a8kit.disk.filesystems.dos2.reader import Dos2
 from a8kit.disk.filesystems.editor import Editor
 from a8kit.disk.filesystems.sparta import reader as sparta
-from a8kit.disk.image import Image, word, word_bytes
-from a8kit.disk.kinds import kind_of
+from a8kit.disk.image import Image
+from a8kit.formats import word, word_bytes
 
 DOS_FILE, MENU_FILE = "DOS.SYS", "DUP.SYS"
 

@@ -9,8 +9,9 @@ from a8kit.disk.filesystems.base import FileSystem
 from a8kit.disk.filesystems.dos2.chains import LINK_SIZE
 from a8kit.disk.filesystems.dos2.reader import Dos2
 from a8kit.disk.filesystems.editor import Editor
-from a8kit.disk.image import ATR_HEADER_SIZE, Image
+from a8kit.disk.image import Image
 from a8kit.disk.names import HANDLER_NAME, encode_name
+from a8kit.formats import ATR_HEADER_SIZE
 
 # The fields of the boot record; disk/handler/boot.s has the other half of this agreement.
 _SIGNATURE = slice(16, 27)

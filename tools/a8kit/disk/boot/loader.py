@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 
+from a8kit.diagnostics import A8Error
 from a8kit.disk.boot import assembled
 from a8kit.disk.executable import INITAD, RUNAD, Segment
-from a8kit.disk.image import BOOT_SIZE, MAX_SECTORS, Image, word
-from a8kit.errors import A8Error
+from a8kit.disk.image import BOOT_SIZE, MAX_SECTORS, Image
+from a8kit.formats import word
 
 _SECTOR_SIZE, _FEWEST_SECTORS = 128, 720
 _OWN_PAGE, _MEMORY_NEEDED = 7, 0x180
@@ -19,7 +20,7 @@ def loader_disk(segments: Sequence[Segment], name: str) -> bytes:
     """Return an ATR."""
     page = next((page for page in _PAGES if _is_free(page, segments)), None)
     if page is None:
-        raise A8Error(f"{name}: it leaves no memory for a loader")
+        raise A8Error("it leaves no memory for a loader", name)
     # In the loader, these two values occur only as the high bytes of its own addresses.
     moves = bytes.maketrans(bytes([_OWN_PAGE, _OWN_PAGE + 1]), bytes([page, page + 1]))
     loader = assembled("loader").translate(moves)
@@ -29,7 +30,7 @@ def loader_disk(segments: Sequence[Segment], name: str) -> bytes:
     data = loader.ljust(BOOT_SIZE, b"\0") + stream
     sectors = max(math.ceil(len(data) / _SECTOR_SIZE), _FEWEST_SECTORS)
     if sectors > MAX_SECTORS:
-        raise A8Error(f"{name}: it is too large for a disk")
+        raise A8Error("it is too large for a disk", name)
     return Image(data.ljust(sectors * _SECTOR_SIZE, b"\0"), _SECTOR_SIZE).to_atr()
 
 

@@ -1,9 +1,9 @@
 """A BASIC program as an executable, which switches BASIC on and runs it. See standalone.s."""
 
+from a8kit.diagnostics import A8Error
 from a8kit.disk.boot import assembled
 from a8kit.disk.executable import Segment, executable_of, read_segments
-from a8kit.disk.image import word_bytes
-from a8kit.errors import A8Error
+from a8kit.formats import word_bytes
 
 _SIGNATURE = b"A8KIT BASIC"
 _LAUNCHER_START, _ABOVE_DOS = 0x9A40, 0x1F00
@@ -16,8 +16,9 @@ def standalone(program: bytes, name: str) -> bytes:
     """`program` is a tokenized file."""
     if len(program) > PROGRAM_LIMIT:
         raise A8Error(
-            f"{name}: an executable holds a program of up to {PROGRAM_LIMIT:,} bytes, not "
-            f"{len(program):,}; build a disk instead"
+            f"an executable holds a program of up to {PROGRAM_LIMIT:,} bytes, not "
+            f"{len(program):,}; build a disk instead",
+            name,
         )
     start = _LAUNCHER_START - len(program)
     launcher = assembled("standalone")[:-2] + word_bytes(start)

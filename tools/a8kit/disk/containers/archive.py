@@ -5,12 +5,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property, partial
 
 from a8kit.disk.errors import DiskError
-from a8kit.disk.files import DiskFile, no_such_file
+from a8kit.disk.files import DiskFile, kind_of, no_such_file
 from a8kit.disk.image import ARCHIVE_LIMIT, IMAGE_LIMIT
-from a8kit.disk.kinds import SAMPLE_SIZE, kind_of
 from a8kit.disk.names import DUPLICATE_MARK, matches
+from a8kit.formats import BARE_CARTRIDGE_SIZES, DISKS, Format, identify_by_start
 
 UNPACKED_LIMIT = 1_000_000_000
 """In bytes, for all of an archive's files together."""
@@ -81,12 +82,23 @@ class Archive:
     def describe(self, name: str) -> DiskFile:
         size = self.size(name)
         try:
-            # A small file's kind may depend on its size.
-            start = self.read_start(name, 2 * SAMPLE_SIZE)
+            start = self.read_start(name, max(BARE_CARTRIDGE_SIZES))
         except DiskError as error:
-            damage = str(error).removeprefix(f"{self.name}: ")
-            return DiskFile(name, 0, 0, False, False, "unknown", damage)
-        return DiskFile(name, size, 0, False, False, kind_of(name, start), None)
+            return DiskFile(name, 0, 0, False, False, "unknown", error.reason)
+        return DiskFile(name, size, 0, False, False, kind_of(name, start, size), None)
+
+    @cached_property
+    def volume_names(self) -> list[str]:
+        """The names of the disks and tapes in it."""
+        return list(filter(self._is_disk_or_tape, self._members))
+
+    def _is_disk_or_tape(self, name: str) -> bool:
+        try:
+            format = identify_by_start(partial(self.read_start, name), self.size(name))
+        except DiskError:
+            # If it is named like one, let the attempt to open it say what is wrong.
+            return name.upper().endswith((".ATR", ".XFD", ".DCM", ".ATX", ".CAS"))
+        return format in (*DISKS, Format.TAPE)
 
     def read(self, name: str) -> bytes:
         return self.read_start(name, IMAGE_LIMIT + 1)
@@ -95,7 +107,7 @@ class Archive:
         """The first `size` bytes, or all of a shorter file."""
         whole_name = self.find(name)
         if whole_name is None:
-            raise self._error(str(no_such_file(name, self._members)))
+            raise self._error(no_such_file(name, self._members).reason)
         member = self._members[whole_name]
         if member.flag_bits & _ENCRYPTED:
             raise self._error(f"{whole_name} is encrypted; unpack it with unzip")
@@ -116,7 +128,7 @@ class Archive:
             raise self._error(message) from error
 
     def _error(self, message: str) -> DiskError:
-        return DiskError(f"{self.name}: {message}")
+        return DiskError(message, self.name)
 
 
 def _by_safe_name(members: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:

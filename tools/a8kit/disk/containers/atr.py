@@ -4,19 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from a8kit.disk.containers.compression import gzip
 from a8kit.disk.errors import NO_SECTOR, DiskError, Finding
-from a8kit.disk.image import (
-    ATR_HEADER_SIZE,
-    ATR_MAGIC,
-    BOOT_SECTOR_SIZE,
-    BOOT_SECTORS,
-    BOOT_SIZE,
-    Image,
-    atr_header,
-    word,
-)
-
-STANDARD_SIZES = {92_160: 128, 133_120: 128, 183_936: 256, 184_320: 256}
-"""The sector size of each standard density, by the bytes in all its sectors."""
+from a8kit.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS, BOOT_SIZE, Image, atr_header
+from a8kit.formats import ATR_HEADER_SIZE, ATR_MAGIC, STANDARD_DISK_SIZES, Format, identify, word
 
 _SECTOR_SIZES = (128, 256, 512)
 _TRANSFER_PADDING = b"\x1a"
@@ -63,16 +52,12 @@ class DiskContainer:
             self._header = atr_header(len(self.image.body), self.image.sector_size)
 
 
-def is_atr_or_xfd(data: bytes) -> bool:
-    # A listing may happen to have a disk's size, but not a disk's runs of zeros.
-    return data.startswith(ATR_MAGIC) or (len(data) in STANDARD_SIZES and bytes(16) in data)
-
-
 def read_atr_or_xfd(data: bytes) -> DiskContainer:
-    if not is_atr_or_xfd(data):
+    is_xfd = len(data) in STANDARD_DISK_SIZES and identify(data) is Format.DISK
+    if not (is_xfd or data.startswith(ATR_MAGIC)):
         raise DiskError("not a disk image: it has no ATR header, nor the size of an XFD")
     if not data.startswith(ATR_MAGIC):
-        return _xfd(data, STANDARD_SIZES[len(data)])
+        return _xfd(data, STANDARD_DISK_SIZES[len(data)])
     if len(data) < ATR_HEADER_SIZE + BOOT_SECTOR_SIZE:
         raise DiskError("the ATR image is cut short: it holds no sector")
     sector_size = word(data, 4)
@@ -139,7 +124,7 @@ def _boot_layout(body: bytes, sector_size: int, declared: int = 0) -> tuple[int,
     # end or a piece missing. But some tools count the padding that they then leave out.
     missing = declared - len(body)
     trust_header = missing > -full_room and missing != BOOT_SIZE and declared % 128 == 0
-    size = declared if trust_header and len(body) not in STANDARD_SIZES else len(body)
+    size = declared if trust_header and len(body) not in STANDARD_DISK_SIZES else len(body)
     if size % sector_size:
         return None
     return (sector_size if any(body[BOOT_SIZE:full_room]) else BOOT_SECTOR_SIZE), full_room

@@ -7,11 +7,11 @@ a tape have no names, so they are called FILE1, FILE2 and so on, with an extensi
 import struct
 from collections.abc import Iterator
 
-from a8kit.disk.errors import DamagedFileError, DiskError, counted
-from a8kit.disk.files import DiskFile, no_such_file
-from a8kit.disk.image import word
-from a8kit.disk.kinds import LISTING, SAVED_BASIC, kind_of
+from a8kit.diagnostics import counted
+from a8kit.disk.errors import DamagedFileError, DiskError
+from a8kit.disk.files import DiskFile, kind_of, no_such_file
 from a8kit.disk.names import matches
+from a8kit.formats import Format, identify, word
 
 TAPE_LIMIT = 4_000_000
 """In bytes. An hour of tape holds a twentieth of that, or a quarter with a fast loader."""
@@ -29,7 +29,12 @@ _SHORTEST_LEADER = 8000
 _LONGEST_NOISE = 8
 """In bytes. A click between two records is often decoded as a tiny block."""
 
-_EXTENSIONS = {SAVED_BASIC: "BAS", LISTING: "LST", "executable": "XEX", "text": "TXT"}
+_EXTENSIONS = {
+    Format.TOKENIZED: "BAS",
+    Format.LISTING: "LST",
+    Format.EXECUTABLE: "XEX",
+    Format.TEXT: "TXT",
+}
 
 
 class _Recording:
@@ -58,13 +63,13 @@ class Tape:
 
     def __init__(self, data: bytes, name: str) -> None:
         if len(data) > TAPE_LIMIT:
-            raise DiskError(f"{name}: too large: the limit for a tape is {TAPE_LIMIT:,} bytes")
+            raise DiskError(f"too large: the limit for a tape is {TAPE_LIMIT:,} bytes", name)
         self.name = name
         self.warnings: list[str] = []
         self._files: dict[DiskFile, bytes] = {}
         for number, recording in enumerate(self._recordings(data), 1):
             if number > MAX_FILES:
-                raise DiskError(f"{name}: too many files: the limit for a tape is {MAX_FILES:,}")
+                raise DiskError(f"too many files: the limit for a tape is {MAX_FILES:,}", name)
             contents = b"".join(recording.pieces)
             self._files[_describe(number, recording, contents)] = contents
 
@@ -80,9 +85,9 @@ class Tape:
         """A file's bytes. A `DamagedFileError` carries as many as could be read."""
         found = self.files(name)
         if len(found) != 1:
-            raise DiskError(f"{self.name}: {no_such_file(name, (it.name for it in self._files))}")
+            raise DiskError(no_such_file(name, (it.name for it in self._files)).reason, self.name)
         if found[0].damage:
-            raise DamagedFileError(f"{self.name}: {found[0].damage}", self._files[found[0]])
+            raise DamagedFileError(found[0].damage, self.name, self._files[found[0]])
         return self._files[found[0]]
 
     def _recordings(self, data: bytes) -> Iterator[_Recording]:
@@ -137,14 +142,14 @@ def _checksum(data: bytes) -> int:
 
 
 def _describe(number: int, recording: _Recording, data: bytes) -> DiskFile:
-    kind = kind_of("", data)
+    format, kind = identify(data), kind_of("", data)
     # A boot file's second byte is its number of records.
-    if kind == "data" and len(data) >= 128 and 0 < data[1] <= len(recording.pieces):
+    if format is Format.DATA and len(data) >= 128 and 0 < data[1] <= len(recording.pieces):
         kind = "boot file"
-    name = f"FILE{number}.{_EXTENSIONS.get(kind, 'DAT')}"
+    name = f"FILE{number}.{_EXTENSIONS.get(format, 'DAT')}"
     # LOAD and the boot both know how much to read, and never get as far as the end record.
     is_whole = recording.is_ended or kind == "boot file"
-    if kind == SAVED_BASIC:
+    if format is Format.TOKENIZED:
         # Its header of seven words gives the start of the first table and the end of the last.
         is_whole = len(data) >= 14 + word(data, 12) - word(data, 2)
     problem = recording.damage or (None if is_whole else "its end is missing")

@@ -5,9 +5,9 @@ not empty, in rising order, most of them coded as a change to the sector before.
 """
 
 from a8kit.disk.containers.atr import DiskContainer
-from a8kit.disk.containers.signatures import DCM_TYPES
 from a8kit.disk.errors import NO_SECTOR, DiskError, Finding
 from a8kit.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS, GEOMETRIES, MAX_SECTORS, Image
+from a8kit.formats import DCM_TYPES
 
 _DENSITIES = ("single", "double", "enhanced")
 _LAST_PASS = 0x80

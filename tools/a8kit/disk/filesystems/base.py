@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from a8kit.disk.errors import DiskError, Finding, counted
+from a8kit.diagnostics import counted
+from a8kit.disk.errors import DiskError, Finding
 from a8kit.disk.image import Image
 from a8kit.disk.names import DUPLICATE_MARK
 
@@ -166,7 +167,7 @@ class FileSystem(ABC):
     def _contents(self, entry: Entry) -> Contents: ...
 
     def _deleted_entries(self, start: int, prefix: str) -> Iterator[Entry]:
-        raise DiskError(f"{self.name}: deleted files can't be found on such a disk")
+        raise DiskError("deleted files can't be found on such a disk", self.name)
 
     def _is_complete(self, entry: Entry, contents: Contents) -> bool:
         """Whether the file has all that its entry says it has."""

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from a8kit.disk.errors import Finding
 from a8kit.disk.filesystems.base import Contents, Entry, FileSystem
-from a8kit.disk.image import Image, word
+from a8kit.disk.image import Image
 from a8kit.disk.names import decode_name
+from a8kit.formats import word
 
 _DIRECTORY = range(16, 24)
 _TABLE_SECTOR = 24

@@ -2,6 +2,7 @@
 
 from a8kit.disk.errors import DiskError
 from a8kit.disk.filesystems.dos2.vtoc import FIRST_HIGH_SECTOR, Vtoc
+from a8kit.disk.filesystems.sparta.editor import format_sparta
 from a8kit.disk.image import MAX_SECTORS, Image, geometry_of
 
 FORMATS = ("dos2", "mydos", "sparta")
@@ -25,8 +26,6 @@ def formatted_image(format: str, density: str, sectors: int | None = None) -> Im
         raise DiskError(f"the format {format} has from {span} sectors, not {count:,}")
     image = Image.blank(count, sector_size)
     if format == "sparta":
-        from a8kit.disk.filesystems.sparta.editor import format_sparta
-
         format_sparta(image)
     else:
         Vtoc.format(image, mydos=format == "mydos")

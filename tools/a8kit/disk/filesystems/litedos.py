@@ -11,7 +11,8 @@ from a8kit.disk.filesystems.base import Entry
 from a8kit.disk.filesystems.bitmap import set_bits
 from a8kit.disk.filesystems.dos2.chains import LONG_LINKS, MADE_BY_DOS2, ChainedFileSystem
 from a8kit.disk.filesystems.dos2.vtoc import ROOT_SECTOR, VTOC_SECTOR, Vtoc
-from a8kit.disk.image import Image, word
+from a8kit.disk.image import Image
+from a8kit.formats import word
 
 _FIRST_EDITION, _SECOND_EDITION = 0x80, 0x40
 _SIGNATURE = b"LiteDOS"

@@ -15,8 +15,10 @@ from a8kit.disk.filesystems.dos2.vtoc import ROOT_SECTOR, VTOC_SECTOR, Vtoc
 from a8kit.disk.filesystems.dos3 import Dos3
 from a8kit.disk.filesystems.editor import Editor
 from a8kit.disk.filesystems.litedos import LiteDos
+from a8kit.disk.filesystems.sparta.editor import SpartaEditor
 from a8kit.disk.filesystems.sparta.reader import Sparta
-from a8kit.disk.image import Image, word
+from a8kit.disk.image import Image
+from a8kit.formats import word
 
 
 def find_file_system(image: Image) -> FileSystem | None:
@@ -39,8 +41,6 @@ def editor_for(system: FileSystem | None) -> Editor[FileSystem] | None:
     if isinstance(system, Dos2):
         return Dos2Editor(system)
     if isinstance(system, Sparta):
-        from a8kit.disk.filesystems.sparta.editor import SpartaEditor
-
         return SpartaEditor(system)
     return None
 

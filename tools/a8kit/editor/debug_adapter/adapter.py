@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
+from a8kit.diagnostics import A8Error
 from a8kit.editor.debug_adapter.connection import Connection, Json
 from a8kit.editor.debug_adapter.inspection import Inspection
 from a8kit.editor.debug_adapter.window import Window
@@ -15,8 +16,7 @@ from a8kit.emulator.atari import Atari
 from a8kit.emulator.debug.stepping.conditions import Breakpoint, Stop
 from a8kit.emulator.debug.stepping.debugger import Debugger
 from a8kit.emulator.debug.stepping.expressions import show
-from a8kit.emulator.options import Settings
-from a8kit.errors import A8Error
+from a8kit.files.settings import Options
 from a8kit.runner.debug.commands import Commands
 from a8kit.runner.play.window import has_display
 
@@ -156,7 +156,7 @@ class _Adapter:
             raise A8Error('the launch configuration needs a "program"')
         if self._launched:
             raise A8Error("a program has been launched already")
-        names = (*Settings._fields, "files", "drives")
+        names = (*Options.__annotations__, "files", "drives")
         options: dict[str, Any] = {it: arguments[it] for it in names if arguments.get(it)}
         atari = self._cleanup.enter_context(Atari())
         atari.run(arguments["program"], **options)

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from a8kit.basic.source_map import Place
 from a8kit.editor.debug_adapter.connection import Json
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.debug.stepping.expressions import show
-from a8kit.emulator.debug.stepping.places import Place
 from a8kit.runner.debug.views import brief
 
 _VARIABLES, _SCREEN, _LOOPS, _REGISTERS, _FIRST_ARRAY = 1, 2, 3, 4, 5
@@ -45,7 +45,7 @@ class Inspection:
     def _source(self, file: str) -> Json:
         """An editor can't show a tokenized file, so it is to ask for the listing."""
         reading, name = self._debugger.listing.reading, os.path.basename(file)
-        if (reading.listing or reading.origin) and os.path.isfile(file):
+        if (reading.listing or reading.is_transformed) and os.path.isfile(file):
             return {"name": name, "path": os.path.abspath(file)}
         return {"name": name, "sourceReference": 1}
 

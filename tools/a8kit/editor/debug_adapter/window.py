@@ -9,13 +9,13 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.input.controls import CH, DIRECTIONS, NO_KEY, Controls
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, Keystroke, key_named
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.picture.renderer import Renderer
 from a8kit.emulator.picture.viewers import HEIGHT, WIDTH
-from a8kit.errors import A8Error
 
 _ZOOM, _SECONDS_PER_PICTURE, _LONGEST_CATCH_UP = 2, 1 / 15, 0.25
 _SHORTEST_PRESS, _LONGEST_WAIT_FOR_KEY = 4, 30

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from a8kit.basic.analysis.symbols import Step
 from a8kit.basic.source.reader import set_names
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.spans import holds, word_span
 

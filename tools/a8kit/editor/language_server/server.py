@@ -10,8 +10,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from a8kit import __version__
-from a8kit.basic.diagnostics import ProgramError
 from a8kit.basic.transforms.renumbering import renumber
+from a8kit.diagnostics import A8Error, ProgramError
 from a8kit.editor.language_server import lifetime
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.features import colours
@@ -23,7 +23,6 @@ from a8kit.editor.language_server.features.renaming import rename
 from a8kit.editor.language_server.names import Mention, names_of
 from a8kit.editor.language_server.text import Text
 from a8kit.editor.language_server.workspace import Workspace
-from a8kit.errors import A8Error
 
 _SETTLING_SECONDS = 0.001
 """Long enough to take in the keystrokes that came during the last check, and check only once."""

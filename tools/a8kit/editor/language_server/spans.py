@@ -3,7 +3,7 @@
 import re
 
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 from a8kit.editor.language_server.text import Text
 
 

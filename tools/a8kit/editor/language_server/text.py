@@ -13,10 +13,9 @@ from itertools import accumulate
 
 from lsprotocol import types
 
-from a8kit.basic.diagnostics import ProgramError
-from a8kit.basic.listing.encoding import decode
-from a8kit.basic.syntax.source import Document
-from a8kit.basic.syntax.tree import Span
+from a8kit.basic.listing.rows import decode_listing
+from a8kit.diagnostics import ProgramError, Span
+from a8kit.text import Document
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _LINE_END = re.compile("\r\n?|\n")
@@ -25,11 +24,10 @@ _LINE_END = re.compile("\r\n?|\n")
 def decoded(data: bytes, name: str) -> str:
     """A file that is not open, as an editor would hold it. Empty if it is not text."""
     try:
-        document = decode(data, name)
+        document = decode_listing(data, name)
     except ProgramError:
         return ""
-    rows = zip(document.rows, document.line_ends, strict=False)
-    return "".join(row + end for row, end in rows).removeprefix("\ufeff")
+    return document.text.removeprefix("\ufeff")
 
 
 class Text:
@@ -43,7 +41,7 @@ class Text:
     @cached_property
     def _document(self) -> Document:
         try:
-            return decode(self.content, "")
+            return decode_listing(self.content, "")
         except ProgramError:
             return Document([self.content], [""], "utf-8", is_raw=False)
 

@@ -9,13 +9,11 @@ from contextlib import suppress
 from lsprotocol import types
 from pygls import uris
 
-from a8kit.basic.diagnostics import Diagnostic
-from a8kit.basic.listing.encoding import decode
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import A8Error, Diagnostic, Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.text import Text, decoded
-from a8kit.errors import A8Error
-from a8kit.host.sources import read_included
+from a8kit.files.programs import read_included
+from a8kit.text import decode
 
 _INCLUDE = re.compile(r'(?im)^\s*\$ *include *"([^"\n\0]+)"')
 _MAX_NEIGHBOURS = 200
@@ -95,8 +93,8 @@ class Workspace:
         earlier = self._programs.get(main)
         if not earlier or main in self._outdated:
             text = self.texts.get(main) or Text(self._content(main), self.encoding)
-            rechecker = earlier.rechecker if earlier else None
-            self._programs[main] = Analysis(main, text, self._read, self.dialect, rechecker)
+            cache = earlier.cache if earlier else None
+            self._programs[main] = Analysis(main, text, self._read, self.dialect, cache)
             self._outdated.discard(main)
         return self._programs[main]
 

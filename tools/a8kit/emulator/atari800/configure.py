@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from a8kit.emulator.atari800 import cartridge
 from a8kit.emulator.atari800.locate import Emulator
 from a8kit.emulator.atari800.sandbox import write_temporary
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.options import MACHINES, VIDEO_SYSTEMS, Settings
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath, read_file
+from a8kit.files.settings import OS_SIZES, Settings
 
 _CONFIGURATION = """\
 Atari 800 Emulator
@@ -31,11 +28,10 @@ OS_BB02R3V4 OS_CC01R4 OS_BB01R3 OS_BB01R4 OS_BB01R59 OS_BB01R59A 5200 5200_A BAS
 BASIC_C XEGAME 400/800_CUSTOM XL/XE_CUSTOM 5200_CUSTOM BASIC_CUSTOM XEGAME_CUSTOM"""
 _NO_ROMS = "".join(f"ROM_{name}=\n" for name in _ROM_NAMES.split())
 
-_OS_SIZES = {"xl": 0x4000, "xe": 0x4000, "800": 0x2800}
 _MACHINE_FLAGS = {"xl": "-xl", "xe": "-xe", "800": "-atari"}
-_BASIC_SIZE, _CAR_HEADER_SIZE = 0x2000, 16
-_MAX_DRIVES = 8
 _ATR_WRITE_PROTECT = 15
+CARTRIDGE_NAME = "a8kit.car"
+"""In the emulator's folder. A saved state names it, if the emulator has taken the cartridge."""
 
 
 def prepare(
@@ -46,12 +42,7 @@ def prepare(
     configuration: str = "",
 ) -> list[str]:
     """Put everything that the emulator reads into `folder`, and return its command line."""
-    if settings.machine not in MACHINES:
-        raise A8Error(f"the machine must be 'xl', 'xe' or '800', not {settings.machine!r}")
-    if settings.video not in VIDEO_SYSTEMS:
-        raise A8Error(f"the video system must be 'ntsc' or 'pal', not {settings.video!r}")
-    if len(disks) > _MAX_DRIVES:
-        raise A8Error(f"the machine has {_MAX_DRIVES} drives, not {len(disks)}")
+
     # Collisions are found by drawing, so for them even the frames that nobody sees are drawn.
     drawing = f"ACCURATE_SKIPPED_FRAMES={int(settings.collisions)}\n"
     text = _CONFIGURATION + _NO_ROMS + drawing + configuration
@@ -63,8 +54,8 @@ def prepare(
         command.append("-nopatch")
     command += _rom_arguments(folder, emulator, settings)
     if settings.cartridge is not None:
-        write_temporary(folder / cartridge.FILE_NAME, cartridge.read_cartridge(settings.cartridge))
-        command += ["-cart", cartridge.FILE_NAME]
+        write_temporary(folder / CARTRIDGE_NAME, settings.cartridge.data)
+        command += ["-cart", CARTRIDGE_NAME]
     for drive, disk in enumerate(disks, 1):
         write_temporary(folder / disk_name(drive), with_protection(disk, settings))
         command.append(disk_name(drive))
@@ -91,9 +82,7 @@ def _rom_arguments(folder: Path, emulator: Emulator, settings: Settings) -> list
     xl = settings.machine != "800"
     file_flag, revision_flag = ("-xlxe_rom", "-xl-rev") if xl else ("-osb_rom", "-800-rev")
     if settings.os_rom is not None:
-        kind = f"the {settings.machine.upper()}'s OS ROM"
-        rom = _read_rom(settings.os_rom, _OS_SIZES[settings.machine], kind)
-        write_temporary(folder / "os.rom", rom)
+        write_temporary(folder / "os.rom", settings.os_rom.data)
         arguments = [file_flag, "os.rom"]
     elif emulator.version >= (7, 0):
         # From 7.0 the emulator downloads Atari's ROMs unless its OS comes from a file.
@@ -103,15 +92,8 @@ def _rom_arguments(folder: Path, emulator: Emulator, settings: Settings) -> list
         arguments = [revision_flag, "altirra"]
     if settings.basic_rom is None:
         return [*arguments, "-basic-rev", "altirra"]
-    write_temporary(folder / "basic.rom", _read_rom(settings.basic_rom, _BASIC_SIZE, "a BASIC ROM"))
+    write_temporary(folder / "basic.rom", settings.basic_rom.data)
     return [*arguments, "-basic_rom", "basic.rom"]
-
-
-def _read_rom(path: StrPath, size: int, kind: str) -> bytes:
-    rom = cartridge.rom_in(read_file(path, size + _CAR_HEADER_SIZE, kind))
-    if len(rom) != size:
-        raise A8Error(f"{path}: {kind} has {size:,} bytes, not {len(rom):,}")
-    return rom
 
 
 # The font at $E000 starts with a blank and "!", and the sixteen JMPs at $E450 follow it.
@@ -127,7 +109,7 @@ def built_in_os(path: str, machine: str) -> bytes:
         end = landmark.start() + 0x10000 - _LANDMARK_ADDRESS
         handles_nmi_below_math_pack = executable[end - 5] < 0xD8
         if handles_nmi_below_math_pack == (machine != "800"):
-            return executable[end - _OS_SIZES[machine] : end]
+            return executable[end - OS_SIZES[machine] : end]
     raise EmulatorError(
         f"{path} would download Atari's ROMs, and its free OS can't be read from it.\n"
         "Set A8KIT_ATARI800 to the executable itself, not a wrapper (unpack an AppImage with "

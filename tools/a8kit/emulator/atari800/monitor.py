@@ -12,7 +12,7 @@ from a8kit.emulator.atari800.configure import disk_name
 from a8kit.emulator.atari800.jam import Jam, find_jam
 from a8kit.emulator.atari800.process import FIFO, Process
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 
 CONTINUE, QUIT = "CONT", "QUIT"
 

@@ -12,7 +12,7 @@ from a8kit.emulator.atari800.configure import kind_of, prepare
 from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.emulator.errors import EmulatorError, describe_exit
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 
 HEADLESS = (
     *("-turbo", "-nosound", "-nojoystick", "-no-video-accel", "-refresh", "2000000000"),

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from a8kit.basic import Program, list_line
+from a8kit.basic.source_map import Place
 from a8kit.emulator.debug.statements import (
     NO_TARGET,
     ListedStatement,
     leading_offset,
     list_statements,
 )
-from a8kit.emulator.machine.places import Place
 
 
 class Source(NamedTuple):

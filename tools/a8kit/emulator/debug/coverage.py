@@ -6,12 +6,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from a8kit.diagnostics import StrPath
 from a8kit.emulator.debug.counts import ProgramCoverage, Source
 from a8kit.emulator.debug.lcov import lcov_record, write_lcov
 from a8kit.emulator.debug.written import as_written, file_name, places_by_line
-from a8kit.emulator.machine.places import places_of
-from a8kit.host.files import StrPath
-from a8kit.host.programs import ProgramFile
+from a8kit.files.programs import ProgramFile
 
 __all__ = ["Coverage", "LineTime", "ProgramCoverage"]
 
@@ -57,13 +56,11 @@ class Coverage:
 
     def of(self, file: ProgramFile) -> ProgramCoverage:
         """The counts of this program, which start at zero. This doesn't flush."""
-        is_hosted = Path(file.name) == file.path
-        member = "" if is_hosted else file.name.partition(f"{file.path.name}:")[2]
+        member = file.name.partition(f"{file.path.name}:")[2] if file.file.member else ""
         source = Source(str(file.path.resolve()), member, file.program, file.source_lines)
-        if origin := file.reading.origin:
-            included = {name: str(Path(name).resolve()) for name in origin.texts}
-            places = places_of(file.reading)
-            source = source._replace(places=places, texts=origin.texts, included=included)
+        if written := file.reading.transformed_map:
+            included = {name: str(Path(name).resolve()) for name in written.texts}
+            source = source._replace(places=written.places, texts=written.texts, included=included)
         return self._of(source)
 
     def credit_disks_to(self, listings: Iterable[ProgramCoverage]) -> None:

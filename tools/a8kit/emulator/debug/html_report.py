@@ -6,11 +6,11 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
+from a8kit.diagnostics import A8Error, StrPath, printable
 from a8kit.emulator.debug.counts import CountedStatement, ProgramCoverage, Tally, Totals
-from a8kit.emulator.debug.report_files import file_stems, make_folder, shown_name
-from a8kit.errors import A8Error, printable
-from a8kit.host.files import StrPath, read_start
-from a8kit.host.outputs import write_output
+from a8kit.emulator.debug.report_files import file_stems, shown_name
+from a8kit.files.host import make_folder, read_start
+from a8kit.files.outputs import write_output
 
 _SIGNATURE = '<!DOCTYPE html>\n<html lang="en">\n<meta name="generator" content="a8kit">\n'
 _LEGEND = (
@@ -34,7 +34,7 @@ def write_html(folder: StrPath, programs: Sequence[ProgramCoverage]) -> None:
 
 def _refuse_foreign_page(path: Path) -> None:
     if os.path.isfile(path) and read_start(path, len(_SIGNATURE)) != _SIGNATURE.encode():
-        raise A8Error(f"{path}: it is not part of a coverage report; name another folder")
+        raise A8Error("it is not part of a coverage report; name another folder", path)
 
 
 def _name(program: ProgramCoverage) -> str:

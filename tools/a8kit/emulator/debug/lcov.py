@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.debug.counts import CountedStatement, ProgramCoverage, Source, Tally
-from a8kit.emulator.debug.report_files import file_stems, make_folder
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath, read_start
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output, write_output
-from a8kit.host.programs import load_program
+from a8kit.emulator.debug.report_files import file_stems
+from a8kit.files.host import make_folder, read_start
+from a8kit.files.outputs import Output, OutputKind, write_output
+from a8kit.files.programs import load_program
 
 
 def lcov_record(
@@ -51,7 +50,7 @@ def _branches(statements: Sequence[CountedStatement]) -> Iterator[tuple[int, int
 
 def write_lcov(path: StrPath, programs: Sequence[ProgramCoverage], branches: bool) -> bool:
     """genhtml refuses a file with no counts, and reads each source as text with LF line ends."""
-    output = Output(path, Kind.LCOV, [it.source.path for it in programs])
+    output = Output(path, OutputKind.LCOV, [it.source.path for it in programs])
     programs = [it for it in programs if it.executable]
     if not programs:
         _remove_earlier_lcov(path)

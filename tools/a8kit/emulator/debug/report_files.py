@@ -3,10 +3,8 @@
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 from a8kit.emulator.debug.counts import ProgramCoverage
-from a8kit.errors import A8Error
 
 _LONGEST_STEM = 100
 
@@ -26,13 +24,6 @@ def file_stems(programs: Iterable[ProgramCoverage]) -> dict[str, str]:
         taken.add(stem.lower())
         stems[program.name] = stem
     return stems
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise A8Error(f"{folder}: cannot make the folder: {error.strerror}") from error
 
 
 def shown_name(name: str, start: str) -> str:

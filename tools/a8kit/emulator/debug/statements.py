@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from a8kit.basic import Line, Program, list_line
+from a8kit.basic.source_map import line_tree
 from a8kit.basic.syntax.tree import Statement
-from a8kit.basic.trees import line_tree
 
 NO_TARGET = 0
 """The outcome of an ON whose value selects none of its targets."""
 
-_FIRST_STATEMENT, _STATEMENT_HEADER = 3, 2
+
 _NEVER_RUN = ("REM", "DATA", "--")
 # These only mark a place. A jump there goes straight to the statement after them.
 _MARKERS = ("PROC", "#", "ELSE", "ENDIF")
@@ -18,11 +18,10 @@ _MARKERS = ("PROC", "#", "ELSE", "ENDIF")
 
 def leading_offset(line: Line) -> int | None:
     """The offset of the statement whose runs count as the line's, if it has one that can run."""
-    offset = _FIRST_STATEMENT
-    for statement in line.statements:
+    for statement, offset in zip(line.statements, line.offsets, strict=True):
         if statement.keyword not in _MARKERS:
             return None if statement.keyword in _NEVER_RUN else offset
-        offset += _STATEMENT_HEADER + len(statement.body)
+
     return None
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from a8kit.basic import Line
+from a8kit.basic import Line, tokens
 from a8kit.emulator.debug.counts import ProgramCoverage
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.debug.statements import leading_offset
@@ -14,7 +14,6 @@ from a8kit.emulator.probe import events
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.trace import Run, Slot
 
-_FIRST_STATEMENT, _STATEMENT_HEADER = 3, 2
 _VCOUNT_AT_VERTICAL_BLANK = 124
 # The line goes on after an IF only if it was true, and after an ON only if it chose no target.
 _OUTCOME_THAT_GOES_ON = {"IF": 1, "ON": 0}
@@ -118,7 +117,7 @@ class Tracer:
         starts = {
             line: times
             for (line, offset), times in counts.statements.items()
-            if offset == (leading_offset(self._lines[line]) or _FIRST_STATEMENT)
+            if offset == (leading_offset(self._lines[line]) or tokens.LINE_HEADER_SIZE)
         }
         seconds = {line: time for line, time in seconds.items() if line in self._lines}
         if self._program:
@@ -152,11 +151,9 @@ class Tracer:
     def _keywords_of(self, number: int) -> dict[int, str]:
         """Those of a line's statements, by offset."""
         if number not in self._keywords:
-            self._keywords[number] = keywords = {}
-            offset = _FIRST_STATEMENT
-            for statement in self._lines[number].statements if number in self._lines else ():
-                keywords[offset] = statement.keyword
-                offset += _STATEMENT_HEADER + len(statement.body)
+            line = self._lines.get(number)
+            placed = zip(line.offsets, line.statements, strict=True) if line else ()
+            self._keywords[number] = {offset: statement.keyword for offset, statement in placed}
         return self._keywords[number]
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from a8kit.basic import Program
-from a8kit.basic.syntax.tree import Span
+from a8kit.basic.source_map import Place
+from a8kit.diagnostics import Span
 from a8kit.emulator.debug.counts import CountedStatement, ListedLine, ProgramCoverage, Source
-from a8kit.emulator.machine.places import Place
 
 _LINE_NUMBER = re.compile(r"\s*([0-9]+) *")
 _OPPOSITE = {"true": "false", "false": "true"}

@@ -1,9 +1,9 @@
 """Keeps what a program sends to P:. No printer of the host's is ever used."""
 
 from a8kit import atascii
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.probe.events import Event, PrinterClosed, SentToPrinter
-from a8kit.errors import A8Error
 
 PAPER_LIMIT = 16 << 20
 

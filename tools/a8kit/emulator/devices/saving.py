@@ -2,19 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
+from a8kit.diagnostics import A8Error, StrPath, Warn, file_warning
 from a8kit.disk import Disk, DiskError
 from a8kit.disk.rebuilding import WouldLoseFilesError
-from a8kit.errors import A8Error
-from a8kit.host.disk_images import keep_users_files, packed_for, require_replaceable_image
-from a8kit.host.files import StrPath
-from a8kit.host.kinds import Kind, is_image_file
-from a8kit.host.outputs import ChangedMeanwhileError, Output
-from a8kit.host.programs import ProgramFile
-from a8kit.host.spec import FileSpec
+from a8kit.files.images import keep_users_files, packed_for, require_replaceable_image
+from a8kit.files.launch import Launch
+from a8kit.files.outputs import ChangedMeanwhileError, Output, OutputKind
 
 # The OS describes each of its eight channels in an I/O control block (IOCB). During a call it
 # works on a copy in page zero, and copies that back at the end.
@@ -43,24 +41,22 @@ class DiskOutput:
     the user's files, as in a rebuild, unless `force` is set.
     """
 
-    def __init__(
-        self,
-        path: StrPath,
-        program: StrPath | ProgramFile,
-        others: Sequence[StrPath],
-        force: bool = False,
-    ) -> None:
-        source = program.path if isinstance(program, ProgramFile) else program
-        is_boot_disk = not isinstance(program, ProgramFile) and is_image_file(program)
-        self._output = Output(path, Kind.DISK, others if is_boot_disk else [source, *others])
+    def __init__(self, path: StrPath, force: bool = False) -> None:
+        self._output = Output(path, OutputKind.DISK)
         self.path = self._output.path
-        host_file = FileSpec.parse(source).path
-        has_booted = is_boot_disk and os.path.exists(path) and os.path.samefile(path, host_file)
-        self._keeps_files = not (force or has_booted)
-        if self._keeps_files:
-            require_replaceable_image(path)
+        self._keeps_files = not force
 
-    def save(self, atr: bytes, unfinished: str | None, warn: Callable[[str], None]) -> None:
+    def check(self, launch: Launch) -> None:
+        """Refuse before the run what would be refused after it."""
+        assert launch.file
+        source, is_boot_disk = launch.file.path, launch.file.is_disk
+        self._output.refuse_inputs(launch.inputs if is_boot_disk else [source, *launch.inputs])
+        if is_boot_disk and Path(self.path).exists() and source.samefile(self.path):
+            self._keeps_files = False
+        if self._keeps_files:
+            require_replaceable_image(self.path)
+
+    def save(self, atr: bytes, unfinished: str | None, warn: Warn) -> None:
         """Write the disk. `unfinished` says why a file may be missing from it, if one may be.
 
         Such a disk doesn't replace an older one, which may hold the only whole copy of that file.
@@ -73,18 +69,18 @@ class DiskOutput:
             kept = keep_users_files(self.path, disk).kept if self._keeps_files else []
             self._output.write(packed_for(self.path, disk.to_atr()) if kept else image)
         except WouldLoseFilesError as error:
-            raise self._save_beside(image, str(error.__cause__)) from None
+            raise self._save_beside(image, error.reason) from None
         except ChangedMeanwhileError:
             raise self._save_beside(image, "something else changed it during the run") from None
         if kept:
-            warn(f"{self.path}: kept {', '.join(kept)} from the earlier disk")
+            warn(file_warning(self.path, f"kept {', '.join(kept)} from the earlier disk"))
         if unfinished:
-            warn(f"{self.path}: warning: a file may be missing or incomplete: {unfinished}")
+            warn(file_warning(self.path, f"a file may be missing or incomplete: {unfinished}"))
 
     def _save_beside(self, image: bytes, reason: str) -> SavedElsewhereError:
         names = (_IMAGE_SUFFIX.sub(rf".saved-{n}\g<0>", self.path, count=1) for n in count(1))
         sibling = next(name for name in names if not os.path.lexists(name))
-        Output(sibling, Kind.DISK).write(image)
+        Output(sibling, OutputKind.DISK).write(image)
         return SavedElsewhereError(
             f"{self.path} is left as it is, because {reason}. The run's disk is in {sibling}",
             sibling,

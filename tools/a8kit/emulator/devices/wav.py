@@ -15,7 +15,7 @@ from typing import NamedTuple
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.devices.sound import is_silent
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 
 RATE, _SAMPLE_SIZE = 44_100, 2
 LONGEST_RECORDING = 216_000

@@ -1,8 +1,8 @@
 """Sets the keyboard, sticks, triggers and console keys, in the chips and in the OS's copies."""
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.input.keyboard import SHIFT, Keystroke
 from a8kit.emulator.machine.machine import Machine
-from a8kit.errors import A8Error
 
 DIRECTIONS = {
     "up": 1,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.input import buttons
 from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.controls import (
@@ -34,7 +35,6 @@ from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.machine.spares import Spares
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
-from a8kit.errors import A8Error
 
 _FRAMES_TO_PROMPT = 120
 """How long BREAK and RESET get to bring BASIC's prompt back."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from a8kit import atascii
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 SHIFT, CONTROL = 0x40, 0x80
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from a8kit import atascii
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.input.keyboard import Keystroke
-from a8kit.errors import A8Error
 
 
 def is_basic_line(keys: Sequence[Keystroke]) -> bool:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari800.jam import Jam
 from a8kit.emulator.atari800.monitor import Call, JammedError, Monitor
 from a8kit.emulator.errors import JamError
 from a8kit.emulator.machine.clock import Clock
 from a8kit.emulator.machine.polls import KEY_WAIT, Loop, PollHistory, Site, site_of
 from a8kit.emulator.machine.screen import Display, Screen, read_screen
-from a8kit.emulator.options import Settings
 from a8kit.emulator.probe import events
 from a8kit.emulator.probe.events import Control, Event, TextEvent
 from a8kit.emulator.probe.hooks import JMP
@@ -21,7 +21,7 @@ from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.patcher import MissingHookError
 from a8kit.emulator.probe.probe import Activity, Probe
-from a8kit.errors import A8Error
+from a8kit.files.settings import Settings
 
 LONGEST_RUN = 120
 """The most frames between two stops. The probe counts them in one byte."""
@@ -140,7 +140,7 @@ class Machine:
         error or BYE, an observer pauses, or `wake` frames have passed since something was printed.
         """
         if self.jam:
-            raise JamError(str(self.jam), self.jam.address, self.jam.line)
+            raise JamError(self.jam.reason, self.jam.address, self.jam.line)
         if watch is not self._watch and watch & ~self._watch:
             # Polls of the further controls went unseen, so no whole turn of a loop is known.
             self.count_polls_from_here()
@@ -291,6 +291,11 @@ class Machine:
             return None
         number = self.word(min(self.word(_STMCUR), 0xFFFE))
         return None if number >= _DIRECT_MODE else number
+
+    @property
+    def next_statement(self) -> int:
+        """The offset in its line of the statement after the one that is running, or 0."""
+        return self.memory[self.interpreter.next_statement_cell] if self.interpreter else 0
 
     @property
     def is_blocked(self) -> bool:

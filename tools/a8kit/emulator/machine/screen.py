@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from a8kit import atascii
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 
 _SDMCTL, _SDLSTL, _CHBAS = 0x22F, 0x230, 0x2F4
 _PICTURE_SCANLINES, _NORMAL_DMA = 240, 0x22

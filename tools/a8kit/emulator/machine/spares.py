@@ -9,7 +9,7 @@ from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.options import Settings
+from a8kit.files.settings import Settings
 
 
 class Spares:
@@ -28,7 +28,7 @@ class Spares:
         """When two runs in a row are of one kind, the emulator for a third is started at once."""
         kind = kind_of(find_emulator(), settings, len(disks))
         monitor = self._started_ahead(kind, settings, disks) or Monitor(settings, disks)
-        if kind == self._last_kind and not settings.has_users_roms:
+        if kind == self._last_kind:
             # If it can't be started, the run that needs it will say why.
             with suppress(EmulatorError):
                 self._unused[os.getpid()] = Monitor(settings, disks, in_background=True)
@@ -64,8 +64,7 @@ class Spares:
     def keep_scout(self, machine: Machine) -> None:
         if other := self._scouts.pop(os.getpid(), None):
             other.close()
-        # A state only names its cartridge, whose file may have changed by the next run.
-        if machine.jam or machine.settings.cartridge is not None:
+        if machine.jam:
             machine.close()
         else:
             machine.observers.clear()

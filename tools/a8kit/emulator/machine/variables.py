@@ -10,8 +10,8 @@ from a8kit import atascii
 from a8kit.basic import numbers
 from a8kit.basic.program import VALUE_SIZE
 from a8kit.basic.tokens import MAX_VARIABLES
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine.machine import Machine
-from a8kit.errors import A8Error
 
 _VNTP, _VNTD, _VVTP, _STARP = 0x82, 0x84, 0x86, 0x8C
 _DIMMED, _ABSOLUTE_ADDRESS = 0x01, 0x02
@@ -20,8 +20,7 @@ _REFERENCE = re.compile(r"([A-Z_][A-Z0-9_]*)(?:(\$)|(\()(?:(\d+)(?:,(\d+))?\)|\)
 
 
 class UnknownVariableError(A8Error, KeyError):
-    def __str__(self) -> str:
-        return str(self.args[0])
+    """The program has no such variable, or has not DIMmed it."""
 
 
 class _Copy(list[Any]):

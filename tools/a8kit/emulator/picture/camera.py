@@ -1,13 +1,13 @@
 """Pictures of the screen, in the emulator's own pixels: one as a PNG, or a run as a GIF."""
 
 import io
-import os
 from contextlib import closing, suppress
 from types import TracebackType
 from typing import Self
 
 from PIL import Image
 
+from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.picture.gif import Gif
@@ -15,9 +15,7 @@ from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.picture.renderer import Renderer
 from a8kit.emulator.picture.viewers import HEIGHT, WIDTH
 from a8kit.emulator.probe.events import Event, KeyAwaited
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath
-from a8kit.host.outputs import write_output
+from a8kit.files.outputs import write_output
 
 GIF_SIZE_LIMIT = 16 << 20
 
@@ -115,6 +113,7 @@ class Recorder:
         write_output(self._path, self._gif.finish(end, _LAST_HOLD))
         if self._is_cut_short:
             raise A8Error(
-                f"{os.fspath(self._path)}: holds only the first {end / 100:.1f} seconds: "
-                f"a recording ends at {GIF_SIZE_LIMIT:,} bytes"
+                f"holds only the first {end / 100:.1f} seconds: "
+                f"a recording ends at {GIF_SIZE_LIMIT:,} bytes",
+                self._path,
             )

@@ -5,10 +5,10 @@ import io
 import os
 from pathlib import Path
 
+from a8kit.diagnostics import StrPath, printable
 from a8kit.emulator.machine.machine import Machine
-from a8kit.errors import printable
-from a8kit.host.files import StrPath, read_file
-from a8kit.host.outputs import write_output
+from a8kit.files.file import SizeLimit, open_host_file
+from a8kit.files.outputs import write_output
 
 _SIZE_LIMIT = 1 << 20
 
@@ -30,7 +30,7 @@ def golden_difference(machine: Machine, path: StrPath) -> str | None:
     name = os.fspath(path)
     if not os.path.exists(path):
         return f"there is no golden file {name} yet: write it with --atari-update"
-    golden = read_file(path, _SIZE_LIMIT, "a golden file")
+    golden = open_host_file(path, SizeLimit(_SIZE_LIMIT, "a golden file")).data
     compare = _picture_difference if _is_picture(path) else _text_difference
     difference = compare(machine, golden)
     if difference is None:

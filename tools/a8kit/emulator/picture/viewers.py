@@ -14,8 +14,8 @@ from PIL import Image
 
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.options import Settings
 from a8kit.emulator.picture.palette import palette
+from a8kit.files.settings import Settings
 
 WIDTH, HEIGHT = 336, 240
 BELOW_PICTURE = 250

@@ -4,10 +4,9 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from a8kit.emulator.atari800 import cartridge
+from a8kit.emulator.atari800.configure import CARTRIDGE_NAME
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.options import Settings
 from a8kit.emulator.probe.hooks import Purpose
 from a8kit.emulator.probe.interpreters import INTERPRETERS, TURBO_BASIC, Interpreter, recognize
 from a8kit.emulator.probe.layout import (
@@ -22,6 +21,7 @@ from a8kit.emulator.probe.layout import (
 from a8kit.emulator.probe.operating_system import hook_os, hook_paddles
 from a8kit.emulator.probe.patcher import MissingHookError, Patcher
 from a8kit.emulator.probe.turbo_math import MATH_REPAIRS, has_ataris_tables
+from a8kit.files.settings import Settings
 
 
 class Tracing(Enum):
@@ -63,10 +63,9 @@ class Installer:
         """Hook the ROMs of a machine that hasn't run yet, load the probe, and return its BASIC."""
         key = self._monitor.kind, self._tracing
         hooked = _hooked_at_power_on.get(key) or self._hook_roms()
-        if not self._settings.has_users_roms:
-            if len(_hooked_at_power_on) == _KINDS_REMEMBERED:
-                _hooked_at_power_on.clear()
-            _hooked_at_power_on[key] = hooked
+        if len(_hooked_at_power_on) == _KINDS_REMEMBERED:
+            _hooked_at_power_on.clear()
+        _hooked_at_power_on[key] = hooked
         self._monitor.load_state(hooked.state)
         self._load(hooked.image)
         return hooked.interpreter
@@ -102,15 +101,15 @@ class Installer:
     def _hook_roms(self) -> _Hooked:
         settings, image = self._settings, self._blank_image()
         patcher = Patcher(self._monitor.save_state(), image)
-        path = settings.cartridge
-        if path is not None and cartridge.FILE_NAME.encode() not in patcher.original:
-            raise EmulatorError(f"{path}: the emulator doesn't know this kind or size of cartridge")
+        if settings.cartridge and CARTRIDGE_NAME.encode() not in patcher.original:
+            reason = "the emulator doesn't know this kind or size of cartridge"
+            raise EmulatorError(reason, settings.cartridge.name)
         hook_os(patcher, bytes(self._monitor.memory))
         if interpreter := recognize(patcher.original):
             self._hook(interpreter, patcher, is_first=True)
         elif settings.basic and settings.basic_rom is not None:
             names = " nor ".join(it.name for it in INTERPRETERS if not it.landmark)
-            raise MissingHookError(f"{settings.basic_rom} is neither {names}")
+            raise MissingHookError(f"{settings.basic_rom.name} is neither {names}")
         return _Hooked(bytes(patcher.state), bytes(image), interpreter)
 
     def _hook(self, interpreter: Interpreter, patcher: Patcher, is_first: bool) -> None:

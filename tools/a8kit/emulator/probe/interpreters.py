@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from a8kit.emulator.probe.hooks import NOP, Hook, Purpose, call, guarded_poke, jump, lda, lda_number
 from a8kit.emulator.probe.patcher import MissingHookError
+from a8kit.files.launch import Launch
+from a8kit.files.roms import rom_in
+from a8kit.files.settings import BASIC_SIZE, Settings
 
 
 class StackLayout(NamedTuple):
@@ -254,9 +257,26 @@ def require_hooks(code: bytes, name: str) -> None:
     if interpreter is None:
         *others, last = (it.name for it in INTERPRETERS)
         raise MissingHookError(
-            f"{name}: it is not {', '.join(others)} or {last}, or it is packed. a8kit can't "
-            "follow it, so no test on it could be trusted"
+            f"it is not {', '.join(others)} or {last}, or it is packed. a8kit can't "
+            "follow it, so no test on it could be trusted",
+            name,
         )
     for hook in interpreter.hooks:
         if hook.purpose is not Purpose.PACED and not re.search(hook.pattern, code, re.DOTALL):
             raise MissingHookError.of(hook, f"{name}: {interpreter.name}")
+
+
+def settings_for(launch: Launch) -> Settings:
+    """Check that a launch's interpreter can be hooked, and find the place for its cartridge.
+
+    A BASIC cartridge that can be hooked becomes the machine's own. Any other displaces that.
+    """
+    settings = launch.settings
+    if launch.interpreter:
+        require_hooks(launch.interpreter.data, launch.interpreter.name)
+    if settings.cartridge is None:
+        return settings
+    rom = rom_in(settings.cartridge)
+    if len(rom.data) == BASIC_SIZE and recognize(rom.data):
+        return settings._replace(cartridge=None, basic_rom=rom, basic=True)
+    return settings._replace(basic=False)

@@ -6,7 +6,6 @@ from functools import cache
 
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.options import Settings
 from a8kit.emulator.probe import events, stepper, trace
 from a8kit.emulator.probe.events import Control, Event, TextEvent
 from a8kit.emulator.probe.installer import Installer, Tracing
@@ -18,6 +17,7 @@ from a8kit.emulator.probe.layout import (
     TRACE_TABLE,
     VARIABLES,
 )
+from a8kit.files.settings import Settings
 
 
 class Activity(IntEnum):

@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import groupby, islice
 
-from a8kit.basic import Line, Program, Reading, list_line
-from a8kit.basic.syntax.tree import Statement
-from a8kit.basic.trees import line_tree
+from a8kit.basic import Reading
+from a8kit.basic.source_map import listed_source_map
 from a8kit.emulator.errors import ERROR_MEANINGS
 from a8kit.emulator.machine.machine import Machine, Uncaught
-from a8kit.emulator.machine.places import authors_names, place_of
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.machine.stack import StackEntry, read_stack
 from a8kit.emulator.machine.variables import UnknownVariableError, Variables
-from a8kit.errors import printable
 
 _CALLS = ("gosub", "exec", "on")
 _CALLERS_SHOWN, _CHARACTERS_SHOWN = 8, 40
@@ -22,71 +19,56 @@ _DIRECT_MODE, _FILE_NOT_FOUND = 0x8000, 170
 
 
 def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
-    """The machine must still be where the error stopped it."""
+    """The lines of the explanation. The machine must still be where the error stopped it."""
     meaning = ERROR_MEANINGS.get(error.number, "an error with no standard meaning")
     place = "in a direct command" if error.line is None else f"at line {error.line}"
     lines = [f"BASIC error {error.number} {place}: {meaning}"]
-    known = sources.running(machine)
-    program = known.program if known else sources.in_memory(machine)
-    if known and known.reading.origin:
-        lines += _as_written(error, known.reading, machine)
-    elif program and (line := next((it for it in program.lines if it.number == error.line), None)):
-        place = f"{known.name}:{known.source_lines.get(line.number, 1)}: " if known else ""
-        lines += [f"  {place}{list_line(program, line)}", *_statement(program, line, machine)]
+    reading = known.reading if (known := sources.running(machine)) else None
+    if reading is None and (program := sources.in_memory(machine)):
+        reading = Reading("", program)
+    if reading:
+        lines += _failed_statement(error, reading, machine)
     advice = sources.advice_on_missing_file() if error.number == _FILE_NOT_FOUND else []
-    return [*lines, *_callers(machine, known.reading if known else None), *advice]
+    return [*lines, *_callers(machine, reading), *advice]
 
 
-def _statement(program: Program, line: Line, machine: Machine) -> Iterator[str]:
-    """Which statement of the line failed, if it has several, and the values of its variables."""
-    assert machine.interpreter
-    end = machine.memory[machine.interpreter.next_statement_cell]
-    statements = line_tree(program, line).statements
-    failed = next((it for it in reversed(statements) if it.offset < end), statements[0])
-    if len(statements) > 1:
-        text = list_line(program, line)[failed.span.column - 1 : failed.span.end_column - 1]
-        yield f"  in {text}"
-    variables = Variables(machine)
-    names = (name for name in failed.variables if not variables.is_label(name))
-    if values := [_value(name, variables) for name in names]:
-        yield f"  where {', '.join(values)}"
-
-
-def _as_written(error: Uncaught, reading: Reading, machine: Machine) -> Iterator[str]:
-    """The same for a compiled or minified program, in its author's words."""
-    assert machine.interpreter
-    assert reading.origin
-    end = machine.memory[machine.interpreter.next_statement_cell]
-    statements = _statements_of(reading, error.line)
-    failed = next((it for it in reversed(statements) if it.offset < end), None)
-    if not failed or not (place := place_of(failed, reading)):
+def _failed_statement(error: Uncaught, reading: Reading, machine: Machine) -> Iterator[str]:
+    """The line that failed, which of its statements, and the values of that one's variables."""
+    source_map = reading.source_map
+    place = source_map.place_before(error.line, machine.next_statement)
+    if not (place and place.row):
         return
-    row = reading.origin.texts[place.span.file][place.span.line - 1].strip()
-    yield printable(f"  {place}: {row}")
-    if not re.fullmatch(f"[0-9 ]*{re.escape(place.text)}", row):
-        yield printable(f"  in {place.text}")
-    renamed = authors_names(reading)
+    row, text = source_map.row_text(place.file, place.row).strip(), place.text
+    if reading.listing:
+        # A listing may be abbreviated or in ATASCII, so it is shown as LIST would show it.
+        line = next(it for it in reading.program.lines if it.number == place.line)
+        listed = listed_source_map(reading.program._replace(lines=(line,)), place.file)
+        row, text = (
+            listed.row_text(place.file, 1),
+            listed.place(place.line, place.statement - 1).text,
+        )
+    yield f"  {place.file_and_row}: {row}" if place.file else f"  {row}"
+    if not re.fullmatch(f"[0-9 ]*{re.escape(text)}", row):
+        yield f"  in {text}"
+    renamed = source_map.authors_names
     variables = Variables(machine, renamed)
     # The author's one statement may have become several, and the values are in them all.
-    parts = (it for line in reading.origin.tree.lines for it in line.statements)
-    stored = (name for it in parts if it.span == failed.span for name in it.variables)
-    names = dict.fromkeys(renamed.get(name, name) for name in stored)
-    if values := [_value(name, variables) for name in names if re.match("[A-Z_]", name)]:
+    parts = (it for line in reading.tree.lines for it in line.statements if it.span == place.span)
+    names = dict.fromkeys(renamed.get(name, name) for it in parts for name in it.variables)
+    shown = (name for name in names if re.match("[A-Z_]", name) and not variables.is_label(name))
+    if values := [_value(name, variables) for name in shown]:
         yield f"  where {', '.join(values)}"
-
-
-def _statements_of(reading: Reading, number: int | None) -> tuple[Statement, ...]:
-    lines = reading.origin.tree.lines if reading.origin else ()
-    return next((line.statements for line in lines if line.number == number), ())
 
 
 def _caller(entry: StackEntry, reading: Reading | None) -> str:
     if entry.line >= _DIRECT_MODE:
         return "a direct command"
-    statements = _statements_of(reading, entry.line) if reading else ()
-    calls = [it for it in statements if it.action in _CALLS and it.offset < entry.offset]
-    place = place_of(calls[-1], reading) if reading and calls else None
-    return printable(str(place)) if place else f"line {entry.line}"
+    if reading and reading.is_transformed:
+        statements = reading.source_map.lines.get(entry.line, ())
+        calls = [it for it in statements if it.action in _CALLS and it.offset < entry.offset]
+        if calls and (place := reading.source_map.places.get((entry.line, calls[-1].offset))):
+            return place.file_and_row
+    return f"line {entry.line}"
 
 
 def _value(name: str, variables: Variables) -> str:

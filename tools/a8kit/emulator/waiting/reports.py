@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 
+from a8kit.diagnostics import printable
 from a8kit.emulator.errors import RunError
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.screen import Screen
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.probe.probe import Activity
-from a8kit.errors import printable
 
 FROZEN_FRAMES = 120
 """With interrupts off and no change in memory for this long, a machine hangs."""
@@ -48,7 +48,7 @@ class Reports:
             return "the program has ended"
         place = "" if machine.line is None else f" in line {machine.line}"
         if written := self._sources.place(machine):
-            place = printable(f" at {written}")
+            place = printable(f" at {written.file_and_row}")
         if probe.activity is Activity.USR:
             place += f", inside USR({probe.usr_address})"
         if machine.clock.frames_frozen >= FROZEN_FRAMES:
@@ -78,4 +78,4 @@ class Reports:
         return "\n".join(lines).rstrip()
 
     def failure(self, headline: str) -> RunError:
-        return RunError(f"{headline}\n{self.report()}")
+        return RunError(headline, details=self.report())

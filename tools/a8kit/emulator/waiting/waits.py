@@ -10,6 +10,7 @@ from a8kit.emulator.machine.screen import read_screen
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.probe.events import Control
 from a8kit.emulator.probe.probe import Activity
+from a8kit.emulator.waiting.basic_errors import explain
 from a8kit.emulator.waiting.news import News, Sighting
 from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports
 
@@ -44,7 +45,7 @@ class Waits:
             self._machine.run(frames, watch, wake)
         except JamError as jam:
             self._check_boot()
-            jam.args = (f"{jam}\n{self.reports.report()}",)
+            jam.details = self.reports.report()
             raise
         self._check_boot()
 
@@ -118,8 +119,8 @@ class Waits:
             return self.until(lambda: self._find(pattern, deadline, must_last), wanted, frames)
         except RunError as error:
             if type(error) is RunError and pattern.search(self._machine.screen.text):
-                hint = "\n(the screen shows it, but did so before the last input too)\n"
-                error.args = (str(error).replace("\n", hint, 1),)
+                hint = "(the screen shows it, but did so before the last input too)"
+                error.details = f"{hint}\n{error.details}"
             raise
 
     def _find(
@@ -175,16 +176,15 @@ class Waits:
         return bool(machine.loop or machine.uncaught or machine.has_ended)
 
     def _basic_error(self) -> BasicError:
-        from a8kit.emulator.waiting.basic_errors import explain
 
         machine = self._machine
         assert machine.uncaught
         error, machine.uncaught = machine.uncaught, None
-        lines = explain(error, machine, self._sources)
+        headline, *lines = explain(error, machine, self._sources)
         display = machine.display
         last_seen = read_screen(machine.memory, display.switched_on)
         machine.run(SETTLE_FRAMES, Control.KEY_WAIT)
         # To print its message, BASIC may have thrown the program's screen away.
         is_lost = machine.display != display or not display.dma & 3
         report = self.reports.report(last_seen if is_lost and last_seen.text else None)
-        return BasicError("\n".join([*lines, report]), *error)
+        return BasicError(headline, *error, explanation=lines, report=report)

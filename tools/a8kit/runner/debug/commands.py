@@ -6,10 +6,10 @@ import shutil
 from collections.abc import Callable
 from typing import NamedTuple
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.debug.stepping.conditions import Breakpoint, Stop
 from a8kit.emulator.debug.stepping.expressions import show
-from a8kit.errors import A8Error
 from a8kit.runner import script
 from a8kit.runner.debug import views
 

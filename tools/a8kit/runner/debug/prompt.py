@@ -6,9 +6,9 @@ import signal
 import sys
 from collections.abc import Iterator
 
+from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.debug.stepping.conditions import Stop
-from a8kit.errors import A8Error, printable
 from a8kit.runner.debug import views
 from a8kit.runner.debug.commands import Commands
 

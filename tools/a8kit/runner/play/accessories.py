@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from a8kit.diagnostics import A8Error
+
 # W, S, A, D and the left Ctrl key, as SDL 1's key codes.
 _SECOND_STICK = """\
 SDL_JOY_1_ENABLED=1
@@ -51,3 +53,11 @@ class Accessories(NamedTuple):
             *["Paddles: the mouse, across and up    Their triggers: its buttons"] * self.paddles,
             *["Second joystick: W, A, S and D    Its trigger: the left Ctrl"] * self.second_stick,
         ]
+
+    def refuse_in_terminal(self) -> None:
+        if self.cursor_keys:
+            raise A8Error(
+                "--cursor-keys is for the window: in the terminal, use Shift and an arrow"
+            )
+        if self != Accessories():
+            raise A8Error("paddles, a second stick, a gamepad and emulator options need a window")

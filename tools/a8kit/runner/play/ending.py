@@ -6,8 +6,8 @@ import tempfile
 import time
 from typing import NamedTuple
 
+from a8kit.diagnostics import StrPath
 from a8kit.emulator.errors import EmulatorError
-from a8kit.host.files import StrPath
 
 
 class Ending(NamedTuple):

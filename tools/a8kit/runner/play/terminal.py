@@ -2,15 +2,15 @@
 
 import os
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 
 from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.devices.saving import unfinished_writing
 from a8kit.emulator.errors import JamError
 from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.options import Settings
 from a8kit.emulator.probe.events import Event
+from a8kit.emulator.probe.interpreters import settings_for
+from a8kit.files.launch import Launch
 from a8kit.runner.play.cells import read_cells
 from a8kit.runner.play.ending import Ending
 from a8kit.runner.play.hands import Hands
@@ -35,10 +35,10 @@ _FRAMES_PER_PAINT = 2
 _LONGEST_CATCH_UP = 0.25
 
 
-def play_in_terminal(settings: Settings, disks: Sequence[bytes], log: Log | None = None) -> Ending:
+def play_in_terminal(launch: Launch, log: Log | None = None) -> Ending:
     """Return once the player has quit."""
     terminal = Terminal()
-    with Machine(settings, disks) as machine:
+    with Machine(settings_for(launch), launch.disks) as machine:
         printer, witness = Printer(machine), Witness(machine)
         with terminal.taken_over(), suppress(JamError):
             _Player(machine, terminal, Hands(machine, witness)).play()

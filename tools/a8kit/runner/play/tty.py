@@ -9,7 +9,7 @@ import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 from a8kit.runner.signals import instead_of_dying
 
 QUIT = "QUIT"

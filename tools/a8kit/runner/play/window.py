@@ -5,9 +5,10 @@ import select
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing, suppress
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari800 import monitor
 from a8kit.emulator.atari800.configure import disk_name, prepare
 from a8kit.emulator.atari800.locate import find_emulator
@@ -15,8 +16,8 @@ from a8kit.emulator.atari800.sandbox import Sandbox, write_temporary
 from a8kit.emulator.devices.saving import lost_file
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.options import Settings
-from a8kit.errors import A8Error
+from a8kit.emulator.probe.interpreters import settings_for
+from a8kit.files.launch import Launch
 from a8kit.runner.play.accessories import Accessories
 from a8kit.runner.play.ending import Ending
 from a8kit.runner.play.log import Log
@@ -71,19 +72,18 @@ def has_display() -> bool:
 
 
 def play_in_window(
-    settings: Settings,
-    disks: Sequence[bytes],
+    launch: Launch,
     announce: Callable[[str], None],
     accessories: Accessories,
     *,
     seeded: bool,
-    loads_interpreter: bool = False,
     log: Log | None = None,
 ) -> Ending:
     """Return once the window has closed."""
     if not has_display():
         raise A8Error("there is no display for a window: use --terminal")
-    emulator = find_emulator()
+    emulator, settings, disks = find_emulator(), settings_for(launch), launch.disks
+    loads_interpreter = launch.interpreter is not None
     if accessories.second_stick and key_configuration(emulator.version) != _CONFIGURATION:
         raise A8Error(f"atari800 {emulator.version_text} can't have a second stick: use 7.1.1")
     # Without the probe's repairs, Turbo gets its logarithms and powers wrong on the free OS.

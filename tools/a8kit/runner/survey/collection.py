@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
 
+from a8kit.diagnostics import Warn
+from a8kit.emulator.atari import Atari
 from a8kit.runner.survey.catalog import Catalog
 from a8kit.runner.survey.examine import Examined, examine, unreadable
 from a8kit.runner.survey.files import walk
 from a8kit.runner.survey.items import Run
+from a8kit.runner.survey.trial import TrialPlan, try_out
 from a8kit.runner.survey.workers import Lost, Workers
-
-if TYPE_CHECKING:
-    from a8kit.runner.survey.trial import TrialPlan
 
 MAX_NESTING = 3
 """Archives within archives. One can be made to hold itself."""
@@ -27,7 +26,7 @@ def surveyed(
     plan: "TrialPlan | None",
     jobs: int,
     progress: Progress,
-    warn: Callable[[str], None],
+    warn: Warn,
 ) -> Iterator[Catalog]:
     """With a `plan`, every program and disk is started."""
     with closing(Catalog()) as catalog:
@@ -44,7 +43,6 @@ def surveyed(
 
 def _check_emulator(plan: "TrialPlan") -> None:
     """A missing emulator or a wrong ROM is one error, and not a result for every program."""
-    from a8kit.emulator.atari import Atari
 
     with Atari(**plan.options) as atari:
         atari.boot()
@@ -65,7 +63,6 @@ def _examine_all(catalog: Catalog, depth: int, workers: Workers, progress: Progr
 
 
 def _try_all(catalog: Catalog, plan: "TrialPlan", workers: Workers, progress: Progress) -> None:
-    from a8kit.runner.survey.trial import try_out
 
     total, items = catalog.startable()
     for done, (item, run) in enumerate(workers.map(partial(try_out, plan), items), 1):

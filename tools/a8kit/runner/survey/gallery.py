@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import get_args
 
-from a8kit.disk.errors import counted
+from a8kit.diagnostics import counted
 from a8kit.runner.survey.catalog import Catalog
 from a8kit.runner.survey.items import Item, Result
 from a8kit.runner.survey.reports import one_line, totals

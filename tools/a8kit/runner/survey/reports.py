@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
-from a8kit.disk.errors import counted
-from a8kit.errors import printable
+from a8kit.diagnostics import counted, printable
 from a8kit.runner.survey.catalog import Catalog
 from a8kit.runner.survey.items import Item, ItemType, Result
 

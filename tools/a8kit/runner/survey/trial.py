@@ -1,28 +1,31 @@
 """Starts one program or disk, leaves it alone for a while, and says how it fared."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from a8kit import basic
 from a8kit.basic.dialects import dialect_named
+from a8kit.diagnostics import A8Error
 from a8kit.disk import Disk
-from a8kit.disk.image import ATR_HEADER_SIZE, word
-from a8kit.disk.kinds import is_program
+from a8kit.disk.containers.archive import Archive
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.errors import BasicError, EmulatorError, JamError, RunError
-from a8kit.emulator.options import Options
-from a8kit.errors import A8Error
-from a8kit.host.files import write_file
-from a8kit.host.interpreter import TURBO_VARIABLE, turbo_on
-from a8kit.host.sources import read_source
-from a8kit.runner.survey import files
+from a8kit.files.building import SYSTEM_FILES
+from a8kit.files.file import File
+from a8kit.files.interpreter import TURBO, TURBO_VARIABLE, turbo_beside
+from a8kit.files.launch import Launch, prepare_launch
+from a8kit.files.programs import ProgramFile, load_program
+from a8kit.files.settings import Options
+from a8kit.formats import PROGRAMS, word
 from a8kit.runner.survey.examine import UNKNOWN_DIALECT
-from a8kit.runner.survey.items import Item, Result, Run
-from a8kit.runner.survey.trial_disk import disk_for
+from a8kit.runner.survey.files import open_named
+from a8kit.runner.survey.items import Item, Run
 
+_FILE_NAME = re.compile(rb"D1?:([A-Z0-9]{1,8}(?:\.[A-Z0-9]{1,3})?)")
 _POLL_FRAMES = 30
 """How long a program that is still going has, to show that it is waiting for input."""
 
@@ -34,53 +37,62 @@ class TrialPlan(NamedTuple):
 
 
 def try_out(plan: TrialPlan, item: Item) -> Run:
-    with TemporaryDirectory(prefix="a8kit-") as folder:
-        image, picture = os.path.join(folder, "disk.atr"), os.path.join(folder, "screen.png")
-        try:
-            atr, needs_basic = _disk(item) if item.type == "disk" else (_program(item), True)
-            write_file(image, atr)
-            with Atari(**plan.options) as atari:
-                atari.run(image, basic=needs_basic)
-                run = _watch(atari, plan.frames)
-                if plan.wants_picture:
-                    run = run._replace(picture=_picture(atari, picture))
-        except A8Error as error:
-            result: Result = "crashed" if isinstance(error, EmulatorError) else "not started"
-            run = Run(result, _first_line(error).removeprefix(f"{item.name}: "))
-        return run._replace(reason=run.reason and run.reason.replace(f"{image}: ", ""))
+    try:
+        file = open_named(item.name)
+        launch = _for_disk(file, plan) if item.type == "disk" else _for_program(file, item, plan)
+        with Atari() as atari:
+            atari.run(launch)
+            run = _watch(atari, plan.frames)
+            return run._replace(picture=_picture(atari)) if plan.wants_picture else run
+    except A8Error as error:
+        return Run("crashed" if isinstance(error, EmulatorError) else "not started", error.reason)
 
 
-def _program(item: Item) -> bytes:
+def _for_disk(file: File, plan: TrialPlan) -> Launch:
+    """BASIC is on only for a disk that has a program. Machine code often wants the RAM under it."""
+    disk = file.as_disk()
+    if not word(disk.image.read(1), 2):
+        raise A8Error("it has no boot code")
+    has_basic = disk.has_file_system and any(it.is_a(*PROGRAMS) for it in disk.files())
+    return prepare_launch(file, options=plan.options | {"basic": has_basic})
+
+
+def _for_program(file: File, item: Item, plan: TrialPlan) -> Launch:
+    """A program on a disk gets the files that `--with-disk` would give it.
+
+    A folder, an archive or a tape may hold any number of unrelated programs, so from one of those
+    it gets only the files that it mentions.
+    """
     if item.damage:
         raise A8Error("it can't be read" if item.format == UNKNOWN_DIALECT else "it is damaged")
-    dialect, turbo = dialect_named(item.format), None
-    if dialect.name == "turbo":
-        turbo = os.environ.get(TURBO_VARIABLE) or _turbo_beside(item)
+    dialect, is_on_disk = dialect_named(item.format), isinstance(file.holder, Disk)
+    if dialect.name == TURBO:
+        if not (os.environ.get(TURBO_VARIABLE) or (is_on_disk and turbo_beside(file))):
+            raise A8Error(f"it needs {item.format}: set {TURBO_VARIABLE} to your copy")
     elif not dialect.is_built_in:
         raise A8Error(f"it needs {item.format}")
-    data = files.read(item.name)
-    if item.form == "listing":
-        data = basic.tokenize(data, item.name).to_bytes()
-    elif item.form == "source" and (compiled := read_source(data, item.name)):
-        data = compiled.program.to_bytes()
-    return disk_for(item.name, data, turbo)
+    program = load_program(file)
+    mentioned = [] if is_on_disk else list(_mentioned_files(program))
+    return prepare_launch(program, mentioned, options=plan.options | {"with_disk": is_on_disk})
 
 
-def _turbo_beside(item: Item) -> str:
-    """Turbo-BASIC XL on the program's own disk, where `a8kit run` finds it too."""
-    volume, _ = files.locate(item.name)
-    if isinstance(volume, Disk) and (found := turbo_on(volume)):
-        return found.name
-    raise A8Error(f"it needs {item.format}: set {TURBO_VARIABLE} to your copy")
+def _mentioned_files(program: ProgramFile) -> Iterator[File]:
+    names = {found.decode() for found in _FILE_NAME.findall(program.data)}.difference(SYSTEM_FILES)
+    for neighbour in sorted(_neighbours(program.file)) if names else ():
+        if re.split("[/:]", neighbour)[-1].upper() in names:
+            # A damaged file is left out, and the program fails only if it needs that one.
+            with suppress(A8Error):
+                yield open_named(neighbour)
 
 
-def _disk(item: Item) -> tuple[bytes, bool]:
-    """The ATR, and whether BASIC is to be on. Machine code often wants the RAM under it."""
-    disk = Disk(files.read(item.name), item.name)
-    atr = disk.to_atr()
-    if not word(atr, ATR_HEADER_SIZE + 2):
-        raise A8Error("it has no boot code")
-    return atr, disk.has_file_system and any(is_program(file.kind) for file in disk.files())
+def _neighbours(file: File) -> list[str]:
+    """The names of the files in the same folder, on the host or in a tape or an archive."""
+    if file.holder is None:
+        return [str(path) for path in file.path.parent.iterdir() if path.is_file()]
+    volume, folder = file.holder, PurePosixPath(file.member).parent
+    # Describing an archive's files would unpack them all.
+    names = volume.names if isinstance(volume, Archive) else [it.name for it in volume.files()]
+    return [f"{volume.name}:{name}" for name in names if PurePosixPath(name).parent == folder]
 
 
 def _watch(atari: Atari, frames: int) -> Run:
@@ -91,11 +103,11 @@ def _watch(atari: Atari, frames: int) -> Run:
         atari.wait(1)
         return Run("waiting" if _comes_true(atari.wait_for_input, _POLL_FRAMES) else "running")
     except BasicError as error:
-        return Run("error", _first_line(error), error.number, error.line)
+        return Run("error", error.reason, error.number, error.line)
     except JamError as error:
-        return Run("crashed", _first_line(error), line=error.line)
+        return Run("crashed", error.reason, line=error.line)
     except RunError as error:
-        return Run("not started", _first_line(error).partition(". ")[0])
+        return Run("not started", error.reason.partition(". ")[0])
 
 
 def _comes_true(wait: Callable[..., None], frames: int) -> bool:
@@ -108,14 +120,9 @@ def _comes_true(wait: Callable[..., None], frames: int) -> bool:
     return True
 
 
-def _picture(atari: Atari, path: str) -> bytes | None:
+def _picture(atari: Atari) -> bytes | None:
     # A picture that can't be taken must not cost the result.
-    with suppress(A8Error):
-        atari.screenshot(path)
-        with open(path, "rb") as file:
-            return file.read()
+    with TemporaryDirectory(prefix="a8kit-") as folder, suppress(A8Error):
+        atari.screenshot(path := Path(folder, "screen.png"))
+        return path.read_bytes()
     return None
-
-
-def _first_line(error: A8Error) -> str:
-    return str(error).partition("\n")[0]

@@ -1,6 +1,5 @@
 """`explore`: plays a program unaided, and says what it reached and what went wrong."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
@@ -8,17 +7,16 @@ from operator import or_
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from a8kit.emulator.options import Options
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath, read_start
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output
-from a8kit.host.programs import ProgramFile
+from a8kit.diagnostics import A8Error, StrPath
+from a8kit.files.host import make_folder, read_start
+from a8kit.files.launch import Launch, prepare_basic_launch
+from a8kit.files.outputs import Output, OutputKind
+from a8kit.files.programs import ProgramFile
+from a8kit.files.settings import Options
 from a8kit.testing.explore.findings import Finding, investigate
 from a8kit.testing.explore.gaps import gaps
 from a8kit.testing.explore.suites import as_test, fewest
 from a8kit.testing.output.writing import Test, identifier, pytest_text, script_text
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.search.goals import Goal
 from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Budget, Progress, Search
 from a8kit.testing.search.team import Team
@@ -75,7 +73,7 @@ def explore(
         found = explore("game.bas", "found", seconds=30)
         assert not [fault for fault in found.faults if fault.kind != "bad input"]
     """
-    subject = Subject.of(program, files, drives, options)
+    subject = prepare_basic_launch(program, files, drives, options)
     # pytest refuses two files of one name, and test_NAME.py is what the user's own is called.
     suite = Path(folder, f"test_{identifier(subject.program.name)}_explored.py")
     _prepare(suite)
@@ -108,29 +106,26 @@ def explore(
 
 
 def _prepare(suite: Path) -> None:
-    try:
-        os.makedirs(suite.parent, exist_ok=True)
-    except OSError as error:
-        raise A8Error(f"{suite.parent}: cannot make this folder: {error.strerror}") from error
+    make_folder(suite.parent)
     _output(suite)
 
 
 def _output(path: Path) -> Output:
     if path.is_file() and not _is_ours(path):
-        raise A8Error(f"{path}: explore didn't write it, so it is left alone; name another folder")
-    return Output(path, Kind.TEXT)
+        raise A8Error("explore didn't write it, so it is left alone; name another folder", path)
+    return Output(path, OutputKind.TEXT)
 
 
 def _is_ours(path: Path) -> bool:
     return _MARK.encode() in read_start(path, 2 * len(_MARK))
 
 
-def _write_suite(path: Path, subject: Subject, tests: dict[str, Test]) -> None:
+def _write_suite(path: Path, subject: Launch, tests: dict[str, Test]) -> None:
     heading = f"{_MARK}, which replaces this file unless this line is changed."
     _output(path).write(pytest_text(subject, tests, heading, path.parent).encode())
 
 
-def _write_scripts(folder: Path, subject: Subject, findings: list[Finding]) -> Iterator[Fault]:
+def _write_scripts(folder: Path, subject: Launch, findings: list[Finding]) -> Iterator[Fault]:
     """Those of an earlier search go, since their faults may have been mended."""
     for old in folder.iterdir():
         if _SCRIPT_NAME.fullmatch(old.name) and old.is_file() and _is_ours(old):

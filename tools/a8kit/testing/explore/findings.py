@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
+from a8kit.files.launch import Launch
 from a8kit.testing.playing.moves import WAIT_FOR_INPUT, Move, without_needless_waits
 from a8kit.testing.playing.session import PATIENCE, Halt, Session, State
 from a8kit.testing.playing.shrinking import shrink
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.search.tasks import Failure
 
 Kind = Literal["error", "hang", "jam", "bad input"]
@@ -35,7 +35,7 @@ class Finding(NamedTuple):
         return "-".join(map(str, filter(None, words)))
 
 
-def investigate(subject: Subject, failure: Failure) -> Finding | None:
+def investigate(subject: Launch, failure: Failure) -> Finding | None:
     """None if what looked like a hang was only slow."""
     wanted, is_hang = failure.halt, failure.halt.state is State.BUSY
     lines = (it for it in subject.program.program.lines if it.number == wanted.line)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from a8kit.basic import Reading
-from a8kit.emulator.machine.places import places_of
 from a8kit.testing.search.goals import Goal, Goals
 
 _OPPOSITE = {"true": "false", "false": "true"}
@@ -12,7 +11,7 @@ _OPPOSITE = {"true": "false", "false": "true"}
 def gaps(goals: Goals, reached: int, reading: Reading) -> list[Goal]:
     """What follows a statement or a branch that was missed, in the same line, goes unsaid."""
     outcomes = [(goal, bool(reached >> index & 1)) for index, goal in enumerate(goals.all)]
-    if reading.origin:
+    if reading.is_transformed:
         outcomes = _as_written(goals, outcomes, reading)
     return list(_first_misses(outcomes))
 
@@ -35,8 +34,7 @@ def _as_written(
     """A line is a row of the source. The compiler's own statements are left out, and one of the
     author's that became several is reached if any of them is.
     """
-    assert reading.origin
-    places, files = places_of(reading), list(reading.origin.texts)
+    places, files = reading.source_map.places, list(reading.source_map.texts)
     written: dict[tuple[int, int, int, str], tuple[Goal, bool]] = {}
     for where, (goal, is_reached) in zip(goals.places, outcomes, strict=True):
         if place := places.get(where):

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from a8kit.emulator.debug.coverage import Coverage
+from a8kit.files.launch import Launch
 from a8kit.testing.playing.session import Session
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.playing.views import Viewer
 from a8kit.testing.search.goals import Goals
 from a8kit.testing.search.tasks import Position
@@ -12,7 +12,7 @@ from a8kit.testing.search.tasks import Position
 _ANSWERS_TRIED = 4
 
 
-def without_padding(subject: Subject, position: Position) -> Position:
+def without_padding(subject: Launch, position: Position) -> Position:
     """It reaches all that it did. Repeats that the program counts, say, are kept."""
     goals = Goals(subject.program.program)
     reached, repeats = _play(subject, goals, position)
@@ -26,7 +26,7 @@ def without_padding(subject: Subject, position: Position) -> Position:
     return best
 
 
-def _play(subject: Subject, goals: Goals, position: Position) -> tuple[int, list[set[int]]]:
+def _play(subject: Launch, goals: Goals, position: Position) -> tuple[int, list[set[int]]]:
     """The goals reached. And for each answer, the moves that got it again and reached nothing."""
     coverage = Coverage(timed=False)
     counts = coverage.of(subject.program)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.errors import BasicError, JamError, RunError
+from a8kit.files.launch import Launch
 from a8kit.testing.explore.padding import without_padding
 from a8kit.testing.output.answers import answers
 from a8kit.testing.output.writing import Test
@@ -14,7 +15,6 @@ from a8kit.testing.playing.moves import (
     without_needless_waits,
 )
 from a8kit.testing.playing.session import Halt, Session, State
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.playing.views import View, Viewer
 from a8kit.testing.search.goals import Goals
 from a8kit.testing.search.tasks import Position
@@ -29,7 +29,7 @@ def fewest(witnesses: Sequence[Position]) -> Iterator[Position]:
         yield best
 
 
-def as_test(subject: Subject, position: Position) -> tuple[Test, int]:
+def as_test(subject: Launch, position: Position) -> tuple[Test, int]:
     """A test that has been seen to pass, and the goals that it reaches."""
     path = without_padding(subject, position).path
     while True:
@@ -77,7 +77,7 @@ def _ending(steps: list[Move], last: list[Move], halt: Halt) -> Test:
     return Test(moves + last if last[-1].frames and halt.state is not State.JAMMED else moves)
 
 
-def _moves_that_pass(subject: Subject, test: Test) -> int | None:
+def _moves_that_pass(subject: Launch, test: Test) -> int | None:
     """None if the whole test passes. Otherwise, how many of the player's moves were answered."""
     inputs = 0
     with Session(subject) as session:

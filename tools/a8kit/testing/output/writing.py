@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from a8kit.host.files import StrPath
-from a8kit.host.spec import FileSpec
+from a8kit.diagnostics import StrPath
+from a8kit.files.launch import Launch
+from a8kit.files.spec import FileSpec
 from a8kit.testing.playing.moves import Move, python_string
-from a8kit.testing.playing.subject import Subject
 
 _PATH_OPTIONS = ("os_rom", "basic_rom", "interpreter", "cartridge")
 
@@ -25,7 +25,7 @@ def script_text(moves: Sequence[Move], heading: str, seed: int = 0) -> str:
     return "\n".join([*lines, *(line for move in moves for line in move.script_lines()), ""])
 
 
-def pytest_text(subject: Subject, tests: Mapping[str, Test], heading: str, folder: StrPath) -> str:
+def pytest_text(subject: Launch, tests: Mapping[str, Test], heading: str, folder: StrPath) -> str:
     """Paths are written as seen from `folder`, since the fixture looks beside the test."""
     arguments = [python_string(_relative(subject.name, folder))]
     for name, paths in ("files", subject.files), ("drives", subject.drives):

@@ -6,12 +6,11 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from a8kit.emulator.options import Settings
+from a8kit.files.launch import Launch
 from a8kit.testing.playing.differences import Difference
 from a8kit.testing.playing.moves import Move
 from a8kit.testing.playing.session import Halt, Session, State
 from a8kit.testing.playing.shrinking import shrink
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.playing.views import PRINTED, STATE, View, Viewer
 
 _HESITATION_FRAMES, _STRETCH = 37, 3
@@ -56,7 +55,7 @@ class _Sight(NamedTuple):
         return "\n".join(self.view.printed)
 
 
-def judge(subjects: Sequence[Subject], turns: Sequence[Turn]) -> Verdict:
+def judge(subjects: Sequence[Launch], turns: Sequence[Turn]) -> Verdict:
     """Play both from power-on. If they differ, each is played twice more at other paces. What
     differs between two runs of one program depends on timing, and doesn't count.
     """
@@ -110,7 +109,7 @@ def _frames_of(sights: Sequence[_Sight | None]) -> int:
     return sum(it.frame for it in sights if it)
 
 
-def confirm(subjects: Sequence[Subject], moves: Sequence[Move]) -> Verdict:
+def confirm(subjects: Sequence[Launch], moves: Sequence[Move]) -> Verdict:
     """Judge the moves that a search made."""
     verdict = judge(subjects, [Turn.of(move) for move in moves])
     if found := verdict.difference:
@@ -118,7 +117,7 @@ def confirm(subjects: Sequence[Subject], moves: Sequence[Move]) -> Verdict:
     return verdict
 
 
-def shortened(subjects: Sequence[Subject], difference: Difference) -> Difference:
+def shortened(subjects: Sequence[Launch], difference: Difference) -> Difference:
     frames_left = _FRAMES_FOR_SHORTENING
 
     def trial(moves: Sequence[Move]) -> int | None:
@@ -137,7 +136,7 @@ def shortened(subjects: Sequence[Subject], difference: Difference) -> Difference
     return difference
 
 
-def _without_idle_moves(subject: Subject, moves: Sequence[Move]) -> list[Move]:
+def _without_idle_moves(subject: Launch, moves: Sequence[Move]) -> list[Move]:
     """Those that changed nothing in sight go, but for the start and the last."""
     sights = list(_sights(subject, [Turn.of(move) for move in moves]))
     idle = {
@@ -149,7 +148,7 @@ def _without_idle_moves(subject: Subject, moves: Sequence[Move]) -> list[Move]:
 
 
 def _difference(
-    subjects: Sequence[Subject],
+    subjects: Sequence[Launch],
     turns: Sequence[Turn],
     parts: tuple[str, ...],
     old: _Sight,
@@ -161,13 +160,13 @@ def _difference(
     return Difference(names, inputs, parts, old.view, new.view, len(turns))
 
 
-def _in_step(subjects: Sequence[Subject], turns: Sequence[Turn]) -> list[tuple[_Sight, _Sight]]:
+def _in_step(subjects: Sequence[Launch], turns: Sequence[Turn]) -> list[tuple[_Sight, _Sight]]:
     with closing(_sights(subjects[0], turns)) as old, closing(_sights(subjects[1], turns)) as new:
         return list(zip(old, new, strict=False))
 
 
 def _sights(
-    subject: Subject, turns: Sequence[Turn], slow_from: int | None = None
+    subject: Launch, turns: Sequence[Turn], slow_from: int | None = None
 ) -> Generator[_Sight, None, None]:
     """With `slow_from`, the player hesitates at every question, and from that turn on also waits
     and holds for longer. To do that earlier would only lead into another game.
@@ -186,10 +185,10 @@ def _sights(
                 return
 
 
-def _on_other_video(subject: Subject) -> Subject:
+def _on_other_video(subject: Launch) -> Launch:
     """A PAL machine does a fifth more work in each frame."""
-    is_pal = Settings(**subject.options).video == "pal"
-    return subject.with_options({"video": "ntsc" if is_pal else "pal"})
+    is_pal = subject.settings.video == "pal"
+    return subject.with_options(video="ntsc" if is_pal else "pal")
 
 
 def _unsteady(sight: _Sight, again: Sequence[_Sight | None]) -> set[str]:

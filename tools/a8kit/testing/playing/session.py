@@ -6,6 +6,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple, Self
 
+from a8kit.diagnostics import printable
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, parts_of
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.errors import BasicError, JamError, RunError
@@ -14,9 +15,9 @@ from a8kit.emulator.machine.machine import Machine, Moment
 from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.probe.events import Control
 from a8kit.emulator.probe.layout import LABELS
+from a8kit.files.launch import Launch
 from a8kit.testing.playing.moves import Move
 from a8kit.testing.playing.randomness import dictate_for_ever
-from a8kit.testing.playing.subject import Subject
 
 PATIENCE = 600
 """Frames for which a move waits for the program, before the program counts as busy."""
@@ -60,9 +61,9 @@ class Bookmark(NamedTuple):
 
 
 class Session:
-    def __init__(self, subject: Subject, coverage: Coverage | None = None) -> None:
+    def __init__(self, subject: Launch, coverage: Coverage | None = None) -> None:
         self.subject = subject
-        self.atari = Atari(coverage=coverage, **subject.options)
+        self.atari = Atari(coverage=coverage)
         self.frames = 0
         """All that have been run, whatever was undone by going back."""
 
@@ -82,8 +83,7 @@ class Session:
         return bytes(self.machine.memory[LABELS["seed"] : LABELS["seed"] + 4])
 
     def switch_on(self) -> None:
-        subject = self.subject
-        self.atari.run(subject.source, files=subject.files, drives=subject.drives)
+        self.atari.run(self.subject)
         if self.subject.dictates_rnd:
             dictate_for_ever(self.machine)
 
@@ -141,7 +141,9 @@ def controls_of(loop: Loop) -> Control:
 
 
 def halt_at(failure: RunError | JamError) -> Halt:
-    message = str(failure).partition("\n╭")[0]
+    message = printable(failure.explanation if isinstance(failure, BasicError) else failure.reason)
+    if failure.file:
+        message = printable(f"{failure.file}: {message}")
     if isinstance(failure, BasicError):
         return Halt(State.ERROR, failure.line, failure.number, message)
     if isinstance(failure, JamError):

@@ -21,7 +21,7 @@ def with_last_screen(session: Session, test: Test) -> Test:
         return test
     if not any(move.frames for move in test.moves):
         is_pal = session.machine.settings.video == "pal"
-        at_other_speed = session.subject.with_options({"video": "ntsc" if is_pal else "pal"})
+        at_other_speed = session.subject.with_options(video="ntsc" if is_pal else "pal")
         with Session(at_other_speed) as other_session:
             others = _rows_after(other_session, test)
         if others and len(others) == len(rows):

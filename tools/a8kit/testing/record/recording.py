@@ -6,15 +6,12 @@ import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from a8kit.emulator.options import Options
-from a8kit.errors import A8Error
-from a8kit.host.files import StrPath, path_list
-from a8kit.host.kinds import Kind
-from a8kit.host.outputs import Output
-from a8kit.runner.play.game import play_game
+from a8kit.diagnostics import A8Error, StrPath
+from a8kit.files.launch import Launch
+from a8kit.files.outputs import Output, OutputKind
+from a8kit.runner.play import play
 from a8kit.runner.play.log import Log
 from a8kit.testing.output.writing import identifier, pytest_text, script_text
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.record.transcribing import Likeness, transcribe
 
 _HEADING = "Recorded by a8kit play."
@@ -39,24 +36,23 @@ def record(
 ) -> None:
     """Play, and then write a pytest file if `path` ends in .py, or else a script."""
     if os.path.lexists(path):
-        raise A8Error(f"{os.fspath(path)}: it exists, and a recording never replaces a file")
+        raise A8Error("it exists, and a recording never replaces a file", path)
     if arguments.get("paddles"):
         raise A8Error("paddles can't be recorded")
-    output = Output(path, Kind.TEXT)
+    output = Output(path, OutputKind.TEXT)
     arguments.setdefault("seed", secrets.randbelow(_SEEDS))
-    options: Any = {name: it for name, it in arguments.items() if name in Options.__annotations__}
-    subject = Subject(program, tuple(path_list(files)), tuple(path_list(drives)), options)
+
     log = Log()
     try:
-        play_game(program, log, files=files, drives=drives, announce=announce, **arguments)
+        play(program, log=log, files=files, drives=drives, announce=announce, **arguments)
     finally:
         # A game that ended in a jam is still worth keeping.
-        if log.last_frame:
+        if log.launch and log.last_frame:
             announce("Playing it again, to write the test...")
-            _write(subject, log, output, announce)
+            _write(log.launch, log, output, announce)
 
 
-def _write(subject: Subject, log: Log, output: Output, announce: Callable[[str], None]) -> None:
+def _write(subject: Launch, log: Log, output: Output, announce: Callable[[str], None]) -> None:
     test, likeness = transcribe(subject, log)
     doubt = _DOUBTS.get(likeness, "")
     heading = "\n".join([_HEADING, *textwrap.wrap(doubt, _HEADING_WIDTH)])

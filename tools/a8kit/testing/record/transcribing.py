@@ -7,6 +7,7 @@ from functools import partial
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.input.keyboard import UNHELD_KEYS
+from a8kit.files.launch import Launch
 from a8kit.runner.play.log import Log
 from a8kit.runner.play.witness import Account, Picture, Reception, Scene
 from a8kit.testing.output.answers import answers
@@ -21,7 +22,6 @@ from a8kit.testing.playing.moves import (
 )
 from a8kit.testing.playing.randomness import note_draws
 from a8kit.testing.playing.session import PATIENCE, Bookmark, Halt, Session, State
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.playing.views import View, Viewer
 from a8kit.testing.record.drift import fitted_to_polls
 from a8kit.testing.record.last_screen import with_last_screen
@@ -43,7 +43,7 @@ class Likeness(IntEnum):
     SAME = 3
 
 
-def transcribe(subject: Subject, log: Log) -> tuple[Test, Likeness]:
+def transcribe(subject: Launch, log: Log) -> tuple[Test, Likeness]:
     """A test that has been seen to pass."""
     with Session(subject) as session:
         account, is_same_game = (log.account, True) if log.account else reenact(session, log)

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from a8kit.basic.analysis.flow import Flow
 from a8kit.basic.analysis.symbols import Step, Symbols
+from a8kit.basic.source_map import StatementId
 from a8kit.testing.search.changes import Change, changes
-from a8kit.testing.search.goals import Goals, Place, written_by
+from a8kit.testing.search.goals import Goals, written_by
 
 _READERS_FOLLOWED = 3
 # With more changes than this, nearly every move would run one, so they would give no direction.
@@ -26,7 +27,7 @@ class Aim:
         """The old program's statements, by `Step.order`."""
         self.boundaries: set[int] = set()
         """The comparisons whose sides should be brought level, even once both ways are known."""
-        self.watched: dict[Place, tuple[str, ...]] = {}
+        self.watched: dict[StatementId, tuple[str, ...]] = {}
         """The variables to vary, at each statement that is changed or uses what a change wrote."""
         for change in changes(goals.symbols, new) if new else ():
             self._add(change)
@@ -87,7 +88,7 @@ class Aim:
         return predecessors
 
 
-def _place(step: Step) -> Place:
+def _place(step: Step) -> StatementId:
     return step.line, step.statement.offset
 
 

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from a8kit.basic.source_map import StatementId
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.probe.events import Control
 from a8kit.testing.playing.moves import Move
 from a8kit.testing.playing.session import controls_of
-from a8kit.testing.search.goals import Goals, Place
+from a8kit.testing.search.goals import Goals
 
 Guess = tuple[Move, ...]
 """Most are one move. A word for a program that takes its keys one by one is several."""
@@ -19,7 +20,7 @@ _MOST_GUESSES, _GUESSES_KEPT = 400, 100
 class Wait(NamedTuple):
     """A place where the program waits for input, and what it will take there."""
 
-    place: Place
+    place: StatementId
     callers: tuple[int, ...]
     """The lines of the last few GOSUBs and FORs. They tell apart the uses of one subroutine."""
     controls: Control

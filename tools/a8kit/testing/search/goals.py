@@ -7,12 +7,9 @@ from typing import NamedTuple
 from a8kit import atascii
 from a8kit.basic import Program
 from a8kit.basic.analysis.symbols import Symbols
+from a8kit.basic.source_map import StatementId, syntax_tree
 from a8kit.basic.syntax import tree
-from a8kit.basic.trees import syntax_tree
 from a8kit.emulator.debug.statements import NO_TARGET, list_statements
-
-Place = tuple[int, int]
-"""A statement, by its line's number and its offset in the line."""
 
 _COMPARISONS = ("=", "<>", "<", ">", "<=", ">=")
 _READERS = ("PEEK", "INKEY$")
@@ -50,15 +47,15 @@ class Goals:
 
     def __init__(self, program: Program) -> None:
         self.all: list[Goal] = []
-        self.places: list[Place] = []
+        self.places: list[StatementId] = []
         """The statement of each goal."""
         self.symbols = Symbols(syntax_tree(program))
-        self.statements: dict[Place, tree.Statement] = {
+        self.statements: dict[StatementId, tree.Statement] = {
             (step.line, step.statement.offset): step.statement for step in self.symbols.steps
         }
         self._bits: dict[tuple[int, ...], int] = {}
         self.comparisons: list[Comparison] = []
-        self.comparisons_at: dict[Place, list[int]] = {}
+        self.comparisons_at: dict[StatementId, list[int]] = {}
         for line in program.lines:
             for index, listed in enumerate(list_statements(program, line)):
                 if listed.is_executable:
@@ -77,10 +74,10 @@ class Goals:
         """How often each statement calls RND."""
         self.words = list(dict.fromkeys(_words(self.statements.values())))
         self.numbers = list(dict.fromkeys(_numbers(self.statements.values())))
-        self._fed_by: dict[Place | None, frozenset[str]] = {}
-        self._operands: dict[tuple[int, Place | None], list[Operands]] = {}
+        self._fed_by: dict[StatementId | None, frozenset[str]] = {}
+        self._operands: dict[tuple[int, StatementId | None], list[Operands]] = {}
 
-    def borrow(self, statement: tree.Statement, place: Place) -> None:
+    def borrow(self, statement: tree.Statement, place: StatementId) -> None:
         """Take hints from another program's statement, as if it stood at this place."""
         self._add_comparisons(statement, place, 0)
         self.words += _words([statement])
@@ -92,13 +89,17 @@ class Goals:
         self.places.append((key[0], key[1]))
         return self._bits[key]
 
-    def _add_comparisons(self, statement: tree.Statement, place: Place, outcomes: int) -> None:
+    def _add_comparisons(
+        self, statement: tree.Statement, place: StatementId, outcomes: int
+    ) -> None:
         for node in _nodes(statement):
             if isinstance(node, tree.Binary) and node.operator.partition("@")[0] in _COMPARISONS:
                 self.comparisons_at.setdefault(place, []).append(len(self.comparisons))
                 self.comparisons.append(Comparison(node.left, node.right, outcomes))
 
-    def reached(self, statements: Iterable[Place], outcomes: Iterable[tuple[int, int, int]]) -> int:
+    def reached(
+        self, statements: Iterable[StatementId], outcomes: Iterable[tuple[int, int, int]]
+    ) -> int:
         bits, reached = self._bits, 0
         for place in statements:
             reached |= bits.get(place, 0)
@@ -119,7 +120,7 @@ class Goals:
         total = sum(map(counts, self.all))
         return sum(map(counts, self.among(goals))) / total if total else 1.0
 
-    def operands(self, comparison: int, reader: Place | None) -> list[Operands]:
+    def operands(self, comparison: int, reader: StatementId | None) -> list[Operands]:
         """One for each side that depends on the input, so perhaps none. The reader is an INPUT or
         a GET, or None for a loop that polls.
         """
@@ -132,7 +133,7 @@ class Goals:
             self._operands[comparison, reader] = [it for it in both if _mentions(it.given, names)]
         return self._operands[comparison, reader]
 
-    def _variables_fed_by(self, reader: Place | None) -> frozenset[str]:
+    def _variables_fed_by(self, reader: StatementId | None) -> frozenset[str]:
         """Those that input gets into, through a few assignments."""
         if reader not in self._fed_by:
             readers = [self.statements[reader]] if reader else self._polling_statements()

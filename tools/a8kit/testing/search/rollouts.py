@@ -4,13 +4,13 @@ import zlib
 from collections.abc import Iterator
 from random import Random
 
+from a8kit.basic.source_map import StatementId
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.errors import EmulatorError
 from a8kit.testing.playing.judging import confirm
 from a8kit.testing.playing.moves import START, Move
 from a8kit.testing.playing.session import PATIENCE, Halt, State
 from a8kit.testing.search.experience import Experience, Guess, Record, Wait, wait_of
-from a8kit.testing.search.goals import Place
 from a8kit.testing.search.guesses import Guesser, number_text
 from a8kit.testing.search.player import Player
 from a8kit.testing.search.tasks import ENDLESS, Failure, Find, Harvest, Position, Side, Task
@@ -192,7 +192,7 @@ class _Rollout:
             self._keep_if_new(reached, dict(self._nearer(comparisons, values)))
         return comparisons
 
-    def _take_counts(self) -> tuple[list[Place], int]:
+    def _take_counts(self) -> tuple[list[StatementId], int]:
         """What has run since the last time."""
         statements, outcomes = self._player.take_hits()
         draws = self._goals.draws
@@ -210,7 +210,7 @@ class _Rollout:
                 if abs(gap) < self._known.nearest.get(side, float("inf")):
                     yield side, abs(gap)
 
-    def _note_values(self, places: list[Place], values: Values) -> None:
+    def _note_values(self, places: list[StatementId], values: Values) -> None:
         """Note what the variables hold, for each watched statement that has just run."""
         watched, seen = self._player.aim.watched, self._known.values_seen
         for place in places:

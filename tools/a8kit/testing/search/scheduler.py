@@ -7,8 +7,8 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from a8kit.files.launch import Launch
 from a8kit.testing.playing.differences import Difference
-from a8kit.testing.playing.subject import Subject
 from a8kit.testing.search.experience import Wait
 from a8kit.testing.search.player import Player
 from a8kit.testing.search.rollouts import roll_out
@@ -51,7 +51,7 @@ class _Start:
 
 
 class Search:
-    def __init__(self, subjects: tuple[Subject, ...], budget: Budget, team: Team) -> None:
+    def __init__(self, subjects: tuple[Launch, ...], budget: Budget, team: Team) -> None:
         self._start_time = time.monotonic()
         self._player = Player(subjects)
         self.subjects, self.goals = self._player.subjects, self._player.goals

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Self, TypeVar
 
-from a8kit.errors import A8Error
+from a8kit.diagnostics import A8Error
 from a8kit.runner.survey.workers import Lost, Workers
 
 Job = TypeVar("Job")

@@ -10,9 +10,9 @@ from typing import Any
 
 from a8kit import atascii
 from a8kit.basic.syntax import tree
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.variables import Variables
-from a8kit.errors import A8Error
 
 Value = float | bytes
 

@@ -9,8 +9,7 @@ from a8kit.basic.analysis.flow import Flow
 from a8kit.basic.analysis.symbols import Step, Symbols
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.parsing.misreadings import as_assignment
-from a8kit.basic.syntax.tree import Span
-from a8kit.basic.trees import source_lines, syntax_tree
+from a8kit.diagnostics import Span
 
 
 class Finding(NamedTuple):
@@ -27,7 +26,7 @@ class Subject(Symbols):
     """A program under check."""
 
     def __init__(self, reading: Reading) -> None:
-        super().__init__(syntax_tree(reading))
+        super().__init__(reading.tree)
         self.reading = reading
 
     @cached_property
@@ -37,7 +36,7 @@ class Subject(Symbols):
     @cached_property
     def possible_assignments(self) -> list[tuple[Step, tuple[str, bool]]]:
         """The statements that look like PRINTER=1, each with what `as_assignment` says of it."""
-        sources = source_lines(self.reading)
+        sources = self.reading.typed_lines
         return [
             (step, found)
             for step in self.steps

@@ -149,7 +149,11 @@ def never_set(subject: Subject) -> Findings:
     }
     counters = {id(value) for step in subject.doing("next") for _role, value in step.arguments}
     # The reader of a source knows when the name is that of a constant, and has more to say.
-    advice = {it[:3]: it.message for it in subject.reading.warnings if it.rule == "never-set"}
+    advice = {
+        (it.file, it.line, it.column): it.message
+        for it in subject.reading.warnings
+        if it.rule == "never-set"
+    }
     for name, uses in subject.uses.items():
         # The compiler's clearing of an array has no row, and doesn't count as setting it.
         roles = {use.role for use in uses if use.step.statement.span.line or name[-1] not in "$("}
@@ -162,4 +166,10 @@ def never_set(subject: Subject) -> Findings:
         if reads and ("dim" in roles or not name.endswith(("$", "("))):
             shown = name + ")" * name.endswith("(")
             span = reads[0].node.span
-            yield Finding(span, advice.get(span[:3], f"{shown} is read, but nothing ever sets it"))
+            yield Finding(
+                span,
+                advice.get(
+                    (span.file, span.line, span.column),
+                    f"{shown} is read, but nothing ever sets it",
+                ),
+            )

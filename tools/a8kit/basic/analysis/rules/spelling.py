@@ -10,7 +10,7 @@ from a8kit.basic.syntax.parsing import other_basics
 
 
 def keyword_in_name(subject: Subject) -> Findings:
-    if subject.reading.origin:
+    if subject.reading.is_transformed:
         return
     for step, found in subject.possible_assignments:
         statement = step.statement
@@ -63,7 +63,7 @@ def never_runs(subject: Subject) -> Findings:
 
 
 def long_line(subject: Subject) -> Findings:
-    if subject.reading.origin:
+    if subject.reading.is_transformed:
         return
     program = subject.reading.program
     for line in program.lines:
@@ -82,7 +82,7 @@ def long_line(subject: Subject) -> Findings:
 
 def built_in_word(subject: Subject) -> Findings:
     """Names that the emulator's own BASIC would not take, if the program were typed into it."""
-    if not subject.dialect.is_built_in or subject.reading.origin:
+    if not subject.dialect.is_built_in or subject.reading.is_transformed:
         return
     for other in all_dialects():
         if not other.is_built_in or other.rank <= subject.dialect.rank:

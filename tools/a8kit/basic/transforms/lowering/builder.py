@@ -1,13 +1,12 @@
 """Builds the code for one statement, with temporary variables for what must be worked out first."""
 
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Expression, Span, Statement, is_string
+from a8kit.basic.syntax.tree import Expression, Statement, is_string
 from a8kit.basic.transforms.lowering import items
 from a8kit.basic.transforms.lowering.items import GENERATED, Item
 from a8kit.basic.transforms.lowering.sizes import fits, measure
+from a8kit.diagnostics import Diagnostic, Span, diagnostic
 
 # An assignment is measured with this, before its own variable has been chosen.
 _LONGEST_TEMPORARY = tree.Variable(Span("", 0, 0, 0), "TEMP100=")

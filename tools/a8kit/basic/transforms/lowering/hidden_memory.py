@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from a8kit.basic.analysis.constants import estimate
-from a8kit.basic.analysis.symbols import diagnostic, plain_name
-from a8kit.basic.diagnostics import Diagnostic
+from a8kit.basic.analysis.symbols import plain_name
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
+from a8kit.diagnostics import Diagnostic, Span, diagnostic
 
 _ROM = range(0xA000, 0xC000)
 _PAGE_REGISTERS = (106, 756, 0xD407, 0xD409)  # RAMTOP, CHBAS, PMBASE and CHBASE
@@ -22,7 +22,7 @@ def hidden_addresses(lines: Sequence[tree.Line]) -> Iterator[Diagnostic]:
             name := plain_name(statement.arguments[0].value)
         ):
             settings.setdefault(name, []).append(statement.arguments[1].value)
-    found: dict[tree.Span, int] = {}
+    found: dict[Span, int] = {}
     for statement in statements:
         for address, scale in _addresses(statement):
             for term in _terms(address):

@@ -7,11 +7,12 @@ from typing import NamedTuple, TypeAlias
 
 from a8kit.basic import numbers
 from a8kit.basic.dialects import DEFAULT
-from a8kit.basic.listing.encoding import decode
 from a8kit.basic.source.cursor import Cursor
 from a8kit.basic.source.statements import StatementReader
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Expression, Span, Statement
+from a8kit.basic.syntax.tree import Expression, Statement
+from a8kit.diagnostics import Span
+from a8kit.text import decode
 
 GENERATED = "%"
 """Starts the name of each variable and label that the compiler makes up. No author's name can."""

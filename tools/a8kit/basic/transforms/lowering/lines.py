@@ -13,6 +13,7 @@ from a8kit.basic.syntax.tree import Expression, Statement
 from a8kit.basic.transforms.lowering import items
 from a8kit.basic.transforms.lowering.items import Item, Mark, Numbered, RestOfLine, Unless
 from a8kit.basic.transforms.lowering.sizes import fits, measure
+from a8kit.diagnostics import Span
 
 _OPPOSITES = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
@@ -145,7 +146,7 @@ def _as_jump(skip: Unless) -> _Run:
     return _Run.of(jump._replace(is_negated=True))
 
 
-def _if_then(span: tree.Span, condition: Expression, *target: Expression) -> Statement:
+def _if_then(span: Span, condition: Expression, *target: Expression) -> Statement:
     code = DEFAULT.statement_codes["IF"]
     parts = (condition, tree.Punctuation(span, "THEN"), *target)
     return Statement(span, code, DEFAULT.statements[code], parts)

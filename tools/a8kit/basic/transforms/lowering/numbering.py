@@ -9,13 +9,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import ProgramError
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span, Statement
+from a8kit.basic.syntax.tree import Statement
 from a8kit.basic.transforms.lowering import items
 from a8kit.basic.transforms.lowering.items import GENERATED
 from a8kit.basic.transforms.lowering.lines import PackedLine, line_labels
+from a8kit.diagnostics import ProgramError, Span, diagnostic
 
 _USUAL_STEP = 10
 

@@ -6,7 +6,6 @@ address of a machine-code routine: `support` sets those that are used.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
@@ -16,6 +15,7 @@ from a8kit.basic.transforms.lowering.expressions import Expressions
 from a8kit.basic.transforms.lowering.items import Item, Mark, Marks, Unless
 from a8kit.basic.transforms.lowering.support.clearing import Clearing
 from a8kit.basic.transforms.lowering.support.substitutes import Substitutes
+from a8kit.diagnostics import Diagnostic
 
 _STATEMENTS = {
     "DPOKE": "RESULT=USR(WORDPOKE,A,B)",

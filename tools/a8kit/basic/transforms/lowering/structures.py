@@ -7,8 +7,6 @@ paired as they are written, and only FOR and the calls use the stack.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import UNNUMBERED, Statement
 from a8kit.basic.transforms.lowering.items import (
@@ -20,6 +18,7 @@ from a8kit.basic.transforms.lowering.items import (
     goto,
     statements,
 )
+from a8kit.diagnostics import Diagnostic, diagnostic
 
 _OPENERS = {"wend": "while", "until": "repeat", "loop": "do"}
 _LABELLED_JUMPS = {"GO#": "GOTO", "EXEC": "GOSUB"}

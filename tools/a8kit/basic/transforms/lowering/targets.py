@@ -1,11 +1,10 @@
 """Runs the passes that a target needs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic, ProgramError
 from a8kit.basic.dialects import DEFAULT, Dialect
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax import tree
@@ -19,7 +18,7 @@ from a8kit.basic.transforms.lowering.numbering import Numbering, number_lines
 from a8kit.basic.transforms.lowering.statements import Statements
 from a8kit.basic.transforms.lowering.structures import Structures
 from a8kit.basic.transforms.lowering.support import setup
-from a8kit.basic.trees import syntax_tree, transformed
+from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic
 
 
 class Lowered(NamedTuple):
@@ -31,13 +30,10 @@ class Lowered(NamedTuple):
 
 def compiled(reading: Reading, target: Dialect, avoids_machine_code: bool = False) -> Reading:
     """The program for `target`. It keeps the author's places, and what it was compiled from."""
-    lowered = lower(syntax_tree(reading), target, reading.name, avoids_machine_code)
-    result = transformed(reading, with_brackets(lowered.whole), lowered.renamed)
-    assert result.origin
-    return result._replace(
-        warnings=tuple(sorted([*result.warnings, *lowered.warnings])),
-        origin=result.origin._replace(uncompiled=reading),
-    )
+    lowered = lower(reading.tree, target, reading.name, avoids_machine_code)
+    result = reading.transformed(with_brackets(lowered.whole), lowered.renamed)
+    warnings = tuple(sorted([*result.warnings, *lowered.warnings]))
+    return replace(result, warnings=warnings, uncompiled=reading)
 
 
 def lower(whole: tree.Tree, target: Dialect, file: str, avoids_machine_code: bool) -> Lowered:
@@ -45,7 +41,7 @@ def lower(whole: tree.Tree, target: Dialect, file: str, avoids_machine_code: boo
 
     Added code has its place at line 0 of `file`. A `ProgramError` names all that can't be compiled.
     """
-    nowhere = tree.Span(file, 0, 0, 0)
+    nowhere = Span(file, 0, 0, 0)
     is_from_another = whole.dialect is not target
     if target is DEFAULT:
         lines = _to_plain(whole.lines, nowhere, is_from_another, avoids_machine_code)
@@ -95,7 +91,7 @@ def is_plain(lines: Sequence[tree.Line]) -> bool:
 
 
 def _to_plain(
-    lines: Sequence[tree.Line], nowhere: tree.Span, is_from_turbo: bool, avoids_machine_code: bool
+    lines: Sequence[tree.Line], nowhere: Span, is_from_turbo: bool, avoids_machine_code: bool
 ) -> tuple[tree.Line, ...]:
     errors = [
         diagnostic(statement.span, "this statement is damaged, and can't be compiled", "syntax")

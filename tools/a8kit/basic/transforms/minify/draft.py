@@ -5,7 +5,8 @@ from typing import NamedTuple, TypeGuard
 
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Line, Part, Span, Statement
+from a8kit.basic.syntax.tree import Line, Part, Statement
+from a8kit.diagnostics import Span
 
 
 class Draft(NamedTuple):

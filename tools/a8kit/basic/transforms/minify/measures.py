@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from a8kit.basic import numbers, program, tokens
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import ProgramError
 from a8kit.basic.dialects import Dialect
+from a8kit.basic.listing.abbreviating import Abbreviator
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.emitter import emit
 from a8kit.basic.syntax.tree import Expression, Line, Part, Statement
 from a8kit.basic.transforms.minify import nodes
+from a8kit.diagnostics import ProgramError, diagnostic
 
 NUMBER_SIZE = 1 + numbers.SIZE
 LINE_HEADER = 3
@@ -93,8 +93,6 @@ class ListingMeasure(Measure):
     is_text = True
 
     def __init__(self, dialect: Dialect, line_length: int) -> None:
-        # Only a listing needs this, and start-up time counts.
-        from a8kit.basic.listing.abbreviating import Abbreviator
 
         super().__init__(dialect)
         self.line_length = min(line_length, tokens.MAX_LINE_BYTES - 1)
@@ -109,7 +107,7 @@ class ListingMeasure(Measure):
         key = statement.code, statement.parts
         if key not in self._texts:
             line = Line(statement.span, 0, (statement,))
-            stored = emit(tree.Tree(self.dialect, (line,))).program
+            stored = emit(tree.Tree(self.dialect, (line,)))
             text = self._abbreviator.statement(stored.lines[0].statements[0], stored.marked_names)
             if text is None:
                 message = "this can't be typed as it is stored, so no listing can hold it"

@@ -6,10 +6,9 @@ No minifier can hide that from FRE and ADR. This warns of it, and undoes it for 
 from collections.abc import Iterable, Iterator
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.program import Line, Program, Statement
 from a8kit.basic.syntax import tree
+from a8kit.diagnostics import Diagnostic, Span, diagnostic
 
 _PRINTERS = ("?", "PRINT", "LPRINT")
 _ADDRESS_TAKERS = ("PEEK", "DPEEK", "USR")
@@ -19,7 +18,7 @@ _PADDING_LINE = 200
 
 def memory_warnings(statements: Iterable[tree.Statement]) -> Iterator[Diagnostic]:
     """One for the first FRE, and one for the first address that is printed."""
-    places: dict[str, tree.Span] = {}
+    places: dict[str, Span] = {}
     for statement in statements:
         for part in statement.parts:
             for call in _noticing_calls(part, is_printed=statement.keyword in _PRINTERS):

@@ -7,7 +7,8 @@ from a8kit.basic import numbers
 from a8kit.basic.analysis.constants import evaluate, is_ambiguous_not
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Expression, Part, Span, Statement
+from a8kit.basic.syntax.tree import Expression, Part, Statement
+from a8kit.diagnostics import Span
 
 NOWHERE = Span("", 0, 0, 0)
 """The place of what the author didn't write."""

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic, ProgramError, refusal, warning
 from a8kit.basic.program import Program
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.tree import Tree
+from a8kit.basic.transforms.lowering.targets import compiled
 from a8kit.basic.transforms.minify import pruning
 from a8kit.basic.transforms.minify.draft import Draft
 from a8kit.basic.transforms.minify.expressions import simplified, with_small_constants
@@ -22,7 +21,7 @@ from a8kit.basic.transforms.minify.safety.facts import Facts
 from a8kit.basic.transforms.minify.safety.keep import Keep
 from a8kit.basic.transforms.minify.statements import shortened
 from a8kit.basic.transforms.minify.ten_liners import LineReport, line_reports, machine_code_warnings
-from a8kit.basic.trees import syntax_tree, transformed
+from a8kit.diagnostics import Diagnostic, ProgramError, diagnostic, refusal, warning
 
 PASSES = ("remarks", "dead code", "expressions", "statements", "names", "constants", "lines")
 
@@ -73,11 +72,8 @@ def minify(
     """
     reading.require_full_support()
     reading.require_no_errors()
-    if line_length is not None and reading.origin and reading.origin.uncompiled:
-        # The compiler takes time to import, which a listing should not pay.
-        from a8kit.basic.transforms.lowering.targets import compiled
-
-        reading = compiled(reading.origin.uncompiled, reading.dialect, avoids_machine_code=True)
+    if line_length is not None and reading.uncompiled:
+        reading = compiled(reading.uncompiled, reading.dialect, avoids_machine_code=True)
     minifier = _Minifier(reading, keep_names, keep_lines)
     return minifier.tokenized() if line_length is None else minifier.listed(line_length)
 
@@ -94,7 +90,7 @@ class _Attempt(NamedTuple):
 class _Minifier:
     def __init__(self, reading: Reading, keep_names: bool, keep_lines: bool) -> None:
         self.reading = reading
-        self.whole = syntax_tree(reading)
+        self.whole = reading.tree
         self.facts = Facts(self.whole, keep_names, keep_lines)
         self.keep = self.facts.keep
         self.warnings = sorted(self.facts.warnings)
@@ -119,7 +115,7 @@ class _Minifier:
             return Minified(
                 self.reading, unchanged, dict.fromkeys(PASSES, 0), {}, (*self.warnings,)
             )
-        result = transformed(self.reading, best.layout.tree, best.layout.names)
+        result = self.reading.transformed(best.layout.tree, best.layout.names)
         data = result.program.to_bytes()
         sizes = [len(unchanged), *self.sizes_between_passes(pruned, best), len(data)]
         saved = dict(zip(PASSES, (old - new for old, new in pairwise(sizes)), strict=True))
@@ -164,7 +160,7 @@ class _Minifier:
             self.warn("ENTER will put the variables in another order: check that this is harmless")
         data = "".join(row + "\x9b" for row in rows).encode("latin-1")
         lengths = {line.number: len(row) for line, row in zip(layout.tree.lines, rows, strict=True)}
-        result = transformed(self.reading, layout.tree, layout.names)
+        result = self.reading.transformed(layout.tree, layout.names)
         warnings = (*self.all_warnings(), *machine_code_warnings(self.whole, self.reading))
         reports = tuple(line_reports(layout, list(map(len, rows))))
         return Minified(result, data, {}, lengths, warnings, layout.string_space, reports)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from a8kit.basic.analysis.symbols import diagnostic, plain_name
-from a8kit.basic.diagnostics import Diagnostic
+from a8kit.basic.analysis.symbols import plain_name
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Line, Statement, Tree
 from a8kit.basic.transforms.minify import nodes
 from a8kit.basic.transforms.minify.layout.arranging import Layout
+from a8kit.diagnostics import Diagnostic, Span, diagnostic
 
 # The compiler's routines, by the names that `Origin.names` has for them, and the words they serve.
 _WORDS = {
@@ -74,9 +74,9 @@ def _in_row(statement: Statement) -> str:
 
 def machine_code_warnings(whole: Tree, reading: Reading) -> Iterator[Diagnostic]:
     """One for each of the author's statements that calls any, by its own USR or the compiler's."""
-    names = reading.origin.names if reading.origin else {}
+    names = reading.source_map.names
     words = {names[routine]: word for routine, word in _WORDS.items() if routine in names}
-    found: dict[tree.Span, dict[str, None]] = {}
+    found: dict[Span, dict[str, None]] = {}
     for statement in (each for line in whole.lines for each in line.statements):
         for node in (node for part in statement.parts for node in tree.walk(part)):
             if isinstance(node, tree.Call) and node.function == "USR":
@@ -88,7 +88,7 @@ def machine_code_warnings(whole: Tree, reading: Reading) -> Iterator[Diagnostic]
             causes.pop(_WORDS["%READKEY"], None)
         verb = "needs" if len(causes) == 1 else "need"
         message = f"{' and '.join(causes)} {verb} machine code, which most ten-liner rules forbid"
-        if reading.origin and span.line:
-            row = reading.origin.texts[span.file][span.line - 1]
+        if reading.is_transformed and span.line:
+            row = reading.source_map.row_text(span.file, span.line)
             message += f": {row[span.column - 1 : span.end_column - 1]}"
         yield diagnostic(span, message, "machine-code", "warning")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from a8kit.disk.errors import Finding
 from a8kit.disk.filesystems.base import Contents, Entry, FileSystem
 from a8kit.disk.filesystems.dos2.vtoc import DIRECTORY_SECTORS, LAST_SHORT_LINK, ROOT_SECTOR
-from a8kit.disk.image import BOOT_SECTORS, word
+from a8kit.disk.image import BOOT_SECTORS
 from a8kit.disk.names import decode_name
+from a8kit.formats import word
 
 ENTRY_SIZE = 16
 ENTRIES_PER_SECTOR = 8

@@ -26,8 +26,9 @@ from a8kit.disk.filesystems.dos2.vtoc import (
     Vtoc,
 )
 from a8kit.disk.filesystems.editor import Editor, path_in
-from a8kit.disk.image import Image, word_bytes
+from a8kit.disk.image import Image
 from a8kit.disk.names import encode_name
+from a8kit.formats import word_bytes
 
 
 def sectors_needed(size: int, sector_size: int) -> int:

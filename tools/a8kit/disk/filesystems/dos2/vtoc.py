@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from a8kit.disk.errors import Finding
 from a8kit.disk.filesystems.bitmap import FreeMap, set_bits
-from a8kit.disk.image import BOOT_SECTORS, MAX_SECTORS, Image, word, word_bytes
+from a8kit.disk.image import BOOT_SECTORS, MAX_SECTORS, Image
+from a8kit.formats import word, word_bytes
 
 VTOC_SECTOR = 360
 ROOT_SECTOR = 361

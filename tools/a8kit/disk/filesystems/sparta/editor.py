@@ -31,8 +31,9 @@ from a8kit.disk.filesystems.sparta.reader import (
     VOLUME_NAME,
     Sparta,
 )
-from a8kit.disk.image import BOOT_SECTORS, Image, word, word_bytes
+from a8kit.disk.image import BOOT_SECTORS, Image
 from a8kit.disk.names import encode_name
+from a8kit.formats import word, word_bytes
 
 MAX_ENTRIES = 1423
 """In one directory: what fits in 32 KB, which is all that SpartaDOS X reads."""

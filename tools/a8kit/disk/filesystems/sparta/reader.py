@@ -8,8 +8,9 @@ from typing import NamedTuple
 from a8kit.disk.errors import Finding
 from a8kit.disk.filesystems.base import Contents, Entry, FileSystem
 from a8kit.disk.filesystems.bitmap import set_bits
-from a8kit.disk.image import BOOT_SECTORS, Image, word
+from a8kit.disk.image import BOOT_SECTORS, Image
 from a8kit.disk.names import decode_name
+from a8kit.formats import word
 
 # Fields of sector 1
 MARK, ROOT_MAP, TOTAL, FREE_COUNT, BITMAP_LENGTH, BITMAP = 7, 9, 11, 13, 15, 16

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from a8kit.basic.listing.rows import MARGIN, is_comment
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.names import names_of
 from a8kit.editor.language_server.spans import keyword_span, trimmed, word_span

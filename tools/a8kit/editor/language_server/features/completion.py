@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from a8kit.basic.dialects import Dialect
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.names import names_of
 from a8kit.editor.language_server.reference.addresses import ADDRESSES

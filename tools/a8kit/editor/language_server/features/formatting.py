@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from a8kit.basic.listing.lister import depths, indented_line
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.text import Text
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from a8kit.basic.analysis.symbols import Step
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.names import Mention, names_of
 from a8kit.editor.language_server.reference.addresses import describe_address

@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from a8kit.basic.analysis.flow import is_call
 from a8kit.basic.syntax import tree
+from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.names import Mention, Name, names_of
 from a8kit.editor.language_server.text import Text
@@ -20,7 +21,7 @@ _KINDS = {
 class _Section(NamedTuple):
     name: str
     kind: types.SymbolKind
-    span: tree.Span
+    span: Span
 
 
 def outline(program: Analysis, file: str) -> list[types.DocumentSymbol]:

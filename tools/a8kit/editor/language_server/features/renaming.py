@@ -3,10 +3,9 @@
 import re
 from itertools import zip_longest
 
-from a8kit.basic.syntax.tree import Span
+from a8kit.diagnostics import A8Error, Span
 from a8kit.editor.language_server.analysis import Analysis
 from a8kit.editor.language_server.names import Name, names_of
-from a8kit.errors import A8Error
 
 _MISREAD = ("syntax", "limit", "note", "typo2", "ambiguous", "procedure")
 """The rules of the errors which show that a line is no longer read as it was."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from a8kit.basic.source_map import Place
 from a8kit.basic.syntax import tree
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.debug.stepping.expressions import Evaluator, show
-from a8kit.emulator.debug.stepping.places import IN_MEMORY, Listing, Listings, Place
+from a8kit.emulator.debug.stepping.places import IN_MEMORY, DebuggedProgram, Listings
 from a8kit.emulator.errors import ERROR_MEANINGS
 from a8kit.emulator.machine.machine import Machine
-from a8kit.errors import A8Error
 
 _STOPLN, _ERRSAV, _NO_LINE = 0xBA, 0xC3, 0x8000
 _EVERY_LINE = frozenset(range(1024))
@@ -49,7 +50,7 @@ class Conditions:
         self._machine, self._listings, self._evaluator = machine, listings, evaluator
         self._trap = _NO_LINE
         self._was_in_trap_statement = False
-        self._changing: tuple[Listing, frozenset[int]] | None = None
+        self._changing: tuple[DebuggedProgram, frozenset[int]] | None = None
 
     def add(self, place: Place, condition: str | None) -> Breakpoint:
         if condition is not None:
@@ -129,7 +130,7 @@ class Conditions:
 
     def _prepare_for(self, place: Place | None) -> None:
         self._trap = self._read_trap()
-        keyword = self._listings.current.node(place).keyword if place else None
+        keyword = self._listings.current.source_map.statement_at(place).keyword if place else None
         self._was_in_trap_statement = keyword == "TRAP"
         lines = self._changing_lines
         self.wants_next_statement = bool(lines) and (place is None or place.line in lines)
@@ -151,7 +152,7 @@ class Conditions:
             self._changing = listing, self._find_changing_lines(listing)
         return self._changing[1]
 
-    def _find_changing_lines(self, listing: Listing) -> frozenset[int]:
+    def _find_changing_lines(self, listing: DebuggedProgram) -> frozenset[int]:
         """A variable changes only where it is named, unless the program has its address."""
         nodes = [node for it in self.watches for node in tree.walk(self._evaluator.parse(it))]
         names = {node.name for node in nodes if isinstance(node, tree.Variable)}

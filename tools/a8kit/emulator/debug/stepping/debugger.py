@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from a8kit.basic.source_map import Place
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.debug.stepping.conditions import Breakpoint, Conditions, Stop, error_stop
 from a8kit.emulator.debug.stepping.expressions import Evaluator
 from a8kit.emulator.debug.stepping.history import Bookmark, History
-from a8kit.emulator.debug.stepping.places import Listing, Listings, Place
+from a8kit.emulator.debug.stepping.places import DebuggedProgram, Listings
 from a8kit.emulator.errors import BasicError, JamError
 from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
@@ -17,7 +19,6 @@ from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.waiting.waits import Waits
-from a8kit.errors import A8Error
 
 _FRAMES_OF_POLLING, _LIVE_FRAMES = 600, 2
 
@@ -384,7 +385,7 @@ class Debugger:
     # Looking
 
     @property
-    def listing(self) -> Listing:
+    def listing(self) -> DebuggedProgram:
         return self._listings.current
 
     @property
@@ -397,7 +398,7 @@ class Debugger:
         # USR and INPUT overwrite the offset that the hook on statements left there.
         if end <= Activity.STATEMENT:
             end = machine.memory[machine.interpreter.next_statement_cell]
-        return listing.place_before(machine.line, end)
+        return listing.source_map.place_before(machine.line, end)
 
     @property
     def stack(self) -> list[Frame]:
@@ -406,9 +407,15 @@ class Debugger:
         if machine.line is None or machine.interpreter is None:
             return []
         return [
-            Frame(entry.call.split()[1] if entry.call else listing.node(it).keyword, it, is_call)
+            Frame(
+                entry.call.split()[1]
+                if entry.call
+                else listing.source_map.statement_at(it).keyword,
+                it,
+                is_call,
+            )
             for entry in read_stack(machine.memory, machine.interpreter)
-            if (it := listing.place_before(entry.line, entry.offset))
+            if (it := listing.source_map.place_before(entry.line, entry.offset))
             for is_call in [entry.call is not None]
         ]
 

@@ -10,13 +10,13 @@ from typing import Any
 
 from a8kit import atascii
 from a8kit.basic import ProgramError, Reading, numbers, tokenize
+from a8kit.basic.source_map import syntax_tree
 from a8kit.basic.syntax import tree
 from a8kit.basic.transforms.lowering.items import GENERATED
-from a8kit.basic.trees import syntax_tree
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.debug.stepping.places import Listings
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.variables import Variables
-from a8kit.errors import A8Error
 
 _RADFLG, _CHIPS = 0xFB, range(0xD000, 0xD800)
 _CHIP_PAGES = (0xD0, 0xD2, 0xD3, 0xD4)
@@ -166,7 +166,7 @@ class Evaluator:
 
     def variables(self) -> Iterator[tuple[str, Any]]:
         """Each by its author's name. An array's ends in its opening bracket."""
-        written = {stored: name for name, stored in self._listings.current.names.items()}
+        written = {stored: name for name, stored in self._listings.current.source_map.names.items()}
         for name, value in Variables(self._machine).items():
             if not written.get(name, name).startswith(GENERATED):
                 yield written.get(name, name), value
@@ -175,13 +175,13 @@ class Evaluator:
         reading, text = self._listings.current.reading, self._renamed(text)
         # A source may use Turbo's MOD or DPEEK, whichever BASIC it has been compiled to. But if the
         # program's own BASIC can read the text, and has all its variables, that reading holds.
-        if reading.origin and not _suits(reading, keyword, text):
+        if reading.is_transformed and not _suits(reading, keyword, text):
             with suppress(A8Error):
                 return [it.value for it in _statement(keyword, text, _SOURCE_DIALECT).arguments]
         return [it.value for it in _statement(keyword, text, reading.dialect.name).arguments]
 
     def _renamed(self, text: str) -> str:
-        names: Mapping[str, str] = self._listings.current.names
+        names: Mapping[str, str] = self._listings.current.source_map.names
         stored = {name.upper(): it for name, it in names.items()}
 
         def rename(word: re.Match[str]) -> str:

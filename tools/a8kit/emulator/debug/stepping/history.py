@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari800.monitor import Call
 from a8kit.emulator.debug.stepping.random_position import restore_random, sample_random
 from a8kit.emulator.errors import JamError
@@ -19,7 +20,6 @@ from a8kit.emulator.machine.machine import Machine, Snapshot, Uncaught
 from a8kit.emulator.probe import events, stepper
 from a8kit.emulator.probe.events import Event
 from a8kit.emulator.probe.interpreters import Interpreter
-from a8kit.errors import A8Error
 
 _FRAMES_IN_A_CHAPTER, _FRAMES_THAT_A_STOP_COSTS = 1_200, 8
 _CHAPTERS_KEPT = 200

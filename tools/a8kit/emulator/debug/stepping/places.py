@@ -2,17 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
-from a8kit.basic import Program, Reading, list_line
-from a8kit.basic.syntax import tree
-from a8kit.basic.trees import syntax_tree
+from a8kit.basic import Program, Reading
+from a8kit.basic.source_map import Place
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources
-from a8kit.errors import A8Error
 
 IN_MEMORY = "<memory>"
 """The name of a program that matches no file, such as one that has merged lines by ENTER."""
@@ -22,71 +20,29 @@ _NEVER_REACHED = ("PROC", "#", "ELSE", "ENDIF")
 """These only mark a place. A jump there goes straight to the statement after them."""
 
 
-class Place(NamedTuple):
-    """One statement."""
-
-    line: int
-    """BASIC's line number."""
-    statement: int
-    """Which of the line's statements, from 1."""
-    file: str
-    row: int
-    """In the file, from 1. It is 0 for a statement that a compiler added."""
-    column: int
-    end_column: int
-    text: str
-
-
-class Listing:
-    """One program's statements."""
+class DebuggedProgram:
+    """One program's statements, as breakpoints and steps find them."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.names: Mapping[str, str] = reading.origin.names if reading.origin else {}
-        """From the author's name for a variable to the program's, where the two differ."""
-
-    @cached_property
-    def lines(self) -> dict[int, tuple[tree.Statement, ...]]:
-        return {line.number: line.statements for line in syntax_tree(self.reading).lines}
-
-    @cached_property
-    def texts(self) -> Mapping[str, list[str]]:
-        """The rows of each file."""
-        reading = self.reading
-        if reading.origin:
-            return reading.origin.texts
-        if reading.listing:
-            return {reading.name: reading.listing.document.rows}
-        return {reading.name: [list_line(reading.program, it) for it in reading.program.lines]}
+        self.source_map = reading.source_map
+        self.lines, self.texts = self.source_map.lines, self.source_map.texts
 
     @property
     def has_line_numbers(self) -> bool:
         """Whether the author's lines have the numbers that BASIC sees."""
-        return self.reading.origin is None
-
-    def place(self, line: int, index: int) -> Place:
-        file, row, column, end = self.lines[line][index].span
-        rows = self.texts.get(file, [])
-        text = rows[row - 1][column - 1 : end - 1] if 0 < row <= len(rows) else ""
-        return Place(line, index + 1, file, row, column, end, text)
-
-    def place_before(self, line: int, end: int) -> Place | None:
-        """The last statement of a line to start before this offset."""
-        if not self.lines.get(line):
-            return None
-        return self.place(line, max(sum(it.offset < end for it in self.lines[line]) - 1, 0))
-
-    def node(self, place: Place) -> tree.Statement:
-        return self.lines[place.line][place.statement - 1]
+        return not self.reading.is_transformed
 
     def at_line(self, line: int, statement: int | None) -> Place:
         if line not in self.lines:
             raise A8Error(f"the program has no line {line}")
         if statement is None:
-            return next((it for it in self._reachable() if it.line >= line), self.place(line, 0))
+            return next(
+                (it for it in self._reachable() if it.line >= line), self.source_map.place(line, 0)
+            )
         if not 1 <= statement <= len(self.lines[line]):
             raise A8Error(f"the statements of line {line} are 1 to {len(self.lines[line])}")
-        return self.place(line, statement - 1)
+        return self.source_map.place(line, statement - 1)
 
     def at_row(self, file: str | None, row: int, column: int) -> Place:
         """The statement that holds this column, or else the first one after it."""
@@ -118,7 +74,7 @@ class Listing:
 
     @cached_property
     def _continuations(self) -> set[tuple[int, int]]:
-        places = self._reachable() if self.reading.origin else ()
+        places = self._reachable() if self.reading.is_transformed else ()
         return {
             (place.line, place.statement)
             for before, place in pairwise(it for it in places if it.row)
@@ -129,7 +85,7 @@ class Listing:
         for line, statements in self.lines.items():
             for index, statement in enumerate(statements):
                 if statement.keyword not in _NEVER_REACHED:
-                    yield self.place(line, index)
+                    yield self.source_map.place(line, index)
 
     def line_and_next(self, line: int) -> list[int]:
         return [line, *[it for it in self.lines if it > line][:1]]
@@ -142,11 +98,11 @@ class Listings:
         self._machine = machine
         self._sources = sources
         self._lines = b""
-        self._main = Listing(sources.main.reading) if sources.main else None
-        self._current = self._main or Listing(Reading(IN_MEMORY, Program((), ())))
+        self._main = DebuggedProgram(sources.main.reading) if sources.main else None
+        self._current = self._main or DebuggedProgram(Reading(IN_MEMORY, Program((), ())))
 
     @property
-    def current(self) -> Listing:
+    def current(self) -> DebuggedProgram:
         """Until a program has begun, the one that is going to."""
         machine = self._machine
         start = machine.word(_STMTAB)
@@ -156,7 +112,7 @@ class Listings:
         if file := self._sources.running(machine):
             program = file.program
             is_main = file is self._sources.main
-            self._current = self._main if self._main and is_main else Listing(file.reading)
+            self._current = self._main if self._main and is_main else DebuggedProgram(file.reading)
         else:
             program = self._sources.in_memory(machine) or Program((), ())
             keywords = [it.keyword for line in program.lines for it in line.statements]
@@ -166,13 +122,13 @@ class Listings:
                 return self._current
             # A program may store machine code in its own strings, and is still the same program.
             is_main = _shape(program) == _shape(self._main.reading.program if self._main else None)
-            own = Listing(Reading(IN_MEMORY, program))
+            own = DebuggedProgram(Reading(IN_MEMORY, program))
             self._current = self._main if self._main and is_main else own
         self._lines = b"".join(line.to_bytes() for line in program.lines)
         return self._current
 
     @property
-    def running(self) -> Listing | None:
+    def running(self) -> DebuggedProgram | None:
         listing = self.current
         return listing if self._lines and self._machine.line is not None else None
 

@@ -10,6 +10,7 @@ from a8kit.basic.syntax.tree import Expression, Statement, is_string
 from a8kit.basic.transforms.lowering import items
 from a8kit.basic.transforms.lowering.builder import Builder
 from a8kit.basic.transforms.lowering.items import Item
+from a8kit.diagnostics import Span
 
 # Atari BASIC takes most of a second for so many. Machine code takes no time to speak of.
 _MOST_ELEMENTS_FOR_A_LOOP = 100
@@ -114,7 +115,7 @@ def _may_leave_gap(written: tree.Variable) -> bool:
     return True
 
 
-def _filled_at_once(program: Sequence[Item]) -> Iterator[tuple[tree.Span, str]]:
+def _filled_at_once(program: Sequence[Item]) -> Iterator[tuple[Span, str]]:
     """The arrays that the author's own loop fills, straight after their DIM."""
     code = [item for item in program if isinstance(item, Statement | items.Unless)]
     for index, dim in enumerate(code):

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Span, Statement
+from a8kit.basic.syntax.tree import Statement
 from a8kit.basic.transforms.lowering import items
 from a8kit.basic.transforms.lowering.expressions import ERROR_LINE_ROUTINE
 from a8kit.basic.transforms.lowering.items import GENERATED, Item, Mark, Numbered, Unless
 from a8kit.basic.transforms.lowering.support.machine_code import ROUTINES
+from a8kit.diagnostics import Span
 
 _SETUP = f"{GENERATED}SETUP"
 ROUTINE_MARKS = (_SETUP, ERROR_LINE_ROUTINE)

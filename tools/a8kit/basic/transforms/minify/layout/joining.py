@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from a8kit.basic import tokens
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Line, Span, Statement
+from a8kit.basic.syntax.tree import Line, Statement
 from a8kit.basic.transforms.minify import nodes
 from a8kit.basic.transforms.minify.draft import Draft, is_reference
 from a8kit.basic.transforms.minify.measures import Measure
+from a8kit.diagnostics import Span
 
 
 class NoRoomError(Exception):

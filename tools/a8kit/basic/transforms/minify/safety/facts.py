@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from a8kit.basic import tokens
 from a8kit.basic.analysis.constants import rounded
-from a8kit.basic.analysis.symbols import diagnostic
-from a8kit.basic.diagnostics import Diagnostic
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement, Tree
 from a8kit.basic.transforms.minify.nodes import fixed_value, guards_line, with_parents
@@ -13,6 +11,7 @@ from a8kit.basic.transforms.minify.safety.counters import Ceilings
 from a8kit.basic.transforms.minify.safety.hazards import Hazards
 from a8kit.basic.transforms.minify.safety.keep import Keep, consequence
 from a8kit.basic.transforms.minify.safety.values import PossibleValues
+from a8kit.diagnostics import Diagnostic, diagnostic
 
 # A jump that may give any number up to more than this is taken to lead anywhere.
 _HIGHEST_CEILING = 1023

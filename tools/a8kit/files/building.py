@@ -1,0 +1,255 @@
+"""Builds a disk that boots and runs a program, or an executable that holds one."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from a8kit.basic.read import tokenize
+from a8kit.diagnostics import A8Error, Diagnostic, StrPath, Warn, file_warning
+from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
+from a8kit.disk.boot.launcher import STARTUP_NAMES
+from a8kit.disk.boot.standalone import standalone
+from a8kit.disk.bootable import bootable_disk, filled, fits_beside_handler
+from a8kit.disk.disk import Disk
+from a8kit.disk.files import DiskFile
+from a8kit.disk.image import GEOMETRIES
+from a8kit.disk.names import HANDLER_NAME, derive_name, is_valid_name
+from a8kit.disk.volumes import Volume
+from a8kit.files.file import IMAGE, File, open_file, open_host_file
+from a8kit.files.host import path_list
+from a8kit.files.incoming import IncomingFile, contents_by_name, open_incoming
+from a8kit.files.interpreter import choose_interpreter, is_turbo, load_for, open_interpreter
+from a8kit.files.programs import ProgramFile
+from a8kit.files.spec import FileSpec
+
+SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", HANDLER_NAME, OWN_EXECUTABLE)
+"""What starts a disk. A new disk has its own."""
+ANY_DENSITY = "any"
+"""Asks for the lowest density that will do."""
+# DOS 2.5 keeps this many sectors above 719, which no earlier DOS can see. They are filled last.
+_HIGH_SECTORS = 303
+_LISTING_EXTENSIONS = (".LST", ".TXT", ".ULS")
+_TURBO_AUTORUN = "AUTORUN.BAS"
+_DISK_FILE = re.compile(rb"(?<![A-Z0-9])D[1-8]?:[A-Z0-9*?.]*")
+
+
+def build_disk(
+    main: StrPath | ProgramFile | None,
+    files: Iterable[StrPath] = (),
+    density: str | None = None,
+    *,
+    dos: Disk | None = None,
+    sectors: int | None = None,
+    raw: Iterable[StrPath] = (),
+    text: Iterable[StrPath] = (),
+    interpreter: StrPath | None = None,
+    with_disk: bool = False,
+    dialect: str | None = None,
+    target: str | None = None,
+    warn: Warn | None = None,
+) -> bytes:
+    """Return an ATR that boots and RUNs the program `main`, or with None boots to BASIC's prompt.
+
+    Each of `files` is a path, NAME=PATH, or IMAGE.ATR:NAME with or without wildcards. A listing
+    that is to be a .BAS on the disk is tokenized, and host text that is to be a .LST becomes
+    ATASCII. Everything else is copied as it is. The other arguments are `a8kit build`'s options.
+    """
+    named = None if interpreter is None else open_interpreter(interpreter)
+    builder, program, name = DiskBuilder(), main, None
+    if not isinstance(program, ProgramFile | None):
+        spec = FileSpec.parse_renamed(program)
+        program, name = load_for(named, open_file(spec), dialect, target), spec.disk_name
+    if program:
+        builder.warnings += program.warnings
+        builder.add_main(program, name, with_disk)
+    builder.add(path_list(files))
+    builder.required += (open_incoming(spec) for spec in raw)
+    builder.required += (open_incoming(spec).as_atascii() for spec in text)
+    chosen = choose_interpreter(program, named, with_disk)
+    if dos:
+        atr = builder.with_dos(dos, density, sectors, chosen)
+    else:
+        atr = builder.with_handler(density or (ANY_DENSITY if with_disk else "single"), chosen)
+    if warn:
+        for each in builder.warnings:
+            warn(each)
+    return atr
+
+
+def build_executable(program: ProgramFile, warn: Warn) -> bytes:
+    """Return an executable that switches BASIC on and runs the program."""
+    if not program.reading.dialect.is_built_in:
+        raise A8Error(
+            f"a {program.program.dialect} program needs its interpreter beside it, "
+            "so it can't be one executable; build a disk instead",
+            program.name,
+        )
+    names = {
+        name.decode(): None
+        for line in program.program.lines
+        for statement in line.statements
+        if statement.keyword != "REM"
+        for name in _DISK_FILE.findall(statement.body)
+    }
+    if names:
+        message = (
+            f"it names files ({', '.join(names)}), but an executable has no disk. "
+            "Unless a DOS loads it, opening them is error 130"
+        )
+        warn(file_warning(program.name, message))
+    return standalone(program.data, program.name)
+
+
+class DiskBuilder:
+    """Gathers the files for a new disk, and then lays them out."""
+
+    def __init__(self) -> None:
+        self.required: list[IncomingFile] = []
+        """The files that the user named."""
+        self.companions: list[IncomingFile] = []
+        """Those that a wildcard or `with_disk` found. One that has no room is left out."""
+        self.warnings: list[Diagnostic] = []
+        self._run: str | None = None
+
+    def add_main(self, program: ProgramFile, name: str | None, with_disk: bool) -> None:
+        """Add the program that the disk is to RUN, by default under the nearest valid name."""
+        if not program.program.lines:
+            self._warn(program.name, "the program has no lines")
+        if name is None:
+            name = derive_name(program.file.base_name)
+            if name.endswith(_LISTING_EXTENSIONS) or name in SYSTEM_FILES:
+                name = name.rpartition(".")[0] + ".BAS"
+        self._run = name
+        self.required.append(IncomingFile(name, program.file, program.data))
+        if with_disk:
+            self.add_neighbours(program.file)
+
+    def add(self, files: Iterable[StrPath | File]) -> None:
+        """Add files as `build_disk` takes them. One that is open already is a companion."""
+        for given in files:
+            if isinstance(given, File):
+                self.companions.append(IncomingFile.named(given.base_name, given))
+                continue
+            spec = FileSpec.parse_renamed(given)
+            if spec.member is None:
+                self.required.append(open_incoming(given).converted(self.warnings.append))
+                continue
+            image = open_host_file(spec.path, IMAGE)
+            volume, found = image.matching(spec.member)
+            if spec.has_wildcards and not spec.disk_name:
+                self._add_companions(image, volume, found)
+                continue
+            for entry in found:
+                file = image.read_member(volume, entry.name)
+                self.required.append(IncomingFile.named(spec.disk_name or file.base_name, file))
+
+    def add_neighbours(self, file: File) -> None:
+        """Add the other files in the directory that this one came from."""
+        volume = file.holder
+        if volume is None:
+            raise A8Error("--with-disk is for a program on a disk, as in IMAGE:NAME", file.name)
+        own = PurePosixPath(next((it.name for it in volume.files(file.member)), file.member))
+        paths = {entry: PurePosixPath(entry.name) for entry in volume.files()}
+        others = (it for it, path in paths.items() if path.parent == own.parent and path != own)
+        self._add_companions(file, volume, others)
+
+    def with_handler(self, density: str, interpreter: File | None = None) -> bytes:
+        """An ATR that boots a8kit's D: handler."""
+        if interpreter:
+            self._drop_copy_of(interpreter)
+            # Turbo-BASIC XL would run a file AUTORUN.BAS in place of the program that was named.
+            code = interpreter.data.replace(b"D:AUTORUN.BAS", b"D:A8KITRUN.NO")
+            self.required.append(IncomingFile(OWN_EXECUTABLE, interpreter, code))
+        contents = self._contents()
+        if density == ANY_DENSITY:
+            contents, density = self._fitted(contents)
+        return bootable_disk(contents, self._run, density, warn=self.warnings.append)
+
+    def with_dos(
+        self, dos: Disk, density: str | None, sectors: int | None, interpreter: File | None
+    ) -> bytes:
+        """An ATR that boots the DOS of another disk."""
+        if interpreter:
+            self._add_turbo_for_dos(interpreter)
+        contents = self._contents()
+        run = None if interpreter else self._run
+        disk = Disk.formatted(None, density, sectors=sectors, dos=dos, run=run)
+        own = {file.name: disk.read(file.name) for file in disk.files()}
+        kept = {}
+        # Copying all of an old disk brings along its DOS, and the file that started its program.
+        for name, data in contents.items():
+            if name in STARTUP_NAMES and disk.boot_program:
+                old_name, name = name, name.partition(".")[0] + ".OLD"
+                self._warn(old_name, f"it becomes {name}, so that it won't run at boot")
+            if own.get(name) != data:
+                kept[name] = data
+        atr = filled(disk, kept)
+        uses_high_sectors = disk.format == "DOS 2.5" and disk.free_sectors < _HIGH_SECTORS
+        if uses_high_sectors and dos.format != "DOS 2.5":
+            self._warn(dos.name, "unless its DOS is 2.5, it won't see files beyond sector 719")
+        return atr
+
+    def _add_turbo_for_dos(self, interpreter: File) -> None:
+        if not is_turbo(interpreter):
+            reason = "with --dos, the only other interpreter is Turbo-BASIC XL"
+            raise A8Error(reason, interpreter.name)
+        self._drop_copy_of(interpreter)
+        self.required.append(IncomingFile(AUTORUN_NAME, interpreter, interpreter.data))
+        if self._run not in (None, _TURBO_AUTORUN):
+            starter = tokenize(f'10 RUN "D:{self._run}"').to_bytes()
+            origin = File(f"the starter of {self._run}", interpreter.path, starter)
+            self.required.append(IncomingFile(_TURBO_AUTORUN, origin, starter))
+
+    def _drop_copy_of(self, interpreter: File) -> None:
+        copy = AUTORUN_NAME, interpreter.data
+        self.companions = [it for it in self.companions if (it.name, it.data) != copy]
+
+    def _add_companions(self, host: File, volume: Volume, entries: Iterable[DiskFile]) -> None:
+        """Add what can be read. The program fails only if it needs a file that can't."""
+        for entry in entries:
+            name, origin = entry.name.rpartition("/")[2], f"{volume.name}:{entry.name}"
+            if entry.is_directory or entry.name in SYSTEM_FILES:
+                continue
+            if entry.damage:
+                self._leave_out(origin, f"it is damaged: {entry.damage}")
+            elif is_valid_name(name):
+                self.companions.append(
+                    IncomingFile.named(name, host.read_member(volume, entry.name))
+                )
+            elif entry.size:
+                # An empty one is only a title in the directory.
+                self._leave_out(origin, "no program could open a file of that name")
+
+    def _contents(self) -> dict[str, bytes]:
+        """Each name's bytes. A companion yields its name to a file that the user named."""
+        contents = contents_by_name(self.required)
+        owners = {file.name: file for file in self.required}
+        for file in self.companions:
+            first = owners.setdefault(file.name, file)
+            if first.data != file.data and first.origin.name.upper() != file.origin.name.upper():
+                self._leave_out(file.origin.name, f"{first.origin.name} has its name")
+        self.companions = [file for name, file in owners.items() if name not in contents]
+        return contents | {file.name: file.data for file in self.companions}
+
+    def _fitted(self, contents: dict[str, bytes]) -> tuple[dict[str, bytes], str]:
+        """The files that fit, and the lowest density that holds them.
+
+        If none holds them all, the companions whose names stand in a required file come first.
+        """
+        for density in GEOMETRIES:
+            if fits_beside_handler(contents, density):
+                return contents, density
+        chosen = contents_by_name(self.required)
+        text = b"".join(chosen.values())
+        for file in sorted(self.companions, key=lambda it: it.name.encode() not in text):
+            if fits_beside_handler(chosen | {file.name: file.data}, density):
+                chosen[file.name] = file.data
+            else:
+                self._leave_out(file.origin.name, "the disk is full")
+        return chosen, density
+
+    def _leave_out(self, name: str, reason: str) -> None:
+        self._warn(name, f"it is left out, since {reason}")
+
+    def _warn(self, name: str, message: str) -> None:
+        self.warnings.append(file_warning(name, message))

@@ -1,0 +1,109 @@
+"""Reading and writing the host's files: bounded on the way in, all or nothing on the way out."""
+
+import fcntl
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from a8kit.diagnostics import A8Error, StrPath
+
+
+def path_list(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """A lone path stands for a list of one, and not of its letters."""
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+@contextmanager
+def reading(path: StrPath) -> Iterator[BinaryIO]:
+    """Open a file to read it. A failure is an `A8Error` that names the file."""
+    try:
+        with open(path, "rb") as stream:
+            yield stream
+    except OSError as error:
+        raise A8Error(f"cannot read it: {error.strerror}", path) from error
+
+
+def read_start(path: StrPath, size: int) -> bytes:
+    """The first `size` bytes, or all of a shorter file."""
+    with reading(path) as stream:
+        return stream.read(size)
+
+
+def make_folder(folder: StrPath) -> None:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise A8Error(f"cannot make the folder: {error.strerror}", folder) from error
+
+
+@contextmanager
+def locked(path: StrPath) -> Iterator[None]:
+    """Make a8kit's other writers of this file wait. What is not yet a file needs no lock."""
+    while os.path.isfile(path):
+        try:
+            file = open(path, "rb")  # noqa: SIM115
+        except OSError as error:
+            raise A8Error(f"cannot read it: {error.strerror}", path) from error
+        with file:
+            # Not every network file system has locks, and a lone writer is safe without one.
+            with suppress(OSError):
+                fcntl.flock(file, fcntl.LOCK_EX)
+            # The writer that we waited for may have put a new file in this one's place.
+            if os.path.exists(path) and os.path.samestat(os.fstat(file.fileno()), os.stat(path)):
+                yield
+                return
+    yield
+
+
+def write_file(path: StrPath, data: bytes | Iterable[bytes]) -> None:
+    """Replace the file in one step, so that a failure leaves the old one whole.
+
+    The data may come in pieces, if there is too much to hold.
+    A file that the user has named goes through `Output`, which guards it and then calls this.
+    """
+    pieces = [data] if isinstance(data, bytes | bytearray) else data
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A device or a pipe can't be replaced, only written to.
+            with open(path, "wb") as device:
+                device.writelines(pieces)
+        else:
+            _replace(os.path.realpath(path), pieces)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise A8Error(f"cannot write it: {error.strerror}", path) from error
+
+
+def write_to_descriptor(descriptor: int, name: str, data: bytes | Iterable[bytes]) -> None:
+    """Add to a stream that is open already, and leave it open."""
+    try:
+        with open(descriptor, "wb", closefd=False) as stream:
+            stream.writelines([data] if isinstance(data, bytes | bytearray) else data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise A8Error(f"cannot write it: {error.strerror}", name) from error
+
+
+def _replace(target: str, pieces: Iterable[bytes]) -> None:
+    replacing = os.path.exists(target)
+    if replacing:
+        # A rename would ignore the old file's write protection.
+        os.close(os.open(target, os.O_WRONLY))
+    draft = os.path.join(os.path.dirname(target), f".a8kit-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if replacing:
+                os.fchmod(file.fileno(), stat.S_IMODE(os.stat(target).st_mode))
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise

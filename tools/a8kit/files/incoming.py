@@ -1,0 +1,97 @@
+"""The files that go onto a disk: what each is called there, and what form it takes."""
+
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from a8kit.atascii import EOL
+from a8kit.basic.listing.entering import ready_to_enter
+from a8kit.diagnostics import A8Error, StrPath, Warn
+from a8kit.disk.names import NAME_RULE, derive_name, is_valid_name, plain_path
+from a8kit.files.file import FOR_A_DISK, File, open_file
+from a8kit.files.programs import load_program
+from a8kit.files.spec import FileSpec
+from a8kit.formats import Format, is_atascii_text
+from a8kit.text import from_host_text
+
+
+class IncomingFile(NamedTuple):
+    """A file on its way to a disk."""
+
+    name: str
+    """On the disk."""
+    origin: File
+    data: bytes
+
+    @classmethod
+    def named(cls, name: str, origin: File) -> "IncomingFile":
+        """Give a file its name on the disk, or refuse one that DOS 2 couldn't open."""
+        path = plain_path(name)
+        if not all(map(is_valid_name, path.split("/"))):
+            nearest = "/".join(map(derive_name, path.split("/")))
+            raise A8Error(
+                f'"{name}" can\'t be its name on the disk, where {NAME_RULE}; '
+                f"give it one, as in {nearest}={origin.name}",
+                origin.name,
+            )
+        return cls(path.upper(), origin, origin.data)
+
+    def tokenized(self, warn: Warn) -> "IncomingFile":
+        program = load_program(self.origin)
+        for each in program.warnings:
+            warn(each)
+        return self._replace(data=program.data)
+
+    def as_atascii(self) -> "IncomingFile":
+        return self._replace(data=from_host_text(self.data, self.origin.name))
+
+    def converted(self, warn: Warn) -> "IncomingFile":
+        """In the form that its name on the disk asks for: a .BAS for LOAD, and a .LST for ENTER."""
+        if self.name.endswith(".BAS") and self.origin.format is not Format.TOKENIZED:
+            try:
+                return self.tokenized(warn)
+            except A8Error as error:
+                advice = "a .BAS file is tokenized on its way to the disk; --raw copies it as it is"
+                error.details += f"{self.origin.name}: {advice}"
+                raise
+        if not self.name.endswith(".LST"):
+            return self
+        if listing := ready_to_enter(self.data, self.origin.name):
+            data, doubts = listing
+            for each in doubts:
+                warn(each)
+            return self._replace(data=data)
+        if self.data and not is_atascii_text(self.data):
+            return self._replace(data=_without_comments(self.as_atascii().data))
+        return self
+
+
+def open_incoming(spec: StrPath, existing: Container[str] = ()) -> IncomingFile:
+    """Open the file that PATH or NAME=PATH names. Any name in `existing` will do."""
+    given = FileSpec.parse_renamed(spec)
+    file = open_file(given, FOR_A_DISK)
+    name = given.disk_name or file.base_name
+    if name.endswith("/"):
+        name += file.base_name
+    if name.upper() in existing:
+        return IncomingFile(name.upper(), file, file.data)
+    return IncomingFile.named(name, file)
+
+
+def contents_by_name(incoming: Iterable[IncomingFile]) -> dict[str, bytes]:
+    """Each name's bytes. Two different files can't share a name, but one may be given twice."""
+    by_name: dict[str, IncomingFile] = {}
+    for file in incoming:
+        first = by_name.setdefault(file.name, file)
+        if first.data != file.data:
+            raise A8Error(
+                f"{first.origin.name} and {file.origin.name} would both be {file.name} on the "
+                f"disk; give one another name, as in OTHER={file.origin.name}"
+            )
+    return {name: file.data for name, file in by_name.items()}
+
+
+def _without_comments(listing: bytes) -> bytes:
+    """ENTER would take a comment for a syntax error, and drop a last line that has no end."""
+    end = bytes([EOL])
+    lines = (line for line in listing.split(end) if line.lstrip(b" ")[:1] not in (b"", b";", b"#"))
+    return b"".join(line + end for line in lines)

@@ -1,0 +1,241 @@
+"""`Launch`: all that it takes to switch a machine on, worked out once from what the user named."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Unpack
+
+from a8kit.diagnostics import A8Error, Diagnostic, StrPath, file_warning
+from a8kit.disk.boot.handler import MEMORY, OWN_EXECUTABLE
+from a8kit.disk.boot.loader import loader_disk
+from a8kit.disk.boot.standalone import program_in
+from a8kit.disk.disk import Disk
+from a8kit.disk.errors import DiskError
+from a8kit.disk.executable import startable
+from a8kit.disk.image import BOOT_SECTORS
+from a8kit.files.building import ANY_DENSITY, DiskBuilder
+from a8kit.files.file import File, open_file
+from a8kit.files.host import path_list
+from a8kit.files.images import open_image
+from a8kit.files.incoming import IncomingFile
+from a8kit.files.interpreter import choose_interpreter, is_turbo, load_for, open_interpreter
+from a8kit.files.programs import ProgramFile, load_program
+from a8kit.files.roms import as_cartridge
+from a8kit.files.settings import Options, Settings
+from a8kit.formats import ATR_HEADER_SIZE, Format, word
+
+Runnable = StrPath | File | ProgramFile
+"""BASIC in any form, an image that boots, an executable or a cartridge."""
+
+_MAX_DRIVES = 8
+_SECTOR_SIZES = (128, 256)
+_BOOT_LOAD_ADDRESS = ATR_HEADER_SIZE + 2
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A machine's settings, the disks for its drives, and the programs that are on them."""
+
+    settings: Settings
+    disks: tuple[bytes, ...] = field(repr=False)
+    """ATR images for drives 1 and up."""
+    main: ProgramFile | None = None
+    """The BASIC program that is started, unless it is up to the disk."""
+    others: tuple[File, ...] = ()
+    """The other files in drive 1, or the image itself. Any of them may be or hold a program."""
+    interpreter: File | None = None
+    """The BASIC that the disk loads in place of the machine's own."""
+    warnings: tuple[Diagnostic, ...] = ()
+    """About files that were left out of the disk, or that it doesn't run."""
+    file: File | None = None
+    """What the user asked to run."""
+    files: tuple[str, ...] = ()
+    drives: tuple[str, ...] = ()
+    options: Options = field(default_factory=Options)
+    """These three are as the user gave them, for a generated test to repeat."""
+    dictates_rnd: bool = False
+    """Whether RND is to give numbers that are the same under every BASIC."""
+
+    @property
+    def name(self) -> str:
+        return self.main.name if self.main else self.file.name if self.file else ""
+
+    @property
+    def program(self) -> ProgramFile:
+        """The main program of a launch that is known to have one."""
+        assert self.main
+        return self.main
+
+    @property
+    def inputs(self) -> list[StrPath]:
+        """The files that it was made of, apart from `file`. No output may replace them."""
+        named = (self.options.get("interpreter"), self.options.get("cartridge"))
+        return [*self.files, *self.drives, *filter(None, named)]
+
+    @cached_property
+    def other_programs(self) -> list[ProgramFile]:
+        """The BASIC programs among `others`. Most runs never need to read them."""
+        programs = []
+        for file in self.others:
+            for each in _files_in(file):
+                # Fonts and data sit beside the programs.
+                with suppress(A8Error):
+                    programs.append(load_program(each))
+        return programs
+
+    def with_options(self, **changes: Unpack[Options]) -> "Launch":
+        """The same disks on a machine with another seed, video system or the like."""
+        fields: dict[str, Any] = dict(changes)
+        return replace(
+            self, settings=self.settings._replace(**fields), options=self.options | changes
+        )
+
+
+def prepare_launch(
+    program: Runnable | None,
+    files: Sequence[StrPath | File] = (),
+    drives: Sequence[StrPath] = (),
+    options: Options | None = None,
+) -> Launch:
+    """Open all that a run needs, and build its disk. With no `program`, BASIC gives its prompt."""
+    options = options or Options()
+    files = [files] if isinstance(files, str | os.PathLike) else files
+    settings, drives = Settings.of(options), path_list(drives)
+    if len(drives) >= _MAX_DRIVES:
+        raise A8Error(f"the machine has {_MAX_DRIVES} drives, not {len(drives) + 1}")
+    if isinstance(program, ProgramFile | None):
+        file = program.file if program else None
+        launch = _for_basic(program, files, settings, options)
+    else:
+        file = open_file(program)
+        launch = _for_file(file, files, settings, options)
+    return replace(
+        launch,
+        disks=(*launch.disks, *(_mountable(open_image(path)) for path in drives)),
+        file=file,
+        files=tuple(os.fspath(it) for it in files if not isinstance(it, File)),
+        drives=tuple(os.fspath(path) for path in drives),
+        options=options,
+    )
+
+
+def prepare_basic_launch(
+    program: Runnable, files: Sequence[StrPath], drives: Sequence[StrPath], options: Options
+) -> Launch:
+    """As `prepare_launch`, for a tool that needs the program's text. All else is refused."""
+    if not isinstance(program, ProgramFile):
+        program = open_file(program).as_program()
+        if program.format in (Format.EXECUTABLE, Format.CARTRIDGE):
+            raise A8Error("it is machine code, and this needs a BASIC program", program.name)
+    return prepare_launch(program, files, drives, options)
+
+
+def _for_file(
+    file: File, files: Sequence[StrPath | File], settings: Settings, options: Options
+) -> Launch:
+    if file.is_disk:
+        return _for_disk(file, files, settings, options)
+    if file.format is Format.EXECUTABLE:
+        return _for_executable(file, files, settings, options)
+    if file.format is not Format.CARTRIDGE:
+        return _for_basic(file, files, settings, options)
+    if settings.cartridge:
+        raise A8Error("there is another cartridge in the slot already", file.name)
+    settings = settings._replace(cartridge=as_cartridge(file))
+    return _for_basic(None, files, settings, options | {"interpreter": None})
+
+
+def _for_basic(
+    program: File | ProgramFile | None,
+    files: Sequence[StrPath | File],
+    settings: Settings,
+    options: Options,
+) -> Launch:
+    path, with_disk = options.get("interpreter"), options.get("with_disk", False)
+    named = None if path is None else open_interpreter(path)
+    if isinstance(program, File):
+        program = load_for(named, program, options.get("dialect"), options.get("target"))
+    interpreter = choose_interpreter(program, named, with_disk)
+    if interpreter:
+        settings = settings._replace(pace="fast")  # It brings its own pace along.
+        if is_turbo(interpreter) and settings.machine == "800":
+            raise A8Error("Turbo-BASIC XL needs the 64K of an XL", interpreter.name)
+    builder = DiskBuilder()
+    if program:
+        builder.add_main(program, None, with_disk)
+    builder.add(files)
+    others = _others(builder, program.file if program else None)
+    disk = builder.with_handler(ANY_DENSITY, interpreter)
+    return Launch(settings, (disk,), program, others, interpreter, tuple(builder.warnings))
+
+
+def _for_disk(
+    file: File, files: Sequence[StrPath | File], settings: Settings, options: Options
+) -> Launch:
+    if files:
+        raise A8Error("further files go with a program, not with a disk image", file.name)
+    atr = _mountable(file.as_disk())
+    if not word(atr, _BOOT_LOAD_ADDRESS):
+        advice = f"To run a program from it, name it, as in {file.name}:GAME.BAS"
+        raise A8Error(f"the disk does not boot: sector 1 holds no loader. {advice}", file.name)
+    unused = file_warning(file.name, "a disk boots its own BASIC, so the interpreter is not used")
+    warnings = (unused,) if options.get("interpreter") else ()
+    return Launch(settings, (atr,), others=(file,), warnings=warnings)
+
+
+def _for_executable(
+    file: File, files: Sequence[StrPath | File], settings: Settings, options: Options
+) -> Launch:
+    """Put an executable on a disk. Only one that leaves the D: handler alone can have files."""
+    holds_basic = program_in(file.data) is not None
+    # Machine code expects RAM where BASIC would be.
+    settings = settings._replace(basic=options.get("basic", holds_basic))
+    segments, code = startable(file.data, file.name)
+    displaces_handler = any(segment.overlaps(MEMORY) for segment in segments)
+    builder, with_disk = DiskBuilder(), options.get("with_disk", False)
+    builder.required.append(IncomingFile(OWN_EXECUTABLE, file, code))
+    if files or with_disk:
+        if displaces_handler:
+            raise A8Error("it loads over the D: handler, so it can't be given files", file.name)
+        if with_disk:
+            builder.add_neighbours(file)
+        builder.add(files)
+        others, disk = _others(builder, file), builder.with_handler(ANY_DENSITY)
+        return Launch(settings, (disk,), others=others, warnings=tuple(builder.warnings))
+    # One that a8kit made is meant to need no disk, and a test should show whether that is so.
+    if not (displaces_handler or holds_basic):
+        with suppress(DiskError):
+            return Launch(settings, (builder.with_handler(ANY_DENSITY),))
+    return Launch(settings, (loader_disk(segments, file.name),))
+
+
+def _others(builder: DiskBuilder, main: File | None) -> tuple[File, ...]:
+    origins = (it.origin for it in (*builder.required, *builder.companions))
+    return tuple(file for file in origins if file is not main)
+
+
+def _mountable(disk: Disk) -> bytes:
+    """The image as an ATR. The emulator would skip one that it can't mount, and run on without."""
+    if disk.sector_size not in _SECTOR_SIZES:
+        raise A8Error(
+            f"the emulator can't mount a disk with {disk.sector_size}-byte sectors, only "
+            f"128 or 256. To run a program from it, name it, as in {disk.name}:GAME.BAS",
+            disk.name,
+        )
+    if disk.sector_size == 256 and disk.sector_count < BOOT_SECTORS:
+        raise A8Error("the emulator can't mount it: it ends within its boot sectors", disk.name)
+    return disk.to_atr()
+
+
+def _files_in(file: File) -> Iterator[File]:
+    """The readable files of a disk, or else the file itself."""
+    if not file.is_disk:
+        yield file
+        return
+    with suppress(A8Error):
+        disk = file.as_disk()
+        for entry in disk.files():
+            if not (entry.is_directory or entry.damage):
+                yield file.read_member(disk, entry.name)

@@ -1,0 +1,105 @@
+"""Loads a BASIC program from a file, whatever its form."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from a8kit.basic.listing.spellings import Escapes
+from a8kit.basic.program import Program
+from a8kit.basic.read import ReadOptions, read_any
+from a8kit.basic.reading import Reading
+from a8kit.diagnostics import A8Error, Diagnostic, StrPath
+from a8kit.files.file import PROGRAM, File, open_file, open_host_file
+
+
+@dataclass(frozen=True)
+class ProgramFile:
+    """A program, and the file that it came from."""
+
+    file: File = field(compare=False)
+    reading: Reading
+    """What `check`, `renumber` and `cross_reference` take."""
+    data: bytes = field(repr=False)
+    """The SAVE file to put on a disk. A tokenized file's bytes are its own, unchanged."""
+
+    def with_reading(self, reading: Reading) -> "ProgramFile":
+        """The same file as a transform has left it. `Atari` runs this as it would the original."""
+        return ProgramFile(self.file, reading, reading.save_file())
+
+    @property
+    def path(self) -> Path:
+        """The host file: the program itself, or the disk image that holds it."""
+        return self.file.path
+
+    @property
+    def name(self) -> str:
+        """What the user called it, for messages."""
+        return self.reading.name
+
+    @property
+    def program(self) -> Program:
+        return self.reading.program
+
+    @property
+    def source_lines(self) -> dict[int, int]:
+        """From each line number to its line in the file, or in the listing of a tokenized file."""
+        return self.reading.source_lines
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self.reading.warnings
+
+
+def load_program(
+    spec: StrPath | File,
+    *,
+    encoding: str | None = None,
+    escapes: Escapes | None = None,
+    keep_errors: bool = False,
+    salvage: bool = False,
+    dialect: str | None = None,
+    target: str | None = None,
+) -> ProgramFile:
+    """Read a listing in any form, a source, a tokenized file, or IMAGE.ATR:NAME.
+
+    The options are those of `a8kit.basic.tokenize`. A program that is damaged, or whose dialect
+    can only be listed, is an error unless `salvage` is set. `target` is the BASIC to compile it to.
+    """
+    file = open_file(spec).as_program()
+    options = ReadOptions(encoding, escapes, keep_errors, dialect, target)
+    reading = read_file(file, options)
+    reading.require_no_errors()
+    if not salvage:
+        reading.require_whole()
+    is_as_stored = not reading.listing and not reading.is_transformed
+    return ProgramFile(file, reading, file.data if is_as_stored else reading.save_file())
+
+
+def read_file(file: File, options: ReadOptions) -> Reading:
+    """Read all that can be read of a program. A listing's mistakes are in `Reading.errors`."""
+    reading = _remembered_reading(file.data, file.name, options)
+    if not all(_still_holds(path, data) for path, data in reading.included.items()):
+        _remembered_reading.cache_clear()
+        reading = _remembered_reading(file.data, file.name, options)
+    return reading
+
+
+def read_included(path: str) -> bytes:
+    """The bytes of a file that a source includes."""
+    # Reading a pipe or a terminal might never end.
+    if Path(path).exists() and not Path(path).is_file():
+        raise A8Error("cannot read it: it is not a file", path)
+    return open_host_file(path, PROGRAM._replace(noun="an included file")).data
+
+
+@lru_cache(maxsize=8)
+def _remembered_reading(data: bytes, name: str, options: ReadOptions) -> Reading:
+    """Each test of a suite loads the same program, and tokenizing it would be most of its time."""
+    return read_any(data, name, options, read_included)
+
+
+def _still_holds(path: str, data: bytes) -> bool:
+    try:
+        return read_included(path) == data
+    except A8Error:
+        return False

@@ -1,1 +1,0 @@
-"""All reading and writing of the user's files: finding them, loading them, and safe output."""
