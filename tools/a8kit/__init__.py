@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from a8kit.runner.play.window import has_display
     from a8kit.testing.comparing import compare
     from a8kit.testing.explore.exploring import explore
+    from a8kit.workers import in_parallel
 
 __version__ = "1.1.0"
 
@@ -39,6 +40,7 @@ __all__ = [
     "compare",
     "explore",
     "has_display",
+    "in_parallel",
     "load_program",
     "open_image",
     "play",
@@ -61,6 +63,7 @@ _HOMES = {
     "compare": "testing.comparing",
     "explore": "testing.explore.exploring",
     "has_display": "runner.play.window",
+    "in_parallel": "workers",
     "load_program": "files.programs",
     "open_image": "files.images",
     "play": "runner.play",

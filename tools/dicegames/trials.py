@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from a8kit import Atari, EmulatorError, ProgramFile, RunError
-from dicegames.cores import on_all_cores
+from a8kit import Atari, EmulatorError, ProgramFile, RunError, in_parallel
 from dicegames.judging import Judge, MismatchError, Tally
 
 _TIMEOUT = 3600
@@ -62,7 +61,7 @@ def run_trials(
 ) -> Tally:
     """Raises the `MismatchError` of the first trial in order that has one."""
     total = Tally()
-    for tally in on_all_cores(partial(_run_on_a_new_machine, trials, subject), len(trials)):
+    for tally in in_parallel(partial(_run_on_a_new_machine, trials, subject), range(len(trials))):
         total.add(tally)
         on_done()
     return total

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from a8kit import Atari, load_program
+from a8kit import Atari, in_parallel, load_program
 from a8kit.basic import Program
 from a8kit.basic.transforms.mutation import Mutant, mutants
-from dicegames.cores import on_all_cores
 from dicegames.highrollers import proof as high_rollers
 from dicegames.highrollers.rules import STEP
 from dicegames.judging import MismatchError
@@ -72,7 +71,7 @@ def _is_nth_caught(every: Sequence[Mutant], trials: list[Trial], index: int) -> 
 def _test(game: str, trials: list[Trial], step: int) -> bool:
     every = rule_mutants(game, step)
     print(f"{game}: {len(every)} mutants", flush=True)
-    verdicts = on_all_cores(partial(_is_nth_caught, every, trials), len(every))
+    verdicts = in_parallel(partial(_is_nth_caught, every, trials), range(len(every)))
     survivors = []
     for mutant, caught in zip(every, verdicts, strict=True):
         if not caught:

@@ -16,8 +16,7 @@ from a8kit.basic import Reading
 from a8kit.basic.transforms.mutation import Mutant
 from a8kit.files.launch import prepare_basic_launch
 from a8kit.testing.search.scheduler import Budget, Search
-from a8kit.testing.search.team import Team
-from dicegames.cores import core_count
+from a8kit.workers import Workers, core_count
 from dicegames.highrollers.rules import STEP
 from dicegames.listings import listing
 from lab.mutants import EQUIVALENT, rule_mutants
@@ -47,7 +46,9 @@ def tell_apart(budget: Budget, mutant: Mutant) -> Verdict:
     original = load_program(listing("highrollers"))
     changed = original.with_reading(Reading("mutant", mutant.reading.program))
     search = Search(
-        tuple(prepare_basic_launch(it, (), (), {}) for it in (original, changed)), budget, Team(1)
+        tuple(prepare_basic_launch(it, (), (), {}) for it in (original, changed)),
+        budget,
+        Workers(1),
     )
     search.run()
     is_told = search.difference is not None and search.spent <= budget.frames
@@ -70,8 +71,8 @@ def main(lines: tuple[int, ...], frames: int, seed: int, jobs: int) -> None:
         raise click.UsageError("no rule is in those lines")
     told = []
     print(f"{'':6}{'frames':>9}{'CPU s':>7}")
-    with Team(jobs) as team:
-        verdicts = team.in_order(partial(tell_apart, Budget(frames=frames, seed=seed)), chosen)
+    with Workers(jobs) as workers:
+        verdicts = workers.in_order(partial(tell_apart, Budget(frames=frames, seed=seed)), chosen)
         for mutant, verdict in zip(chosen, verdicts, strict=True):
             told += [verdict] * verdict.is_told
             word = "told" if verdict.is_told else "MISSED"

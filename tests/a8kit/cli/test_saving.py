@@ -145,7 +145,7 @@ def test_an_interrupted_run_keeps_its_disk_its_picture_and_its_screen(ending):
         finally:
             process.kill()
     assert (process.returncode, screen.split()) == (1, [b"SAVED"])
-    assert complaint.startswith(b"interrupted at frame ")
+    assert complaint.startswith(b"steps:3: interrupted at frame ")
     assert (open_image("game.atr").read("NEW"), Path("last.png").exists()) == (b"X\x9b", True)
 
 

@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from a8kit import A8Error, open_image, play
-from a8kit.emulator.atari import parts_of
+from a8kit.emulator.atari import driver_of
 from a8kit.runner.play.cells import Cell, read_cells
 from a8kit.runner.play.painter import Painter
 from a8kit.runner.play.tty import key_names
@@ -149,7 +149,7 @@ def test_each_game_has_other_dice_and_a_copy_of_its_changed_disk_is_kept(
 def test_a_font_of_the_programs_own_counts_as_graphics(atari, start):
     start("10 POKE 756,128:INPUT A")
     atari.wait_for_input()
-    assert read_cells(parts_of(atari).machine)[1]
+    assert read_cells(driver_of(atari).machine)[1]
 
 
 @contextmanager
@@ -237,7 +237,7 @@ def test_a_player_colours_the_cells_that_it_covers(atari, start, priority, paper
     )
     atari.wait_for_input()
     atari.wait(1)
-    rows, has_graphics = read_cells(parts_of(atari).machine)
+    rows, has_graphics = read_cells(driver_of(atari).machine)
     ink = paper & 0xF0 | 0x0A
     assert rows[1][2:5] == [
         Cell("A", ink, paper),
@@ -251,7 +251,7 @@ def test_a_player_colours_the_cells_that_it_covers(atari, start, priority, paper
 def test_wide_text_has_its_colours(atari, start):
     start('10 GRAPHICS 2:PRINT #6;"Aa":INPUT A')
     atari.wait_for_input()
-    row = read_cells(parts_of(atari).machine)[0][0]
+    row = read_cells(driver_of(atari).machine)[0][0]
     assert [cell[:2] for cell in row[:4]] == [("A", 0x28), (" ", 0x28), ("A", 0xCA), (" ", 0xCA)]
 
 

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 
 from a8kit import A8Error, RunError
-from a8kit.runner.script import read_script
+from a8kit.script.parsing import parse_step, read_script
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def script(tmp_path, monkeypatch):
 def test_text_is_the_rest_of_the_line(atari, start, script, line, typed):
     start("10 DIM A$(40):INPUT A$")
     for step in script(line):
-        step.action(atari)
+        step.run(atari)
     assert atari.vars["A$"] == typed
 
 
@@ -51,7 +51,7 @@ def test_controls_waits_and_dictation(atari, start, script, tmp_path):
         "match ROLLED [34]\nwait for prompt\nscreenshot end.png"
     )
     for step in steps:
-        step.action(atari)
+        step.run(atari)
     assert (atari.vars["LEFT"], atari.vars["FIRE"] > 5) == (1, True)
     assert (tmp_path / "end.png").read_bytes().startswith(b"\x89PNG")
 
@@ -118,7 +118,7 @@ def test_a_file_that_is_no_script(script, data, message):
 def test_the_stick_and_the_trigger_are_held_together(atari, start, script):
     start("10 IF STICK(1)+STRIG(1)*16<>14 THEN 10", '20 PRINT "BOTH"')
     for step in script("wait for input\nstick up fire port 2 for 20\nwait for prompt"):
-        step.action(atari)
+        step.run(atari)
     assert "BOTH" in atari.screen
 
 
@@ -138,10 +138,34 @@ def test_whole_numbers_and_whole_rows(atari, start, script, check, failure):
     start('10 PRINT "14 -2 5.5":PRINT:PRINT "GOT 7.":INPUT A')
     [step] = script(check)
     with pytest.raises(RunError, match=failure) if failure else nullcontext():
-        step.action(atari)
+        step.run(atari)
 
 
 @pytest.mark.parametrize("text", ["stick up fire", "rows", "rows\n|", "rows 3\n|A", "fire\n|A"])
 def test_a_step_that_is_incomplete_is_refused(script, text):
     with pytest.raises(A8Error, match=r"s\.txt:[12]: (say how long|rows stands|there is no step)"):
         script(text)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'type "A B"',
+        'enter ""',
+        "press START for 9",
+        "stick up-left fire port 2 for 20",
+        "fire port 2",
+        "paddle 0 114",
+        'expect "4" whole',
+        'match "A+"',
+        "rows\n|ONE\n| TWO",
+        "wait 5",
+        "wait for prompt",
+        "rnd 0 0.123456789",
+        "seed 7",
+        "assert A=1",
+        "poke 752,1",
+    ],
+)
+def test_a_step_is_written_as_it_is_read(line):
+    assert "\n".join(parse_step(line).script_lines()) == line

@@ -8,8 +8,8 @@ from a8kit import A8Error, compare, load_program
 from a8kit.basic import renumber
 from a8kit.cli import main
 from a8kit.files.launch import prepare_basic_launch
+from a8kit.script.steps import START, Step
 from a8kit.testing.playing.judging import confirm
-from a8kit.testing.playing.moves import START, Move
 
 FRAMES = 1_500
 ASK = '10 PRINT "NUMBER";:INPUT N'
@@ -78,7 +78,7 @@ def test_a_program_that_never_comes_to_rest_is_compared_by_what_it_prints(
     old = listing(*(it.format(pause=50, step=1) for it in COMPUTERS_TURN), name="old.lst")
     new = listing(*(it.format(pause=pause, step=step) for it in COMPUTERS_TURN), name="new.lst")
     subjects = [prepare_basic_launch(it, (), (), {}) for it in (old, new)]
-    verdict = confirm(subjects, [START, Move("fire"), Move("wait", frames=200)])
+    verdict = confirm(subjects, [START, Step("fire"), Step("wait", frames=200)])
     assert (bool(verdict.difference), bool(verdict.timing_differences)) == (differs, not differs)
 
 

@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from a8kit import A8Error, explore
 from a8kit.cli import main
 from a8kit.files.launch import prepare_basic_launch
+from a8kit.script.steps import START, Step
 from a8kit.testing.explore.padding import without_padding
-from a8kit.testing.playing.moves import START, Move
 from a8kit.testing.search.tasks import Position
 
 GATES = (
@@ -113,7 +113,7 @@ def test_a_refusal_is_repeated_only_if_the_program_counts_it(listing, needed, ke
     program = listing(
         '10 INPUT N:IF N>3 THEN ? "NO":C=C+1:GOTO 10', f'20 IF C>={needed} THEN ? "OK"'
     )
-    position = Position((START, *(Move("enter", it) for it in "98761")))
+    position = Position((START, *(Step("enter", it) for it in "98761")))
     shorter = without_padding(prepare_basic_launch(program, (), (), {}), position)
     assert [move.text for move in shorter.path[1:]] == kept
 

@@ -5,12 +5,12 @@ from contextlib import nullcontext
 import pytest
 
 from a8kit import A8Error, RunError
-from a8kit.emulator.atari import parts_of
+from a8kit.emulator.atari import driver_of
 from a8kit.emulator.picture.camera import take_picture
 from a8kit.files.launch import prepare_launch
 from a8kit.runner.play.log import Log
 from a8kit.runner.play.presses import Press, read_event_log
-from a8kit.testing.playing.moves import follow
+from a8kit.script.steps import follow
 from a8kit.testing.record.recording import record
 from a8kit.testing.record.transcribing import Likeness, transcribe
 from support.hands import play_by_hand
@@ -118,7 +118,7 @@ def test_a_replay_is_held_against_the_windows_last_picture(atari, listing, shown
         with atari.hold(fire=True):
             atari.wait(5)
     atari.wait(5)
-    checksum = zlib.adler32(take_picture(parts_of(atari).machine).tobytes())
+    checksum = zlib.adler32(take_picture(driver_of(atari).machine).tobytes())
     log = window_log([Press(60, 5, "fire")], 100, [checksum])
     assert transcribe(prepare_launch(program), log)[1] is likeness
 

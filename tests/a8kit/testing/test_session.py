@@ -1,5 +1,5 @@
 from a8kit.files.launch import prepare_basic_launch
-from a8kit.testing.playing.moves import START, Move
+from a8kit.script.steps import START, Step
 from a8kit.testing.playing.session import Session, State
 
 
@@ -11,6 +11,6 @@ def test_a_loop_that_a_key_leads_to_is_not_taken_to_read_only_keys(listing):
     )
     with Session(prepare_basic_launch(program, (), (), {})) as session:
         session.switch_on()
-        moves = START, Move("fire"), Move("press", "A"), Move("fire")
+        moves = START, Step("fire"), Step("press", "A"), Step("fire")
         states = [session.make(move).state for move in moves]
     assert states == [State.WAITING, State.REFUSED, State.WAITING, State.ENDED]

@@ -14,7 +14,7 @@ from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.debug.coverage import LineTime
 from a8kit.emulator.errors import BasicError, JamError, RunError
 from a8kit.runner.batch import Outcome, Plan, run_unattended
-from a8kit.runner.script_steps import FRAME_LIMIT
+from a8kit.script.parsing import FRAME_LIMIT
 
 _FRAMES = click.IntRange(1, FRAME_LIMIT)
 _PROFILE_LINES, _PROFILE_TEXT = 20, 60

@@ -15,7 +15,7 @@ from a8kit.files.settings import Options
 from a8kit.runner.survey import gallery, reports
 from a8kit.runner.survey.collection import Progress, surveyed
 from a8kit.runner.survey.trial import TrialPlan
-from a8kit.runner.survey.workers import core_count
+from a8kit.workers import core_count
 
 
 @click.command()

@@ -15,11 +15,11 @@ from a8kit.cli.shared.reports import echo_json, warn
 from a8kit.diagnostics import printable
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.settings import Options
-from a8kit.runner.survey.workers import core_count
 from a8kit.testing.comparing import Comparison
 from a8kit.testing.explore.exploring import Exploration, Fault
 from a8kit.testing.playing.differences import describe
 from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Progress, Search
+from a8kit.workers import core_count
 
 _GAPS_SHOWN, _TEXT_SHOWN = 30, 70
 

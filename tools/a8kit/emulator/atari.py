@@ -4,31 +4,25 @@ import math
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar, Unpack
+from typing import TYPE_CHECKING, Self, TypeVar, Unpack
 
 from a8kit.basic.numbers import to_bcd
 from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.debug.coverage import Coverage
-from a8kit.emulator.debug.tracer import Tracer, tracing_for
-from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.devices.sound import Listener, Note, Voice, read_voices
 from a8kit.emulator.devices.sprites import Sprite, read_missiles, read_players
+from a8kit.emulator.driver import Driver
 from a8kit.emulator.input.holding import Hold
-from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.input.keyboard import UNHELD_KEYS, keystrokes
-from a8kit.emulator.input.press import UnfinishedPress
 from a8kit.emulator.machine.machine import Machine, Snapshot
 from a8kit.emulator.machine.screen import Screen
-from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.machine.spares import Spares
 from a8kit.emulator.machine.variables import Variables
-from a8kit.emulator.probe.interpreters import settings_for
 from a8kit.emulator.probe.layout import VARIABLES
 from a8kit.emulator.waiting.matching import rows_difference, whole_pattern
-from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch, Runnable, prepare_launch
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.settings import Options, check_options
@@ -43,17 +37,6 @@ DEFAULT_TIMEOUT = 18_000
 """Frames: five emulated minutes, and about a second of real time."""
 
 _FIRST_LOOK_FRAMES = 600
-_CHIP_PAGES = (0xD0, 0xD2, 0xD3, 0xD4)
-_CHIP_AREA, _NOTHING_THERE = slice(0xD000, 0xD800), b"\xff" * 0x800
-
-
-class _Run(NamedTuple):
-    machine: Machine
-    waits: Waits
-    inputs: Inputs
-    tracer: Tracer | None
-    printer: Printer
-    sources: Sources
 
 
 class Atari:
@@ -78,7 +61,7 @@ class Atari:
         self._coverage = coverage
         check_options(options)  # An unknown option fails here, not at the first run.
         self._defaults = options
-        self._run: _Run | None = None
+        self._driver: Driver | None = None
         self._spares = Spares()
         self._has_unused_hold = False
         self._listener: Listener | None = None
@@ -98,11 +81,9 @@ class Atari:
             self._spares.close()
 
     def _switch_off(self) -> None:
-        if self._run:
-            run, self._run, self._debugger = self._run, None, None
-            with run.machine, closing(run.inputs):
-                if run.tracer:
-                    run.tracer.close()
+        if self._driver:
+            driver, self._driver, self._debugger = self._driver, None, None
+            driver.close()
 
     # Starting
 
@@ -240,7 +221,7 @@ class Atari:
 
     def wait_for_prompt(self, *, timeout: int | None = None) -> None:
         """Wait until the program has ended: BASIC waits for a command, or BYE has left it."""
-        machine, waits = self._running[:2]
+        machine, waits = self._running.machine, self._running.waits
         waits.until(lambda: machine.has_ended, "BASIC's prompt", self._bound(timeout))
         self._running.inputs.knows_of_prompt = True
 
@@ -302,7 +283,7 @@ class Atari:
 
     @property
     def is_on(self) -> bool:
-        return self._run is not None
+        return self._driver is not None
 
     def peek(self, address: int) -> int:
         return self.read(address, 1)[0]
@@ -314,15 +295,7 @@ class Atari:
 
     def read(self, address: int, length: int) -> bytes:
         _check_span(address, length)
-        machine = self._started()
-        if address + length <= _CHIP_AREA.start:
-            return bytes(machine.memory[address : address + length])
-        memory = machine.memory.copy()
-        memory[_CHIP_AREA] = _NOTHING_THERE
-        for page in _CHIP_PAGES:
-            if address >> 8 <= page <= address + length - 1 >> 8:
-                memory[page << 8 : page + 1 << 8] = machine.monitor.read_chips(page)
-        return bytes(memory[address : address + length])
+        return self._started().read(address, length)
 
     def write(self, address: int, data: bytes) -> None:
         _check_span(address, len(data))
@@ -359,35 +332,25 @@ class Atari:
         """The debugger of this run. It can go back as far as the first call of this."""
         from a8kit.emulator.debug.stepping.debugger import Debugger
 
-        run = self._running
-        if run.tracer:
+        if self._running.tracer:
             raise A8Error("the debugger and coverage use the same room: run without coverage")
         if self._debugger is None:
-            self._debugger = Debugger(run.machine, run.sources, run.waits, run.inputs, self.timeout)
+            self._debugger = Debugger(self._running, self.timeout)
         return self._debugger
 
     # Snapshots
 
     def snapshot(self) -> Snapshot:
         """Finish the frame, and keep the machine and its disks as they are then."""
-        snapshot = self._started().snapshot()
-        return snapshot._replace(press=self._running.inputs.unfinished_press())
+        self._started()
+        return self._running.snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot of this run, or of one with the same options and drives."""
-        run = self._running
-        run.machine.prepare_to_load(snapshot)
-        if run.tracer:
-            run.tracer.flush()
-        run.machine.load(snapshot)
-        if run.tracer:
-            run.tracer.restart()
+        self._running.restore(snapshot)
         if self._debugger:
             self._debugger.start_afresh()
-        press = snapshot.press
-        run.inputs.go_on_with(press if isinstance(press, UnfinishedPress) else None)
-        run.waits.reports.note_input("restore a snapshot")
-        run.waits.news.start_afresh()
+        self._running.waits.reports.note_input("restore a snapshot")
 
     def _switch_on(
         self,
@@ -399,24 +362,18 @@ class Atari:
         launch = program
         if not isinstance(launch, Launch):
             launch = prepare_launch(launch, files, drives, self._defaults | options)
-        settings, disks, sources = settings_for(launch), launch.disks, Sources(launch)
         self._switch_off()
-        emulator = self._spares.emulator(settings, disks)
-        machine = Machine(settings, disks, tracing_for(self._coverage), emulator=emulator)
-        waits = Waits(machine, sources, self._save_failure_picture)
-        tracer = Tracer(machine, sources, self._coverage) if self._coverage else None
-        inputs = Inputs(machine, waits, self._spares)
-        self._run = _Run(machine, waits, inputs, tracer, Printer(machine), sources)
+        self._driver = Driver(launch, self._spares, self._coverage, self._save_failure_picture)
         self._listener = None
 
     @property
-    def _running(self) -> _Run:
-        if self._run is None:
+    def _running(self) -> Driver:
+        if self._driver is None:
             raise A8Error("the machine is off: call run() or boot() first")
         if self._has_unused_hold:
             self._has_unused_hold = False
             raise A8Error("hold() presses nothing by itself: write `with atari.hold(...):`")
-        return self._run
+        return self._driver
 
     @property
     def _listening(self) -> Listener:
@@ -426,7 +383,7 @@ class Atari:
 
     def _started(self) -> Machine:
         """There is nothing to see at power-on, so a first look waits for the program."""
-        machine, waits = self._running[:2]
+        machine, waits = self._running.machine, self._running.waits
         if machine.frame == 0:
             waits.for_any_input(min(self.timeout, _FIRST_LOOK_FRAMES))
         return machine
@@ -447,8 +404,8 @@ class Atari:
         return f"(could not save the picture as {self.failure_picture})"
 
 
-def parts_of(atari: Atari, *, once_started: bool = False) -> _Run:
-    """The parts of a running machine, for a8kit's own tools. They are no part of the public API.
+def driver_of(atari: Atari, *, once_started: bool = False) -> Driver:
+    """The inner interface to a running machine, for a8kit's own tools. It is not public.
 
     With `once_started`, a machine that has only just been switched on first waits for its program.
     """

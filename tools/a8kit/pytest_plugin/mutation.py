@@ -1,13 +1,8 @@
 """`--atari-mutate`: changes a program one thing at a time, and lists what no test noticed."""
 
-import multiprocessing
-import os
 import re
-import signal
-import threading
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from itertools import groupby
 from typing import NamedTuple
 
@@ -21,12 +16,10 @@ from a8kit.emulator.errors import RunError
 from a8kit.emulator.machine.machine import Machine
 from a8kit.files.file import File
 from a8kit.files.programs import ProgramFile, load_program
-from a8kit.runner.survey.workers import core_count
+from a8kit.workers import Workers, core_count
 
 # A mutant that loops for ever is caught once a test has run this much longer than it used to.
 _SLOWDOWN, _GRACE_FRAMES = 3, 1_200
-
-_plugin_of_worker: list["MutationPlugin"] = []
 
 
 class _Baseline(NamedTuple):
@@ -70,7 +63,7 @@ class MutationPlugin:
     def watch(self, machine: Machine) -> None:
         self._machines.append(machine)
         if self.mutant:
-            machine.observers.append(self._limit_frames)
+            machine.subscribe(self._limit_frames)
 
     def _limit_frames(self, _: object) -> None:
         if sum(it.frame for it in self._machines) > self._frame_limit:
@@ -139,21 +132,18 @@ class MutationPlugin:
             self._fail(session, f"fewer than {minimum:g}% of the mutants were caught")
 
     def _verdicts(self, config: pytest.Config) -> Iterator[bool | None]:
-        """Workers are forks, since collected tests can't be sent to another process."""
+        """Try each mutant in a fork, since collected tests can't be sent to another process."""
         terminal = config.pluginmanager.get_plugin("terminalreporter")
-        _plugin_of_worker[:] = [self]
-        context = multiprocessing.get_context("fork")
-        jobs = self._option.atari_mutate_jobs or core_count()
-        with ProcessPoolExecutor(jobs, context, _start_worker, (os.getpid(),)) as pool:
+        count = self._option.atari_mutate_jobs or core_count()
+        with Workers(count, start_method="fork") as workers:
+            verdicts = workers.in_order(self.is_caught, range(len(self._mutants)))
             try:
-                for done, verdict in enumerate(pool.map(_judge, range(len(self._mutants))), 1):
+                for done, verdict in enumerate(verdicts, 1):
                     if terminal and terminal.isatty:
                         terminal.rewrite(f"mutant {done} of {len(self._mutants)}", erase=True)
                     yield verdict
-            except BrokenExecutor:
+            except A8Error:
                 pytest.exit("a process that was trying mutants has died", 1)
-            finally:
-                pool.shutdown(cancel_futures=True)
 
     def is_caught(self, index: int) -> bool | None:
         """None if no test reaches it."""
@@ -221,19 +211,3 @@ def _line_range(text: str | None) -> range | None:
     if not (found := re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", text)):
         raise pytest.UsageError("--atari-mutate-lines takes a line, or a range such as 100-250")
     return range(int(found[1]), int(found[2] or found[1]) + 1)
-
-
-def _judge(index: int) -> bool | None:
-    return _plugin_of_worker[0].is_caught(index)
-
-
-def _start_worker(parent: int) -> None:
-    # Ctrl-C is the parent's to answer.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-
-
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)

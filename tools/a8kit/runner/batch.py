@@ -6,17 +6,17 @@ from typing import NamedTuple, Unpack
 
 from a8kit.basic import Diagnostic
 from a8kit.diagnostics import A8Error, StrPath, Warn
-from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, parts_of
+from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, driver_of
 from a8kit.emulator.debug.coverage import Coverage, LineTime
 from a8kit.emulator.devices.saving import DiskOutput, SavedElsewhereError, unfinished_writing
-from a8kit.emulator.errors import EmulatorError, JamError, RunError
+from a8kit.emulator.errors import EmulatorError, JamError
 from a8kit.emulator.machine.screen import Screen
 from a8kit.files.launch import prepare_launch
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.settings import Options
-from a8kit.runner.script import Step, read_script, seed_of
-from a8kit.runner.script_steps import check_visible
 from a8kit.runner.signals import instead_of_dying
+from a8kit.script.parsing import check_visible, read_script
+from a8kit.script.steps import Step, follow, seed_of
 
 
 class Plan(NamedTuple):
@@ -137,12 +137,8 @@ def _interruptible(atari: Atari, signals: list[bool]) -> Iterator[None]:
         if signals:
             raise RunInterruptedError(f"interrupted at frame {atari.frame:,}")
 
-    observers = parts_of(atari).machine.observers
-    observers.append(heed)
-    try:
+    with driver_of(atari).machine.subscribed(heed):
         yield
-    finally:
-        observers.remove(heed)
 
 
 def _save_disk(
@@ -156,12 +152,7 @@ def _save_disk(
 
 
 def _follow(atari: Atari, steps: Sequence[Step], plan: Plan) -> None:
-    for step in steps:
-        try:
-            step.action(atari)
-        except (RunError, JamError) as failure:
-            failure.file = step.place
-            raise
+    follow(steps, atari)
     if plan.until is not None:
         atari.expect(plan.until)
     if plan.frames is not None:

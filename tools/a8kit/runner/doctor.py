@@ -17,6 +17,7 @@ from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch
 from a8kit.files.roms import Rom
 from a8kit.files.settings import MACHINES, Options, Settings
+from a8kit.memory_map import CONSOL
 from a8kit.runner.play.window import has_display
 
 _PROOF = """\
@@ -24,7 +25,7 @@ _PROOF = """\
 20 OPEN #1,4,0,"D:PROOF":GET #1,N:CLOSE #1
 30 PRINT "6*7=";6*N
 """
-_CONSOL, _NO_CONSOLE_KEY = 0xD01F, 7
+_NO_CONSOLE_KEY = 7
 _PROOF_FRAMES = 3600
 _BASIC_ROM, _OS_ROM = slice(0xA000, 0xC000), slice(0xC000, 0x10000)
 
@@ -77,7 +78,7 @@ def _examine_machine(settings: Settings) -> Iterator[Check]:
 
 def _examine_monitor(name: str, machine: Machine) -> Check:
     """Builds of the emulator differ in how their monitors answer."""
-    console = machine.monitor.read_chips(_CONSOL >> 8)[_CONSOL & 0xFF]
+    console = machine.monitor.read_chips(CONSOL >> 8)[CONSOL & 0xFF]
     if console != _NO_CONSOLE_KEY:
         return Check(f"{name} chips", False, f"the console keys read as {console}, and not as 7")
     machine.monitor.chip_registers("GTIA")

@@ -6,16 +6,16 @@ from functools import partial
 from typing import NamedTuple, Unpack
 
 from a8kit.diagnostics import A8Error, StrPath
-from a8kit.emulator.atari import Atari
 from a8kit.files.launch import Launch, prepare_basic_launch
 from a8kit.files.programs import ProgramFile
 from a8kit.files.settings import Options
-from a8kit.runner.script import Step, read_script, seed_of
+from a8kit.script.parsing import read_script
+from a8kit.script.steps import Step, follow, seed_of
 from a8kit.testing.playing.differences import Difference
 from a8kit.testing.playing.judging import Turn, judge, shortened
 from a8kit.testing.playing.session import Session, State
-from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Budget, Progress, Search
-from a8kit.testing.search.team import Team
+from a8kit.testing.search.scheduler import DEFAULT_SECONDS, JOB_SECONDS, Budget, Progress, Search
+from a8kit.workers import Workers
 
 _FEWEST_TELLING_WAITS = 10
 
@@ -72,8 +72,8 @@ def compare(
             raise A8Error(f"the script fails on {subjects[0].program.name}: {halts[-1].message}")
     if scripts and seconds is None and frames is None:
         return Comparison(None, waits, timing_differences, None)
-    with Team(jobs) as team:
-        search = Search(subjects, Budget(seconds or DEFAULT_SECONDS, frames, search_seed), team)
+    with Workers(jobs, JOB_SECONDS) as workers:
+        search = Search(subjects, Budget(seconds or DEFAULT_SECONDS, frames, search_seed), workers)
         search.run(progress)
     waits += search.waits_compared
     timing_differences += search.timing_differences
@@ -91,14 +91,5 @@ def _turns(steps: Sequence[Step]) -> Iterator[Turn]:
     """Each input begins a turn, so the programs are compared just before it."""
     starts = [0, *(index for index, step in enumerate(steps) if step.is_input)]
     for start, end in zip(starts, [*starts[1:], len(steps)], strict=True):
-        play = partial(Session.advance, action=partial(_follow, steps[start:end]))
-        yield Turn([step.text for step in steps[start:end]], play, play)
-
-
-def _follow(steps: Sequence[Step], atari: Atari) -> None:
-    for step in steps:
-        try:
-            step.action(atari)
-        except A8Error as failure:
-            failure.file = step.place
-            raise
+        play = partial(Session.advance, action=partial(follow, steps[start:end]))
+        yield Turn([step.written for step in steps[start:end]], play, play)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from a8kit import explore, load_program
 from a8kit.basic.transforms.mutation import mutants
-from dicegames.cores import core_count
+from a8kit.workers import core_count
 from dicegames.highrollers import proof
 from dicegames.listings import listing
 from dicegames.trials import Subject, run_trials

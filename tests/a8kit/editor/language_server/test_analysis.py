@@ -9,7 +9,7 @@ from a8kit.basic import ProgramError, check
 from a8kit.basic.dialects import all_dialects
 from a8kit.basic.read import ReadOptions
 from a8kit.diagnostics import A8Error
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.features.colours import colours
 from a8kit.editor.language_server.features.completion import complete
 from a8kit.editor.language_server.features.formatting import formatted
@@ -77,7 +77,7 @@ def test_typing_at_random(kind, tmp_path):
     path = tmp_path / "a.bas"
     name, cache = str(path), None
     for text, offset in [(PROGRAMS[kind], 0), ("", 0), *versions(PROGRAMS[kind])]:
-        program = Analysis(name, Text(text), read_included, None, cache)
+        program = DocumentAnalysis(name, Text(text), read_included, None, cache)
         cache = program.cache
         if "\ud800" not in text:
             path.write_bytes(text.encode())

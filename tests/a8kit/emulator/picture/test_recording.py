@@ -82,11 +82,11 @@ def test_a_failure_keeps_the_recording_and_leaves_the_machine_unwatched(atari, r
     run('10 ? "GO":FOR I=1 TO 200:NEXT I:? 1/0')
     atari.expect("GO")
     machine = machine_of(atari)
-    before = machine.stop_every, machine.observers.copy()
+    before = machine._observers.copy()
     with pytest.raises(BasicError), atari.record(tmp_path / "run.gif"):
         atari.wait_for_prompt()
     assert len(pictures_in(tmp_path / "run.gif")) > 1
-    assert (machine.stop_every, machine.observers) == before
+    assert machine._observers == before
 
 
 def test_switching_off_ends_the_recording(atari, tmp_path):
@@ -142,3 +142,14 @@ def test_a_gif_from_power_on_begins_with_what_the_program_first_shows(atari, lis
         atari.wait(150)
     [(colours, _)] = pictures_in(tmp_path / "run.gif")
     assert indexes_of(colours)[0] == 52
+
+
+def test_the_end_of_a_recording_leaves_the_sound_log_exact(atari, run, tmp_path):
+    run("10 FOR I=1 TO 9999:NEXT I")
+    with atari.record(tmp_path / "run.gif"):
+        atari.listen()
+        atari.wait(10)
+    stops = []
+    with machine_of(atari).subscribed(lambda _: stops.append(atari.frame)):
+        atari.wait(20)
+    assert len(set(stops)) == 20

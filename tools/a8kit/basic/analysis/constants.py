@@ -152,3 +152,25 @@ def _decimal(
         values.append(value)
     result = _OPERATIONS[name](*values)
     return None if result is None else Decimal(result)
+
+
+COMPARISONS = frozenset(
+    name + kind for name in ("<", "<=", "=", "<>", ">=", ">") for kind in ("", "@compare")
+)
+
+
+_TRUE_OR_FALSE = COMPARISONS | {"AND", "OR", "NOT"}
+
+
+def fixed_value(node: Expression) -> Value | None:
+    """Its value, if every interpreter gives the same."""
+    return evaluate(node, {})
+
+
+def is_true_or_false(node: tree.Part) -> bool:
+    """Whether its value is always 0 or 1."""
+    while isinstance(node, tree.Group):
+        node = node.inner
+    if is_ambiguous_not(node):
+        return False
+    return isinstance(node, tree.Binary | tree.Prefix) and node.operator in _TRUE_OR_FALSE

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from a8kit.basic.analysis.symbols import Step, Symbols, plain_name
+from a8kit.basic.analysis.symbols import Instruction, Symbols, plain_name
+from a8kit.basic.analysis.values import Values
 from a8kit.basic.syntax import tree
 
 CLOSERS = {"for": "next", "repeat": "until", "while": "wend", "do": "loop"}
@@ -16,21 +17,24 @@ _OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 _NEVER_GO_ON = ("goto", "return", "endproc", "run", "end", "leave", "exit", "else", "wend", "loop")
 
 
-def opens_block(step: Step) -> bool:
+def opens_block(instruction: Instruction) -> bool:
     """Whether it is an IF that reaches to an ENDIF, and not to the end of its line."""
-    return step.statement.action == "if" and not step.statement.has("THEN")
+    return instruction.statement.action == "if" and not instruction.statement.has("THEN")
 
 
-def is_call(step: Step) -> bool:
-    return step.statement.action in ("gosub", "exec") or step.statement.has("GOSUB", "EXEC")
+def is_call(instruction: Instruction) -> bool:
+    return instruction.statement.action in ("gosub", "exec") or instruction.statement.has(
+        "GOSUB", "EXEC"
+    )
 
 
 class Flow:
-    """A graph whose nodes are `Step.order`, and two more: the end, and "any line at all"."""
+    """A graph with a node for each `Instruction.order`, the end, and "any line at all"."""
 
-    def __init__(self, symbols: Symbols) -> None:
+    def __init__(self, symbols: Symbols, values: Values) -> None:
+        self._values = values
         self.symbols = symbols
-        self.end = len(symbols.steps)
+        self.end = len(symbols.instructions)
         self.anywhere = self.end + 1
         self.following: list[list[int]] = [[] for _ in range(self.anywhere + 1)]
         """Where each can go next. A call is followed by the statement after it."""
@@ -39,6 +43,8 @@ class Flow:
         """Where an error can lead, at any time after each TRAP."""
         self.following[self.anywhere] = list(symbols.line_starts.values())
         self._link_in_sequence()
+        self.in_sequence = [edges.copy() for edges in self.following]
+        """Where each goes on in the text, when it takes no jump and ends no loop or block."""
         self._link_targets()
         self._link_skips()
         self._link_loops()
@@ -47,11 +53,13 @@ class Flow:
         trap = [self.traps[node]] if node in self.traps else []
         return self.following[node] + self.calls.get(node, []) + trap
 
-    def reached_from(self, starts: Iterable[int], step: Callable[[int], list[int]]) -> set[int]:
+    def reached_from(
+        self, starts: Iterable[int], instruction: Callable[[int], list[int]]
+    ) -> set[int]:
         reached = set(starts)
         pending = list(reached)
         while pending:
-            for node in step(pending.pop()):
+            for node in instruction(pending.pop()):
                 if node not in reached:
                     reached.add(node)
                     pending.append(node)
@@ -61,30 +69,24 @@ class Flow:
     def reachable(self) -> set[int]:
         return self.reached_from([0], self.successors)
 
-    @property
-    def is_complete(self) -> bool:
-        """Whether every path is known: no line is added or mistyped, and no target computed."""
-        symbols = self.symbols
-        return not (symbols.self_editing or symbols.has_mistakes or self.anywhere in self.reachable)
-
     def _link_in_sequence(self) -> None:
         next_line = self.end
-        for step in reversed(self.symbols.steps):
-            statement, edges = step.statement, self.following[step.order]
-            if statement.action == "if" and not opens_block(step):
-                edges += [next_line] if statement.targets else [step.order + 1, next_line]
+        for instruction in reversed(self.symbols.instructions):
+            statement, edges = instruction.statement, self.following[instruction.order]
+            if statement.action == "if" and not opens_block(instruction):
+                edges += [next_line] if statement.targets else [instruction.order + 1, next_line]
             elif statement.action == "stop":
                 # CONT takes up the run at the next line.
                 edges.append(next_line)
             elif statement.action not in _NEVER_GO_ON:
-                edges.append(step.order + 1)
-            if not step.position:
-                next_line = step.order
+                edges.append(instruction.order + 1)
+            if not instruction.position:
+                next_line = instruction.order
 
     def _link_targets(self) -> None:
-        for step, node in self.symbols.targets:
-            action = step.statement.action
-            number = self.symbols.whole_value(node)
+        for instruction, node in self.symbols.targets:
+            action = instruction.statement.action
+            number = self._values.whole_value(node)
             if action in NOT_JUMPS:
                 continue
             if number is not None:
@@ -94,19 +96,19 @@ class Flow:
             if start is None:
                 continue
             if action == "trap":
-                self.traps[step.order] = start
-            elif is_call(step):
-                self.calls.setdefault(step.order, []).append(start)
+                self.traps[instruction.order] = start
+            elif is_call(instruction):
+                self.calls.setdefault(instruction.order, []).append(start)
             else:
-                self.following[step.order].append(start)
+                self.following[instruction.order].append(start)
 
     def _link_skips(self) -> None:
         """A false IF or WHILE, an ELSE and an EXIT search on through the text, counting blocks."""
         ahead: dict[str, list[int]] = {closer: [] for closer in (*_OPENERS, "endif")}
-        for step in reversed(self.symbols.doing(*ahead, *CLOSERS, "if", "else", "exit")):
-            action, edges = step.statement.action, self.following[step.order]
+        for instruction in reversed(self.symbols.doing(*ahead, *CLOSERS, "if", "else", "exit")):
+            action, edges = instruction.statement.action, self.following[instruction.order]
             if action in ahead:
-                ahead[action].append(step.order)
+                ahead[action].append(instruction.order)
             elif action == "exit":
                 edges += [
                     closers[-1] + 1
@@ -115,29 +117,33 @@ class Flow:
                 ]
             elif action == "else":
                 edges += [ahead["endif"].pop() + 1] if ahead["endif"] else []
-                ahead["endif"].append(step.order)
-            elif closers := ahead.get("endif" if opens_block(step) else CLOSERS.get(action, "")):
+                ahead["endif"].append(instruction.order)
+            elif closers := ahead.get(
+                "endif" if opens_block(instruction) else CLOSERS.get(action, "")
+            ):
                 closer = closers.pop()
                 edges += [closer + 1] if action in ("if", "while") else []
 
     def _link_loops(self) -> None:
         open_loops: dict[str, list[int]] = {opener: [] for opener in CLOSERS}
         latest: dict[tuple[str, str | None], int] = {}
-        for step in self.symbols.doing(*CLOSERS, *_OPENERS):
-            action = step.statement.action
+        for instruction in self.symbols.doing(*CLOSERS, *_OPENERS):
+            action = instruction.statement.action
             kind = _OPENERS.get(action, action)
             counter = (
-                plain_name(step.arguments[0].value) if kind == "for" and step.arguments else None
+                plain_name(instruction.arguments[0].value)
+                if kind == "for" and instruction.arguments
+                else None
             )
             if action in CLOSERS:
-                open_loops[kind].append(step.order)
-                latest[kind, counter] = step.order
+                open_loops[kind].append(instruction.order)
+                latest[kind, counter] = instruction.order
                 continue
             # A loop may have several ends, as in IF A THEN NEXT I.
             is_nested = kind != "for" and open_loops[kind]
             opener = open_loops[kind].pop() if is_nested else latest.get((kind, counter))
             if opener is not None:
-                self.following[step.order].append(opener + (kind != "while"))
+                self.following[instruction.order].append(opener + (kind != "while"))
 
 
 def strong_components(size: int, successors: Callable[[int], list[int]]) -> list[int]:

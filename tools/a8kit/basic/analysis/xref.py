@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from a8kit.basic import tokens
+from a8kit.basic.analysis import Analysis
 from a8kit.basic.analysis.flow import is_call
-from a8kit.basic.analysis.symbols import Step, Symbols
+from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.tree import Label
 
@@ -31,7 +32,7 @@ class CrossReference(NamedTuple):
 def cross_reference(reading: Reading) -> CrossReference:
     """Index a program. A variable that is only ever set to one number counts as that number."""
     reading.require_full_support()
-    symbols = Symbols(reading.tree)
+    symbols = Analysis(reading.tree)
     variables = {}
     labels: dict[str, Uses] = {}
     for name in sorted(symbols.tree.names):
@@ -39,32 +40,38 @@ def cross_reference(reading: Reading) -> CrossReference:
             labels[name.removeprefix(tokens.LABEL_MARK)] = {}
             continue
         variables[name] = {
-            role: sorted({use.step.line for use in symbols.uses.get(name, []) if use.role == role})
+            role: sorted(
+                {use.instruction.line for use in symbols.uses.get(name, []) if use.role == role}
+            )
             for role in ("dim", "write", "read")
         }
-    for name, steps in symbols.labels.items():
-        for step in steps:
-            _note(labels.setdefault(name, {}), step.statement.keyword, step)
+    for name, instructions in symbols.labels.items():
+        for instruction in instructions:
+            _note(labels.setdefault(name, {}), instruction.statement.keyword, instruction)
     lines: dict[int, Uses] = {}
     computed = set()
-    for step, node in symbols.targets:
+    for instruction, node in symbols.targets:
         if isinstance(node, Label):
-            _note(labels.setdefault(node.name, {}), _verb(step, "EXEC", "GO#"), step)
-        elif (number := symbols.line_named(node)) is None:
-            computed.add(step.line)
-        elif number <= tokens.MAX_LINE_NUMBER or step.statement.action != "trap":
-            _note(lines.setdefault(number, {}), _verb(step, "GOSUB", "GOTO"), step)
+            _note(labels.setdefault(node.name, {}), _verb(instruction, "EXEC", "GO#"), instruction)
+        elif (number := symbols.values.line_named(node)) is None:
+            computed.add(instruction.line)
+        elif number <= tokens.MAX_LINE_NUMBER or instruction.statement.action != "trap":
+            _note(lines.setdefault(number, {}), _verb(instruction, "GOSUB", "GOTO"), instruction)
     missing = sorted(lines.keys() - symbols.line_starts.keys())
     return CrossReference(variables, dict(sorted(lines.items())), missing, sorted(computed), labels)
 
 
-def _verb(step: Step, call: str, jump: str) -> str:
-    if is_call(step):
+def _verb(instruction: Instruction, call: str, jump: str) -> str:
+    if is_call(instruction):
         return call
-    return jump if step.statement.action in ("if", "on", "goto") else step.statement.keyword
+    return (
+        jump
+        if instruction.statement.action in ("if", "on", "goto")
+        else instruction.statement.keyword
+    )
 
 
-def _note(uses: Uses, verb: str, step: Step) -> None:
+def _note(uses: Uses, verb: str, instruction: Instruction) -> None:
     lines = uses.setdefault(verb, [])
-    if step.line not in lines[-1:]:
-        lines.append(step.line)
+    if instruction.line not in lines[-1:]:
+        lines.append(instruction.line)

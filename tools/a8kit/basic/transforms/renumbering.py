@@ -7,19 +7,27 @@ from itertools import count
 from typing import NamedTuple
 
 from a8kit.basic import numbers, tokens
-from a8kit.basic.analysis.symbols import Symbols, Target, plain_name
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.hazards import Exposed
+from a8kit.basic.analysis.symbols import Target, plain_name
 from a8kit.basic.listing.editing import edit_listing
 from a8kit.basic.program import Program
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.emitter import emit
 from a8kit.basic.syntax.tree import UNNUMBERED, Expression
-from a8kit.basic.transforms.hidden_references import hidden_references
 from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic, refusal
 
 # What a target means if there is no such line: that line only, the first from it on, or the last
 # up to it.
 _EXACTLY, _FROM, _UP_TO = "exactly", "from", "up to"
+_DEPENDS_ON_NUMBERS = (
+    Exposed.STORED_LINES,
+    Exposed.ADDED_LINES,
+    Exposed.TRAP_LINE,
+    Exposed.ERROR_LINE,
+    Exposed.DATA_LINE,
+)
 _STRAIGHT_ON = ("", "remark", "data", "read", "assign", "dim", "store", "clear", "label", "restore")
 
 
@@ -69,7 +77,7 @@ def planned(whole: tree.Tree, file: str, start: int, step: int, *, force: bool) 
             f"{tokens.MAX_LINE_NUMBER}: choose another --start or --step"
         )
         raise refusal(file, message, "range")
-    plan = Plan(Symbols(whole), dict(zip(old, count(start, step))))
+    plan = Plan(Analysis(whole), dict(zip(old, count(start, step))))
     if any(number != new for number, new in plan.numbers.items()):
         plan.follow_targets()
         plan.warn_of_hidden_references()
@@ -82,7 +90,7 @@ def planned(whole: tree.Tree, file: str, start: int, step: int, *, force: bool) 
 class Plan:
     """Which constants must change, and to what."""
 
-    def __init__(self, symbols: Symbols, new_numbers: dict[int, int]) -> None:
+    def __init__(self, symbols: Analysis, new_numbers: dict[int, int]) -> None:
         self.symbols = symbols
         self.numbers = new_numbers
         self.old = list(new_numbers)
@@ -110,11 +118,13 @@ class Plan:
         for name, targets in by_variable.items():
             # In MENU=500:GOTO MENU it is the 500 that changes, if nothing else reads MENU.
             reads = sum(use.role == "read" for use in self.symbols.uses[name])
-            if self.follow(targets, self.symbols.literals.get(name, []), reads == len(targets)):
+            if self.follow(
+                targets, self.symbols.values.literals.get(name, []), reads == len(targets)
+            ):
                 self.warn_if_unset(name, targets)
-        for step in self.symbols.steps:
-            if "line" in step.statement.row.roles and step.statement.is_broken:
-                self.refuse([Target(step, tree.String(step.statement.span, b""))])
+        for instruction in self.symbols.instructions:
+            if "line" in instruction.statement.row.roles and instruction.statement.is_broken:
+                self.refuse([Target(instruction, tree.String(instruction.statement.span, b""))])
 
     def follow(
         self, targets: list[Target], values: list[Expression], can_change: bool = True
@@ -123,7 +133,7 @@ class Plan:
         meanings = set(map(_meaning, targets))
         changes: dict[Span, int] = {}
         for value in values:
-            old = self.symbols.line_named(value)
+            old = self.symbols.values.line_named(value)
             if old is None:
                 return self.refuse(targets)
             new, *others = {self.new_number(meaning, old) for meaning in meanings}
@@ -139,8 +149,8 @@ class Plan:
         return bool(values) or self.refuse(targets)
 
     def refuse(self, targets: list[Target]) -> bool:
-        for step, node in targets:
-            subject = "this" if step.line == UNNUMBERED else f"line {step.line}"
+        for instruction, node in targets:
+            subject = "this" if instruction.line == UNNUMBERED else f"line {instruction.line}"
             message = f"{subject} computes a line number, which can't be renumbered"
             self.computed.append(diagnostic(node.span, message, "computed"))
         return False
@@ -177,18 +187,25 @@ class Plan:
     def set_at_start(self) -> set[str | None]:
         """The variables that are set before the program can take any turn, and stay set."""
         names: set[str | None] = set()
-        clears = [step.order for step in self.symbols.doing("clear")]
-        for step in self.symbols.steps:
-            if step.statement.action not in _STRAIGHT_ON:
+        clears = [instruction.order for instruction in self.symbols.doing("clear")]
+        for instruction in self.symbols.instructions:
+            if instruction.statement.action not in _STRAIGHT_ON:
                 break
-            if step.statement.action == "assign" and not (clears and step.order < clears[-1]):
-                names.update(plain_name(value) for _role, value in step.arguments[:1])
+            if instruction.statement.action == "assign" and not (
+                clears and instruction.order < clears[-1]
+            ):
+                names.update(plain_name(value) for _role, value in instruction.arguments[:1])
         return names
 
     def warn_of_hidden_references(self) -> None:
-        for span, what in hidden_references(self.symbols):
-            message = f"{what}: check by hand that it still suits the new numbers"
-            self.warn(span, message, "hidden-reference")
+        # The two bytes of a line number are usually read together, and deserve one warning.
+        warned = set()
+        for hazard in self.symbols.hazards:
+            key = hazard.span.line, hazard.what
+            if hazard.exposed in _DEPENDS_ON_NUMBERS and key not in warned:
+                warned.add(key)
+                message = f"{hazard.cause}: check by hand that it still suits the new numbers"
+                self.warn(hazard.span, message, "hidden-reference")
 
     def apply(self, line: tree.Line) -> tree.Line:
         statements = (tree.rewrite(statement, self.changed) for statement in line.statements)
@@ -201,7 +218,7 @@ class Plan:
 
 
 def _meaning(target: Target) -> str:
-    statement = target.step.statement
+    statement = target.instruction.statement
     if statement.action in ("list", "delete"):
         bounds = statement.targets
         if len(bounds) == 2:

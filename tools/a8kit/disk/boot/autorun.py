@@ -12,14 +12,15 @@ from functools import lru_cache
 from a8kit.disk.boot.handler import AUTORUN_NAME, MEMORY, STARTS_BASIC
 from a8kit.disk.executable import INITAD, RUNAD
 from a8kit.formats import EXECUTABLE_MAGIC, word, word_bytes
+from a8kit.memory_map import IOCB0, RANDOM
 
 _MOST_INSTRUCTIONS = 600_000
 # The clock runs fast, so that a title which is shown for some seconds costs few instructions.
 _INSTRUCTIONS_PER_FRAME = 200
 
-_RTCLOK, _RANDOM, _VCOUNT = 0x12, 0xD20A, 0xD40B
+_RTCLOK, _VCOUNT = 0x12, 0xD40B
 _DDEVIC, _DISK_DRIVE = 0x300, 0x31
-_IOCBS, _COMMAND, _STATUS, _BUFFER, _LENGTH = 0x340, 2, 3, 4, 8
+_COMMAND, _STATUS, _BUFFER, _LENGTH = 2, 3, 4, 8
 _OPEN, _GET_RECORD, _GET_BYTES = 3, 5, 7
 _OK, _END_OF_FILE, _TIMEOUT, _NOT_FOUND = 1, 136, 138, 170
 _OWN_CHANNEL = 0x10
@@ -123,7 +124,7 @@ class _Trial:
         if cpu.pc in (_CIOV, _SIOV, _DSKINV):
             cpu.y = self._cio(cpu.x & 0x70) if cpu.pc == _CIOV else self._sio()
             cpu.FlagsNZ(cpu.y)
-        memory[_VCOUNT], memory[_RANDOM] = self._instructions % 131, self._instructions % 251
+        memory[_VCOUNT], memory[RANDOM] = self._instructions % 131, self._instructions % 251
         if self._instructions % _INSTRUCTIONS_PER_FRAME == 0:
             frames = int.from_bytes(memory[_RTCLOK : _RTCLOK + 3]) + 1 & 0xFFFFFF
             self._put(_RTCLOK, frames.to_bytes(3))
@@ -138,7 +139,7 @@ class _Trial:
         return _TIMEOUT
 
     def _cio(self, channel: int) -> int:
-        block = _IOCBS + channel
+        block = IOCB0 + channel
         command, buffer = self._memory[block + _COMMAND], self._word(block + _BUFFER)
         status = _OK
         if command == _OPEN:
@@ -157,7 +158,7 @@ class _Trial:
             raise _KeepsTheMachineError("it waits for a key")
         data = self._channels[channel].read(length or 1)
         self._put(buffer, data[:length])
-        self._put(_IOCBS + channel + _LENGTH, word_bytes(len(data[:length])))
+        self._put(IOCB0 + channel + _LENGTH, word_bytes(len(data[:length])))
         self._cpu.a = data[-1] if data else 0
         return _OK if len(data) == (length or 1) else _END_OF_FILE
 

@@ -15,7 +15,7 @@ from a8kit.editor.debug_adapter.window import Window
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.debug.stepping.conditions import Breakpoint, Stop
 from a8kit.emulator.debug.stepping.debugger import Debugger
-from a8kit.emulator.debug.stepping.expressions import show
+from a8kit.emulator.evaluation import show
 from a8kit.files.settings import Options
 from a8kit.runner.debug.commands import Commands
 from a8kit.runner.play.window import has_display

@@ -10,14 +10,16 @@ from contextlib import suppress
 from typing import Any
 
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.input.controls import CH, DIRECTIONS, NO_KEY, Controls
+from a8kit.emulator.input.controls import DIRECTIONS, Controls
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, Keystroke, key_named
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.picture.renderer import Renderer
 from a8kit.emulator.picture.viewers import HEIGHT, WIDTH
+from a8kit.memory_map import CH, NO_KEY
+from a8kit.runner.play.pace import Pace
 
-_ZOOM, _SECONDS_PER_PICTURE, _LONGEST_CATCH_UP = 2, 1 / 15, 0.25
+_ZOOM, _SECONDS_PER_PICTURE = 2, 1 / 15
 _SHORTEST_PRESS, _LONGEST_WAIT_FOR_KEY = 4, 30
 _CONSOLE = {"F4": "START", "F3": "SELECT", "F2": "OPTION"}
 _HELD = (*_CONSOLE, "Up", "Down", "Left", "Right", "Tab")
@@ -46,7 +48,8 @@ class Window:
         self._held_since: dict[str, int] = {}
         """What the machine sees held, and from which frame."""
         self._frame = self._struck_at = machine.frame
-        self._due = self._painted_at = 0.0
+        self._painted_at = 0.0
+        self._pace = Pace(machine.settings.frame_rate)
         self._root.title(title)
         self._root.resizable(False, False)
         tkinter.Label(self._root, image=self._picture, borderwidth=0).pack()
@@ -82,9 +85,7 @@ class Window:
             return
         if time.monotonic() > self._painted_at + _SECONDS_PER_PICTURE:
             self.paint(is_stopped=False)
-        now = time.monotonic()
-        self._due = max(self._due, now - _LONGEST_CATCH_UP) + frames / machine.settings.frame_rate
-        time.sleep(max(self._due - now, 0))
+        self._pace.wait_for(frames)
         self.take_events()
         self._hold()
         # The OS keeps only one key, so the next must wait until the program has taken this one.

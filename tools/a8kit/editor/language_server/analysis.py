@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
+from a8kit.basic.analysis import Analysis
 from a8kit.basic.analysis.lint import check_subject
 from a8kit.basic.analysis.rules import Subject
-from a8kit.basic.analysis.symbols import Symbols
 from a8kit.basic.dialects import DEFAULT, dialect_named
 from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.rows import decode_listing
@@ -23,7 +23,7 @@ _NOT_TEXT = (
 )
 
 
-class Analysis:
+class DocumentAnalysis:
     """One version of a program: its main file, and any files that a source includes.
 
     `cache` may come from the version before, so that unchanged lines are not read again.
@@ -46,7 +46,7 @@ class Analysis:
         self.reading: Reading | None = None
         """None if no program could be made of it."""
         self.findings: list[Diagnostic] = []
-        self._listing_symbols: Symbols | None = None
+        self._listing_symbols: Analysis | None = None
         try:
             self._check()
         except A8Error as error:
@@ -78,7 +78,7 @@ class Analysis:
             self.texts[file] = Text(content, self.texts[self.name].encoding)
         return self.texts[file]
 
-    def with_texts(self, texts: dict[str, Text]) -> "Analysis":
+    def with_texts(self, texts: dict[str, Text]) -> "DocumentAnalysis":
         """The program as it would be with other text in some of its files."""
 
         def read_file(path: str) -> bytes:
@@ -87,7 +87,7 @@ class Analysis:
             return self._include(path)
 
         main = texts.get(self.name, self.texts[self.name])
-        return Analysis(self.name, main, read_file, self.named_dialect)
+        return DocumentAnalysis(self.name, main, read_file, self.named_dialect)
 
     @cached_property
     def is_source(self) -> bool:
@@ -100,9 +100,9 @@ class Analysis:
             return False
 
     @cached_property
-    def _as_written(self) -> tuple[Symbols, list[Span]]:
+    def _as_written(self) -> tuple[Analysis, list[Span]]:
         if not self.is_source:
-            return self._listing_symbols or Symbols(Tree(DEFAULT, ())), []
+            return self._listing_symbols or Analysis(Tree(DEFAULT, ())), []
         # The compiled program has other names and statements, and none is made after a mistake.
         dialect = dialect_named(SOURCE_DIALECT)
         document = decode_listing(self.texts[self.name].content, self.name)
@@ -112,10 +112,10 @@ class Analysis:
             for error in source.errors
             if error.line and error.file in source.texts and error.rule != "directive"
         ]
-        return Symbols(Tree(dialect, tuple(source.lines))), unread
+        return Analysis(Tree(dialect, tuple(source.lines))), unread
 
     @property
-    def symbols(self) -> Symbols:
+    def symbols(self) -> Analysis:
         """The program as its author wrote it, with all that could be read of it."""
         return self._as_written[0]
 

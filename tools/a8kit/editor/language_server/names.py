@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
-from a8kit.basic.analysis.symbols import Step
+from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.source.reader import set_names
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.spans import holds, word_span
 
 # Strings, remarks and hexadecimal numbers match only to be passed over. A name is in the groups.
@@ -35,7 +35,7 @@ class Mention(NamedTuple):
 
 
 class Names:
-    def __init__(self, program: Analysis) -> None:
+    def __init__(self, program: DocumentAnalysis) -> None:
         symbols = program.symbols
         self._is_source = program.is_source
         self._set_names = set_names(list(symbols.tree.lines))
@@ -46,9 +46,9 @@ class Names:
             for line in symbols.tree.lines
             if line.number >= 0
         ]
-        for step, procedure, own in _in_procedures(symbols.steps):
-            self._procedure_at[step.statement.span[:2]] = procedure, own
-            found += self._mentions(program, step)
+        for instruction, procedure, own in _in_procedures(symbols.instructions):
+            self._procedure_at[instruction.statement.span[:2]] = procedure, own
+            found += self._mentions(program, instruction)
         found += self._lookalikes(program, {mention.name for mention in found})
         # A file that is included twice gives each of its mentions twice.
         self.mentions = sorted({mention.span: mention for mention in found}.values())
@@ -60,16 +60,16 @@ class Names:
         procedure, own = next(known, ("", set[str]()))
         return Name("variable", text, procedure if text in own else "")
 
-    def _mentions(self, program: Analysis, step: Step) -> Iterator[Mention]:
-        statement = step.statement
-        roles = {id(value): role for role, value in step.arguments}
+    def _mentions(self, program: DocumentAnalysis, instruction: Instruction) -> Iterator[Mention]:
+        statement = instruction.statement
+        roles = {id(value): role for role, value in instruction.arguments}
         roles |= {id(tree.ungrouped(value)): "line" for value in statement.targets}
         for node in (node for part in statement.parts for node in tree.walk(part)):
             if not isinstance(node, tree.Label | tree.Variable | tree.Number | tree.Call):
                 continue
             role = roles.get(id(node), "read")
             defines = role in ("dim", "label") or statement.action == "proc"
-            number = program.symbols.line_named(node) if role == "line" else None
+            number = program.symbols.values.line_named(node) if role == "line" else None
             line = None if number is None else Name("line", str(number))
             if isinstance(node, tree.Number | tree.Call):
                 yield from [Mention(node.span, line, "read")] if line else []
@@ -87,9 +87,13 @@ class Names:
         """In a source, GOTO MENU names a label unless something sets a variable MENU."""
         return self._is_source and not target.subscripts and target.name not in self._set_names
 
-    def _lookalikes(self, program: Analysis, known: set[Name]) -> Iterator[Mention]:
+    def _lookalikes(self, program: DocumentAnalysis, known: set[Name]) -> Iterator[Mention]:
         """The names in half-typed statements, so that a rename doesn't leave those behind."""
-        broken = [step.statement.span for step in program.symbols.steps if step.statement.is_broken]
+        broken = [
+            instruction.statement.span
+            for instruction in program.symbols.instructions
+            if instruction.statement.is_broken
+        ]
         for span in broken + program.unread_rows:
             for word in _WORD.finditer(program.text(span.file).at(span)):
                 if not word[1]:
@@ -116,17 +120,17 @@ class Names:
         return next(found, None)
 
 
-def _in_procedures(steps: list[Step]) -> Iterator[tuple[Step, str, set[str]]]:
-    """Each step with its procedure, and the parameters and locals that this has in a source."""
+def _in_procedures(instructions: list[Instruction]) -> Iterator[tuple[Instruction, str, set[str]]]:
+    """Each statement with its procedure, and in a source with its parameters and locals."""
     procedure, depth = "", 0
     own: set[str] = set()
     is_conditional = False
-    for step in steps:
-        statement = step.statement
-        is_conditional = is_conditional and step.position > 0
+    for instruction in instructions:
+        statement = instruction.statement
+        is_conditional = is_conditional and instruction.position > 0
         if statement.action == "proc" and isinstance(statement.parts[0], tree.Label):
             procedure, own, depth = statement.parts[0].name, set(statement.variables), 0
-        yield step, procedure, own
+        yield instruction, procedure, own
         is_conditional |= statement.has("THEN")
         depth += statement.action == "if" and not statement.has("THEN")
         depth -= statement.action == "endif"
@@ -134,10 +138,10 @@ def _in_procedures(steps: list[Step]) -> Iterator[tuple[Step, str, set[str]]]:
             procedure, own = "", set()
 
 
-_KNOWN: WeakKeyDictionary[Analysis, Names] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[DocumentAnalysis, Names] = WeakKeyDictionary()
 
 
-def names_of(program: Analysis) -> Names:
+def names_of(program: DocumentAnalysis) -> Names:
     if program not in _KNOWN:
         _KNOWN[program] = Names(program)
     return _KNOWN[program]

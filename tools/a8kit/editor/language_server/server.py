@@ -13,7 +13,7 @@ from a8kit import __version__
 from a8kit.basic.transforms.renumbering import renumber
 from a8kit.diagnostics import A8Error, ProgramError
 from a8kit.editor.language_server import lifetime
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.features import colours
 from a8kit.editor.language_server.features.completion import complete
 from a8kit.editor.language_server.features.formatting import formatted
@@ -77,18 +77,18 @@ class Server(LanguageServer):
                 )
         self._published = now
 
-    def program(self, document: types.TextDocumentIdentifier) -> tuple[Analysis, str]:
+    def program(self, document: types.TextDocumentIdentifier) -> tuple[DocumentAnalysis, str]:
         """The program that a document is part of, and the document's name in it."""
         file = self.files.name(document.uri)
         if file not in self.files.texts:
             raise RefusalError(f"{document.uri} is not open")
         return self.files.program(file), file
 
-    def cursor(self, params: _AtCursor) -> tuple[Analysis, str, int, int]:
+    def cursor(self, params: _AtCursor) -> tuple[DocumentAnalysis, str, int, int]:
         program, file = self.program(params.text_document)
         return program, file, *program.text(file).place(params.position)
 
-    def mention(self, params: _AtCursor) -> tuple[Analysis, Mention | None]:
+    def mention(self, params: _AtCursor) -> tuple[DocumentAnalysis, Mention | None]:
         program, file, row, column = self.cursor(params)
         return program, names_of(program).at(file, row, column)
 

@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls import uris
 
 from a8kit.diagnostics import A8Error, Diagnostic, Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.text import Text, decoded
 from a8kit.files.programs import read_included
 from a8kit.text import decode
@@ -30,7 +30,7 @@ class Workspace:
         self.versions: dict[str, int] = {}
         self._uris: dict[str, str] = {}
         self._main_files: dict[str, str] = {}
-        self._programs: dict[str, Analysis] = {}
+        self._programs: dict[str, DocumentAnalysis] = {}
         self._outdated: set[str] = set()
 
     def name(self, uri: str) -> str:
@@ -40,7 +40,7 @@ class Workspace:
     def uri(self, name: str) -> str:
         return self._uris.get(name) or uris.from_fs_path(name) or name
 
-    def location(self, program: Analysis, span: Span) -> types.Location:
+    def location(self, program: DocumentAnalysis, span: Span) -> types.Location:
         return types.Location(self.uri(span.file), program.text(span.file).range(span))
 
     def put(self, uri: str, text: Text, version: int) -> None:
@@ -82,19 +82,19 @@ class Workspace:
             if name == main or name in program.included
         }
 
-    def program(self, name: str) -> Analysis:
+    def program(self, name: str) -> DocumentAnalysis:
         """The whole program that an open file belongs to."""
         if name not in self._main_files:
             self._main_files[name] = self._find_main_file(name)
         program = self._analysis(self._main_files[name])
         return program if name in (program.name, *program.included) else self._analysis(name)
 
-    def _analysis(self, main: str) -> Analysis:
+    def _analysis(self, main: str) -> DocumentAnalysis:
         earlier = self._programs.get(main)
         if not earlier or main in self._outdated:
             text = self.texts.get(main) or Text(self._content(main), self.encoding)
             cache = earlier.cache if earlier else None
-            self._programs[main] = Analysis(main, text, self._read, self.dialect, cache)
+            self._programs[main] = DocumentAnalysis(main, text, self._read, self.dialect, cache)
             self._outdated.discard(main)
         return self._programs[main]
 

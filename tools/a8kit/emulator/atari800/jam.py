@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from a8kit.emulator.atari800.direct_memory import static_data
-from a8kit.emulator.atari800.process import MEMORY_SIZE
+from a8kit.memory_map import MEMORY_SIZE
 
 _MENU_TEXT = re.compile(rb" \(CIM\) at address \$([0-9A-F]{4})")
 # The probe's code never changes, so it tells the Atari's memory from the emulator's other data.

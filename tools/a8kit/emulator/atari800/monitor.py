@@ -13,6 +13,7 @@ from a8kit.emulator.atari800.jam import Jam, find_jam
 from a8kit.emulator.atari800.process import FIFO, Process
 from a8kit.emulator.errors import EmulatorError
 from a8kit.files.settings import Settings
+from a8kit.memory_map import CHIPS
 
 CONTINUE, QUIT = "CONT", "QUIT"
 
@@ -28,7 +29,6 @@ _MEMORY_ROW = re.compile(r"\b[0-9A-F]{4}: ((?:[0-9A-F]{2} ){16})")
 _CHIP_REGISTER = re.compile(r"(\w+)= ?(\w\w)\b")
 _FEWEST_REGISTERS = {"ANTIC": 10, "GTIA": 30, "POKEY": 14, "PIA": 4}
 _BYTES_PER_COMMAND = 32
-_CHIPS = range(0xD000, 0xD800)
 _NO_SCANLINE = 999
 _BREAK_FLAG = 0x10
 
@@ -126,12 +126,12 @@ class Monitor:
     def write(self, address: int, data: bytes) -> None:
         """Write as the CPU would, except that ROM takes the bytes too."""
         end = address + len(data)
-        if len(data) > 4 * _BYTES_PER_COMMAND and (end <= _CHIPS.start or address >= _CHIPS.stop):
+        if len(data) > 4 * _BYTES_PER_COMMAND and (end <= CHIPS.start or address >= CHIPS.stop):
             self.load(address, data)
             return
         self._note("write", address, data)
         self.memory[address:end] = data
-        self.changes += not (address in _CHIPS and end <= _CHIPS.stop)
+        self.changes += not (address in CHIPS and end <= CHIPS.stop)
         while data:
             self._queue.append(f"C {address:x} {data[:_BYTES_PER_COMMAND].hex(' ')}")
             address, data = address + _BYTES_PER_COMMAND, data[_BYTES_PER_COMMAND:]

@@ -13,6 +13,7 @@ from a8kit.emulator.atari800.locate import find_emulator
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.files.settings import Settings
+from a8kit.memory_map import MEMORY_SIZE
 
 HEADLESS = (
     *("-turbo", "-nosound", "-nojoystick", "-no-video-accel", "-refresh", "2000000000"),
@@ -22,7 +23,6 @@ HEADLESS = (
 )
 HEADLESS_ENVIRONMENT = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
-MEMORY_SIZE = 0x10000
 FIFO = "m"
 """An exchange can end with all of memory being written to this file in the sandbox."""
 

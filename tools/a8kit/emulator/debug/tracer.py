@@ -49,7 +49,7 @@ class Tracer:
         """The runs of tables that have been emptied. Nobody may ask for them for a long time."""
         if sources.main:
             coverage.of(sources.main)
-        machine.observers.append(self._on_event)
+        machine.subscribe(self._on_event)
         coverage.flushers.append(self.flush)
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ PAPER_LIMIT = 16 << 20
 class Printer:
     def __init__(self, machine: Machine) -> None:
         self.paper = bytearray()
-        machine.observers.append(self._on_event)
+        machine.subscribe(self._on_event)
 
     @property
     def text(self) -> str:

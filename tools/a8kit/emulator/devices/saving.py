@@ -13,13 +13,14 @@ from a8kit.disk.rebuilding import WouldLoseFilesError
 from a8kit.files.images import keep_users_files, packed_for, require_replaceable_image
 from a8kit.files.launch import Launch
 from a8kit.files.outputs import ChangedMeanwhileError, Output, OutputKind
+from a8kit.memory_map import HATABS, ICHIDZ, IOCB0
 
 # The OS describes each of its eight channels in an I/O control block (IOCB). During a call it
 # works on a copy in page zero, and copies that back at the end.
-_IOCBS, _IOCB_SIZE, _CHANNELS = 0x340, 16, 8
-_WORKING_COPY, _WORKING_COPY_SOURCE = 0x20, 0x2E
+_IOCB_SIZE, _CHANNELS = 16, 8
+_WORKING_COPY_SOURCE = 0x2E
 _HANDLER, _DRIVE, _COMMAND, _STATUS, _MODE = 0, 1, 2, 3, 10
-_HANDLER_TABLE, _HANDLER_TABLE_SIZE = 0x31A, 36
+_HANDLER_TABLE_SIZE = 36
 _CLOSED, _OPEN, _WRITING = 0xFF, 3, 8
 _ALREADY_OPEN = 129
 
@@ -89,8 +90,8 @@ class DiskOutput:
 
 def unfinished_writing(read: Callable[[int, int], bytes]) -> str | None:
     """Say so if the program is writing to drive 1. `read(address, length)` gives its memory."""
-    handlers = read(_HANDLER_TABLE, _HANDLER_TABLE_SIZE)
-    blocks = [read(_IOCBS + channel * _IOCB_SIZE, _IOCB_SIZE) for channel in range(_CHANNELS)]
+    handlers = read(HATABS, _HANDLER_TABLE_SIZE)
+    blocks = [read(IOCB0 + channel * _IOCB_SIZE, _IOCB_SIZE) for channel in range(_CHANNELS)]
 
     def is_on_drive_1(block: bytes) -> bool:
         return handlers[block[_HANDLER] :].startswith(b"D") and block[_DRIVE] == 1
@@ -103,7 +104,7 @@ def unfinished_writing(read: Callable[[int, int], bytes]) -> str | None:
             return f"the program still has a file open for writing, on channel #{channel}"
 
     # OPEN deletes the old file at a time when only the working copy knows of the drive.
-    working = read(_WORKING_COPY, _IOCB_SIZE)
+    working = read(ICHIDZ, _IOCB_SIZE)
     source = blocks[read(_WORKING_COPY_SOURCE, 1)[0] // _IOCB_SIZE % _CHANNELS]
     is_opening = working[_COMMAND] == _OPEN and source[_HANDLER] == _CLOSED
     if is_opening and is_on_drive_1(working) and working[_MODE] & _WRITING:

@@ -76,8 +76,7 @@ class Listener:
         self.changes: list[tuple[int, bytes]] = [(machine.frame, read_registers(machine))]
         """Each frame at which the registers were found changed, and what they held then."""
         self._machine = machine
-        machine.stop_every = 1
-        machine.observers.append(self._on_event)
+        machine.subscribe(self._on_event, every=1)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, FrameEnded):

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from a8kit.emulator.machine.machine import Machine
+from a8kit.memory_map import GPRIOR
 
-_GPRIOR, _COLOURS = 0x26F, slice(0x2C0, 0x2C9)
+_COLOURS = slice(0x2C0, 0x2C9)
 _MISSILE_DMA, _PLAYER_DMA, _SINGLE_LINE = 0x04, 0x08, 0x10
 _SIZES = (1, 2, 1, 4)
 FIFTH_PLAYER = 0x10
@@ -41,7 +42,7 @@ def display_registers(machine: Machine) -> dict[str, int]:
     chips = machine.monitor.chip_registers("GTIA") | machine.monitor.chip_registers("ANTIC")
     if machine.has_os:
         # The chips are a frame behind, and hold the last line's colours if an interrupt sets them.
-        chips |= {"DMACTL": machine.display.dma, "PRIOR": machine.memory[_GPRIOR]}
+        chips |= {"DMACTL": machine.display.dma, "PRIOR": machine.memory[GPRIOR]}
         names = [f"COLPM{n}" for n in range(4)] + [f"COLPF{n}" for n in range(4)] + ["COLBK"]
         chips |= zip(names, machine.memory[_COLOURS], strict=True)
     return chips

@@ -9,6 +9,7 @@ from a8kit.emulator.input.controls import DIRECTIONS, Controls
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, Keystroke
 from a8kit.emulator.machine.polls import Loop, Site
 from a8kit.emulator.probe.events import Control
+from a8kit.memory_map import CH, CH1, CONSOL, HELPFG, KBCODE, PTRIG0, SKSTAT, STICK0, STRIG0, TRIG0
 
 Setter = Callable[[Controls], None]
 
@@ -32,12 +33,12 @@ def stick(bits: int, port: int) -> Button:
     def push(bits: int) -> Setter:
         return partial(Controls.set_stick, port=port, bits=bits)
 
-    sides = enumerate((DIRECTIONS["left"], DIRECTIONS["right"]), controls.PTRIG0 + 2 * (port - 1))
+    sides = enumerate((DIRECTIONS["left"], DIRECTIONS["right"]), PTRIG0 + 2 * (port - 1))
     paddle_triggers = (address for address, side in sides if bits & side)
     return Button(
         "the joystick" + _in_port(port),
         Control.STICK_1 if port % 2 else Control.STICK_2,
-        frozenset({controls.STICK0 + port - 1, controls.stick_register(port), *paddle_triggers}),
+        frozenset({STICK0 + port - 1, controls.stick_register(port), *paddle_triggers}),
         push(bits),
         push(0),
         [push(other) for other in (1, 2, 4, 8) if other != bits],
@@ -48,7 +49,7 @@ def trigger(port: int) -> Button:
     return Button(
         "the trigger" + _in_port(port),
         Control.TRIGGER_1 if port % 2 else Control.TRIGGER_2,
-        frozenset({controls.STRIG0 + port - 1, controls.TRIG0 + port - 1}),
+        frozenset({STRIG0 + port - 1, TRIG0 + port - 1}),
         partial(Controls.set_trigger, port=port, pressed=True),
         partial(Controls.set_trigger, port=port, pressed=False),
     )
@@ -61,7 +62,7 @@ def console_key(bit: int) -> Button:
     return Button(
         "the console keys",
         Control.CONSOLE,
-        frozenset({controls.CONSOL}),
+        frozenset({CONSOL}),
         set_key(bit, True),
         set_key(bit, False),
         [set_key(other, True) for other in CONSOLE_KEYS.values() if other != bit],
@@ -73,10 +74,10 @@ def key(stroke: Keystroke) -> Button:
         keyboard.hold_key(stroke)
         keyboard.strike(stroke)
 
-    addresses = {controls.CH, controls.CH1, controls.KBCODE, controls.SKSTAT}
+    addresses = {CH, CH1, KBCODE, SKSTAT}
     control = Control.KEY
     if stroke.is_help:
-        addresses.add(controls.HELPFG)
+        addresses.add(HELPFG)
         control |= Control.HELP
     return Button(
         "the keyboard", control, frozenset(addresses), down, Controls.release_key, (), stroke

@@ -3,6 +3,23 @@
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.input.keyboard import SHIFT, Keystroke
 from a8kit.emulator.machine.machine import Machine
+from a8kit.memory_map import (
+    BRKKEY,
+    CONSOL,
+    KBCODE,
+    KEYDEL,
+    KEYDIS,
+    PADDL0,
+    POKMSK,
+    PORTA,
+    PTRIG0,
+    SKSTAT,
+    STICK0,
+    STRIG0,
+    TRIG0,
+    VBRKKY,
+    VKEYBD,
+)
 
 DIRECTIONS = {
     "up": 1,
@@ -15,12 +32,8 @@ DIRECTIONS = {
     "down-right": 10,
 }
 
-TRIG0, CONSOL, KBCODE, SKSTAT, PORTA = 0xD010, 0xD01F, 0xD209, 0xD20F, 0xD300
-STICK0, PTRIG0, STRIG0, HELPFG, CH1, CH = 0x278, 0x27C, 0x284, 0x2DC, 0x2F2, 0x2FC
-VKEYBD, PADDL0, NO_KEY = 0x208, 0x270, 0xFF
 PADDLE_AT_LEFT = 228
 
-_POKMSK, _BRKKEY, _VBRKKY, _KEYDIS, _KEYDEL = 0x10, 0x11, 0x236, 0x26D, 0x2F1
 _BREAK_IRQ, _KEY_IRQ = 0x80, 0x40
 _KEY_DOWN, _SHIFT_DOWN = 0x04, 0x08
 
@@ -78,9 +91,9 @@ class Controls:
     def why_keys_are_ignored(self) -> str | None:
         """Whether the program keeps the OS from taking in a key, and how."""
         machine = self.machine
-        if not machine.memory[_POKMSK] & _KEY_IRQ:
+        if not machine.memory[POKMSK] & _KEY_IRQ:
             return "it has switched the keyboard's interrupt off in POKMSK (16)"
-        if machine.settings.machine != "800" and machine.memory[_KEYDIS]:
+        if machine.settings.machine != "800" and machine.memory[KEYDIS]:
             return "it has switched the keyboard off with KEYDIS (621)"
         return None
 
@@ -88,10 +101,10 @@ class Controls:
         """Latch the key's code and raise its interrupt."""
         machine = self.machine
         self.force(KBCODE, key.code)
-        if machine.has_os and machine.memory[_POKMSK] & _KEY_IRQ:
+        if machine.has_os and machine.memory[POKMSK] & _KEY_IRQ:
             machine.probe.translate_key(key.code, key.character)
             # The OS would take the same key twice in quick succession for a bouncing contact.
-            self._shadow(_KEYDEL, 0)
+            self._shadow(KEYDEL, 0)
             machine.probe.interrupt(machine.word(VKEYBD))
 
     def hold_key(self, key: Keystroke) -> None:
@@ -103,12 +116,12 @@ class Controls:
 
     def press_break(self) -> None:
         machine = self.machine
-        if machine.has_os and machine.memory[_POKMSK] & _BREAK_IRQ:
-            if handler := machine.word(_VBRKKY):
+        if machine.has_os and machine.memory[POKMSK] & _BREAK_IRQ:
+            if handler := machine.word(VBRKKY):
                 machine.probe.interrupt(handler)
             else:
                 # The first revision of the 800's OS has no vector for it.
-                machine.poke(_BRKKEY, 0)
+                machine.poke(BRKKEY, 0)
 
     def force(self, register: int, value: int | None) -> None:
         """Make a chip's register read as `value` by turning it into ROM, or give it back."""

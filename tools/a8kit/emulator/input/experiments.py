@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from a8kit.emulator.input import controls
 from a8kit.emulator.input.buttons import Button, Setter
 from a8kit.emulator.input.controls import Controls
 from a8kit.emulator.input.keyboard import Keystroke
 from a8kit.emulator.input.lookahead import PRESS_FRAMES, Lookahead, steps
 from a8kit.emulator.machine.machine import Machine, Snapshot
 from a8kit.emulator.probe.events import Control
+from a8kit.memory_map import CH, CHIPS, CRITIC, HELPFG, KBCODE
 
-_CRITIC, _STACK, _CHIPS = 0x42, 0x100, 0xD000
+_STACK = 0x100
 # Where a press shows without the program's doing: ATRACT, the OS's copies, and its key timers.
-_NOT_EVIDENCE = (0x4D, *range(0x278, 0x288), 0x22B, 0x2F1, controls.HELPFG, controls.CH)
+_NOT_EVIDENCE = (0x4D, *range(0x278, 0x288), 0x22B, 0x2F1, HELPFG, CH)
 
 
 class Experiments:
@@ -54,9 +54,9 @@ class Experiments:
         hands = Controls(ahead)
         for setter in setters:
             setter(hands)
-        key_given = ahead.memory[controls.CH]
+        key_given = ahead.memory[CH]
         start = ahead.frame
-        ahead.also_watch = button.control
+        ahead.report_polls(button.control)
         watch = Control.KEY_WAIT if button.key else Control.NONE
         for _ in steps(ahead, PRESS_FRAMES, watch, 1, hands):
             is_polled = ahead.site and ahead.site.address in button.addresses
@@ -64,13 +64,13 @@ class Experiments:
                 return None
         if ahead.jam:
             return None
-        evidence = ahead.memory[:_CHIPS]
+        evidence = ahead.memory[: CHIPS.start]
         for address in _NOT_EVIDENCE:
             evidence[address] = 0
         # The stack holds the interrupted program's registers. What is below them is stale.
         unused = ahead.monitor.registers.s + 1
         evidence[_STACK : _STACK + unused] = bytes(unused)
-        was_key_taken = ahead.memory[controls.CH] != key_given
+        was_key_taken = ahead.memory[CH] != key_given
         registers = ahead.monitor.registers
         return bytes(evidence) + repr((was_key_taken, registers, ahead.frame - start)).encode()
 
@@ -85,13 +85,13 @@ def _experiments(button: Button) -> Iterator[tuple[Setter, list[Setter]]]:
     # look at it switched off.
     key = button.key
     yield _nothing, [lambda hands: _latch(hands, key)]
-    yield lambda hands: hands.machine.poke(_CRITIC, 1), [lambda hands: hands.hold_key(key)]
+    yield lambda hands: hands.machine.poke(CRITIC, 1), [lambda hands: hands.hold_key(key)]
 
 
 def _latch(hands: Controls, key: Keystroke) -> None:
-    hands.force(controls.KBCODE, key.code)
+    hands.force(KBCODE, key.code)
     if hands.machine.has_os:
-        hands.machine.poke(controls.HELPFG if key.is_help else controls.CH, key.code)
+        hands.machine.poke(HELPFG if key.is_help else CH, key.code)
 
 
 def _nothing(_: Controls) -> None:

@@ -8,10 +8,7 @@ from a8kit.diagnostics import A8Error
 from a8kit.emulator.input import buttons
 from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.controls import (
-    CH,
-    KBCODE,
     PADDLE_AT_LEFT,
-    SKSTAT,
     Controls,
     check_port,
     direction_bits,
@@ -35,6 +32,7 @@ from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.machine.spares import Spares
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
+from a8kit.memory_map import CH, KBCODE, SKSTAT
 
 _FRAMES_TO_PROMPT = 120
 """How long BREAK and RESET get to bring BASIC's prompt back."""
@@ -53,7 +51,7 @@ class Inputs:
         self._is_in_tap = False
         self.knows_of_prompt = False
         """Whether the test has shown that it knows that the program is over."""
-        machine.observers.append(self._on_event)
+        machine.subscribe(self._on_event)
 
     def close(self) -> None:
         self._lookahead.close()

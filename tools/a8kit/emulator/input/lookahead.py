@@ -7,14 +7,13 @@ from a8kit.emulator.input.controls import Controls
 from a8kit.emulator.machine.machine import Machine, Snapshot
 from a8kit.emulator.machine.spares import Spares
 from a8kit.emulator.probe.events import Control, Event, Polled
+from a8kit.memory_map import RANDOM
 
 PRESS_FRAMES = 6
 """A timed press is this long down, and then as long up."""
 
 FARTHEST = 3_600
 """The most frames that anything looks ahead."""
-
-_RANDOM = 0xD20A
 
 
 class Lookahead:
@@ -25,25 +24,26 @@ class Lookahead:
 
     def close(self) -> None:
         if self._ahead:
+            self._ahead.unsubscribe(self._pause_at_polls)
             self._spares.keep_scout(self._ahead)
             self._ahead = None
 
     def start(self, snapshot: Snapshot) -> Machine:
-        """The second machine, in this state. Its runs end at each poll in its `also_watch`."""
+        """The second machine, in this state. Its runs end at each poll in its `reported_polls`."""
         if self._ahead is None or self._ahead.jam:
             self.close()
             self._ahead = self._spares.scout(self._machine.settings, snapshot.disks)
-            self._ahead.observers.append(self._pause_at_polls)
+            self._ahead.subscribe(self._pause_at_polls)
         else:
             self._ahead.probe.park()
         ahead = self._ahead
         ahead.load(snapshot)
         ahead.clock.has_vertical_blank = self._machine.has_os
-        ahead.also_watch = Control.NONE
+        ahead.report_polls(Control.NONE)
         return ahead
 
     def _pause_at_polls(self, event: Event) -> None:
-        if isinstance(event, Polled) and self._ahead and self._ahead.also_watch:
+        if isinstance(event, Polled) and self._ahead and self._ahead.reported_polls:
             self._ahead.pause()
 
 
@@ -59,7 +59,7 @@ def steps(
     while (left := start + frames - ahead.frame) > 0:
         if fix_random:
             # No state holds POKEY's generator. Any numbers will do, if every try has the same.
-            fix_random.force(_RANDOM, (ahead.frame - start) * 101 & 0xFF)
+            fix_random.force(RANDOM, (ahead.frame - start) * 101 & 0xFF)
         try:
             ahead.run(min(left, step), watch)
         except JamError:

@@ -53,9 +53,10 @@ class Press:
         self._has_asked_for_outer_loop = False
         self._seen = set(state.seen)
         self._let_go: Callable[[], None] | None = None
-        machine.also_watch = Control.KEY_WAIT
+        controls = Control.KEY_WAIT
         for site in self._loop:
-            machine.also_watch |= site.control
+            controls |= site.control
+        machine.report_polls(controls)
 
     @classmethod
     def begun(
@@ -101,7 +102,7 @@ class Press:
     def end(self) -> None:
         self.let_go()
         self.is_over = True
-        self._machine.also_watch = Control.NONE
+        self._machine.report_polls(Control.NONE)
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, Polled) and self._machine.site:

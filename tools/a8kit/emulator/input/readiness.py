@@ -1,6 +1,5 @@
 """Waits for the moment at which a press can't be missed."""
 
-from a8kit.emulator.input import controls
 from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.experiments import Experiments
 from a8kit.emulator.input.scout import Scout
@@ -9,12 +8,12 @@ from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.probe.events import Control
 from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.waiting.waits import Waits
+from a8kit.memory_map import CH, NO_KEY, OS_ROM, SKSTAT, VKEYBD
 
 _FRAMES_BETWEEN_LOOKS = 60
 # The OS reads the console keys while it starts, and that is not the program.
 _FRAMES_OF_POWER_ON = 90
 _IDLE_TURNS = 50
-_OS_ROM = 0xC000
 
 
 class Readiness:
@@ -71,11 +70,11 @@ class Readiness:
             return loop if button.key else None
         sites = button.sites_in(loop)
         # A key stays in CH until it is taken, but SKSTAT shows it only while it is down.
-        sites = [site for site in sites if site.address == controls.SKSTAT] or sites
+        sites = [site for site in sites if site.address == SKSTAT] or sites
         if not sites:
             return None
         # A key lasts only until the loop clears CH, so it must come just after that.
-        if sum(site.address == controls.CH for site in sites) > 1 and (
+        if sum(site.address == CH for site in sites) > 1 and (
             first := self._scout.first_read_after_flush(loop)
         ):
             return loop if loop.sites[0] == first else None
@@ -87,17 +86,15 @@ class Readiness:
     ) -> bool:
         """The OS keeps one key. Tell whether the machine had to run on, not to overwrite it."""
         machine = self._machine
-        code = machine.memory[controls.CH]
-        if code == controls.NO_KEY or all(
-            it.address != controls.CH for it in button.sites_in(loop)
-        ):
+        code = machine.memory[CH]
+        if code == NO_KEY or all(it.address != CH for it in button.sites_in(loop)):
             return False
         frames = self._scout.frames_until_key_is_taken(loop, is_mid_text=is_mid_text)
         if frames is None:
             return False
         for _ in self._waits.countdown(min(most, frames + 1)):
             self._waits.run(1, Control.KEY_WAIT)
-            if machine.memory[controls.CH] != code:
+            if machine.memory[CH] != code:
                 break
         return True
 
@@ -114,7 +111,7 @@ class Readiness:
         if not in_basic and machine.frame < _FRAMES_OF_POWER_ON and machine.line is None:
             return _FRAMES_OF_POWER_ON - machine.frame
         reads = self._experiments.machine_code_reads(button)
-        if reads is False and button.key and machine.word(controls.VKEYBD) < _OS_ROM:
+        if reads is False and button.key and machine.word(VKEYBD) < OS_ROM:
             reads = None  # The scout raises no interrupts, so this handler has not been tried.
         if reads is False:
             return _FRAMES_BETWEEN_LOOKS

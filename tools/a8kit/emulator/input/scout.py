@@ -4,19 +4,17 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from itertools import chain, islice
 
-from a8kit.emulator.input import controls
 from a8kit.emulator.input.buttons import Button, Setter
 from a8kit.emulator.input.controls import Controls
 from a8kit.emulator.input.lookahead import FARTHEST, PRESS_FRAMES, Lookahead, steps
 from a8kit.emulator.machine.machine import Machine, Snapshot
 from a8kit.emulator.machine.polls import Loop, Site
 from a8kit.emulator.probe.events import Control
+from a8kit.memory_map import CH, NO_KEY, RUNSTK, VVTP
 
 _SOON = 300
 _MOST_POLLS = 300
 _ANY_KEY = 0x3F
-
-_VVTP, _RUNSTK = 0x86, 0x8E
 
 
 class Sequel(Enum):
@@ -95,7 +93,7 @@ class Scout:
         start, old_read = ahead.frame, loop.sites[0].without_callers
         untouched = _variables(ahead), ahead.probe.log_position
         press(Controls(ahead))
-        ahead.also_watch = button.control
+        ahead.report_polls(button.control)
         sites: list[Site] = []
         for _ in islice(steps(ahead, _SOON, Control.KEY_WAIT, PRESS_FRAMES), _MOST_POLLS):
             site = ahead.site if ahead.site and ahead.site.address in button.addresses else None
@@ -135,22 +133,23 @@ class Scout:
 
         Each read is told that there is no key, though one is there, to see where that one goes.
         """
-        reads = frozenset(site for site in loop.sites if site.address == controls.CH)
+        reads = frozenset(site for site in loop.sites if site.address == CH)
         if reads not in self._after_flush:
             ahead = self._lookahead.start(self._machine.capture())
-            ahead.also_watch, ahead.site = Control.KEY, self._machine.site
+            ahead.report_polls(Control.KEY)
+            ahead.site = self._machine.site
             run = steps(ahead, 3 * loop.frames + PRESS_FRAMES, Control.KEY_WAIT)
             finds_it_gone: dict[Site, bool] = {}
             is_planted = False
             for _ in chain([None], islice(run, _MOST_POLLS)):
-                if ahead.site is None or ahead.site.address != controls.CH:
+                if ahead.site is None or ahead.site.address != CH:
                     continue
                 if ahead.site not in reads or len(finds_it_gone) == len(reads):
                     break
                 if is_planted:
-                    finds_it_gone[ahead.site] = ahead.memory[controls.CH] != _ANY_KEY
-                ahead.poke(controls.CH, _ANY_KEY)
-                ahead.probe.stand_in_for_poll(controls.NO_KEY)
+                    finds_it_gone[ahead.site] = ahead.memory[CH] != _ANY_KEY
+                ahead.poke(CH, _ANY_KEY)
+                ahead.probe.stand_in_for_poll(NO_KEY)
                 is_planted = True
             after = (site for site, is_gone in finds_it_gone.items() if is_gone)
             self._after_flush[reads] = min(after, default=None)
@@ -169,14 +168,12 @@ class Scout:
         # Stopping at every poll is slow, so that is done only if GET didn't take the key.
         for watch in (Control.NONE, Control.KEY):
             ahead = self._lookahead.start(now)
-            start, code = ahead.frame, ahead.memory[controls.CH]
+            start, code = ahead.frame, ahead.memory[CH]
             ahead.probe.translate_key(code, code)
-            ahead.also_watch = watch
+            ahead.report_polls(watch)
             for _ in steps(ahead, within, Control.KEY_WAIT, PRESS_FRAMES):
-                site, is_there = ahead.site, ahead.memory[controls.CH] == code
-                is_read = (
-                    is_there and site and site.address == controls.CH and site not in loop.sites
-                )
+                site, is_there = ahead.site, ahead.memory[CH] == code
+                is_read = is_there and site and site.address == CH and site not in loop.sites
                 if is_read or not ahead.probe.has_key_to_translate:
                     return ahead.frame - start
                 if not is_there:
@@ -194,7 +191,7 @@ class Scout:
         ahead = self._lookahead.start(self._machine.capture())
         start = ahead.frame
         watch = button.control | Control.KEY_WAIT if button.key else button.control
-        ahead.also_watch = button.control
+        ahead.report_polls(button.control)
         run = steps(ahead, FARTHEST, watch, _SOON)
         for _ in islice(run, _MOST_POLLS):
             if ahead.loop and (ahead.is_blocked or button.sites_in(ahead.loop)):
@@ -206,7 +203,7 @@ class Scout:
 
     def _polls(self, control: Control, frames: int) -> Iterator[Site]:
         ahead = self._lookahead.start(self._machine.capture())
-        ahead.also_watch = control
+        ahead.report_polls(control)
         for _ in steps(ahead, frames, Control.KEY_WAIT):
             if ahead.site:
                 yield ahead.site
@@ -214,4 +211,4 @@ class Scout:
 
 def _variables(machine: Machine) -> bytes:
     """BASIC's table of values, the program, and the strings and arrays."""
-    return bytes(machine.memory[machine.word(_VVTP) : machine.word(_RUNSTK)])
+    return bytes(machine.memory[machine.word(VVTP) : machine.word(RUNSTK)])

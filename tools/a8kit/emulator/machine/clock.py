@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.probe.events import Event, FrameEnded
+from a8kit.memory_map import CHIPS
 
 _LONGEST_GAP = 240
-_CHIPS = 0xD000
 # Scanlines outside the picture, where the CPU always gets to start an instruction.
 _LINE_BEFORE_PICTURE, _LINE_AFTER_PICTURE = 4, 252
 
@@ -46,13 +46,15 @@ class Clock:
         return None
 
     def _count_frame_by_scanlines(self, monitor: Monitor, resume: Resume) -> Event | None:
-        start, before = self.frame, monitor.memory[:_CHIPS]
+        start, before = self.frame, monitor.memory[: CHIPS.start]
         stop = _step_one_frame(monitor, resume)
         if self.frame > start:
             self.has_vertical_blank, self.frames_frozen = True, 0
         elif stop is None:
             self.frame += 1
-            self.frames_frozen = self.frames_frozen + 1 if before == monitor.memory[:_CHIPS] else 0
+            self.frames_frozen = (
+                self.frames_frozen + 1 if before == monitor.memory[: CHIPS.start] else 0
+            )
             stop = FrameEnded()
         return stop
 

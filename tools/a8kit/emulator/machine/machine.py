@@ -3,8 +3,8 @@
 import pickle
 import re
 from collections import deque
-from collections.abc import Callable, Container, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, Self
 
 from a8kit.diagnostics import A8Error
@@ -19,25 +19,29 @@ from a8kit.emulator.probe.events import Control, Event, TextEvent
 from a8kit.emulator.probe.hooks import JMP
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
+from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.probe.patcher import MissingHookError
 from a8kit.emulator.probe.probe import Activity, Probe
 from a8kit.files.settings import Settings
+from a8kit.memory_map import CHIP_PAGES, CHIPS, CRITIC, DIRECT_MODE, DOSVEC, OS_ROM, STMCUR
 
 LONGEST_RUN = 120
 """The most frames between two stops. The probe counts them in one byte."""
 
-_DOSVEC, _CRITIC, _STMCUR = 0x0A, 0x42, 0x8A
 _FRAMES_TO_LOAD = 3_600
 _FRAMES_BETWEEN_LOOKS = 8
-_DIRECT_MODE = 0x8000
-_OS_ROM = 0xC000
 # Other machines use these for their memory and their cartridge, or not at all.
 _PORTS_3_AND_4 = frozenset({0xD301, 0x27A, 0x27B, 0x286, 0x287, 0xD012, 0xD013})
 # The vertical blank's two stages, the display list, any IRQ, the keyboard, and the five timers.
 _INTERRUPT_VECTORS = (0x222, 0x224, 0x200, 0x216, 0x208, 0x210, 0x212, 0x214, 0x226, 0x228)
 
 
+Observer = Callable[[Event], None]
+
+
 class Uncaught(NamedTuple):
+    """A BASIC error that no TRAP caught."""
+
     number: int
     line: int | None
 
@@ -75,22 +79,22 @@ class Machine:
         boots: bool = True,
         emulator: Monitor | None = None,
     ) -> None:
-        """One that never `boots`, but is only given others' states, starts faster.
+        """Switch a machine on, with the probe installed.
 
+        Without `boots` it starts faster, but can only be given the state of another machine.
         `emulator` is one that has been started with these settings and disks, and has not run.
         """
         self.settings = settings
         self.drives = len(disks)
         self.clock = Clock()
-        self.observers: list[Callable[[Event], None]] = []
-        """Each is given every event, before the machine itself acts on it."""
-        self.text_observers: list[Callable[[TextEvent], None]] = []
-        """Each is given what is printed to the screen, in its order among the other events."""
-        self.stop_every = LONGEST_RUN
+        self._observers: dict[Observer, int] = {}
+        """Each with the most frames that may pass between two of its events."""
+        self._text_observers: list[Callable[[TextEvent], None]] = []
+        self._stop_every = LONGEST_RUN
         self.looks_often = False
         """For an observer that is waiting for a change which raises no event."""
-        self.also_watch = Control.NONE
-        """Polls of these stop the machine for the observers' sake, whatever a run watches."""
+        self.reported_polls = Control.NONE
+        """See `report_polls`."""
         self.site: Site | None = None
         """The poll that the machine has stopped just before."""
         self.loop: Loop | None = None
@@ -133,6 +137,48 @@ class Machine:
     def close(self) -> None:
         self.monitor.close()
 
+    # Observing
+
+    def subscribe(
+        self, observer: Observer, *, every: int = LONGEST_RUN, is_first: bool = False
+    ) -> None:
+        """Pass each event to `observer`, before the machine itself acts on it.
+
+        The machine then stops at least once in `every` frames. Subscribing again changes that.
+        """
+        if is_first:
+            self._observers = {observer: every} | self._observers
+        else:
+            self._observers = self._observers | {observer: every}
+        self._stop_every = min(self._observers.values())
+
+    def unsubscribe(self, observer: Observer) -> None:
+        self._observers = {it: every for it, every in self._observers.items() if it != observer}
+        self._stop_every = min(self._observers.values(), default=LONGEST_RUN)
+
+    @contextmanager
+    def subscribed(self, observer: Observer, *, every: int = LONGEST_RUN) -> Iterator[None]:
+        """Subscribe for the length of a `with` block."""
+        self.subscribe(observer, every=every)
+        try:
+            yield
+        finally:
+            self.unsubscribe(observer)
+
+    def subscribe_to_text(self, observer: Callable[[TextEvent], None]) -> None:
+        """Pass on what is printed to the screen, in its order among the other events."""
+        if observer not in self._text_observers:
+            self._text_observers.append(observer)
+
+    def report_polls(self, controls: Control) -> None:
+        """Give the observers an event at each poll of these controls, whatever a run waits for."""
+        self.reported_polls = controls
+
+    def take_uncaught(self) -> Uncaught | None:
+        """Return the BASIC error that ended the last run, if any, and forget it."""
+        error, self.uncaught = self.uncaught, None
+        return error
+
     # Running
 
     def run(self, frames: int, watch: Control = Control.NONE, wake: int = 0) -> None:
@@ -151,11 +197,11 @@ class Machine:
         deadline = clock.frame + frames
         while clock.frame < deadline and not (self.loop or self._is_paused):
             is_due_to_move = self._stops >= self.monitor.stops_in_a_life
-            leg = 1 if is_due_to_move else min(deadline - clock.frame, self.stop_every)
+            leg = 1 if is_due_to_move else min(deadline - clock.frame, self._stop_every)
             leg = min(leg, _FRAMES_BETWEEN_LOOKS) if self.looks_often else leg
             has_frame_ended = isinstance(self._run_to_stop(leg, wake > 0), events.FrameEnded)
             # A state doesn't hold a transfer on the serial bus, which sets CRITIC.
-            if is_due_to_move and has_frame_ended and not (self.has_os and self.memory[_CRITIC]):
+            if is_due_to_move and has_frame_ended and not (self.has_os and self.memory[CRITIC]):
                 self._move_to_new_process()
             if wake and self.probe.has_woken:
                 deadline, wake = min(deadline, clock.frame + wake - has_frame_ended), 0
@@ -164,7 +210,7 @@ class Machine:
         watch = self._watch
         if watch is Control.ANY and (shortcut := self._polls.shortcut(self.frame)):
             watch, frames = shortcut[0], min(frames, shortcut[1])
-        watch = watch | self.also_watch if self.also_watch else watch
+        watch = watch | self.reported_polls if self.reported_polls else watch
         self.probe.set_alarm(frames, watch, wake, bool(self.dictated))
         self.site = None
         try:
@@ -180,14 +226,14 @@ class Machine:
         self.clock.frame += frames
         for event in logged:
             if isinstance(event, TextEvent):
-                for observer in self.text_observers:
+                for observer in self._text_observers:
                     observer(event)
             else:
                 self._tell(event)
         return stop
 
     def _tell(self, event: Event) -> None:
-        for observer in self.observers:
+        for observer in self._observers:
             observer(event)
 
     def _handle(self, stop: Event) -> None:
@@ -268,6 +314,23 @@ class Machine:
 
     # Looking
 
+    def read(self, address: int, length: int) -> bytes:
+        """Memory as the CPU would read it, with the registers of the chips."""
+        end = address + length
+        if end <= CHIPS.start:
+            return bytes(self.memory[address:end])
+        memory = self.memory.copy()
+        memory[CHIPS.start : CHIPS.stop] = b"\xff" * len(CHIPS)
+        for page in CHIP_PAGES:
+            if address >> 8 <= page <= (end - 1) >> 8:
+                memory[page << 8 : (page + 1) << 8] = self.monitor.read_chips(page)
+        return bytes(memory[address:end])
+
+    @property
+    def rnd_state(self) -> bytes:
+        """The state of RND's generator. Two runs that share it have drawn equally many numbers."""
+        return bytes(self.memory[LABELS["seed"] : LABELS["seed"] + 4])
+
     def word(self, address: int) -> int:
         return self.memory[address] | self.memory[address + 1] << 8
 
@@ -289,8 +352,8 @@ class Machine:
         """The number of the line that BASIC is in, or None if it isn't running a program."""
         if self.probe.activity not in (Activity.STATEMENT, Activity.USR):
             return None
-        number = self.word(min(self.word(_STMCUR), 0xFFFE))
-        return None if number >= _DIRECT_MODE else number
+        number = self.word(min(self.word(STMCUR), 0xFFFE))
+        return None if number >= DIRECT_MODE else number
 
     @property
     def next_statement(self) -> int:
@@ -322,19 +385,19 @@ class Machine:
     @property
     def has_exited(self) -> bool:
         """Whether an executable has returned to its loader, whose DOSVEC is an endless loop."""
-        address = self.word(_DOSVEC)
+        address = self.word(DOSVEC)
         is_loop = self.memory.startswith(JMP + address.to_bytes(2, "little"), address)
         return is_loop and self.probe.interrupted_address == address
 
     @property
     def is_using_serial_bus(self) -> bool:
         """At the end of a frame: whether the OS is in the middle of a transfer from a drive."""
-        return bool(self.memory[_CRITIC]) and (self.probe.interrupted_address or 0) >= _OS_ROM
+        return bool(self.memory[CRITIC]) and (self.probe.interrupted_address or 0) >= OS_ROM
 
     @property
     def has_own_interrupts(self) -> bool:
         """Whether machine code may run beside the main program, to read input or to draw."""
-        return any(0 < self.word(vector) < _OS_ROM for vector in _INTERRUPT_VECTORS)
+        return any(0 < self.word(vector) < OS_ROM for vector in _INTERRUPT_VECTORS)
 
     @property
     def display(self) -> Display:

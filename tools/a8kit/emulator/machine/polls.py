@@ -7,8 +7,8 @@ from typing import NamedTuple
 from a8kit.emulator.machine.stack import read_stack, stack_size
 from a8kit.emulator.probe.events import Control, Polled
 from a8kit.emulator.probe.interpreters import Interpreter
+from a8kit.memory_map import STMCUR
 
-_STMCUR = 0x8A
 # Some programs leave their GOSUBs with GOTO. Their stacks grow for ever, but the top repeats.
 _CALLERS_COMPARED = 8
 _FRAMES_OF_GRACE = 3
@@ -65,7 +65,7 @@ class _Visit(NamedTuple):
 
 
 def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
-    start = memory[_STMCUR] | memory[_STMCUR + 1] << 8
+    start = memory[STMCUR] | memory[STMCUR + 1] << 8
     place = memory[start] | memory[start + 1 & 0xFFFF] << 8, memory[interpreter.offset_cell]
     path, is_in_a_loop = [place], False
     for line, offset, call in islice(read_stack(memory, interpreter), _CALLERS_COMPARED):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from a8kit import atascii
 from a8kit.diagnostics import A8Error
+from a8kit.memory_map import CHBAS, GPRIOR, SDLSTL, SDMCTL
 
-_SDMCTL, _SDLSTL, _CHBAS = 0x22F, 0x230, 0x2F4
 _PICTURE_SCANLINES, _NORMAL_DMA = 240, 0x22
 _LOAD_ADDRESS, _HORIZONTAL_SCROLL, _DISPLAY_LIST_DMA = 0x40, 0x10, 0x20
 
@@ -18,7 +18,7 @@ MODE_BYTES = (0, 0, 40, 40, 40, 40, 20, 20, 10, 10, 20, 20, 20, 40, 40, 40)
 
 FIRST_WIDE_MODE, FIRST_BITMAP_MODE = 6, 8
 _PIXEL_BITS = (2, 1, 2, 1, 1, 2, 2, 1)
-_FINEST_MODE, _GPRIOR, _GTIA_MODES = 15, 0x26F, 0xC0
+_FINEST_MODE, _GTIA_MODES = 15, 0xC0
 
 _GLYPHS = "".join(atascii.GLYPHS * 2)
 # In the wide modes a code's top bits choose a colour, and CHBASE chooses one half of the font.
@@ -96,7 +96,7 @@ class Display(NamedTuple):
 
     @classmethod
     def from_shadows(cls, memory: bytearray) -> "Display":
-        return cls(memory[_SDMCTL], memory[_SDLSTL] | memory[_SDLSTL + 1] << 8, memory[_CHBAS])
+        return cls(memory[SDMCTL], memory[SDLSTL] | memory[SDLSTL + 1] << 8, memory[CHBAS])
 
 
 class DisplayLine(NamedTuple):
@@ -128,7 +128,7 @@ def read_screen(memory: bytearray, display: Display) -> Screen:
         if mode < FIRST_BITMAP_MODE:
             text.append(characters(mode, codes, display))
         else:
-            is_gtia_mode = mode == _FINEST_MODE and memory[_GPRIOR] & _GTIA_MODES
+            is_gtia_mode = mode == _FINEST_MODE and memory[GPRIOR] & _GTIA_MODES
             bitmap.append((4 if is_gtia_mode else _PIXEL_BITS[mode - FIRST_BITMAP_MODE], codes))
     return Screen(tuple(text), bitmap)
 

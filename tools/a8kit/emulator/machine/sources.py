@@ -11,8 +11,7 @@ from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.variables import Variables
 from a8kit.files.launch import Launch
 from a8kit.files.programs import ProgramFile
-
-_VNTP, _STMTAB, _STARP = 0x82, 0x88, 0x8C
+from a8kit.memory_map import STARP, STMTAB, VNTP
 
 
 class Sources:
@@ -28,7 +27,7 @@ class Sources:
         return [warning.labelled for warning in self._launch.warnings]
 
     def running(self, machine: Machine) -> ProgramFile | None:
-        start = machine.word(_STMTAB)
+        start = machine.word(STMTAB)
         for lines, file in self._candidates:
             if machine.memory.startswith(lines, start):
                 return file
@@ -53,7 +52,7 @@ class Sources:
     @staticmethod
     def in_memory(machine: Machine) -> Program | None:
         """The program as SAVE would write it now, if that makes sense."""
-        pointers = [machine.word(address) for address in range(_VNTP, _STARP + 2, 2)]
+        pointers = [machine.word(address) for address in range(VNTP, STARP + 2, 2)]
         offsets = [pointer - pointers[0] + TABLES_START & 0xFFFF for pointer in pointers]
         saved = HEADER.pack(0, *offsets) + machine.memory[pointers[0] : pointers[-1]]
         with suppress(A8Error):

@@ -67,7 +67,6 @@ class Spares:
         if machine.jam:
             machine.close()
         else:
-            machine.observers.clear()
             self._scouts[os.getpid()] = machine
 
     def close(self) -> None:

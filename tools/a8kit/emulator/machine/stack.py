@@ -5,8 +5,9 @@ from struct import Struct
 from typing import NamedTuple
 
 from a8kit.emulator.probe.interpreters import Interpreter
+from a8kit.memory_map import RUNSTK
 
-_RUNSTK, _BOTTOM_AND_TOP = 0x8E, Struct("<HH").unpack_from
+_BOTTOM_AND_TOP = Struct("<HH").unpack_from
 _HEADER_SIZE, _HEADER = 4, Struct("<BHB").unpack_from
 
 
@@ -20,7 +21,7 @@ class StackEntry(NamedTuple):
 
 
 def stack_size(memory: bytearray) -> int:
-    bottom, top = _BOTTOM_AND_TOP(memory, _RUNSTK)
+    bottom, top = _BOTTOM_AND_TOP(memory, RUNSTK)
     size: int = top - bottom
     return size
 
@@ -30,7 +31,7 @@ def read_stack(memory: bytearray, interpreter: Interpreter) -> Iterator[StackEnt
     layout = interpreter.stack
     flag = layout.line_numbers_flag
     holds_addresses = layout.holds_addresses and not (flag is not None and memory[flag] & 0x80)
-    bottom, top = _BOTTOM_AND_TOP(memory, _RUNSTK)
+    bottom, top = _BOTTOM_AND_TOP(memory, RUNSTK)
     while top - _HEADER_SIZE >= bottom:
         top -= _HEADER_SIZE
         kind, line, offset = _HEADER(memory, top)

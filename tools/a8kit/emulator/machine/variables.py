@@ -12,8 +12,8 @@ from a8kit.basic.program import VALUE_SIZE
 from a8kit.basic.tokens import MAX_VARIABLES
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine.machine import Machine
+from a8kit.memory_map import STARP, VNTD, VNTP, VVTP
 
-_VNTP, _VNTD, _VVTP, _STARP = 0x82, 0x84, 0x86, 0x8C
 _DIMMED, _ABSOLUTE_ADDRESS = 0x01, 0x02
 _LABEL = 0xC0
 _REFERENCE = re.compile(r"([A-Z_][A-Z0-9_]*)(?:(\$)|(\()(?:(\d+)(?:,(\d+))?\)|\))?)?")
@@ -130,9 +130,9 @@ class Variables(Mapping[str, Any]):
 
     def _names(self) -> list[tuple[str, int]]:
         machine = self._machine
-        table = bytes(machine.memory[machine.word(_VNTP) : machine.word(_VNTD)])
+        table = bytes(machine.memory[machine.word(VNTP) : machine.word(VNTD)])
         most = machine.interpreter.max_variables if machine.interpreter else MAX_VARIABLES
-        names = _read_names(table, machine.word(_VVTP), most)
+        names = _read_names(table, machine.word(VVTP), most)
         if renamed := self._authors_names:
             return [(renamed.get(name, name), entry) for name, entry in names]
         return names
@@ -167,7 +167,7 @@ class Variables(Mapping[str, Any]):
         flags = machine.memory[entry]
         if not flags & _DIMMED:
             raise UnknownVariableError(f"{name} has not been DIMmed yet")
-        base = 0 if flags & _ABSOLUTE_ADDRESS else machine.word(_STARP)
+        base = 0 if flags & _ABSOLUTE_ADDRESS else machine.word(STARP)
         return _Block(base + machine.word(entry + 2), *map(machine.word, (entry + 4, entry + 6)))
 
     def _number(self, address: int) -> int | float:

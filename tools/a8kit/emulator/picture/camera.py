@@ -60,16 +60,14 @@ class Recorder:
         except BaseException:
             self._renderer.close()
             raise
-        self._usual_stop_every = machine.stop_every
-        machine.stop_every = min(machine.stop_every, _FRAMES_APART)
-        machine.observers.append(self._on_stop)
+        machine.subscribe(self._on_stop, every=_FRAMES_APART)
         return self
 
     def __exit__(
         self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None
     ) -> None:
-        self._machine.observers.remove(self._on_stop)
-        self._machine.stop_every = self._usual_stop_every
+        self._machine.unsubscribe(self._on_stop)
+
         # If the machine is off or has died, the last picture that we have must do.
         with closing(self._renderer), suppress(EmulatorError):
             self._shoot(max(self._machine.frame, self._last_frame + _FEWEST_FRAMES_APART))

@@ -15,8 +15,9 @@ from a8kit.emulator.picture.viewers import BELOW_PICTURE, open_viewer
 from a8kit.emulator.probe.events import RandomDrawn
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.probe import Probe
+from a8kit.memory_map import PRIOR
 
-_PRIOR, _NMI_VECTOR = 0xD01B, 0xFFFA
+_NMI_VECTOR = 0xFFFA
 _RTI, _RTI_ADDRESS = b"\x40", 0x6FF
 _NMI_CYCLE = 12
 _MOST_STOPS = 200
@@ -73,8 +74,8 @@ class Renderer:
         viewer.load_state(state)
         # The emulator works out what covers what only when PRIOR changes, and not on loading.
         priorities = machine.monitor.chip_registers("GTIA")["PRIOR"]
-        viewer.write(_PRIOR, bytes([priorities ^ 0x0F]))
-        viewer.write(_PRIOR, bytes([priorities]))
+        viewer.write(PRIOR, bytes([priorities ^ 0x0F]))
+        viewer.write(PRIOR, bytes([priorities]))
         if is_still:
             viewer.idle()
         self._probe.interpreter = machine.interpreter

@@ -5,12 +5,13 @@ import re
 from a8kit.emulator.probe.hooks import JMP, JSR, Hook, call, jump
 from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.probe.patcher import Patcher
+from a8kit.memory_map import OS_ROM
 
 _HANDLER_TABLES, _TABLES_END = 0xE400, 0xE420
 _EDITOR_PUT, _SCREEN_PUT, _CIOV, _BLKBDV = 0xE406, 0xE416, 0xE456, 0xE471
 # Every OS has sixteen JMPs from $E450, and an XL's has five more. No hook changes those opcodes.
 _JUMP_VECTORS = re.compile(rb"\x4c(?=..(?:\x4c..){15})(?<!\x4c..\x4c)", re.DOTALL)
-_FIRST_JUMP, _XL_ROM = 0xE450, 0xC000
+_FIRST_JUMP = 0xE450
 _PRINTER = {
     0xE430: "printer_ready",
     0xE432: "printer_close",
@@ -73,7 +74,7 @@ def hook_paddles(patcher: Patcher) -> None:
 
 def _mend_checksums(patcher: Patcher) -> None:
     for jumps in _JUMP_VECTORS.finditer(patcher.original):
-        start = jumps.start() - _FIRST_JUMP + _XL_ROM
+        start = jumps.start() - _FIRST_JUMP + OS_ROM
         if start >= 0:
             _keep_xl_checksums(patcher.original, patcher.state, start)
 

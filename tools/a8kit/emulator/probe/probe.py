@@ -18,6 +18,7 @@ from a8kit.emulator.probe.layout import (
     VARIABLES,
 )
 from a8kit.files.settings import Settings
+from a8kit.memory_map import NO_KEY, OS_ROM
 
 
 class Activity(IntEnum):
@@ -58,9 +59,9 @@ _RECORDS: dict[bytes, Event | TextEvent] = {
 _DISPLAY_CELLS = (0x22F, 0x230, 0x231, 0x58, 0x59, 0x57, 0x2F4, 0x2FE)
 # No timers, the OS's own vertical blank in both stages, no CRITIC, and NMIEN set for that alone.
 _ONLY_THE_OS = {0x218: bytes(10) + b"\x5f\xe4\x62\xe4", 0x42: b"\x00", 0xD40E: b"\x40"}
-_OS_ROM, _RESET_VECTOR, _SPARE_STACK = 0xC000, 0xFFFC, 0x20
+_RESET_VECTOR, _SPARE_STACK = 0xFFFC, 0x20
 _OS_VECTORS, _PORTB, _OS_ROM_ON = slice(0xE459, 0xE471), 0xD301, 0x01
-_FR0, _NO_KEY, _GUARD = 0xD4, 0xFF, 0xA8
+_FR0, _GUARD = 0xD4, 0xA8
 _STOP, _FRAME, _ALARM, _WAKE, _LOG, _LOG_END = (
     LABELS[name] for name in ("stop", "frame", "alarm", "wake", "log_ring", "log_end")
 )
@@ -199,7 +200,7 @@ class Probe:
         """
         monitor = self.monitor
         # Above that, it may have had RAM in place of the OS.
-        monitor.load(0, memory[:_OS_ROM])
+        monitor.load(0, memory[:OS_ROM])
         for span in TRACE_TABLE, VARIABLES:
             monitor.load(span.start, memory[span.start : span.stop])
         for address, data in _ONLY_THE_OS.items():
@@ -235,7 +236,7 @@ class Probe:
         if character is not None:
             self._set("typed_code", code, character)
         elif self.has_key_to_translate:
-            self._set("typed_code", _NO_KEY)
+            self._set("typed_code", NO_KEY)
 
     # Looking
 
@@ -245,7 +246,7 @@ class Probe:
 
     @property
     def has_key_to_translate(self) -> bool:
-        return self._get("typed_code") != _NO_KEY
+        return self._get("typed_code") != NO_KEY
 
     @property
     def usr_address(self) -> int:

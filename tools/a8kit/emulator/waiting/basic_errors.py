@@ -12,10 +12,11 @@ from a8kit.emulator.machine.machine import Machine, Uncaught
 from a8kit.emulator.machine.sources import Sources
 from a8kit.emulator.machine.stack import StackEntry, read_stack
 from a8kit.emulator.machine.variables import UnknownVariableError, Variables
+from a8kit.memory_map import DIRECT_MODE
 
 _CALLS = ("gosub", "exec", "on")
 _CALLERS_SHOWN, _CHARACTERS_SHOWN = 8, 40
-_DIRECT_MODE, _FILE_NOT_FOUND = 0x8000, 170
+_FILE_NOT_FOUND = 170
 
 
 def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
@@ -61,7 +62,7 @@ def _failed_statement(error: Uncaught, reading: Reading, machine: Machine) -> It
 
 
 def _caller(entry: StackEntry, reading: Reading | None) -> str:
-    if entry.line >= _DIRECT_MODE:
+    if entry.line >= DIRECT_MODE:
         return "a direct command"
     if reading and reading.is_transformed:
         statements = reading.source_map.lines.get(entry.line, ())

@@ -17,9 +17,10 @@ from a8kit.emulator.machine.screen import (
 )
 from a8kit.emulator.probe.events import ChannelOpened, DisplayChanged, Event, KeyAwaited
 from a8kit.emulator.waiting.transcript import Transcript
+from a8kit.memory_map import HATABS, ICHIDZ, OLDADR, SAVMSC
 
-_SAVMSC, _SCREEN_BYTES = 0x58, 960
-_ICHIDZ, _OLDADR, _HATABS, _ROW = 0x20, 0x5E, 0x31A, 40
+_SCREEN_BYTES = 960
+_ROW = 40
 _LONGEST_USUAL_LIST, _LISTS_REMEMBERED = 80, 256
 
 
@@ -55,7 +56,7 @@ class News:
         self._shown: set[int] = set()
         """The addresses of the rows that have been on display."""
         self._displays_noted: set[bytes] = set()
-        machine.observers.append(self._on_event)
+        machine.subscribe(self._on_event)
 
     def start_input(self) -> None:
         self.since = self._machine.frame
@@ -80,7 +81,7 @@ class News:
     def is_editor_reading(self) -> bool:
         """At a wait for a key: whether E: wants it, whose echo is not the program's text."""
         memory = self._machine.memory
-        return memory[_HATABS + memory[_ICHIDZ]] == ord("E")
+        return memory[HATABS + memory[ICHIDZ]] == ord("E")
 
     def find(self, pattern: re.Pattern[str]) -> Sighting | None:
         if printed := next(self.transcript.matches(pattern), None):
@@ -109,7 +110,7 @@ class News:
         if self._past is None:
             return []
         memory, display = self._past.memory, self._machine.display
-        start = memory[_SAVMSC] | memory[_SAVMSC + 1] << 8
+        start = memory[SAVMSC] | memory[SAVMSC + 1] << 8
         own_screen = range(start, start + _SCREEN_BYTES)
         rows = (
             characters(mode, line_data(memory, address, len(codes)), display)
@@ -123,7 +124,7 @@ class News:
         if isinstance(event, (DisplayChanged, ChannelOpened)):
             self.note_rows_shown()
         elif isinstance(event, KeyAwaited) and self.may_be_echoed and self.is_editor_reading:
-            cursor = self._machine.word(_OLDADR)
+            cursor = self._machine.word(OLDADR)
             row = self._machine.memory[max(cursor - _ROW, 0) : cursor]
             self._echo = bytes(row).translate(atascii.FROM_SCREEN_CODE)
 

@@ -25,8 +25,8 @@ from a8kit.emulator.probe.events import (
     Printed,
     TextEvent,
 )
+from a8kit.memory_map import BOTSCR, DINDEX, DSPFLG, SAVMSC, TXTMSC
 
-_DINDEX, _SAVMSC, _TXTMSC, _BOTSCR, _DSPFLG = 0x57, 0x58, 0x294, 0x2BF, 0x2FE
 _FULL_SCREEN_ROWS = 24
 _SCREEN_BYTES, _WINDOW_BYTES = 960, 160
 _CHARACTERS_KEPT = 1 << 16
@@ -124,8 +124,8 @@ class Transcript:
         self._device = _Device.EDITOR
         self._continues = False
         self._looks = dict.fromkeys(_Device, _Look(_IN_EDITOR, is_hidden=False))
-        machine.observers.append(self._on_event)
-        machine.text_observers.append(self._on_text)
+        machine.subscribe(self._on_event)
+        machine.subscribe_to_text(self._on_text)
 
     def clear(self) -> None:
         self._passages.clear()
@@ -246,15 +246,15 @@ class Transcript:
     def _look_of(self, device: _Device) -> _Look:
         """It is the display list that decides, since programs put their own lines into it."""
         machine = self._machine
-        in_window = device is _Device.EDITOR and machine.memory[_BOTSCR] != _FULL_SCREEN_ROWS
-        if device is _Device.EDITOR and not in_window and machine.memory[_DINDEX]:
+        in_window = device is _Device.EDITOR and machine.memory[BOTSCR] != _FULL_SCREEN_ROWS
+        if device is _Device.EDITOR and not in_window and machine.memory[DINDEX]:
             # With no text window, the editor goes back to GRAPHICS 0 before it prints.
             return _Look(_IN_EDITOR, is_hidden=False)
-        start = machine.word(_TXTMSC if in_window else _SAVMSC)
-        wide_bytes = _WIDE_ROWS.get(machine.memory[_DINDEX], 0) * _WIDE_ROW
+        start = machine.word(TXTMSC if in_window else SAVMSC)
+        wide_bytes = _WIDE_ROWS.get(machine.memory[DINDEX], 0) * _WIDE_ROW
         memory = range(start, start + (_WINDOW_BYTES if in_window else wide_bytes or _SCREEN_BYTES))
         modes = [line.mode for line in self._text_lines(memory)]
-        is_wide = not in_window and machine.memory[_DINDEX] in (1, 2)
+        is_wide = not in_window and machine.memory[DINDEX] in (1, 2)
         if is_wide and (not modes or modes[0] >= FIRST_WIDE_MODE):
             shown = characters(FIRST_WIDE_MODE, _TO_SCREEN_CODE, machine.display)
             glyphs = {code: _GLYPHS[glyph] for code, glyph in enumerate(shown)}
@@ -262,9 +262,9 @@ class Transcript:
         elif device is _Device.SCREEN:
             glyphs = _ON_SCREEN
         else:
-            glyphs = _ALL_SHOWN if machine.memory[_DSPFLG] else _IN_EDITOR
+            glyphs = _ALL_SHOWN if machine.memory[DSPFLG] else _IN_EDITOR
         behind = range(0)
-        if is_wide and machine.memory[_BOTSCR] != _FULL_SCREEN_ROWS:
-            rows = _WIDE_ROWS[machine.memory[_DINDEX]]
+        if is_wide and machine.memory[BOTSCR] != _FULL_SCREEN_ROWS:
+            rows = _WIDE_ROWS[machine.memory[DINDEX]]
             behind = range(start + rows * 5 // 6 * _WIDE_ROW, start + rows * _WIDE_ROW)
         return _Look(glyphs, not modes, memory, behind)

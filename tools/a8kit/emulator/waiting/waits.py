@@ -13,6 +13,7 @@ from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.waiting.basic_errors import explain
 from a8kit.emulator.waiting.news import News, Sighting
 from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports
+from a8kit.memory_map import COLDST
 
 T = TypeVar("T")
 
@@ -21,7 +22,6 @@ SETTLE_FRAMES = 30
 
 _QUIET_FRAMES = 4
 _FRAMES_TO_CONFIRM = 2
-_COLDST = 0x244
 
 
 class Waits:
@@ -51,7 +51,7 @@ class Waits:
 
     def _check_boot(self) -> None:
         machine = self._machine
-        is_booting = machine.memory[_COLDST]
+        is_booting = machine.memory[COLDST]
         if is_booting and (machine.probe.has_boot_failed or "BOOT ERROR" in machine.screen):
             raise self.reports.failure(
                 "the disk does not boot: its loader gave up, as it does where DOS.SYS is missing. "
@@ -178,8 +178,8 @@ class Waits:
     def _basic_error(self) -> BasicError:
 
         machine = self._machine
-        assert machine.uncaught
-        error, machine.uncaught = machine.uncaught, None
+        error = machine.take_uncaught()
+        assert error
         headline, *lines = explain(error, machine, self._sources)
         display = machine.display
         last_seen = read_screen(machine.memory, display.switched_on)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.debug.stepping.conditions import Breakpoint, Stop
-from a8kit.emulator.debug.stepping.expressions import show
-from a8kit.runner import script
+from a8kit.emulator.evaluation import show
 from a8kit.runner.debug import views
+from a8kit.script.parsing import VERBS, parse_step
 
 _LOCATION = re.compile(r"(?:(.+):)?([0-9]{1,9})(?:\.([0-9]{1,3}))?")
 _LABEL = re.compile(r"[A-Za-z_][\w.]*")
@@ -67,7 +67,7 @@ class Commands:
 
     @property
     def _script_verbs(self) -> list[str]:
-        return [it for it in script.verbs() if it not in self._by_name]
+        return [it for it in VERBS if it not in self._by_name]
 
     def knows(self, line: str) -> bool:
         verb, *rest = line.lower().split(None, 1) or [""]
@@ -84,11 +84,11 @@ class Commands:
             if not rest and command.arguments[:1].isalpha():
                 raise A8Error(f"usage: {command.names[0]} {command.arguments}")
             return command.run("".join(rest).strip())
-        step = script.read_step(line.strip(), "")
+        step = parse_step(line.strip())
         if not step.runs_machine:
-            step.action(self.atari)
+            step.run(self.atari)
             return ""
-        stop = self.debugger.during(lambda: step.action(self.atari))
+        stop = self.debugger.during(lambda: step.run(self.atari))
         return stop or Stop("paused", self.debugger.place, f"at frame {self.atari.frame:,}")
 
     def _add_breakpoint(self, location: str, condition: str | None = None) -> Breakpoint:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from a8kit.basic.source_map import Place
 from a8kit.emulator.debug.stepping.conditions import Stop
 from a8kit.emulator.debug.stepping.debugger import Debugger
-from a8kit.emulator.debug.stepping.expressions import show
+from a8kit.emulator.evaluation import show
 from a8kit.emulator.machine.screen import Screen
 
 _SCREEN_WIDTH, _NARROWEST_SOURCE, _SCREEN_HEIGHT = 42, 36, 26

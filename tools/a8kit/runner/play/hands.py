@@ -8,11 +8,11 @@ forgotten, as on a real machine. Typed keys wait for the program, in order.
 from collections import deque
 from typing import NamedTuple
 
-from a8kit.emulator.input.controls import CH, NO_KEY
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.probe.events import Control, Event, Polled
 from a8kit.emulator.probe.probe import Activity
+from a8kit.memory_map import CH, NO_KEY
 from a8kit.runner.play.presses import Press, key_name
 from a8kit.runner.play.witness import Reception, Witness, control_of
 
@@ -41,7 +41,7 @@ class Hands:
         self._key: Reception | None = None
         """The OS keeps only one key, so the next must wait until the program has taken this."""
         self._keyboard_read_at: int | None = None
-        machine.observers.append(self._on_event)
+        machine.subscribe(self._on_event)
 
     def take(self, names: list[str]) -> None:
         """The names are those of `tty.key_names`."""

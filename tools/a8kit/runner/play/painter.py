@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import groupby
+
+from rich.color import Color, ColorSystem
 
 from a8kit.emulator.picture.palette import palette
 from a8kit.runner.play.cells import Cell
 
 _PLAIN, _INVERSE, _CLEAR_SCREEN, _CLEAR_ROW = "\x1b[0m", "\x1b[7m", "\x1b[2J", "\x1b[K"
 _NORMAL_WIDTH, _GUTTER = 40, 3
-_CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 
 
 class Painter:
     def __init__(self, environment: Mapping[str, str], video: str) -> None:
         self._palette = None if environment.get("NO_COLOR") else palette(video)
-        self._true_colour = environment.get("COLORTERM") in ("truecolor", "24bit")
+        has_true_colour = environment.get("COLORTERM") in ("truecolor", "24bit")
+        self._colours = ColorSystem.TRUECOLOR if has_true_colour else ColorSystem.EIGHT_BIT
         self._shown: dict[int, tuple[Sequence[Cell], str]] = {}
         self._size: os.terminal_size | None = None
 
@@ -52,9 +53,11 @@ class Painter:
             ink, paper = paper, ink
         # Outside the GTIA modes the lowest bit of a colour isn't wired.
         front, back = (self._palette[3 * (code & 0xFE) :][:3] for code in (ink, paper))
-        if self._true_colour:
-            return "\x1b[38;2;{};{};{};48;2;{};{};{}m".format(*front, *back)
-        return f"\x1b[38;5;{_nearest_of_256(front)};48;5;{_nearest_of_256(back)}m"
+        codes = [
+            *Color.from_rgb(*front).downgrade(self._colours).get_ansi_codes(foreground=True),
+            *Color.from_rgb(*back).downgrade(self._colours).get_ansi_codes(foreground=False),
+        ]
+        return f"\x1b[{';'.join(codes)}m"
 
 
 def _fitted(rows: Sequence[Sequence[Cell]], lines: int) -> list[Sequence[Cell]]:
@@ -66,12 +69,3 @@ def _fitted(rows: Sequence[Sequence[Cell]], lines: int) -> list[Sequence[Cell]]:
     ]
     dropped = blank[: max(len(rows) - lines, 0)]
     return [row for index, row in enumerate(rows) if index not in dropped]
-
-
-@cache
-def _nearest_of_256(colour: bytes) -> int:
-    """Of a terminal's 256 colours, only the cube from 16 and the greys from 232 are standard."""
-    cube = [(r, g, b) for r in _CUBE_LEVELS for g in _CUBE_LEVELS for b in _CUBE_LEVELS]
-    greys = [(level, level, level) for level in range(8, 239, 10)]
-    errors = [sum((a - b) ** 2 for a, b in zip(it, colour, strict=True)) for it in cube + greys]
-    return 16 + errors.index(min(errors))

@@ -1,7 +1,6 @@
 """Plays in a terminal: keeps true time, paints the screen, and passes the keys on."""
 
 import os
-import time
 from contextlib import suppress
 
 from a8kit.emulator.devices.printer import Printer
@@ -15,6 +14,7 @@ from a8kit.runner.play.cells import read_cells
 from a8kit.runner.play.ending import Ending
 from a8kit.runner.play.hands import Hands
 from a8kit.runner.play.log import Log
+from a8kit.runner.play.pace import Pace
 from a8kit.runner.play.painter import Painter
 from a8kit.runner.play.tty import QUIT, Terminal
 from a8kit.runner.play.witness import Witness
@@ -32,7 +32,6 @@ _LEGEND = (
 _GRAPHICS_NOTE = ("", "Graphics and custom characters", "show only in the window.")
 
 _FRAMES_PER_PAINT = 2
-_LONGEST_CATCH_UP = 0.25
 
 
 def play_in_terminal(launch: Launch, log: Log | None = None) -> Ending:
@@ -42,7 +41,7 @@ def play_in_terminal(launch: Launch, log: Log | None = None) -> Ending:
         printer, witness = Printer(machine), Witness(machine)
         with terminal.taken_over(), suppress(JamError):
             _Player(machine, terminal, Hands(machine, witness)).play()
-        unfinished = unfinished_writing(lambda at, length: bytes(machine.memory[at : at + length]))
+        unfinished = unfinished_writing(machine.read)
         ending = Ending(machine.disk(1), unfinished, printer.text, machine.jam)
         if log:
             log.last_frame = machine.frame
@@ -57,17 +56,13 @@ class _Player:
         self._hands = hands
         self._painter = Painter(os.environ, machine.settings.video)
         self._frame = 0
-        self._due = time.monotonic()
+        self._pace = Pace(machine.settings.frame_rate)
         self._has_quit = False
 
     def play(self) -> None:
-        self._machine.stop_every = 1
-        self._machine.observers.append(self._keep_time)
-        try:
+        with self._machine.subscribed(self._keep_time, every=1):
             while not self._has_quit:
                 self._hands.step()
-        finally:
-            self._machine.observers.remove(self._keep_time)
 
     def _keep_time(self, _: Event) -> None:
         machine = self._machine
@@ -78,9 +73,7 @@ class _Player:
             rows, has_graphics = read_cells(machine)
             legend = _LEGEND + _GRAPHICS_NOTE * has_graphics
             self._terminal.write(self._painter.paint(rows, legend, self._terminal.size))
-        now = time.monotonic()
-        self._due = max(self._due, now - _LONGEST_CATCH_UP) + frames / machine.settings.frame_rate
-        time.sleep(max(self._due - now, 0))
+        self._pace.wait_for(frames)
         names = self._terminal.read_keys()
         self._has_quit = QUIT in names
         if not self._has_quit:

@@ -9,16 +9,17 @@ from a8kit.emulator.devices.sprites import read_missiles, read_players
 from a8kit.emulator.errors import JamError
 from a8kit.emulator.input import buttons
 from a8kit.emulator.input.buttons import Button
-from a8kit.emulator.input.controls import CH, NO_KEY, Controls, direction_bits
+from a8kit.emulator.input.controls import Controls, direction_bits
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.polls import Site
 from a8kit.emulator.machine.screen import display_lines
 from a8kit.emulator.probe.events import Control, Event, Polled
 from a8kit.emulator.probe.layout import LABELS
+from a8kit.memory_map import CH, INVFLG, NO_KEY, SHFLOK
 from a8kit.runner.play.presses import Press
 
-_INVFLG, _SHFLOK, _SMALL_LETTERS, _CAPITALS = 0x2B6, 0x2BE, 0, 0x40
+_SMALL_LETTERS, _CAPITALS = 0, 0x40
 _NOT_WORDING = re.compile(rb"[^0-9A-Za-z\xb0-\xb9\xc1-\xda\xe1-\xfa]")
 _FRAMES_TO_COME_TO_REST = 600
 
@@ -33,7 +34,7 @@ class Scene(NamedTuple):
     @classmethod
     def of(cls, machine: Machine) -> "Scene":
         wording = _NOT_WORDING.sub(b" ", b"".join(machine.screen.atascii))
-        return cls(wording, bytes(machine.memory[LABELS["seed"] : LABELS["seed"] + 4]))
+        return cls(wording, machine.rnd_state)
 
 
 class Picture(NamedTuple):
@@ -88,17 +89,18 @@ class Witness:
         self._last_poll = -1, 0
         """Its frame and address."""
         self._awaited: frozenset[int] = frozenset()
-        machine.observers.append(self._on_event)
+        machine.subscribe(self._on_event)
 
     def run(self, frames: int, watch: Control = Control.NONE, note: Control = Control.NONE) -> None:
         """Like `Machine.run`. Polls of the controls in `note` are seen, but end no run."""
         machine = self._machine
         # Stopping at every poll is slow, so it is done only while there is something to see.
-        machine.also_watch = note | (Control.KEY if self._pending else Control.NONE)
+        controls = note | (Control.KEY if self._pending else Control.NONE)
         for button in self._down.values():
-            machine.also_watch |= button.control
+            controls |= button.control
+        machine.report_polls(controls)
         machine.run(frames, watch)
-        machine.uncaught = None
+        machine.take_uncaught()
 
     def run_to_poll(self, press: Press) -> None:
         """Run until the program is about to read this control, but for one frame at most."""
@@ -185,8 +187,8 @@ def control_of(press: Press) -> Control:
 
 def _character(press: Press, machine: Machine) -> str | None:
     name = {"SPACE": " ", "RETURN": "\n"}.get(press.name, press.name)
-    lock = machine.memory[_SHFLOK]
-    if press.verb != "press" or machine.memory[_INVFLG] or lock not in (_SMALL_LETTERS, _CAPITALS):
+    lock = machine.memory[SHFLOK]
+    if press.verb != "press" or machine.memory[INVFLG] or lock not in (_SMALL_LETTERS, _CAPITALS):
         return None
     if re.fullmatch(r"SHIFT\+[A-Z]", name):
         return name[-1]

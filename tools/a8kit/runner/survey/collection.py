@@ -11,10 +11,13 @@ from a8kit.runner.survey.examine import Examined, examine, unreadable
 from a8kit.runner.survey.files import walk
 from a8kit.runner.survey.items import Run
 from a8kit.runner.survey.trial import TrialPlan, try_out
-from a8kit.runner.survey.workers import Lost, Workers
+from a8kit.workers import Lost, Workers
 
 MAX_NESTING = 3
 """Archives within archives. One can be made to hold itself."""
+
+_JOB_SECONDS = 120
+"""A backstop. Real jobs take a second at most, and waits on the emulator count frames."""
 
 Progress = Callable[[str, int, int], None]
 """Is told the stage, the number of jobs done, and the number in the stage."""
@@ -31,7 +34,7 @@ def surveyed(
     """With a `plan`, every program and disk is started."""
     with closing(Catalog()) as catalog:
         catalog.add_files(walk(paths, warn), depth=0)
-        with Workers(jobs) as workers:
+        with Workers(jobs, _JOB_SECONDS) as workers:
             if plan:
                 _check_emulator(plan)
             for depth in range(MAX_NESTING + 1):
@@ -50,7 +53,7 @@ def _check_emulator(plan: "TrialPlan") -> None:
 
 def _examine_all(catalog: Catalog, depth: int, workers: Workers, progress: Progress) -> None:
     total, names = catalog.files(depth)
-    for done, (name, found) in enumerate(workers.map(examine, names), 1):
+    for done, (name, found) in enumerate(workers.attempt(examine, names), 1):
         if isinstance(found, Lost):
             found = Examined([unreadable(name, found.reason)])
         elif found.inner_files and depth == MAX_NESTING:
@@ -65,6 +68,6 @@ def _examine_all(catalog: Catalog, depth: int, workers: Workers, progress: Progr
 def _try_all(catalog: Catalog, plan: "TrialPlan", workers: Workers, progress: Progress) -> None:
 
     total, items = catalog.startable()
-    for done, (item, run) in enumerate(workers.map(partial(try_out, plan), items), 1):
+    for done, (item, run) in enumerate(workers.attempt(partial(try_out, plan), items), 1):
         catalog.add_run(item, Run("crashed", run.reason) if isinstance(run, Lost) else run)
         progress("Running", done, total)

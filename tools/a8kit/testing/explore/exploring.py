@@ -18,8 +18,8 @@ from a8kit.testing.explore.gaps import gaps
 from a8kit.testing.explore.suites import as_test, fewest
 from a8kit.testing.output.writing import Test, identifier, pytest_text, script_text
 from a8kit.testing.search.goals import Goal
-from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Budget, Progress, Search
-from a8kit.testing.search.team import Team
+from a8kit.testing.search.scheduler import DEFAULT_SECONDS, JOB_SECONDS, Budget, Progress, Search
+from a8kit.workers import Workers
 
 _MARK = "Written by a8kit explore"
 _SCRIPT_NAME = re.compile(r"(error|hang|jam|bad-input)(-\d+)?(-line-\d+)?\.txt")
@@ -77,14 +77,14 @@ def explore(
     # pytest refuses two files of one name, and test_NAME.py is what the user's own is called.
     suite = Path(folder, f"test_{identifier(subject.program.name)}_explored.py")
     _prepare(suite)
-    with Team(jobs) as team:
-        search = Search((subject,), Budget(seconds, frames, search_seed), team)
+    with Workers(jobs, JOB_SECONDS) as workers:
+        search = Search((subject,), Budget(seconds, frames, search_seed), workers)
         search.run(progress)
         goals, reached = search.goals, search.knowledge.reached
-        findings = [*team.in_order(partial(investigate, subject), search.failures.values())]
+        findings = [*workers.in_order(partial(investigate, subject), search.failures.values())]
         # Collisions are on by default, so a test needs to name the option only to turn them off.
         quick = subject if search.subjects[0].options["collisions"] else search.subjects[0]
-        tests = [*team.in_order(partial(as_test, quick), fewest(search.witnesses))]
+        tests = [*workers.in_order(partial(as_test, quick), fewest(search.witnesses))]
     tested = reduce(or_, (it for _, it in tests), 0)
     reached |= tested
     named = {f"game_{n}": test for n, (test, _) in enumerate((it for it in tests if it[1]), 1)}

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.files.launch import Launch
-from a8kit.testing.playing.moves import WAIT_FOR_INPUT, Move, without_needless_waits
+from a8kit.script.steps import WAIT_FOR_INPUT, Step, without_needless_waits
 from a8kit.testing.playing.session import PATIENCE, Halt, Session, State
 from a8kit.testing.playing.shrinking import shrink
 from a8kit.testing.search.tasks import Failure
@@ -21,7 +21,7 @@ class Finding(NamedTuple):
     number: int | None
     line: int | None
     message: str
-    moves: tuple[Move, ...]
+    moves: tuple[Step, ...]
     repeats: bool
     """Whether the moves bring it about from power-on. If not, it depends on exact timing."""
 
@@ -44,7 +44,7 @@ def investigate(subject: Launch, failure: Failure) -> Finding | None:
     is_in_read = "READ" in keywords and "INPUT" not in keywords
     with Session(subject) as session:
 
-        def trial(moves: Sequence[Move]) -> int | None:
+        def trial(moves: Sequence[Step]) -> int | None:
             count, halt = _play(session, moves, patience)
             return count if _is_same(halt, wanted) else None
 
@@ -63,7 +63,7 @@ def investigate(subject: Launch, failure: Failure) -> Finding | None:
 
 
 def _play(
-    session: Session, moves: Sequence[Move], patience: int = DEFAULT_TIMEOUT
+    session: Session, moves: Sequence[Step], patience: int = DEFAULT_TIMEOUT
 ) -> tuple[int, Halt]:
     """Just as `a8kit run` follows the script. Return how many moves were made, and the end."""
     session.switch_on()
@@ -81,7 +81,7 @@ def _is_same(halt: Halt, wanted: Halt) -> bool:
     )
 
 
-def _finding(halt: Halt, moves: Sequence[Move], *, repeats: bool, is_in_read: bool) -> Finding:
+def _finding(halt: Halt, moves: Sequence[Step], *, repeats: bool, is_in_read: bool) -> Finding:
     kind: Kind = "error"
     message = halt.message
     if halt.state is State.BUSY:

@@ -5,15 +5,10 @@ from collections.abc import Iterator, Sequence
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.errors import BasicError, JamError, RunError
 from a8kit.files.launch import Launch
+from a8kit.script.steps import WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Step, without_needless_waits
 from a8kit.testing.explore.padding import without_padding
 from a8kit.testing.output.answers import answers
 from a8kit.testing.output.writing import Test
-from a8kit.testing.playing.moves import (
-    WAIT_FOR_INPUT,
-    WAIT_FOR_PROMPT,
-    Move,
-    without_needless_waits,
-)
 from a8kit.testing.playing.session import Halt, Session, State
 from a8kit.testing.playing.views import View, Viewer
 from a8kit.testing.search.goals import Goals
@@ -50,11 +45,11 @@ def _note_answers(session: Session, position: Position) -> Test:
     session.switch_on()
     viewer = Viewer(session)
     viewer.start()
-    steps: list[Move] = []
+    steps: list[Step] = []
     before: View | None = None
     for count, move in enumerate(position.path, 1):
         if count == len(position.path) and position.busy_frames:
-            wait = Move("wait", frames=position.busy_frames)
+            wait = Step("wait", frames=position.busy_frames)
             halt = session.make(move, 0)
             halt = session.make(wait, 0) if halt.state.goes_on else halt
             return _ending(steps, [move, wait], halt)
@@ -70,7 +65,7 @@ def _note_answers(session: Session, position: Position) -> Test:
     return Test(list(without_needless_waits(steps)))
 
 
-def _ending(steps: list[Move], last: list[Move], halt: Halt) -> Test:
+def _ending(steps: list[Step], last: list[Step], halt: Halt) -> Test:
     moves = list(without_needless_waits(steps))
     if halt.state is State.ERROR:
         return Test(moves, last, halt.number)
@@ -86,7 +81,7 @@ def _moves_that_pass(subject: Launch, test: Test) -> int | None:
             for index, move in enumerate([*test.moves, *test.failing]):
                 inputs += move.verb != "expect" and move not in (WAIT_FOR_INPUT, WAIT_FOR_PROMPT)
                 is_due = index >= len(test.moves)
-                move.play(session.atari)
+                move.run(session.atari)
         except (RunError, JamError) as failure:
             if is_due and isinstance(failure, BasicError) and failure.number == test.error:
                 return None

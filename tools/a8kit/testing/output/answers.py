@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from a8kit.emulator.atari import parts_of
+from a8kit.emulator.atari import driver_of
+from a8kit.emulator.driver import text_pattern
 from a8kit.emulator.waiting.matching import whole_pattern
-from a8kit.testing.playing.moves import Move, fits_a_script
+from a8kit.script.steps import Step, fits_a_script
 from a8kit.testing.playing.session import Session
 from a8kit.testing.playing.views import View, is_basics_message
 
@@ -16,19 +17,22 @@ _WORDING = re.compile(r"[A-Z]{2}|[A-Za-z]{3}|\d\b")
 
 def answers(
     session: Session, view: View, before: View | None, typed: str = "", most: int = 3
-) -> list[Move]:
+) -> list[Step]:
     """The `most` telling things that it said, each of which `expect` would find now."""
     checks = [
-        check
+        _expecting(phrase)
         for phrase in dict.fromkeys(_phrases(view, before, most))
         if _WORDING.search(phrase) and phrase != typed
         if fits_a_script(phrase) and not is_basics_message(phrase)
-        if _is_news(session, check := Move("expect", phrase))
     ]
+    driver = driver_of(session.atari)
+    checks = [it for it in checks if driver.has_appeared(it.text, whole=it.whole)]
     checks = [
         it
         for it in checks
-        if not any(it != other and _pattern(it).search(other.text) for other in checks)
+        if not any(
+            it != other and text_pattern(it.text, it.whole).search(other.text) for other in checks
+        )
     ]
     # An answer's start and its end tell most, and after them its numbers.
     numbers = [it for it in checks if re.search(r"\d", it.text)]
@@ -36,14 +40,9 @@ def answers(
     return [it for it in checks if it in ranked[:most]]
 
 
-def _pattern(check: Move) -> re.Pattern[str]:
-    return whole_pattern(check.text) if check.is_whole else re.compile(re.escape(check.text))
-
-
-def _is_news(session: Session, check: Move) -> bool:
-    news = parts_of(session.atari).waits.news
-    news.transcript.start_search()
-    return news.find(_pattern(check)) is not None
+def _expecting(phrase: str) -> Step:
+    """A number at either end must be whole, or a longer number would pass for it."""
+    return Step("expect", phrase, whole=phrase[0].isdigit() or phrase[-1].isdigit())
 
 
 def _phrases(view: View, before: View | None, most: int) -> Iterator[str]:

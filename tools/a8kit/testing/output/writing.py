@@ -8,19 +8,19 @@ from typing import NamedTuple
 from a8kit.diagnostics import StrPath
 from a8kit.files.launch import Launch
 from a8kit.files.spec import FileSpec
-from a8kit.testing.playing.moves import Move, python_string
+from a8kit.script.steps import Step, python_string
 
 _PATH_OPTIONS = ("os_rom", "basic_rom", "interpreter", "cartridge")
 
 
 class Test(NamedTuple):
-    moves: Sequence[Move]
-    failing: Sequence[Move] = ()
+    moves: Sequence[Step]
+    failing: Sequence[Step] = ()
     """Further moves, which end in a BASIC error."""
     error: int | None = None
 
 
-def script_text(moves: Sequence[Move], heading: str, seed: int = 0) -> str:
+def script_text(moves: Sequence[Step], heading: str, seed: int = 0) -> str:
     lines = [f"# {line}" for line in heading.splitlines()] + [f"seed {seed}"] * bool(seed)
     return "\n".join([*lines, *(line for move in moves for line in move.script_lines()), ""])
 

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from a8kit.emulator.errors import ERROR_MEANINGS
-from a8kit.testing.playing.moves import Move
+from a8kit.script.steps import Step
 from a8kit.testing.playing.session import Halt, State
 from a8kit.testing.playing.views import PRINTED, View
 
@@ -23,7 +23,7 @@ class Difference(NamedTuple):
     old: View
     new: View
     turns: int
-    moves: tuple[Move, ...] = ()
+    moves: tuple[Step, ...] = ()
     """If it was found by exploring."""
 
     def __str__(self) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from a8kit.files.launch import Launch
+from a8kit.script.steps import Step
 from a8kit.testing.playing.differences import Difference
-from a8kit.testing.playing.moves import Move
 from a8kit.testing.playing.session import Halt, Session, State
 from a8kit.testing.playing.shrinking import shrink
 from a8kit.testing.playing.views import PRINTED, STATE, View, Viewer
@@ -27,8 +28,8 @@ class Turn(NamedTuple):
     play_slowly: Callable[[Session], Halt]
 
     @classmethod
-    def of(cls, move: Move) -> "Turn":
-        slow = move._replace(frames=move.frames * _STRETCH)
+    def of(cls, move: Step) -> "Turn":
+        slow = replace(move, frames=move.frames * _STRETCH)
         return cls(
             move.script_lines(), partial(Session.make, move=move), partial(Session.make, move=slow)
         )
@@ -109,7 +110,7 @@ def _frames_of(sights: Sequence[_Sight | None]) -> int:
     return sum(it.frame for it in sights if it)
 
 
-def confirm(subjects: Sequence[Launch], moves: Sequence[Move]) -> Verdict:
+def confirm(subjects: Sequence[Launch], moves: Sequence[Step]) -> Verdict:
     """Judge the moves that a search made."""
     verdict = judge(subjects, [Turn.of(move) for move in moves])
     if found := verdict.difference:
@@ -120,7 +121,7 @@ def confirm(subjects: Sequence[Launch], moves: Sequence[Move]) -> Verdict:
 def shortened(subjects: Sequence[Launch], difference: Difference) -> Difference:
     frames_left = _FRAMES_FOR_SHORTENING
 
-    def trial(moves: Sequence[Move]) -> int | None:
+    def trial(moves: Sequence[Step]) -> int | None:
         nonlocal difference, frames_left
         if frames_left <= 0:
             return None
@@ -136,7 +137,7 @@ def shortened(subjects: Sequence[Launch], difference: Difference) -> Difference:
     return difference
 
 
-def _without_idle_moves(subject: Launch, moves: Sequence[Move]) -> list[Move]:
+def _without_idle_moves(subject: Launch, moves: Sequence[Step]) -> list[Step]:
     """Those that changed nothing in sight go, but for the start and the last."""
     sights = list(_sights(subject, [Turn.of(move) for move in moves]))
     idle = {

@@ -10,7 +10,7 @@ _FR0 = slice(0xD4, 0xD4 + numbers.SIZE)
 
 
 def dictate_for_ever(machine: Machine) -> None:
-    """Each number is made from the one before, so a bookmark needs to keep only the next."""
+    """Each number is made from the one before, so a checkpoint needs to keep only the next."""
 
     def top_up(after: bytes | int) -> None:
         machine.dictated.append(numbers.to_bcd(Random(after).randrange(10**8) / 10**8))
@@ -20,7 +20,7 @@ def dictate_for_ever(machine: Machine) -> None:
             top_up(machine.dictated[0])
 
     top_up(machine.settings.seed)
-    machine.observers.append(on_event)
+    machine.subscribe(on_event)
 
 
 def note_draws(machine: Machine) -> list[float]:
@@ -34,5 +34,5 @@ def note_draws(machine: Machine) -> list[float]:
             draws.append(numbers.from_bcd(machine.dictated[0]))
 
     machine.dictated.append(numbers.ZERO)
-    machine.observers.append(on_event)
+    machine.subscribe(on_event)
     return draws

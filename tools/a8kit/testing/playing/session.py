@@ -7,16 +7,15 @@ from operator import or_
 from typing import NamedTuple, Self
 
 from a8kit.diagnostics import printable
-from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, parts_of
+from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, driver_of
 from a8kit.emulator.debug.coverage import Coverage
+from a8kit.emulator.driver import Checkpoint
 from a8kit.emulator.errors import BasicError, JamError, RunError
-from a8kit.emulator.input.press import UnfinishedPress
-from a8kit.emulator.machine.machine import Machine, Moment
+from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.polls import Loop
 from a8kit.emulator.probe.events import Control
-from a8kit.emulator.probe.layout import LABELS
 from a8kit.files.launch import Launch
-from a8kit.testing.playing.moves import Move
+from a8kit.script.steps import Step
 from a8kit.testing.playing.randomness import dictate_for_ever
 
 PATIENCE = 600
@@ -51,15 +50,6 @@ class Halt(NamedTuple):
         return self.state, self.line, self.number
 
 
-class Bookmark(NamedTuple):
-    """Unlike a snapshot, it is taken at the very statement where the program waits, and keeps
-    what the driver knows of that wait. So the next input is taken as if there had been no break.
-    """
-
-    moment: Moment
-    press: UnfinishedPress | None
-
-
 class Session:
     def __init__(self, subject: Launch, coverage: Coverage | None = None) -> None:
         self.subject = subject
@@ -75,12 +65,11 @@ class Session:
 
     @property
     def machine(self) -> Machine:
-        return parts_of(self.atari).machine
+        return driver_of(self.atari).machine
 
     @property
     def rnd_state(self) -> bytes:
-        """The generator's state. Two runs that share it have drawn equally many numbers."""
-        return bytes(self.machine.memory[LABELS["seed"] : LABELS["seed"] + 4])
+        return self.machine.rnd_state
 
     def switch_on(self) -> None:
         self.atari.run(self.subject)
@@ -89,7 +78,7 @@ class Session:
 
     def advance(self, action: Callable[[Atari], object], patience: int = DEFAULT_TIMEOUT) -> Halt:
         """Do something, and then give the program `patience` frames to wait for input."""
-        machine, waits = self.machine, parts_of(self.atari).waits
+        machine, waits = self.machine, driver_of(self.atari).waits
         start = machine.frame
         try:
             action(self.atari)
@@ -104,14 +93,14 @@ class Session:
             return Halt(State.WAITING, machine.line)
         return Halt(State.BUSY, machine.line, message=waits.reports.state())
 
-    def make(self, move: Move, patience: int = DEFAULT_TIMEOUT) -> Halt:
+    def make(self, move: Step, patience: int = DEFAULT_TIMEOUT) -> Halt:
         """Like `advance`, for a move. One that the waiting loop doesn't read is refused at once,
         since finding that out by a timeout would be slow.
         """
         if move.control and not move.frames and self._is_known_to_ignore(move.control):
             return Halt(State.REFUSED, message=f"it doesn't wait for: {move.script_lines()[-1]}")
         self.atari.timeout = PATIENCE
-        return self.advance(move.play, patience)
+        return self.advance(move.run, patience)
 
     def _is_known_to_ignore(self, control: Control) -> bool:
         """After a key, only the keyboard is watched, so a new loop may read more than was seen."""
@@ -120,20 +109,13 @@ class Session:
             return False
         return not control & controls_of(loop)
 
-    def bookmark(self) -> Bookmark:
-        return Bookmark(self.machine.moment(), parts_of(self.atari).inputs.unfinished_press())
+    def checkpoint(self) -> Checkpoint:
+        return driver_of(self.atari).checkpoint()
 
-    def go_back(self, bookmark: Bookmark) -> None:
+    def go_back(self, checkpoint: Checkpoint) -> None:
         if not self.atari.is_on:
             self.switch_on()
-        machine, waits, inputs, tracer = parts_of(self.atari)[:4]
-        if tracer:
-            tracer.flush()
-        machine.return_to(bookmark.moment)
-        if tracer:
-            tracer.restart()
-        inputs.go_on_with(bookmark.press)
-        waits.news.start_afresh()
+        driver_of(self.atari).restore(checkpoint)
 
 
 def controls_of(loop: Loop) -> Control:

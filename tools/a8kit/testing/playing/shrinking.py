@@ -1,16 +1,17 @@
 """Cuts a list of moves down to those that it takes to make something happen."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from a8kit.testing.playing.moves import Move
+from a8kit.script.steps import Step
 
-Trial = Callable[[Sequence[Move]], int | None]
+Trial = Callable[[Sequence[Step]], int | None]
 """Plays the moves from power-on. Returns how many it took to make the thing happen, or None."""
 
 _MOVES_REPLAYED, _COST_OF_STARTING = 1_500, 10
 
 
-def shrink(moves: Sequence[Move], trial: Trial) -> tuple[Move, ...]:
+def shrink(moves: Sequence[Step], trial: Trial) -> tuple[Step, ...]:
     """Drop ever smaller stretches of moves, then dictated numbers and holds. The work is
     bounded, so a long game may not come down to its very shortest.
     """
@@ -30,10 +31,10 @@ def shrink(moves: Sequence[Move], trial: Trial) -> tuple[Move, ...]:
             return best
 
 
-def _simpler(moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
+def _simpler(moves: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
     """The first move is the start, which stays."""
     if any(move.rnd for move in moves):
-        yield tuple(move._replace(rnd=()) for move in moves)
+        yield tuple(replace(move, rnd=()) for move in moves)
     size = len(moves) - 2
     while size > 0:
         for start in range(1, len(moves) - size + 1, max(size // 2, 1)):
@@ -41,6 +42,6 @@ def _simpler(moves: tuple[Move, ...]) -> Iterator[tuple[Move, ...]]:
         size //= 2
     for index, move in enumerate(moves):
         if move.rnd:
-            yield *moves[:index], move._replace(rnd=()), *moves[index + 1 :]
+            yield *moves[:index], replace(move, rnd=()), *moves[index + 1 :]
         if move.frames and move.verb != "wait":
-            yield *moves[:index], move._replace(frames=0), *moves[index + 1 :]
+            yield *moves[:index], replace(move, frames=0), *moves[index + 1 :]

@@ -16,10 +16,11 @@ from a8kit.emulator.machine.screen import (
     display_lines,
 )
 from a8kit.emulator.probe.events import Printed, TextEvent
+from a8kit.memory_map import OS_ROM
 from a8kit.testing.playing.session import Halt, Session, State
 
 _COLOURS = slice(0x2C0, 0x2C9)
-_OS_ROM, _GLYPH_BYTES, _PRINTED_KEPT = 0xC000, 8, 1 << 16
+_GLYPH_BYTES, _PRINTED_KEPT = 8, 1 << 16
 _BASICS_MESSAGE = re.compile(r"(?i)^\s*(ready|stopped\b.*|error\s*-.*)\s*$")
 
 
@@ -54,9 +55,7 @@ class Viewer:
 
     def start(self) -> None:
         """Call it whenever the machine has been switched on or put back."""
-        observers = self._session.machine.text_observers
-        if self._on_text not in observers:
-            observers.append(self._on_text)
+        self._session.machine.subscribe_to_text(self._on_text)
         self._printed.clear()
 
     def _on_text(self, event: TextEvent) -> None:
@@ -100,7 +99,7 @@ def _picture(machine: Machine, is_over: bool) -> Iterator[tuple[str, object]]:
     shown = {
         code & (0x3F if line.mode >= FIRST_WIDE_MODE else 0x7F)
         for line in lines
-        if line.mode < FIRST_BITMAP_MODE and font < _OS_ROM
+        if line.mode < FIRST_BITMAP_MODE and font < OS_ROM
         if not (is_over and is_basics_message(_text_of(line, display)))
         for code in set(line.codes)
     }

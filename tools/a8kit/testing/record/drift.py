@@ -6,6 +6,7 @@ of each press, falls behind the same game in a test, by a frame here and a frame
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from a8kit.emulator.errors import JamError, RunError
 from a8kit.emulator.input.keyboard import UNHELD_KEYS
@@ -64,7 +65,7 @@ class _Replay:
     def make(self, press: Press) -> None:
         self._atari.wait(press.frame - self._frame)
         frames = 0 if press.name in UNHELD_KEYS else press.frames
-        move_for(press)._replace(frames=frames).play(self._atari)
+        replace(move_for(press), frames=frames).run(self._atari)
 
     def poll_near(self, expected: int, reception: Reception) -> int:
         """The frame of the nearest poll that is made at the scene where the press was seen."""
@@ -77,12 +78,10 @@ class _Replay:
                 found.append(self._frame)
 
         for _ in self._trials(expected - _REACH, 1):
-            machine.observers.append(note)
-            machine.also_watch = control_of(reception.press)
-            with suppress(RunError):
+            machine.report_polls(control_of(reception.press))
+            with machine.subscribed(note), suppress(RunError):
                 self._atari.wait(expected + _REACH - self._frame)
-            machine.also_watch = Control.NONE
-            machine.observers.remove(note)
+            machine.report_polls(Control.NONE)
         return min(found, key=lambda frame: abs(frame - expected), default=expected)
 
     def stop_near(self, expected: int, scene: Scene) -> int:

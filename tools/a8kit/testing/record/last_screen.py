@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
+from a8kit.script.steps import Step, follow
 from a8kit.testing.output.writing import Test
-from a8kit.testing.playing.moves import Move, follow
 from a8kit.testing.playing.session import Session, State
 from a8kit.testing.playing.views import is_basics_message
 
@@ -26,7 +26,7 @@ def with_last_screen(session: Session, test: Test) -> Test:
             others = _rows_after(other_session, test)
         if others and len(others) == len(rows):
             rows = [row if row == other else None for row, other in zip(rows, others, strict=True)]
-    checks = [Move("rows", "\n".join(block)) for block in _blocks(rows)]
+    checks = [Step("rows", "\n".join(block)) for block in _blocks(rows)]
     return test._replace(moves=[*test.moves, *checks])
 
 

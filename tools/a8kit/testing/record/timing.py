@@ -1,24 +1,24 @@
 """Writes a game that runs by the clock in frames and holds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import cast
 
 from a8kit.emulator.input.keyboard import UNHELD_KEYS
 from a8kit.runner.play.presses import Press
+from a8kit.script.steps import WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Step
 from a8kit.testing.output.writing import Test
-from a8kit.testing.playing.moves import WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Move, Verb
 from a8kit.testing.playing.session import PATIENCE, Session, State
 
 
-def move_for(press: Press) -> Move:
-    return Move(cast(Verb, press.verb), press.name, port=press.port)
+def move_for(press: Press) -> Step:
+    return Step(press.verb, press.name, port=press.port)
 
 
-def _holds(presses: Sequence[Press]) -> list[tuple[int, Move]]:
+def _holds(presses: Sequence[Press]) -> list[tuple[int, Step]]:
     """Each with its first frame."""
     holds = [
-        (it.frame, move_for(it)._replace(frames=0 if it.name in UNHELD_KEYS else max(it.frames, 1)))
+        (it.frame, replace(move_for(it), frames=0 if it.name in UNHELD_KEYS else max(it.frames, 1)))
         for it in presses
         if it.verb == "press"
     ]
@@ -32,7 +32,7 @@ def _holds(presses: Sequence[Press]) -> list[tuple[int, Move]]:
         for start, end in pairwise(edges):
             down = {it.verb: it for it, span in spans if start in span}
             if press := down.get("stick") or down.get("fire"):
-                move = move_for(press)._replace(frames=end - start, with_fire=len(down) == 2)
+                move = replace(move_for(press), frames=end - start, with_fire=len(down) == 2)
                 holds.append((start, move))
     return sorted(holds)
 
@@ -42,11 +42,11 @@ def by_frames(session: Session, presses: Sequence[Press], last_frame: int) -> Te
     session.switch_on()
     session.atari.timeout = PATIENCE
     machine = session.machine
-    steps: list[Move] = []
+    steps: list[Step] = []
     for frame, hold in [*_holds(presses), (last_frame, WAIT_FOR_INPUT)]:
-        gap = [Move("wait", frames=frame - machine.frame)] * (frame > machine.frame)
+        gap = [Step("wait", frames=frame - machine.frame)] * (frame > machine.frame)
         for move in *gap, hold:
-            halt = session.advance(move.play, 0)
+            halt = session.advance(move.run, 0)
             if halt.state is State.REFUSED:
                 break
             if halt.state in (State.ERROR, State.JAMMED):

@@ -2,26 +2,28 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
+from a8kit.emulator.driver import Checkpoint
 from a8kit.emulator.input.keyboard import UNHELD_KEYS
 from a8kit.files.launch import Launch
 from a8kit.runner.play.log import Log
 from a8kit.runner.play.witness import Account, Picture, Reception, Scene
-from a8kit.testing.output.answers import answers
-from a8kit.testing.output.writing import Test
-from a8kit.testing.playing.moves import (
+from a8kit.script.steps import (
     START,
     WAIT_FOR_INPUT,
     WAIT_FOR_PROMPT,
-    Move,
+    Step,
     follow,
     without_needless_waits,
 )
+from a8kit.testing.output.answers import answers
+from a8kit.testing.output.writing import Test
 from a8kit.testing.playing.randomness import note_draws
-from a8kit.testing.playing.session import PATIENCE, Bookmark, Halt, Session, State
+from a8kit.testing.playing.session import PATIENCE, Halt, Session, State
 from a8kit.testing.playing.views import View, Viewer
 from a8kit.testing.record.drift import fitted_to_polls
 from a8kit.testing.record.last_screen import with_last_screen
@@ -94,7 +96,7 @@ class _Transcriber:
     def by_waits(self, account: Account) -> Test:
         """A press that came while the program wasn't looking is left out."""
         seen = [it for it in account.receptions if it.sightings]
-        steps: list[Move] = []
+        steps: list[Step] = []
         for this, following in zip([None, *seen], [*seen, None], strict=True):
             scene = following.scene if following else account.scene
             start = this.press.frame if this else 0
@@ -112,27 +114,27 @@ class _Transcriber:
         return Test(_tidied(steps))
 
     def _best(
-        self, ways: list[list[Move]], scene: Scene | None, frames: int
-    ) -> tuple[Halt, list[Move]]:
+        self, ways: list[list[Step]], scene: Scene | None, frames: int
+    ) -> tuple[Halt, list[Step]]:
         session = self._session
-        bookmark = session.bookmark() if session.machine.frame else None
+        checkpoint = session.checkpoint() if session.machine.frame else None
         for moves in ways:
-            halt = self._play(bookmark, moves, frames)
+            halt = self._play(checkpoint, moves, frames)
             if halt.state is State.ERROR or self._is_at(scene, halt):
                 return halt, [*moves, *self._conclusion(halt, frames)]
-            if caught_up := self._catch_up(bookmark, moves, scene, halt, frames):
+            if caught_up := self._catch_up(checkpoint, moves, scene, halt, frames):
                 return caught_up
-        halt = self._play(bookmark, ways[0], frames)
+        halt = self._play(checkpoint, ways[0], frames)
         return halt, [*ways[0], *self._conclusion(halt, frames)]
 
     def _catch_up(
         self,
-        bookmark: Bookmark | None,
-        moves: list[Move],
+        checkpoint: Checkpoint | None,
+        moves: list[Step],
         scene: Scene | None,
         halt: Halt,
         frames: int,
-    ) -> tuple[Halt, list[Move]] | None:
+    ) -> tuple[Halt, list[Step]] | None:
         """A program that polls may go on by itself, as when the computer takes its turn. The test
         waits for what it says at the end of that. If it says nothing, the test counts frames.
         """
@@ -142,20 +144,20 @@ class _Transcriber:
             is_late = machine.frame > start + frames + _SPARE_FRAMES
             if halt.state is not State.WAITING or machine.is_blocked or is_late:
                 return None
-            halt = session.make(Move("wait", frames=_SAMPLE_FRAMES))
-        counted = [WAIT_FOR_INPUT, Move("wait", frames=machine.frame - start)]
+            halt = session.make(Step("wait", frames=_SAMPLE_FRAMES))
+        counted = [WAIT_FOR_INPUT, Step("wait", frames=machine.frame - start)]
         said = answers(session, self._viewer.view(halt), self._before)
         for waits in said, *([it] for it in reversed(said)), counted:
-            halt = self._play(bookmark, [*moves, *waits], frames)
+            halt = self._play(checkpoint, [*moves, *waits], frames)
             if waits and self._is_at(scene, halt):
                 conclusion = self._conclusion(halt, frames)
                 return halt, [*moves, *waits, *(it for it in conclusion if it not in waits)]
         return None
 
-    def _play(self, bookmark: Bookmark | None, moves: Sequence[Move], frames: int) -> Halt:
+    def _play(self, checkpoint: Checkpoint | None, moves: Sequence[Step], frames: int) -> Halt:
         session = self._session
-        if bookmark:
-            session.go_back(bookmark)
+        if checkpoint:
+            session.go_back(checkpoint)
             if session.machine.at_prompt:
                 # The test will have done this, and without it typing there is refused.
                 session.atari.wait_for_prompt()
@@ -169,7 +171,7 @@ class _Transcriber:
         is_settled = halt.state in (State.WAITING, State.ENDED)
         return is_settled and scene in (None, Scene.of(self._session.machine))
 
-    def _conclusion(self, halt: Halt, frames: int) -> list[Move]:
+    def _conclusion(self, halt: Halt, frames: int) -> list[Step]:
         if halt.state not in (State.WAITING, State.ENDED, State.BUSY):
             return [WAIT_FOR_INPUT]
         view = self._viewer.view(halt)
@@ -178,33 +180,33 @@ class _Transcriber:
         said = [it for it in said if not (echo and echo.endswith(_letters(it.text)))]
         self._before = view
         if halt.state is State.BUSY:
-            return [Move("wait", frames=frames + PATIENCE), *said]
+            return [Step("wait", frames=frames + PATIENCE), *said]
         return [WAIT_FOR_PROMPT if halt.state is State.ENDED else WAIT_FOR_INPUT, *said]
 
 
-def _ways_to_write(reception: Reception) -> Iterator[list[Move]]:
+def _ways_to_write(reception: Reception) -> Iterator[list[Step]]:
     """A control that was held through several turns of a loop may have counted in each."""
     press = reception.press
     move = move_for(press)
     if reception.character:
-        yield [Move("type", reception.character)]
+        yield [Step("type", reception.character)]
     for repeats in range(1, min(max(reception.sightings.values()), _MOST_REPEATS) + 1):
         yield [move] * repeats
     if press.name not in UNHELD_KEYS:
-        yield [move._replace(frames=press.frames)]
+        yield [replace(move, frames=press.frames)]
 
 
-def _tidied(steps: Sequence[Move]) -> list[Move]:
+def _tidied(steps: Sequence[Step]) -> list[Step]:
     """Keys with no answer between them are joined into words and lines."""
-    joined: list[Move] = []
+    joined: list[Step] = []
     for move in steps:
         has_waited = joined[-1:] in ([WAIT_FOR_INPUT], [WAIT_FOR_PROMPT])
         follows_typing = has_waited and [it.verb for it in joined[-2:-1]] == ["type"]
         if move.verb == "type" and follows_typing and '"' not in joined[-2].text + move.text:
             joined.pop()
-            move = Move("type", joined.pop().text + move.text)
+            move = Step("type", joined.pop().text + move.text)
         if move.verb == "type" and move.text.endswith("\n"):
-            move = Move("enter", move.text[:-1]) if move.text[:-1] else Move("press", "RETURN")
+            move = Step("enter", move.text[:-1]) if move.text[:-1] else Step("press", "RETURN")
         joined.append(move)
     return list(without_needless_waits(joined))
 
@@ -222,7 +224,7 @@ def _likeness(session: Session, test: Test, account: Account) -> Likeness:
     for _ in range(_SPARE_FRAMES):
         if Picture.of(session.machine) == account.picture:
             return Likeness.SAME
-        if session.advance(Move("wait", frames=1).play, 0).state in _FAILED:
+        if session.advance(Step("wait", frames=1).run, 0).state in _FAILED:
             break
     return Likeness.OTHER_PICTURE
 
@@ -231,7 +233,7 @@ def _passing(session: Session, test: Test) -> Test:
     """As much of the test as passes."""
     session.switch_on()
     for count, move in enumerate(test.moves):
-        if session.advance(move.play, 0).state in _FAILED:
+        if session.advance(move.run, 0).state in _FAILED:
             return Test(test.moves[:count])
     return Test(test.moves)
 
@@ -255,15 +257,15 @@ def _with_draws(session: Session, test: Test) -> Test:
     """For each input, by its index, how many numbers had been drawn before it."""
     for index, move in enumerate(moves):
         if move.verb == "enter":
-            session.advance(WAIT_FOR_INPUT.play, 0)
+            session.advance(WAIT_FOR_INPUT.run, 0)
         if move.verb not in ("wait", "expect"):
             firsts[index] = len(draws)
-        session.advance(move.play, 0)
+        session.advance(move.run, 0)
     for (index, first), end in zip(firsts.items(), [*firsts.values(), None][1:], strict=False):
         rounded = tuple(int(it * 10_000) / 10_000 for it in draws[first:end])
         if len(rounded) > _MOST_DICTATED:
             return test
-        moves[index] = moves[index]._replace(rnd=rounded)
+        moves[index] = replace(moves[index], rnd=rounded)
     return Test(moves[: len(test.moves)], moves[len(test.moves) :], test.error)
 
 

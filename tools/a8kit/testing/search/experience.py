@@ -5,14 +5,14 @@ from typing import NamedTuple
 from a8kit.basic.source_map import StatementId
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.probe.events import Control
-from a8kit.testing.playing.moves import Move
+from a8kit.memory_map import HATABS, ICHIDZ
+from a8kit.script.steps import Step
 from a8kit.testing.playing.session import controls_of
 from a8kit.testing.search.goals import Goals
 
-Guess = tuple[Move, ...]
+Guess = tuple[Step, ...]
 """Most are one move. A word for a program that takes its keys one by one is several."""
 
-_ICHIDZ, _HATABS = 0x20, 0x31A
 _CALLERS_COMPARED, _MOST_COURSES = 3, 200
 _MOST_GUESSES, _GUESSES_KEPT = 400, 100
 
@@ -45,7 +45,7 @@ def wait_of(machine: Machine, goals: Goals) -> Wait:
     memory, line = machine.memory, machine.line or 0
     end = memory[machine.interpreter.next_statement_cell] if machine.interpreter else 0
     offset = next((at for at in range(end - 1, 0, -1) if (line, at) in goals.statements), 0)
-    is_editor = memory[_HATABS + memory[_ICHIDZ]] == ord("E")
+    is_editor = memory[HATABS + memory[ICHIDZ]] == ord("E")
     return Wait((line, offset), (), Control.KEY_WAIT, takes_line=is_editor)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from a8kit import atascii
 from a8kit.basic import Program
-from a8kit.basic.analysis.symbols import Symbols
+from a8kit.basic.analysis import Analysis
 from a8kit.basic.source_map import StatementId, syntax_tree
 from a8kit.basic.syntax import tree
 from a8kit.emulator.debug.statements import NO_TARGET, list_statements
@@ -49,9 +49,10 @@ class Goals:
         self.all: list[Goal] = []
         self.places: list[StatementId] = []
         """The statement of each goal."""
-        self.symbols = Symbols(syntax_tree(program))
+        self.symbols = Analysis(syntax_tree(program))
         self.statements: dict[StatementId, tree.Statement] = {
-            (step.line, step.statement.offset): step.statement for step in self.symbols.steps
+            (instruction.line, instruction.statement.offset): instruction.statement
+            for instruction in self.symbols.instructions
         }
         self._bits: dict[tuple[int, ...], int] = {}
         self.comparisons: list[Comparison] = []
@@ -155,7 +156,7 @@ class Goals:
         ]
 
 
-def may_read_collisions(symbols: Symbols) -> bool:
+def may_read_collisions(symbols: Analysis) -> bool:
     """If not, the emulator needn't draw, and runs twice as fast."""
     nodes = [node for _, node in symbols.nodes]
     addresses = (
@@ -163,7 +164,7 @@ def may_read_collisions(symbols: Symbols) -> bool:
         for node in nodes
         if isinstance(node, tree.Call) and node.function in ("PEEK", "DPEEK")
     )
-    numbers = _numbers(step.statement for step in symbols.steps)
+    numbers = _numbers(instruction.statement for instruction in symbols.instructions)
     has_register = any(number in _COLLISION_REGISTERS for number in set(numbers))
     return any(_calls(node, "USR", "BUMP(") for node in nodes) or any(
         address.value in _COLLISION_REGISTERS if isinstance(address, tree.Number) else has_register

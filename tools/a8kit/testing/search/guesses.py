@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 from a8kit import atascii
@@ -10,7 +11,7 @@ from a8kit.emulator.input.controls import DIRECTIONS
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, NAMED_KEYS, key_named
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.probe.events import Control
-from a8kit.testing.playing.moves import Move
+from a8kit.script.steps import Step
 from a8kit.testing.search.experience import Experience, Guess, Record, Wait
 from a8kit.testing.search.goals import Goals, typeable, written_by
 from a8kit.testing.search.values import Value, Values
@@ -72,7 +73,7 @@ class Guesser:
         ends = [0.001, 0.999, round(self._random.uniform(0.001, 0.999), 3)]
         spread = [round(0.025 + step / 20, 3) for step in range(20)]
         pool = choose([[choose(ends)], ends, spread, spread])
-        return *guess[:-1], guess[-1]._replace(rnd=tuple(choose(pool) for _ in range(draws)))
+        return *guess[:-1], replace(guess[-1], rnd=tuple(choose(pool) for _ in range(draws)))
 
     def _wants_number(self, wait: Wait) -> bool:
         statement = self._goals.statements.get(wait.place)
@@ -94,7 +95,7 @@ class Guesser:
             screen = typeable(b" ".join(machine.screen.atascii))
             if wait.takes_line:
                 for text, weight in self._lines(wait, known, operands, screen):
-                    yield (Move("enter", text[:_LONGEST_ANSWER]),), weight
+                    yield (Step("enter", text[:_LONGEST_ANSWER]),), weight
             else:
                 yield from self._keys(operands, screen)
 
@@ -170,33 +171,33 @@ class Guesser:
             elif value == int(value) and 0 <= value < 0xFF:
                 code = int(value)
                 if name := _KEYS_BY_CODE.get(code):
-                    yield (Move("press", name),), weight / 2
+                    yield (Step("press", name),), weight / 2
                 yield (_key_for(code),), weight / 2
                 yield (_key_for(code + choose((-1, 1))),), weight / 8
-        yield from (((Move("press", name),), 1) for name in ("RETURN", "SPACE"))
-        yield (Move("press", choose(_KEY_NAMES)),), 0.5
+        yield from (((Step("press", name),), 1) for name in ("RETURN", "SPACE"))
+        yield (Step("press", choose(_KEY_NAMES)),), 0.5
         yield _key_by_key(choose("YN123456789")), 1
         yield _key_by_key(choose(re.findall(r"\b\w\b", screen) or "A")), 1
         yield _key_by_key(choose(re.findall(r"\b\w", screen) or "A")), 0.5
         yield _key_by_key(str(self._random.randint(0, choose((4, 9, 100)))), returns=True), 0.7
         yield _key_by_key(choose(self._goals.words or ["ANN"])[:12], returns=True), 0.3
 
-    def _controls(self, controls: Control) -> Iterator[tuple[Move, float]]:
+    def _controls(self, controls: Control) -> Iterator[tuple[Step, float]]:
         choose = self._random.choice
-        yield from ((Move("wait", frames=frames), weight) for frames, weight in _WAITS.items())
+        yield from ((Step("wait", frames=frames), weight) for frames, weight in _WAITS.items())
         ports = (1, Control.STICK_1, Control.TRIGGER_1), (2, Control.STICK_2, Control.TRIGGER_2)
         for port, stick, trigger in ports:
             if controls & stick:
                 for direction in DIRECTIONS:
-                    yield Move("stick", direction, port=port), 0.5 if "-" in direction else 2
-                yield Move("stick", choose(list(DIRECTIONS)), choose((30, 120)), port), 1
+                    yield Step("stick", direction, port=port), 0.5 if "-" in direction else 2
+                yield Step("stick", choose(list(DIRECTIONS)), choose((30, 120)), port), 1
             if controls & trigger:
-                yield Move("fire", port=port), 3
-                yield Move("fire", frames=60, port=port), 0.3
+                yield Step("fire", port=port), 3
+                yield Step("fire", frames=60, port=port), 0.3
         if controls & Control.CONSOLE:
-            yield from ((Move("press", name), 1.5) for name in CONSOLE_KEYS)
+            yield from ((Step("press", name), 1.5) for name in CONSOLE_KEYS)
         if controls & Control.HELP:
-            yield Move("press", "HELP"), 1
+            yield Step("press", "HELP"), 1
 
 
 def _promise(record: Record) -> float:
@@ -204,17 +205,17 @@ def _promise(record: Record) -> float:
     return weight * record.liveliness
 
 
-def _key_for(code: int) -> Move:
+def _key_for(code: int) -> Step:
     if name := _KEYS_BY_ATASCII.get(code):
-        return Move("press", name)
+        return Step("press", name)
     if 1 <= code <= 26:
-        return Move("press", f"CTRL+{chr(code + 0x40)}")
+        return Step("press", f"CTRL+{chr(code + 0x40)}")
     return _key_by_key(typeable(bytes([code & 0xFF])))[0]
 
 
 def _key_by_key(text: str, *, returns: bool = False) -> Guess:
-    keys = (Move("press", "SPACE") if char == " " else Move("type", char) for char in text)
-    return *keys, *[Move("press", "RETURN")] * returns
+    keys = (Step("press", "SPACE") if char == " " else Step("type", char) for char in text)
+    return *keys, *[Step("press", "RETURN")] * returns
 
 
 def _spliced(given: tree.Expression, part: bytes, values: Values) -> bytes | None:

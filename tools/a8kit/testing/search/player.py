@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from typing import Self
 
-from a8kit.basic.analysis.symbols import Symbols
+from a8kit.basic.analysis import Analysis
 from a8kit.basic.source_map import StatementId, syntax_tree
 from a8kit.emulator.debug.coverage import Coverage
 from a8kit.files.launch import Launch
@@ -18,7 +18,7 @@ class Player:
 
     def __init__(self, subjects: tuple[Launch, ...]) -> None:
         self.goals = Goals(subjects[0].program.program)
-        others = [Symbols(syntax_tree(it.program.program)) for it in subjects[1:]]
+        others = [Analysis(syntax_tree(it.program.program)) for it in subjects[1:]]
         self.aim = Aim(self.goals, *others)
         coverage = Coverage(timed=False)
         self._counts = coverage.of(subjects[0].program)

@@ -7,8 +7,9 @@ from random import Random
 from a8kit.basic.source_map import StatementId
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.errors import EmulatorError
+from a8kit.memory_map import RUNSTK, STARP, STMTAB, VVTP
+from a8kit.script.steps import START, Step
 from a8kit.testing.playing.judging import confirm
-from a8kit.testing.playing.moves import START, Move
 from a8kit.testing.playing.session import PATIENCE, Halt, State
 from a8kit.testing.search.experience import Experience, Guess, Record, Wait, wait_of
 from a8kit.testing.search.guesses import Guesser, number_text
@@ -21,7 +22,6 @@ _MOST_DICTATED, _SOLVING_STEPS = 12, 10
 _FRAMES_PER_MOVE, _FRAMES_PER_KEY = 15, 4
 # A variable such as a clock has a new value at every move.
 _MOST_VALUES_SEEN = 5_000
-_VVTP, _STMTAB, _STARP, _RUNSTK = 0x86, 0x88, 0x8C, 0x8E
 
 
 def roll_out(player: Player, task: Task) -> Harvest:
@@ -68,7 +68,7 @@ class _Rollout:
                     break
         is_worth_keeping = self._task.depth == ENDLESS or self.harvest.learnt.values_seen
         if self._goes_on and (is_worth_keeping or self._here.busy_frames):
-            self.harvest.last = self._bookmarked()
+            self.harvest.last = self._checkpointed()
 
     def _has_budget(self) -> bool:
         return self.harvest.spent < self._task.frames and not self.harvest.difference
@@ -76,8 +76,8 @@ class _Rollout:
     def _go_to_start(self) -> None:
         self._here, self._goes_on = self._start, True
         for index, session in enumerate(self._player.sessions):
-            if self._here.bookmarks:
-                session.go_back(self._here.bookmarks[index])
+            if self._here.checkpoints:
+                session.go_back(self._here.checkpoints[index])
             else:
                 session.switch_on()
                 self.harvest.spent += PATIENCE // 2
@@ -160,10 +160,10 @@ class _Rollout:
             number, following = following, round(root, 6) if round(root) in tried else round(root)
 
     def _enter(self, wait: Wait, number: float) -> None:
-        guess = (Move("enter", number_text(number)),)
+        guess = (Step("enter", number_text(number)),)
         self._try(wait, guess, guess)
 
-    def _play(self, move: Move) -> list[int]:
+    def _play(self, move: Step) -> list[int]:
         """Make one move and take stock. Return the comparisons that ran."""
         session, here = self._session, self._here
         before = self._visible_state() if here.busy_frames else None
@@ -232,7 +232,7 @@ class _Rollout:
         is_new = reached & ~known.reached or (wait is not None and wait not in known.waits)
         if not (is_new or nearer):
             return
-        position = self._bookmarked()
+        position = self._checkpointed()
         self.harvest.finds.append(Find(position, nearer, wait))
         known.reached |= reached
         known.nearest |= nearer
@@ -242,14 +242,16 @@ class _Rollout:
         if wait and (is_chased or (is_new and self._random.random() < 0.5)):
             self._better_start = position
 
-    def _bookmarked(self) -> Position:
+    def _checkpointed(self) -> Position:
         self.harvest.spent += 2 * _FRAMES_PER_MOVE
-        return self._here._replace(bookmarks=tuple(it.bookmark() for it in self._player.sessions))
+        return self._here._replace(
+            checkpoints=tuple(it.checkpoint() for it in self._player.sessions)
+        )
 
     def _visible_state(self) -> tuple[object, ...]:
         """The variables, the strings and arrays, and the screen."""
         machine = self._session.machine
-        spans = (_VVTP, _STMTAB), (_STARP, _RUNSTK)
+        spans = (VVTP, STMTAB), (STARP, RUNSTK)
         tables = (machine.memory[machine.word(start) : machine.word(end)] for start, end in spans)
         return *tables, machine.screen
 
@@ -279,7 +281,7 @@ class _Rollout:
             self._goes_on = False
             self.harvest.spent += PATIENCE
             # A program that polls may be in the middle of something, and come to rest later.
-            rest = [Move("wait", frames=PATIENCE)] * bool((wait := self._wait()) and wait.polls)
+            rest = [Step("wait", frames=PATIENCE)] * bool((wait := self._wait()) and wait.polls)
             verdict = confirm(self._player.subjects, [*path, *rest])
             self.harvest.difference = verdict.difference
             self.harvest.frames += verdict.frames

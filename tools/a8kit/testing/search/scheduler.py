@@ -22,11 +22,14 @@ from a8kit.testing.search.tasks import (
     Side,
     Task,
 )
-from a8kit.testing.search.team import Team
+from a8kit.workers import Workers
 
 DEFAULT_SECONDS = 10
 
 Progress = Callable[["Search"], None]
+
+JOB_SECONDS = 1_800
+"""A backstop for the workers. Every job is bounded in frames."""
 
 _FIRST_TASK_FRAMES, _TASK_FRAMES = 500, 2_000
 _DEPTHS, _CHASING_DEPTHS = (1, 4, 12, ENDLESS), (1, 2, 4, 12)
@@ -51,7 +54,7 @@ class _Start:
 
 
 class Search:
-    def __init__(self, subjects: tuple[Launch, ...], budget: Budget, team: Team) -> None:
+    def __init__(self, subjects: tuple[Launch, ...], budget: Budget, workers: Workers) -> None:
         self._start_time = time.monotonic()
         self._player = Player(subjects)
         self.subjects, self.goals = self._player.subjects, self._player.goals
@@ -65,7 +68,7 @@ class Search:
         self.seconds = 0.0
         self.spent = 0
         """What counts against a budget of frames: those that ran, and more for the host's work."""
-        self._budget, self._team = budget, team
+        self._budget, self._workers = budget, workers
         self._random = Random(budget.seed)
         self._tasks_given = 0
         self._gates: set[int] = set()
@@ -94,23 +97,23 @@ class Search:
                 if progress:
                     progress(self)
                 if self.difference:
-                    # Tasks may still be under way, so the team is of no further use.
+                    # Tasks may still be under way, so the workers is of no further use.
                     break
 
     def _harvests(self) -> Iterator[Harvest]:
         """Each is taken in before the next is asked for."""
         # A program with only one run is done after this, with no workers to start.
         yield roll_out(self._player, self._next_task())
-        if self._team.size > 1:
+        if self._workers.count > 1:
             play = partial(_roll_out_in_worker, pickle.dumps(self.subjects))
         else:
             play = partial(roll_out, self._player)
         while self._budget.frames and not self.is_done:
             tasks = [self._next_task() for _ in range(_TASKS_IN_A_REPEATABLE_ROUND)]
-            yield from self._team.in_order(play, tasks)
+            yield from self._workers.in_order(play, tasks)
         # Against the clock, no worker needs to wait for another.
         tasks_in_time = iter(lambda: None if self.is_done else self._next_task(), None)
-        yield from self._team.as_finished(play, tasks_in_time)
+        yield from self._workers.as_finished(play, tasks_in_time)
 
     def is_exhausted(self) -> bool:
         """Whether the program takes no input and draws no random number: it has only one run."""
@@ -193,8 +196,8 @@ class Search:
         if is_new:
             known.reached |= find.position.reached
             self._gates = self._player.aim.gates(known.reached)
-            self.witnesses.append(find.position._replace(bookmarks=()))
-        if not find.position.bookmarks:
+            self.witnesses.append(find.position._replace(checkpoints=()))
+        if not find.position.checkpoints:
             return
         if is_new or all(it.wait != find.wait for it in self._novel):
             _add_to(self._novel, start, _NOVEL_POSITIONS)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from a8kit.emulator.driver import Checkpoint
+from a8kit.script.steps import Step
 from a8kit.testing.playing.differences import Difference
-from a8kit.testing.playing.moves import Move
-from a8kit.testing.playing.session import Bookmark, Halt
+from a8kit.testing.playing.session import Halt
 from a8kit.testing.search.experience import Experience, Wait
 
-Path = tuple[Move, ...]
+Path = tuple[Step, ...]
 Side = tuple[int, int]
 """A comparison, and whether its left side was below, equal to or above its right: -1, 0 or 1."""
 
@@ -22,7 +23,7 @@ class Position(NamedTuple):
     path: Path = ()
     reached: int = 0
     """The goals along the way."""
-    bookmarks: tuple[Bookmark, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()
     """One for each program. There are none before power-on, nor once the program has ended."""
     busy_frames: int = 0
     """For how long the program has not waited for input."""

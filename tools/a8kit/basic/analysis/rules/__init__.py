@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.flow import Flow
-from a8kit.basic.analysis.symbols import Step, Symbols
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.parsing.misreadings import as_assignment
 from a8kit.diagnostics import Span
@@ -22,7 +22,7 @@ class Finding(NamedTuple):
 Findings = Iterator[Finding]
 
 
-class Subject(Symbols):
+class Subject(Analysis):
     """A program under check."""
 
     def __init__(self, reading: Reading) -> None:
@@ -30,17 +30,13 @@ class Subject(Symbols):
         self.reading = reading
 
     @cached_property
-    def flow(self) -> Flow:
-        return Flow(self)
-
-    @cached_property
-    def possible_assignments(self) -> list[tuple[Step, tuple[str, bool]]]:
+    def possible_assignments(self) -> list[tuple[Instruction, tuple[str, bool]]]:
         """The statements that look like PRINTER=1, each with what `as_assignment` says of it."""
         sources = self.reading.typed_lines
         return [
-            (step, found)
-            for step in self.steps
-            if (statement := step.statement).code != tokens.IMPLIED_LET
+            (instruction, found)
+            for instruction in self.instructions
+            if (statement := instruction.statement).code != tokens.IMPLIED_LET
             and statement.action not in ("error", "if", "for", "on")
             and (found := as_assignment(statement, sources[statement.span.line], self.dialect))
         ]

@@ -6,7 +6,7 @@ from a8kit.basic import tokens
 from a8kit.basic.analysis.constants import estimate, rounded
 from a8kit.basic.analysis.flow import NOT_JUMPS
 from a8kit.basic.analysis.rules import Finding, Findings, Subject
-from a8kit.basic.analysis.symbols import Step, plain_name
+from a8kit.basic.analysis.symbols import Instruction, plain_name
 from a8kit.basic.syntax import tree
 
 
@@ -17,16 +17,16 @@ def _line_number(subject: Subject, node: tree.Expression) -> tuple[int | None, b
     """
     if isinstance(node, tree.Label):
         return None, True
-    is_sure = subject.line_named(node) is not None or estimate(node, {}) is not None
-    return subject.whole_value(node), is_sure
+    is_sure = subject.values.line_named(node) is not None or estimate(node, {}) is not None
+    return subject.values.whole_value(node), is_sure
 
 
 def missing_line(subject: Subject) -> Findings:
-    if subject.self_editing:
+    if subject.hazards.added_lines:
         return
-    for step, node in subject.targets:
+    for instruction, node in subject.targets:
         number, is_sure = _line_number(subject, node)
-        action = step.statement.action
+        action = instruction.statement.action
         if number is None or number in subject.line_starts:
             continue
         # A TRAP to a line that can't exist is how a trap is turned off.
@@ -36,12 +36,12 @@ def missing_line(subject: Subject) -> Findings:
 
 
 def missing_label(subject: Subject) -> Findings:
-    if subject.self_editing:
+    if subject.hazards.added_lines:
         return
-    for step, node in subject.targets:
+    for instruction, node in subject.targets:
         if not isinstance(node, tree.Label) or node.name in subject.uncertain:
             continue
-        is_exec = step.statement.action == "exec" or step.statement.has("EXEC")
+        is_exec = instruction.statement.action == "exec" or instruction.statement.has("EXEC")
         kinds = {each.statement.action for each in subject.labels.get(node.name, [])[-2:]}
         if is_exec and "proc" not in kinds:
             yield Finding(node.span, f"there is no PROC {node.name} (error 29)")
@@ -51,31 +51,31 @@ def missing_label(subject: Subject) -> Findings:
 
 def missing_dim(subject: Subject) -> Findings:
     for name, uses in subject.uses.items():
-        needs_dim = name.endswith(("$", "(")) and not subject.self_editing
+        needs_dim = name.endswith(("$", "(")) and not subject.hazards.added_lines
         if needs_dim and name not in subject.uncertain and all(use.role != "dim" for use in uses):
             what = f"the string {name}" if name.endswith("$") else f"the array {name})"
             yield Finding(uses[0].node.span, f"{what} is never DIMmed (error 9)")
 
 
 def next_without_for(subject: Subject) -> Findings:
-    if subject.self_editing:
+    if subject.hazards.added_lines:
         return
-    first_loops: dict[str | None, Step] = {}
+    first_loops: dict[str | None, Instruction] = {}
     for loop in subject.doing("for"):
         for counter in loop.arguments[:1]:
             first_loops.setdefault(plain_name(counter.value), loop)
     # Most programs have every FOR above its NEXT, and never need this.
     earliest = cache(partial(_earliest_lines_reached, subject))
-    for step in subject.doing("next"):
-        name = plain_name(step.arguments[0].value) if step.arguments else None
+    for instruction in subject.doing("next"):
+        name = plain_name(instruction.arguments[0].value) if instruction.arguments else None
         if not name or name in subject.uncertain:
             continue
         start = first_loops.get(name)
         if not start:
-            yield Finding(step.statement.span, f"NEXT {name} has no FOR {name} (error 13)")
-        elif step.order < start.order and step.line < earliest()[start.order]:
+            yield Finding(instruction.statement.span, f"NEXT {name} has no FOR {name} (error 13)")
+        elif instruction.order < start.order and instruction.line < earliest()[start.order]:
             yield Finding(
-                step.statement.span, f"no FOR {name} leads to this NEXT {name} (error 13)"
+                instruction.statement.span, f"no FOR {name} leads to this NEXT {name} (error 13)"
             )
 
 
@@ -85,15 +85,15 @@ def _earliest_lines_reached(subject: Subject) -> list[int]:
     RETURN and an outer NEXT also go back, but they end the loops that were started since.
     """
     anywhere = 0
-    jumps = {step.order: anywhere for step in subject.doing("until", "wend", "loop")}
+    jumps = {instruction.order: anywhere for instruction in subject.doing("until", "wend", "loop")}
     earliest = anywhere if subject.has_mistakes else tokens.MAX_LINE_NUMBER + 1
-    for step, node in subject.targets:
-        number = subject.line_named(node) or anywhere
-        if step.statement.action == "trap":
+    for instruction, node in subject.targets:
+        number = subject.values.line_named(node) or anywhere
+        if instruction.statement.action == "trap":
             earliest = min(earliest, number)
-        elif step.statement.action not in NOT_JUMPS:
-            jumps[step.order] = min(number, jumps.get(step.order, number))
-    bounds = [0] * len(subject.steps)
+        elif instruction.statement.action not in NOT_JUMPS:
+            jumps[instruction.order] = min(number, jumps.get(instruction.order, number))
+    bounds = [0] * len(subject.instructions)
     for order in reversed(range(len(bounds))):
         earliest = bounds[order] = min(earliest, jumps.get(order, earliest))
     for order, number in enumerate(bounds):
@@ -104,13 +104,13 @@ def _earliest_lines_reached(subject: Subject) -> list[int]:
 
 def missing_data(subject: Subject) -> Findings:
     reads = subject.doing("read")
-    if subject.self_editing or not reads or "DATA" in subject.uncertain:
+    if subject.hazards.added_lines or not reads or "DATA" in subject.uncertain:
         return
-    data = [step.line for step in subject.doing("data")]
+    data = [instruction.line for instruction in subject.doing("data")]
     if not data:
         yield Finding(reads[0].statement.span, "READ, but the program has no DATA (error 6)")
-    for step, node in subject.targets:
-        if step.statement.action != "restore":
+    for instruction, node in subject.targets:
+        if instruction.statement.action != "restore":
             continue
         number, is_sure = _line_number(subject, node)
         if data and number is not None and number > data[-1]:
@@ -121,26 +121,27 @@ def missing_data(subject: Subject) -> Findings:
 
 def bad_value(subject: Subject) -> Findings:
     limits = subject.dialect.limits
-    for step in subject.steps:
-        for role, node in step.arguments:
+    for instruction in subject.instructions:
+        for role, node in instruction.arguments:
             if role not in limits:
                 continue
-            value, limit = estimate(node, subject.constants), limits[role]
+            value, limit = estimate(node, subject.values.constants), limits[role]
             if value is not None and not 0 <= rounded(value) <= limit:
-                message = f"{step.statement.keyword} takes 0 to {limit} here, not {value} (error 3)"
+                keyword = instruction.statement.keyword
+                message = f"{keyword} takes 0 to {limit} here, not {value} (error 3)"
                 node = node if tree.children(tree.ungrouped(node)) else tree.ungrouped(node)
                 yield Finding(node.span, message, is_sure=estimate(node, {}) is not None)
 
 
 def error_line(subject: Subject) -> Findings:
-    for step in subject.doing("error"):
-        if isinstance(step.statement.parts[0], tree.Text):
-            message = f"line {step.line} is a stored syntax error (error 17)"
-            yield Finding(step.statement.span, message)
+    for instruction in subject.doing("error"):
+        if isinstance(instruction.statement.parts[0], tree.Text):
+            message = f"line {instruction.line} is a stored syntax error (error 17)"
+            yield Finding(instruction.statement.span, message)
 
 
 def too_large(subject: Subject) -> Findings:
     size, free = subject.reading.program.size, subject.dialect.free_memory
-    if size > free and subject.steps:
+    if size > free and subject.instructions:
         message = f"the program takes {size:,} bytes, and the machine has {free:,} (error 19)"
-        yield Finding(subject.steps[-1].statement.span, message)
+        yield Finding(subject.instructions[-1].statement.span, message)

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from a8kit.basic.analysis.flow import Flow, strong_components
 from a8kit.basic.analysis.rules import Finding, Findings, Subject
-from a8kit.basic.analysis.symbols import Step
+from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.syntax import tree
 
 # A variable takes less room than a constant, so many programs leave one unset to stand for 0.
@@ -19,55 +19,62 @@ _IDLE = (
 
 
 def unreachable(subject: Subject) -> Findings:
-    if subject.has_mistakes or subject.doing("error") or not (flow := subject.flow).is_complete:
+    if subject.doing("error") or not subject.knows_every_path:
         return
+    flow = subject.flow
     is_reported = False
-    for step in subject.steps:
-        before = subject.steps[step.order - 1].statement
-        if step.order in flow.reachable:
+    for instruction in subject.instructions:
+        before = subject.instructions[instruction.order - 1].statement
+        if instruction.order in flow.reachable:
             is_reported = False
-        elif step.position and before.action == "if" and before.targets:
+        elif instruction.position and before.action == "if" and before.targets:
             is_reported = True  # The rule never-runs reports this one.
-        elif not is_reported and step.statement.action not in _IDLE:
+        elif not is_reported and instruction.statement.action not in _IDLE:
             is_reported = True
-            what = "this statement" if step.position else f"line {step.line}"
-            yield Finding(step.statement.span, f"nothing leads to {what}, so it never runs")
+            what = "this statement" if instruction.position else f"line {instruction.line}"
+            yield Finding(instruction.statement.span, f"nothing leads to {what}, so it never runs")
 
 
 def return_without_call(subject: Subject) -> Findings:
-    if subject.has_mistakes or not (flow := subject.flow).is_complete:
+    if not subject.knows_every_path:
         return
+    flow = subject.flow
     entries = [entry for entries in flow.calls.values() for entry in entries]
     # An error inside any subroutine may lead to any trap.
     called = flow.reached_from(
         [*entries, *(flow.traps.values() if entries else ())], flow.successors
     )
-    for step in subject.doing("return", "endproc"):
-        if step.order in flow.reachable and step.order not in called:
-            call, error = ("GOSUB", 16) if step.statement.action == "return" else ("EXEC", 28)
-            message = f"no {call} leads to this {step.statement.keyword} (error {error})"
-            yield Finding(step.statement.span, message)
+    for instruction in subject.doing("return", "endproc"):
+        if instruction.order in flow.reachable and instruction.order not in called:
+            call, error = (
+                ("GOSUB", 16) if instruction.statement.action == "return" else ("EXEC", 28)
+            )
+            message = f"no {call} leads to this {instruction.statement.keyword} (error {error})"
+            yield Finding(instruction.statement.span, message)
 
 
 def repeated_dim(subject: Subject) -> Findings:
-    if not subject.doing("dim") or subject.self_editing or subject.has_mistakes:
+    if not subject.doing("dim") or subject.hazards.added_lines or subject.has_mistakes:
         return
     repeating = _repeating(subject.flow) if _follows_a_loop(subject.flow, "dim") else set()
     declared: set[str] = set()
-    for step in subject.steps:
-        if step.statement.action == "dim" and step.order in subject.flow.reachable:
-            for _role, node in step.arguments:
+    for instruction in subject.instructions:
+        if instruction.statement.action == "dim" and instruction.order in subject.flow.reachable:
+            for _role, node in instruction.arguments:
                 if not isinstance(node, tree.Variable):
                     continue
                 name = node.name + ")" * node.name.endswith("(")
-                if step.order in repeating:
+                if instruction.order in repeating:
                     message = "this DIM can run twice, with no CLR between (error 9)"
-                    yield Finding(step.statement.span, message)
+                    yield Finding(instruction.statement.span, message)
                     break
                 if name in declared:
                     yield Finding(node.span, f"{name} has just been DIMmed (error 9)")
                 declared.add(name)
-        elif _only_next(subject.flow, step) != [step.order + 1] or step.order in subject.flow.calls:
+        elif (
+            _only_next(subject.flow, instruction) != [instruction.order + 1]
+            or instruction.order in subject.flow.calls
+        ):
             declared.clear()
 
 
@@ -77,7 +84,7 @@ def _follows_a_loop(flow: Flow, action: str) -> bool:
     for node in flow.reachable:
         for target in flow.successors(node):
             sources.setdefault(target, []).append(node)
-    wanted = [step.order for step in flow.symbols.doing(action)]
+    wanted = [instruction.order for instruction in flow.symbols.doing(action)]
     before = flow.reached_from(wanted, lambda node: sources.get(node, []))
     try:
         TopologicalSorter({node: sources.get(node, []) for node in before}).prepare()
@@ -86,11 +93,16 @@ def _follows_a_loop(flow: Flow, action: str) -> bool:
     return False
 
 
-def _only_next(flow: Flow, step: Step) -> list[int]:
+def _only_next(flow: Flow, instruction: Instruction) -> list[int]:
     """The statement that is sure to follow with the same variables, if there is one."""
-    following = flow.following[step.order]
+    following = flow.following[instruction.order]
     # A TRAP before a DIM is the usual way to let it fail.
-    is_sure = len(following) == 1 and step.statement.action not in ("clear", "trap", "if", "on")
+    is_sure = len(following) == 1 and instruction.statement.action not in (
+        "clear",
+        "trap",
+        "if",
+        "on",
+    )
     return following if is_sure and following[0] < flow.end else []
 
 
@@ -99,11 +111,15 @@ def _repeating(flow: Flow) -> set[int]:
 
     One that depends on an IF is left out, since the IF may be there to let it run only once.
     """
-    steps = flow.symbols.steps
+    instructions = flow.symbols.instructions
 
     def keeping_variables(node: int) -> list[int]:
         is_known = node < flow.end and node in flow.reachable
-        return flow.successors(node) if is_known and steps[node].statement.action != "clear" else []
+        return (
+            flow.successors(node)
+            if is_known and instructions[node].statement.action != "clear"
+            else []
+        )
 
     component = strong_components(flow.anywhere + 1, keeping_variables)
     sizes = Counter(component)
@@ -119,11 +135,13 @@ def _repeating(flow: Flow) -> set[int]:
 
     def round_the_loop(node: int) -> list[int]:
         return [
-            each for each in _only_next(flow, steps[node]) if component[each] == component[node]
+            each
+            for each in _only_next(flow, instructions[node])
+            if component[each] == component[node]
         ]
 
     def calls(node: int) -> list[int]:
-        is_sure = steps[node].statement.action != "on"
+        is_sure = instructions[node].statement.action != "on"
         return [each for each in flow.calls.get(node, []) if is_sure and each < flow.end]
 
     looping = flow.reached_from(heads, round_the_loop)
@@ -132,22 +150,24 @@ def _repeating(flow: Flow) -> set[int]:
         # A subroutine may clear the variables on its way back to the loop.
         return set() if any(map(calls, looping)) else looping
     return looping | flow.reached_from(
-        called, lambda node: _only_next(flow, steps[node]) + calls(node)
+        called, lambda node: _only_next(flow, instructions[node]) + calls(node)
     )
 
 
 def never_set(subject: Subject) -> Findings:
-    if subject.self_editing:
+    if subject.hazards.added_lines:
         return
     # Whatever is given a string's address may fill it.
     addressed = {
         node.arguments[0].name
-        for _step, node in subject.nodes
+        for _instruction, node in subject.nodes
         if isinstance(node, tree.Call)
         and node.function == "ADR"
         and isinstance(node.arguments[0], tree.Variable)
     }
-    counters = {id(value) for step in subject.doing("next") for _role, value in step.arguments}
+    counters = {
+        id(value) for instruction in subject.doing("next") for _role, value in instruction.arguments
+    }
     # The reader of a source knows when the name is that of a constant, and has more to say.
     advice = {
         (it.file, it.line, it.column): it.message
@@ -156,11 +176,13 @@ def never_set(subject: Subject) -> Findings:
     }
     for name, uses in subject.uses.items():
         # The compiler's clearing of an array has no row, and doesn't count as setting it.
-        roles = {use.role for use in uses if use.step.statement.span.line or name[-1] not in "$("}
+        roles = {
+            use.role for use in uses if use.instruction.statement.span.line or name[-1] not in "$("
+        }
         if "write" in roles or name in addressed or name in subject.uncertain:
             continue
         reads = [use for use in uses if use.role == "read" and id(use.node) not in counters]
-        reads.sort(key=lambda use: not use.step.statement.span.line)
+        reads.sort(key=lambda use: not use.instruction.statement.span.line)
         if len(reads) > 2 and re.fullmatch(_NAME_FOR_ZERO, name):
             continue
         if reads and ("dim" in roles or not name.endswith(("$", "("))):

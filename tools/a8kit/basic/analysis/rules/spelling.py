@@ -2,7 +2,7 @@
 
 from a8kit.basic import tokens
 from a8kit.basic.analysis.rules import Finding, Findings, Subject
-from a8kit.basic.analysis.symbols import Step
+from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.dialects import all_dialects
 from a8kit.basic.listing.lister import EDITOR_LINE_LENGTH, line_text
 from a8kit.basic.syntax import tree
@@ -12,16 +12,16 @@ from a8kit.basic.syntax.parsing import other_basics
 def keyword_in_name(subject: Subject) -> Findings:
     if subject.reading.is_transformed:
         return
-    for step, found in subject.possible_assignments:
-        statement = step.statement
-        if _is_meant_as_name(subject, step, *found):
+    for instruction, found in subject.possible_assignments:
+        statement = instruction.statement
+        if _is_meant_as_name(subject, instruction, *found):
             name = (statement.keyword + found[0]).rstrip("(")
             reading = f"{statement.keyword} {name.removeprefix(statement.keyword)}"
             yield Finding(
                 statement.span, f"{name} is read as {reading}: rename it, or put LET first"
             )
     was_set = subject.names_by_role["write"] | subject.names_by_role["dim"] | subject.uncertain
-    for _step, node in subject.nodes:
+    for _instruction, node in subject.nodes:
         if isinstance(node, tree.Prefix) and node.operator == "NOT":
             first = node.operand
             while isinstance(first, tree.Binary):
@@ -35,27 +35,29 @@ def keyword_in_name(subject: Subject) -> Findings:
                 yield Finding(node.span.through(first.span), message)
 
 
-def _is_meant_as_name(subject: Subject, step: Step, rest: str, is_joined: bool) -> bool:
+def _is_meant_as_name(
+    subject: Subject, instruction: Instruction, rest: str, is_joined: bool
+) -> bool:
     """Whether the keyword and `rest` were meant as one name, to judge by the other lines."""
-    is_known = step.statement.keyword + rest in subject.uses
-    if step.statement.action == "assign":
+    is_known = instruction.statement.keyword + rest in subject.uses
+    if instruction.statement.action == "assign":
         # LETA=1 may be LET A=1 with no blank, but then something reads A.
         is_read = rest in subject.names_by_role["read"]
         return (is_joined and is_known) or ((is_joined or is_known) and not is_read)
-    if step.statement.row.holds_text:
+    if instruction.statement.row.holds_text:
         # REMA=1 may be a statement that was put aside, but then something sets A.
         return is_joined and (is_known or rest not in subject.names_by_role["write"])
     return is_joined or is_known
 
 
 def never_runs(subject: Subject) -> Findings:
-    for step in subject.doing("if"):
-        if step is subject.steps[-1]:
+    for instruction in subject.doing("if"):
+        if instruction is subject.instructions[-1]:
             return
-        following = subject.steps[step.order + 1]
+        following = subject.instructions[instruction.order + 1]
         if (
             following.position
-            and step.statement.targets
+            and instruction.statement.targets
             and following.statement.action not in ("remark", "data")
         ):
             message = "this never runs: THEN jumps away, or skips the rest of the line"
@@ -69,8 +71,8 @@ def long_line(subject: Subject) -> Findings:
     for line in program.lines:
         length = len(line_text(line, program.variables, subject.dialect).rstrip(" "))
         if length > EDITOR_LINE_LENGTH:
-            first = subject.steps[subject.line_starts[line.number]].statement.span
-            last = subject.steps[subject.line_starts[line.number] + len(line.statements) - 1]
+            first = subject.instructions[subject.line_starts[line.number]].statement.span
+            last = subject.instructions[subject.line_starts[line.number] + len(line.statements) - 1]
             yield Finding(
                 first.through(last.statement.span),
                 f"line {line.number} lists as {length} characters, "
@@ -91,8 +93,8 @@ def built_in_word(subject: Subject) -> Findings:
         functions = other_basics.own_functions(other)
         for name, uses in subject.uses.items():
             word = next(filter(name.startswith, statements), None)
-            for step, node, role in uses:
-                if word and step.statement.code == tokens.IMPLIED_LET and role == "write":
+            for instruction, node, role in uses:
+                if word and instruction.statement.code == tokens.IMPLIED_LET and role == "write":
                     reading = f"as its statement {word}: rename it, or put LET first"
                 elif name in functions and role == "read":
                     reading = "as one of its functions: rename it"

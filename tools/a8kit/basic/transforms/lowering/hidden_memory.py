@@ -1,34 +1,31 @@
 """Finds fixed addresses that are RAM under Turbo-BASIC XL, and the cartridge under Atari BASIC."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from a8kit.basic.analysis.constants import estimate
-from a8kit.basic.analysis.symbols import plain_name
+from a8kit.basic.analysis.symbols import Symbols, plain_name
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
 from a8kit.diagnostics import Diagnostic, Span, diagnostic
+from a8kit.memory_map import BASIC_ROM, CHBAS, CHBASE, PMBASE, RAMTOP, SAVMSC, SDLSTL
 
-_ROM = range(0xA000, 0xC000)
-_PAGE_REGISTERS = (106, 756, 0xD407, 0xD409)  # RAMTOP, CHBAS, PMBASE and CHBASE
-_POINTERS = (88, 560)  # SAVMSC and SDLSTL
+_PAGE_REGISTERS = (RAMTOP, CHBAS, PMBASE, CHBASE)
+_POINTERS = (SAVMSC, SDLSTL)
 
 
-def hidden_addresses(lines: Sequence[tree.Line]) -> Iterator[Diagnostic]:
+def hidden_addresses(symbols: Symbols) -> Iterator[Diagnostic]:
     """One warning for each number or sum that leads there, where it is written."""
-    statements = [statement for line in lines for statement in line.statements]
-    settings: dict[str, list[Expression]] = {}
-    for statement in statements:
-        if statement.action in ("assign", "for") and (
-            name := plain_name(statement.arguments[0].value)
-        ):
-            settings.setdefault(name, []).append(statement.arguments[1].value)
+    settings = {
+        name: [it.arguments[1].value for it in writers if it.statement.action in ("assign", "for")]
+        for name, writers in symbols.writers.items()
+    }
     found: dict[Span, int] = {}
-    for statement in statements:
-        for address, scale in _addresses(statement):
+    for instruction in symbols.instructions:
+        for address, scale in _addresses(instruction.statement):
             for term in _terms(address):
                 for source in settings.get(plain_name(term) or "", [term]):
                     value = estimate(source, {})
-                    if value is not None and int(value * scale) in _ROM:
+                    if value is not None and int(value * scale) in BASIC_ROM:
                         found[source.span] = int(value * scale)
     for span, value in found.items():
         message = (
@@ -46,7 +43,7 @@ def _addresses(statement: Statement) -> Iterator[tuple[Expression, int]]:
         register = estimate(arguments[0].value, {})
         if register in _PAGE_REGISTERS or register in _POINTERS:
             yield arguments[1].value, 256 if register in _PAGE_REGISTERS else 1
-    for node in (node for part in statement.parts for node in tree.walk(part)):
+    for node in statement.nodes:
         if isinstance(node, tree.Call) and node.function in ("PEEK", "DPEEK", "USR"):
             yield node.arguments[0], 1
 

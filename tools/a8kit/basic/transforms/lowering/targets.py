@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from a8kit.basic import tokens
+from a8kit.basic.analysis.symbols import Symbols
 from a8kit.basic.dialects import DEFAULT, Dialect
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax import tree
@@ -64,7 +65,7 @@ def lower(whole: tree.Tree, target: Dialect, file: str, avoids_machine_code: boo
     return Lowered(
         tree.Tree(target, lines, tuple(renamed.get(name, name) for name in names)),
         renamed,
-        list(hidden_addresses(whole.lines)) if is_from_another and target is DEFAULT else [],
+        list(hidden_addresses(Symbols(whole))) if is_from_another and target is DEFAULT else [],
     )
 
 

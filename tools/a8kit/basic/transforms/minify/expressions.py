@@ -1,6 +1,13 @@
 """Folds constants and drops brackets, where every interpreter is sure to get the same value."""
 
-from a8kit.basic.analysis.constants import SMALL_CONSTANTS, is_ambiguous_not, literal, rounded
+from a8kit.basic.analysis.constants import (
+    COMPARISONS,
+    SMALL_CONSTANTS,
+    fixed_value,
+    is_ambiguous_not,
+    literal,
+    rounded,
+)
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement
 from a8kit.basic.transforms.minify import nodes
@@ -94,7 +101,7 @@ class _Simplifier:
         operands = tree.children(node)
         if not all(map(_is_constant, operands)):
             return node
-        value = nodes.fixed_value(node)
+        value = fixed_value(node)
         if value is None or not (self.folds_fractions or isinstance(value, int)):
             return node
         result: Expression = nodes.number(abs(value), node.span)
@@ -113,7 +120,7 @@ class _Simplifier:
             return parent.operator in ("AND", "OR")
         inside = nodes.precedence(self.dialect, inner.operator)
         outside = nodes.precedence(self.dialect, parent.operator)
-        is_chain = inside == outside and is_left and inner.operator not in nodes.COMPARISONS
+        is_chain = inside == outside and is_left and inner.operator not in COMPARISONS
         return inside > outside or is_chain
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from a8kit.basic import numbers
-from a8kit.basic.analysis.constants import evaluate, is_ambiguous_not
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Part, Statement
@@ -13,13 +12,9 @@ from a8kit.diagnostics import Span
 NOWHERE = Span("", 0, 0, 0)
 """The place of what the author didn't write."""
 
-COMPARISONS = frozenset(
-    name + kind for name in ("<", "<=", "=", "<>", ">=", ">") for kind in ("", "@compare")
-)
 
 SIGN_BIT = 0x80
 
-_TRUE_OR_FALSE = COMPARISONS | {"AND", "OR", "NOT"}
 _LEAVES = (tree.Punctuation, tree.Text, tree.Unparsed)
 
 
@@ -33,11 +28,6 @@ def number(value: float, span: Span = NOWHERE) -> tree.Number:
 
 def negated(node: tree.Number) -> tree.Number:
     return tree.Number(node.span, bytes([node.bcd[0] ^ SIGN_BIT]) + node.bcd[1:])
-
-
-def fixed_value(node: Expression) -> float | None:
-    """Its value, if every interpreter gives the same."""
-    return evaluate(node, {})
 
 
 def has_small_constants(dialect: Dialect) -> bool:
@@ -88,15 +78,6 @@ def with_items(statement: Statement, items: Iterable[bytes]) -> Statement:
 def guards_line(statement: Statement) -> bool:
     """Whether it is an IF that skips the rest of its line when it is false."""
     return statement.row.action == "if" and len(statement.parts) > 1
-
-
-def is_true_or_false(node: Part) -> bool:
-    """Whether its value is always 0 or 1."""
-    while isinstance(node, tree.Group):
-        node = node.inner
-    if is_ambiguous_not(node):
-        return False
-    return isinstance(node, tree.Binary | tree.Prefix) and node.operator in _TRUE_OR_FALSE
 
 
 def precedence(dialect: Dialect, operator: str) -> int:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from itertools import count
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.constants import rounded
+from a8kit.basic.analysis.constants import fixed_value, rounded
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Statement, Tree
 from a8kit.basic.transforms.minify import nodes
@@ -130,7 +130,7 @@ class _Linker:
         return nodes.with_parts(statement, (linked.get(id(part), part) for part in statement.parts))
 
     def target(self, statement: Statement, node: tree.Expression) -> tree.Expression:
-        value = nodes.fixed_value(node)
+        value = fixed_value(node)
         if value is None or not 0 <= (number := rounded(value)) <= tokens.MAX_LINE_NUMBER:
             return node
         if statement.action == "restore":

@@ -1,6 +1,6 @@
 """Rewrites statements, and pairs of them, in shorter ways."""
 
-from a8kit.basic.analysis.constants import literal
+from a8kit.basic.analysis.constants import is_true_or_false, literal
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Line, Part, Statement
@@ -101,7 +101,7 @@ def _with_on(statements: list[Statement], dialect: Dialect, any_value: bool) -> 
     else:
         return statements
     condition = test.parts[0]
-    if not nodes.is_true_or_false(condition):
+    if not is_true_or_false(condition):
         if not (any_value and isinstance(condition, tree.Variable | tree.Call)):
             return statements
         condition = tree.Binary(condition.span, "<>", condition, nodes.number(0))

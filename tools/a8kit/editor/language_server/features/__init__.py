@@ -1,1 +1,1 @@
-"""One module for each kind of request. Each answers from an `Analysis`."""
+"""One module for each kind of request. Each answers from an `DocumentAnalysis`."""

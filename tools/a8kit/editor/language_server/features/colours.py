@@ -8,7 +8,7 @@ from lsprotocol import types
 from a8kit.basic.listing.rows import MARGIN, is_comment
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import names_of
 from a8kit.editor.language_server.spans import keyword_span, trimmed, word_span
 from a8kit.editor.language_server.text import Text
@@ -26,7 +26,7 @@ _REST_OF_ROW = re.compile(r"""(?i)[\s:]*((?:'|REM|\.).*)""")
 _DIRECTIVE = re.compile(r"\s*(\$ *[A-Za-z]+)")
 
 
-def colours(program: Analysis, file: str) -> list[int]:
+def colours(program: DocumentAnalysis, file: str) -> list[int]:
     """The protocol's five numbers for each token."""
     text = program.text(file)
     kinds = dict(_tokens(program, file))
@@ -46,7 +46,7 @@ def colours(program: Analysis, file: str) -> list[int]:
     return data
 
 
-def _tokens(program: Analysis, file: str) -> Iterator[tuple[Span, str]]:
+def _tokens(program: DocumentAnalysis, file: str) -> Iterator[tuple[Span, str]]:
     text = program.text(file)
     code_ends: dict[int, int] = {}
     for line in program.symbols.tree.lines:

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from a8kit.basic.dialects import Dialect
 from a8kit.diagnostics import Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import names_of
 from a8kit.editor.language_server.reference.addresses import ADDRESSES
 from a8kit.editor.language_server.reference.keywords import describe
@@ -25,7 +25,7 @@ _AT_TARGET = re.compile(r"(GO ?TO|GOSUB|GO#|EXEC|TRAP|RESTORE|THEN)[\s#]*(?:\w+\
 _AT_ADDRESS = re.compile(r"(?:POKE|PEEK\s*\()\s*$")
 
 
-def complete(program: Analysis, file: str, row: int, column: int) -> list[_Item]:
+def complete(program: DocumentAnalysis, file: str, row: int, column: int) -> list[_Item]:
     text = program.text(file)
     typed = _STRING.sub("0", text.rows[row - 1][: column - 1]).upper()
     word = _WORD.search(typed)
@@ -41,7 +41,7 @@ def complete(program: Analysis, file: str, row: int, column: int) -> list[_Item]
     return items
 
 
-def _offers(program: Analysis, before: str, word: str, here: Span) -> Iterator[_Item]:
+def _offers(program: DocumentAnalysis, before: str, word: str, here: Span) -> Iterator[_Item]:
     dialect = program.symbols.dialect
     if target := _AT_TARGET.search(before):
         yield from _targets(program, target[1])
@@ -60,9 +60,11 @@ def _offers(program: Analysis, before: str, word: str, here: Span) -> Iterator[_
         yield from _variables(program, here)
 
 
-def _targets(program: Analysis, keyword: str) -> Iterator[_Item]:
-    for name, steps in program.symbols.labels.items():
-        if (steps[0].statement.action == "proc") == (keyword == "EXEC") and keyword != "THEN":
+def _targets(program: DocumentAnalysis, keyword: str) -> Iterator[_Item]:
+    for name, instructions in program.symbols.labels.items():
+        if (instructions[0].statement.action == "proc") == (
+            keyword == "EXEC"
+        ) and keyword != "THEN":
             yield _Item(name, kind=_Kind.Function if keyword == "EXEC" else _Kind.Reference)
     for span, number, _statements in program.symbols.tree.lines:
         if number >= 0 and keyword not in ("EXEC", "GO#"):
@@ -89,7 +91,7 @@ def _functions(dialect: Dialect) -> Iterator[_Item]:
             yield _described(word, _Kind.Function if is_function else _Kind.Keyword, dialect)
 
 
-def _variables(program: Analysis, here: Span) -> Iterator[_Item]:
+def _variables(program: DocumentAnalysis, here: Span) -> Iterator[_Item]:
     # The word that is being typed counts as a variable too, and is no use as an offer.
     names = {
         mention.name.text

@@ -9,14 +9,14 @@ from a8kit.basic.listing.lister import depths, indented_line
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.text import Text
 
 _OPENERS = ("for", "repeat", "while", "do", "proc")
 _CLOSERS = ("next", "until", "wend", "loop", "endproc", "endif")
 
 
-def formatted(program: Analysis, file: str, indent: str) -> Text:
+def formatted(program: DocumentAnalysis, file: str, indent: str) -> Text:
     """Lines with mistakes stay as they are, and so does a file whose program would change."""
     text, reading = program.text(file), program.reading
     if program.is_source:
@@ -44,7 +44,7 @@ def _listed_rows(reading: Reading, text: Text) -> Iterator[tuple[Span, str]]:
         yield span, indented_line(program, line, depth)
 
 
-def _indented_rows(program: Analysis, file: str, indent: str) -> Iterator[tuple[Span, str]]:
+def _indented_rows(program: DocumentAnalysis, file: str, indent: str) -> Iterator[tuple[Span, str]]:
     if program.unread_rows:
         # A row that can't be read may open or close a block.
         return

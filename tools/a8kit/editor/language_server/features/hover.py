@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from a8kit.basic.analysis.symbols import Step
+from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import Mention, names_of
 from a8kit.editor.language_server.reference.addresses import describe_address
 from a8kit.editor.language_server.reference.keywords import describe
@@ -15,13 +15,13 @@ from a8kit.editor.language_server.spans import holds, keyword_span, word_span
 _TAKE_AN_ADDRESS = ("PEEK", "DPEEK", "USR")
 
 
-def explain(program: Analysis, file: str, row: int, column: int) -> tuple[Span, str] | None:
+def explain(program: DocumentAnalysis, file: str, row: int, column: int) -> tuple[Span, str] | None:
     """What is explained, and the explanation in Markdown."""
     found = [
         (span, words)
-        for step in program.symbols.steps
-        if holds(step.statement.span, file, row, column)
-        for span, words in (*_words(program, step), *_addresses(program, step))
+        for instruction in program.symbols.instructions
+        if holds(instruction.statement.span, file, row, column)
+        for span, words in (*_words(program, instruction), *_addresses(program, instruction))
         if span.column <= column < span.end_column
     ]
     if mention := names_of(program).at(file, row, column):
@@ -35,8 +35,8 @@ def _code(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def _words(program: Analysis, step: Step) -> Iterator[tuple[Span, str]]:
-    statement = step.statement
+def _words(program: DocumentAnalysis, instruction: Instruction) -> Iterator[tuple[Span, str]]:
+    statement = instruction.statement
     text = program.text(statement.span.file)
     words = [(keyword_span(statement, text), statement.keyword)]
     for node in (node for part in statement.parts for node in tree.walk(part)):
@@ -51,28 +51,30 @@ def _words(program: Analysis, step: Step) -> Iterator[tuple[Span, str]]:
             yield span, f"{_code(entry.usage)}\n{entry.meaning}"
 
 
-def _addresses(program: Analysis, step: Step) -> Iterator[tuple[Span, str]]:
+def _addresses(program: DocumentAnalysis, instruction: Instruction) -> Iterator[tuple[Span, str]]:
     """Each known address, under both its expression and the word that takes it."""
-    statement = step.statement
+    statement = instruction.statement
     text = program.text(statement.span.file)
     taken = [
-        (keyword_span(statement, text), node) for role, node in step.arguments if role == "address"
+        (keyword_span(statement, text), node)
+        for role, node in instruction.arguments
+        if role == "address"
     ]
     for node in (node for part in statement.parts for node in tree.walk(part)):
         if isinstance(node, tree.Call) and node.function in _TAKE_AN_ADDRESS:
             taken += [(word_span(node, text), first) for first in node.arguments[:1]]
     for word, node in taken:
-        address = program.symbols.whole_value(node)
+        address = program.symbols.values.whole_value(node)
         if address is not None and (meaning := describe_address(address)):
             yield from ((word, meaning), (node.span, meaning))
 
 
-def _name(program: Analysis, mention: Mention) -> Iterator[str]:
+def _name(program: DocumentAnalysis, mention: Mention) -> Iterator[str]:
     names, name = names_of(program), mention.name
     if name.kind == "variable":
         kind = {"$": "a string", "(": "an array"}.get(name.text[-1], "a number")
         kind += f" of the procedure `{name.procedure}`" if name.procedure else ""
-        value = None if name.procedure else program.symbols.constants.get(name.text)
+        value = None if name.procedure else program.symbols.values.constants.get(name.text)
         kind += "" if value is None else f" that is only ever set to {value}"
         yield f"`{name.text}{')' * name.text.endswith('(')}`: {kind}."
     definition = names.definition(mention.leads_to or name)

@@ -8,7 +8,7 @@ from lsprotocol import types
 from a8kit.basic.analysis.flow import is_call
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import Mention, Name, names_of
 from a8kit.editor.language_server.text import Text
 
@@ -24,7 +24,7 @@ class _Section(NamedTuple):
     span: Span
 
 
-def outline(program: Analysis, file: str) -> list[types.DocumentSymbol]:
+def outline(program: DocumentAnalysis, file: str) -> list[types.DocumentSymbol]:
     text = program.text(file)
     sections = _sections(program, file)
     starts = [section.span.line for section in sections] + [len(text.rows) + 1]
@@ -40,9 +40,13 @@ def outline(program: Analysis, file: str) -> list[types.DocumentSymbol]:
     return found
 
 
-def _sections(program: Analysis, file: str) -> list[_Section]:
+def _sections(program: DocumentAnalysis, file: str) -> list[_Section]:
     symbols, text = program.symbols, program.text(file)
-    called = {symbols.line_named(node) for step, node in symbols.targets if is_call(step)}
+    called = {
+        symbols.values.line_named(node)
+        for instruction, node in symbols.targets
+        if is_call(instruction)
+    }
     sections: dict[int, _Section] = {}
     heading = ""
     """The first words in the remarks just above."""
@@ -72,7 +76,7 @@ def _words(remark: str) -> str:
     return remark.strip(" *-=#⟦⟧") if re.search("[A-Za-z]", remark) else ""
 
 
-def _definitions(program: Analysis, file: str) -> list[Mention]:
+def _definitions(program: DocumentAnalysis, file: str) -> list[Mention]:
     first: dict[Name, Mention] = {}
     for role in ("define", "write"):
         for mention in names_of(program).mentions:

@@ -4,14 +4,14 @@ import re
 from itertools import zip_longest
 
 from a8kit.diagnostics import A8Error, Span
-from a8kit.editor.language_server.analysis import Analysis
+from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import Name, names_of
 
 _MISREAD = ("syntax", "limit", "note", "typo2", "ambiguous", "procedure")
 """The rules of the errors which show that a line is no longer read as it was."""
 
 
-def rename(program: Analysis, old: Name, typed: str) -> dict[str, list[tuple[Span, str]]]:
+def rename(program: DocumentAnalysis, old: Name, typed: str) -> dict[str, list[tuple[Span, str]]]:
     """The changes to each file, or an `A8Error` that says why there can be none."""
     if old.kind == "line":
         raise A8Error("a line is not renamed: use the action that renumbers the program")
@@ -34,7 +34,9 @@ def rename(program: Analysis, old: Name, typed: str) -> dict[str, list[tuple[Spa
     return changes
 
 
-def _require_same_meaning(before: Analysis, after: Analysis, old: Name, new: Name) -> None:
+def _require_same_meaning(
+    before: DocumentAnalysis, after: DocumentAnalysis, old: Name, new: Name
+) -> None:
     """BASIC finds keywords inside names: PRINTER=1 prints, and NOTE is NOT E."""
     stem = new.text.rstrip("(")
     known = {(each.file, each.line) for each in before.findings if each.rule in _MISREAD}
@@ -48,11 +50,12 @@ def _require_same_meaning(before: Analysis, after: Analysis, old: Name, new: Nam
             raise A8Error(f"{stem} would be taken for a keyword or another name in row {row}")
 
 
-def _shape(program: Analysis, renamed: dict[Name, Name]) -> list[tuple[str, int, object]]:
+def _shape(program: DocumentAnalysis, renamed: dict[Name, Name]) -> list[tuple[str, int, object]]:
     """The keywords and the names, each with its file and row."""
     labels = {old.text: new.text for old, new in renamed.items() if old.kind == "label"}
     shape: list[tuple[str, int, object]] = [
-        (*step.statement.span[:2], step.statement.code) for step in program.symbols.steps
+        (*instruction.statement.span[:2], instruction.statement.code)
+        for instruction in program.symbols.instructions
     ]
     for span, name, role, _line in names_of(program).mentions:
         if role != "unsure":

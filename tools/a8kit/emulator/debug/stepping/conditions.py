@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 from a8kit.basic.source_map import Place
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.debug.stepping.expressions import Evaluator, show
+from a8kit.emulator.debug.stepping.expressions import Inspector
 from a8kit.emulator.debug.stepping.places import IN_MEMORY, DebuggedProgram, Listings
 from a8kit.emulator.errors import ERROR_MEANINGS
+from a8kit.emulator.evaluation import show
 from a8kit.emulator.machine.machine import Machine
+from a8kit.memory_map import DIRECT_MODE, ERRSAV, STOPLN
 
-_STOPLN, _ERRSAV, _NO_LINE = 0xBA, 0xC3, 0x8000
 _EVERY_LINE = frozenset(range(1024))
 """The stepper marks lines by their numbers modulo 1,024, so these stand for all."""
 _READ_MEMORY = ("PEEK", "DPEEK", "STICK", "STRIG", "PADDLE", "PTRIG")
@@ -40,27 +41,27 @@ class Breakpoint(NamedTuple):
 
 
 class Conditions:
-    def __init__(self, machine: Machine, listings: Listings, evaluator: Evaluator) -> None:
+    def __init__(self, machine: Machine, listings: Listings, inspector: Inspector) -> None:
         self.breakpoints: list[Breakpoint] = []
         self.watches: dict[str, str] = {}
         """Each expression, with the value that it was last seen to have."""
         self.catches_trapped = False
         self.wants_next_statement = False
         """Whether the statement under way may change a watch or the TRAP."""
-        self._machine, self._listings, self._evaluator = machine, listings, evaluator
-        self._trap = _NO_LINE
+        self._machine, self._listings, self._inspector = machine, listings, inspector
+        self._trap = DIRECT_MODE
         self._was_in_trap_statement = False
         self._changing: tuple[DebuggedProgram, frozenset[int]] | None = None
 
     def add(self, place: Place, condition: str | None) -> Breakpoint:
         if condition is not None:
-            self._evaluator.parse(condition)
+            self._inspector.parse(condition)
         self.breakpoints.append(Breakpoint(place, condition))
         return self.breakpoints[-1]
 
     def watch(self, expression: str) -> None:
         known = self._listings.current.reading.program.variables
-        for node in tree.walk(self._evaluator.parse(expression)):
+        for node in tree.walk(self._inspector.parse(expression)):
             if known and isinstance(node, tree.Variable) and node.name not in known:
                 raise A8Error(f"the program has no variable {node.name}")
         self.watches[expression] = self._value(expression)
@@ -86,7 +87,7 @@ class Conditions:
     @property
     def lines(self) -> list[int]:
         lines = [it.place.line for it in self.breakpoints] + [*self._changing_lines]
-        return lines + [self._trap] * (self.catches_trapped and self._trap < _NO_LINE)
+        return lines + [self._trap] * (self.catches_trapped and self._trap < DIRECT_MODE)
 
     def check(self, place: Place | None) -> Stop | None:
         """BASIC is about to run the statement at `place`."""
@@ -111,7 +112,7 @@ class Conditions:
         for it in self.breakpoints:
             if place and it.place[:2] == place[:2] and place.file in (it.place.file, IN_MEMORY):
                 try:
-                    if it.condition is None or self._evaluator.evaluate(it.condition):
+                    if it.condition is None or self._inspector.evaluate(it.condition):
                         yield Stop("breakpoint", place)
                 except A8Error as error:
                     yield Stop("breakpoint", place, f"its condition failed: {error}")
@@ -119,14 +120,14 @@ class Conditions:
     def _trapped(self, place: Place | None) -> Stop | None:
         """BASIC clears the TRAP as it jumps to the handler."""
         is_at_handler = self.catches_trapped and place and place.line == self._trap
-        if not is_at_handler or self._was_in_trap_statement or self._read_trap() < _NO_LINE:
+        if not is_at_handler or self._was_in_trap_statement or self._read_trap() < DIRECT_MODE:
             return None
-        number, line = self._machine.memory[_ERRSAV], self._machine.word(_STOPLN)
+        number, line = self._machine.memory[ERRSAV], self._machine.word(STOPLN)
         return error_stop(place, number, f"trapped error {number} at line {line}")
 
     def _read_trap(self) -> int:
         interpreter = self._machine.interpreter
-        return self._machine.word(interpreter.trap_cell) if interpreter else _NO_LINE
+        return self._machine.word(interpreter.trap_cell) if interpreter else DIRECT_MODE
 
     def _prepare_for(self, place: Place | None) -> None:
         self._trap = self._read_trap()
@@ -139,7 +140,7 @@ class Conditions:
         try:
             if self._machine.interpreter is None:
                 return _UNDEFINED
-            return show(self._evaluator.evaluate(expression))
+            return show(self._inspector.evaluate(expression))
         except A8Error:
             return _UNDEFINED
 
@@ -154,7 +155,7 @@ class Conditions:
 
     def _find_changing_lines(self, listing: DebuggedProgram) -> frozenset[int]:
         """A variable changes only where it is named, unless the program has its address."""
-        nodes = [node for it in self.watches for node in tree.walk(self._evaluator.parse(it))]
+        nodes = [node for it in self.watches for node in tree.walk(self._inspector.parse(it))]
         names = {node.name for node in nodes if isinstance(node, tree.Variable)}
         statements = [(line, it) for line, row in listing.lines.items() for it in row]
         parts = (node for _, it in statements for part in it.parts for node in tree.walk(part))

@@ -6,19 +6,17 @@ from typing import Any, NamedTuple
 from a8kit.basic.source_map import Place
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.debug.stepping.conditions import Breakpoint, Conditions, Stop, error_stop
-from a8kit.emulator.debug.stepping.expressions import Evaluator
+from a8kit.emulator.debug.stepping.expressions import Inspector
 from a8kit.emulator.debug.stepping.history import Bookmark, History
 from a8kit.emulator.debug.stepping.places import DebuggedProgram, Listings
+from a8kit.emulator.driver import Driver
 from a8kit.emulator.errors import BasicError, JamError
-from a8kit.emulator.input.inputs import Inputs
-from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
-from a8kit.emulator.machine.sources import Sources
+from a8kit.emulator.machine.machine import LONGEST_RUN
 from a8kit.emulator.machine.stack import read_stack
 from a8kit.emulator.probe import events, stepper
 from a8kit.emulator.probe.events import Control, Event
 from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.probe.probe import Activity
-from a8kit.emulator.waiting.waits import Waits
 
 _FRAMES_OF_POLLING, _LIVE_FRAMES = 600, 2
 
@@ -51,9 +49,8 @@ class Debugger:
     print(debugger.back_to_change("LIVES").place.text)
     """
 
-    def __init__(
-        self, machine: Machine, sources: Sources, waits: Waits, inputs: Inputs, timeout: int
-    ) -> None:
+    def __init__(self, driver: Driver, timeout: int) -> None:
+        machine, sources = driver.machine, driver.sources
         self.timeout = timeout
         """The most frames that one move may take."""
         self.should_pause: Callable[[], bool] = lambda: False
@@ -66,10 +63,10 @@ class Debugger:
         """For a front end that draws the screen, or works the controls while the program runs."""
         self._left_at: Bookmark | None = None
         """Where the last move ended."""
-        self._waits, self._inputs = waits, inputs
+        self._waits, self._inputs = driver.waits, driver.inputs
         self._listings = Listings(machine, sources)
-        self._evaluator = Evaluator(machine, self._listings)
-        self._conditions = Conditions(machine, self._listings, self._evaluator)
+        self._inspector = Inspector(machine, self._listings)
+        self._conditions = Conditions(machine, self._listings, self._inspector)
         self._history = History(machine)
         self._is_judging = False
         """Whether a move is under way, so that breakpoints, watches and steps count."""
@@ -82,7 +79,7 @@ class Debugger:
         """While stepping, the deepest call in which to stop."""
         self._return_lines: list[int] = []
         """While stepping, if the program is deeper than that: where it will come back."""
-        machine.observers.insert(0, self._on_event)
+        machine.subscribe(self._on_event, is_first=True)
 
     def start_afresh(self) -> None:
         """Forget the past, as after a snapshot has been restored."""
@@ -156,7 +153,7 @@ class Debugger:
         """
         if not self._history.starts:
             self.machine.run(1)
-        self.machine.uncaught = None
+        self.machine.take_uncaught()
         self._begin(None, pauses=False)
         try:
             action()
@@ -178,7 +175,7 @@ class Debugger:
         if machine.jam:
             return Stop("error", self.place, str(machine.jam))
         deadline = machine.frame + (self.timeout if frames is None else frames)
-        machine.uncaught = None
+        machine.take_uncaught()
         machine.forget_polls()
         self._begin(depth, pauses=True)
         # Short legs at first: a chapter of the history can only start at the end of one.
@@ -314,7 +311,7 @@ class Debugger:
     def back_to_change(self, expression: str) -> Stop:
         """Go back to just before the statement that gave this its present value."""
         self.evaluate(expression)
-        conditions = Conditions(self.machine, self._listings, self._evaluator)
+        conditions = Conditions(self.machine, self._listings, self._inspector)
         conditions.watch(expression)
         return self._search_back(conditions)
 
@@ -426,7 +423,7 @@ class Debugger:
     @property
     def variables(self) -> dict[str, Any]:
         """By the author's names."""
-        return dict(self._evaluator.variables())
+        return dict(self._inspector.variables())
 
     @property
     def registers(self) -> Registers | None:
@@ -441,8 +438,8 @@ class Debugger:
 
     def evaluate(self, expression: str) -> Any:
         """The value of a BASIC expression. The machine doesn't run for it."""
-        return self._evaluator.evaluate(expression)
+        return self._inspector.evaluate(expression)
 
     def assign(self, assignment: str) -> None:
         """Carry out an assignment such as `A(2)=X+1`."""
-        self._evaluator.assign(assignment)
+        self._inspector.assign(assignment)

@@ -15,16 +15,16 @@ from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari800.monitor import Call
 from a8kit.emulator.debug.stepping.random_position import restore_random, sample_random
 from a8kit.emulator.errors import JamError
-from a8kit.emulator.input.controls import CONSOL, PORTA, SKSTAT, TRIG0, Controls
+from a8kit.emulator.input.controls import Controls
 from a8kit.emulator.machine.machine import Machine, Snapshot, Uncaught
 from a8kit.emulator.probe import events, stepper
 from a8kit.emulator.probe.events import Event
 from a8kit.emulator.probe.interpreters import Interpreter
+from a8kit.memory_map import CONSOL, CRITIC, PORTA, SKSTAT, TRIG0
 
 _FRAMES_IN_A_CHAPTER, _FRAMES_THAT_A_STOP_COSTS = 1_200, 8
 _CHAPTERS_KEPT = 200
 _MOST_SILENCES = 20
-_CRITIC = 0x42
 _COMPARED = (slice(0x100), slice(0x200, 0xC000))
 _CONTROLS = (CONSOL, SKSTAT, PORTA, TRIG0, TRIG0 + 1)
 _RESUME = Call("resume", ())
@@ -66,12 +66,16 @@ class _Chapter(NamedTuple):
     legs: list[_Leg]
 
 
+def _ask_for_stops(_: Event) -> None:
+    """An observer that is subscribed only so that the machine stops more often."""
+
+
 class History:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._journal: list[Call] = []
         machine.journal = machine.monitor.journal = self._journal
-        self._usual_stop_every = machine.stop_every
+
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -79,7 +83,7 @@ class History:
             stepper.install(self._machine.monitor)
         self.count = stepper.statement_count(self._machine.monitor)
         # The first chapter is to start at the end of this very frame.
-        self._machine.stop_every = 1
+        self._machine.subscribe(_ask_for_stops, every=1)
         self.is_travelling = False
         """Whether the machine is only being run to where a snapshot can be loaded."""
         self._journal.clear()
@@ -126,7 +130,7 @@ class History:
             self._chapters[-1].legs.append(self._leg_to_here(changes, event))
             self._leg += 1
         # A state doesn't hold a transfer on the serial bus, which sets CRITIC.
-        can_save = machine.has_os and not machine.memory[_CRITIC]
+        can_save = machine.has_os and not machine.memory[CRITIC]
         if isinstance(event, events.FrameEnded) and can_save and self._is_chapter_due:
             self._start_chapter()
         return True
@@ -138,7 +142,7 @@ class History:
             sample = sample_random(machine.monitor)
             machine.monitor.load_state(snapshot.state)
         if not self._chapters:
-            machine.stop_every = self._usual_stop_every
+            machine.unsubscribe(_ask_for_stops)
         legs_before = self.now.leg or 0
         chapter = _Chapter(snapshot, sample, self.count, machine.frame, legs_before, legs=[])
         self._chapters.append(chapter)
@@ -270,7 +274,7 @@ class History:
             stepper.arm(machine.monitor, marks, wanted)
             stop = self._resume()
         self._read_count()
-        machine.uncaught = None
+        machine.take_uncaught()
         reached = self._leg_to_here(leg.changes, stop)
         is_leg_over = (reached.stop, reached.statements) == (leg.stop, leg.statements)
         if is_leg_over and leg.checksum in (None, reached.checksum):

@@ -11,11 +11,11 @@ from a8kit.basic.source_map import Place
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine.machine import Machine
 from a8kit.emulator.machine.sources import Sources
+from a8kit.memory_map import STMTAB
 
 IN_MEMORY = "<memory>"
 """The name of a program that matches no file, such as one that has merged lines by ENTER."""
 
-_STMTAB = 0x88
 _NEVER_REACHED = ("PROC", "#", "ELSE", "ENDIF")
 """These only mark a place. A jump there goes straight to the statement after them."""
 
@@ -105,7 +105,7 @@ class Listings:
     def current(self) -> DebuggedProgram:
         """Until a program has begun, the one that is going to."""
         machine = self._machine
-        start = machine.word(_STMTAB)
+        start = machine.word(STMTAB)
         is_known = self._lines and machine.memory.startswith(self._lines, start)
         if is_known or machine.line is None:
             return self._current

@@ -13,10 +13,10 @@ from pathlib import Path
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.probe.layout import LABELS
+from a8kit.memory_map import SKCTL
 
 _PERIOD = (1 << 17) - 1
 _CYCLES_IN_A_SCANLINE = 114
-_SKCTL = 0xD20F
 _ROUTINE, _ARGUMENTS, _SAMPLE = 0x600, 0x680, slice(0x685, 0x688)  # as in random_position.s
 
 
@@ -34,7 +34,7 @@ def restore_random(monitor: Monitor, sample: bytes) -> None:
 
 
 def _run_routine(monitor: Monitor, scanlines: int) -> bytes:
-    monitor.write(_SKCTL, b"\0")
+    monitor.write(SKCTL, b"\0")
     monitor.load(_ROUTINE, Path(__file__).with_name("random_position.bin").read_bytes())
     arguments = scanlines.to_bytes(3, "little") + LABELS["stop"].to_bytes(2, "little")
     monitor.write(_ARGUMENTS, arguments)

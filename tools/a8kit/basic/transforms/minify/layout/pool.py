@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple, TypeGuard
 
 from a8kit.basic import numbers, program, tokens
-from a8kit.basic.analysis.constants import SMALL_CONSTANTS
+from a8kit.basic.analysis.constants import COMPARISONS, SMALL_CONSTANTS
 from a8kit.basic.syntax import tree
 from a8kit.basic.transforms.minify import nodes
 from a8kit.basic.transforms.minify.draft import Draft
@@ -64,7 +64,7 @@ def needs_brackets(node: tree.Expression, parent: tree.Expression | None) -> boo
         return type(parent) is tree.Prefix
     if parent.operator in ("+", "-"):
         return node is parent.right
-    return parent.operator not in nodes.COMPARISONS and parent.operator not in ("AND", "OR")
+    return parent.operator not in COMPARISONS and parent.operator not in ("AND", "OR")
 
 
 def may_be_shared(statement: tree.Statement, parent: tree.Expression | None) -> bool:

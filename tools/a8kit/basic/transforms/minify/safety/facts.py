@@ -3,20 +3,14 @@
 from collections.abc import Iterator
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.constants import rounded
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.constants import fixed_value
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, Statement, Tree
-from a8kit.basic.transforms.minify.nodes import fixed_value, guards_line, with_parents
-from a8kit.basic.transforms.minify.safety.counters import Ceilings
-from a8kit.basic.transforms.minify.safety.hazards import Hazards
-from a8kit.basic.transforms.minify.safety.keep import Keep, consequence
-from a8kit.basic.transforms.minify.safety.values import PossibleValues
-from a8kit.diagnostics import Diagnostic, diagnostic
+from a8kit.basic.transforms.minify.nodes import guards_line
+from a8kit.basic.transforms.minify.safety.keep import NEEDED_FOR, Keep, consequence
+from a8kit.diagnostics import Diagnostic, Span, diagnostic
 
-# A jump that may give any number up to more than this is taken to lead anywhere.
-_HIGHEST_CEILING = 1023
-
-_NEVER_GO_ON = ("goto", "return", "endproc", "run", "end", "leave")
 _BLOCK_WORDS = ("else", "endif", "while", "wend", "repeat", "until", "do", "loop")
 
 
@@ -39,15 +33,7 @@ class Facts:
         self.uncertain_ifs: set[int] = set()
         """Each IF...THEN 100 inside a block. Skipping the block, Turbo takes it to open another."""
 
-        self._values = PossibleValues(self.statements)
-        self._hazards = Hazards(self._values)
-        self._ceilings = Ceilings(self._values)
-        self._line_starts: dict[int, int] = {}
-        self._next_line: list[int] = []
-        for line in whole.lines:
-            self._line_starts[line.number] = start = len(self._next_line)
-            self._next_line += [start + len(line.statements)] * len(line.statements)
-        self._definitions: dict[str, list[int]] = {}
+        self._analysis = Analysis(whole)
         self._pending = [0, *self._block_structure()]
         self._add(Keep.NAMES if keep_names else Keep.NOTHING)
         self._add(Keep.ENTRANCES | Keep.LINES | Keep.DATA if keep_lines else Keep.NOTHING)
@@ -68,9 +54,7 @@ class Facts:
         open_ifs = 0
         for index, statement in enumerate(self.statements):
             action = statement.row.action
-            if action in ("label", "proc") and isinstance(name := statement.parts[0], tree.Label):
-                self._definitions.setdefault(name.name, []).append(index)
-            elif action == "if" and not guards_line(statement):
+            if action == "if" and not guards_line(statement):
                 open_ifs += 1
                 yield index
             elif action == "if" and open_ifs and len(statement.parts) > 2:
@@ -83,10 +67,9 @@ class Facts:
     def _follow(self, index: int) -> None:
         statement = self.statements[index]
         action = statement.row.action
-        if action == "stop" or guards_line(statement):
-            # After STOP, CONT takes up the run at the next line.
-            self._pending.append(self._next_line[index])
-        if action not in _NEVER_GO_ON and not (action == "if" and len(statement.parts) > 2):
+        self._pending += self._analysis.flow.in_sequence[index]
+        # The interpreter finds these as it runs, so what follows one may run whatever the nesting.
+        if action in _BLOCK_WORDS or action in ("exit", "stop"):
             self._pending.append(index + 1)
         if "line" in statement.row.roles and action not in ("list", "delete"):
             for target in statement.targets:
@@ -94,39 +77,38 @@ class Facts:
                     self._follow_target(statement, target)
 
     def _follow_target(self, statement: Statement, target: Expression) -> None:
-        fixed = fixed_value(target)
+        is_computed = fixed_value(target) is None
         if statement.action == "restore":
-            if fixed is None:
-                self._keep_because(target, "this RESTORE computes its line", Keep.DATA)
+            if is_computed:
+                self._keep_because(target.span, "this RESTORE computes its line", Keep.DATA)
             return
-        numbers = self._values.of(target) if fixed is None else {rounded(fixed)}
-        if numbers is None and (highest := self._ceilings.of(target)) is not None:
-            numbers = set(range(highest + 1)) if highest <= _HIGHEST_CEILING else None
+        numbers = self._analysis.values.landings(target)
         if numbers is None:
-            self._keep_because(target, "this may lead to any line", Keep.ENTRANCES)
+            self._keep_because(target.span, "this may lead to any line", Keep.ENTRANCES)
             return
-        if fixed is None:
+        if is_computed:
             self.computed_targets.update(n for n in numbers if 0 <= n <= tokens.MAX_LINE_NUMBER)
-        self._pending += (self._line_starts[n] for n in numbers if n in self._line_starts)
+        starts = self._analysis.line_starts
+        self._pending += (starts[number] for number in numbers if number in starts)
 
     def _inspect(self, index: int) -> None:
-        statement = self.statements[index]
+        analysis, statement = self._analysis, self.statements[index]
         self.keywords.add(statement.row.name)
-        nodes = [node for node, _parent in with_parents(statement)]
-        for hazard in self._hazards.of(index, nodes):
-            self._keep_because(*hazard)
+        for hazard in analysis.hazards.of(analysis.instructions[index]):
+            self._keep_because(hazard.span, hazard.cause, NEEDED_FOR[hazard.exposed])
         if statement.action not in ("label", "proc"):
-            for name in (node.name for node in nodes if type(node) is tree.Label):
-                self.labels.add(name)
-                self._pending += self._definitions.pop(name, ())
+            for node in statement.nodes:
+                if isinstance(node, tree.Label) and node.name not in self.labels:
+                    self.labels.add(node.name)
+                    self._pending += (each.order for each in analysis.labels.get(node.name, ()))
 
-    def _keep_because(self, node: tree.Part | Statement, cause: str, keep: Keep) -> None:
+    def _keep_because(self, span: Span, cause: str, keep: Keep) -> None:
         if keep not in self.keep:
             message = f"{cause}, so {consequence(keep)}"
-            self.warnings.append(diagnostic(node.span, message, "left-alone", "warning"))
+            self.warnings.append(diagnostic(span, message, "left-alone", "warning"))
             self._add(keep)
 
     def _add(self, keep: Keep) -> None:
         if Keep.ENTRANCES in keep and Keep.ENTRANCES not in self.keep:
-            self._pending += self._line_starts.values()
+            self._pending += self._analysis.line_starts.values()
         self.keep |= keep

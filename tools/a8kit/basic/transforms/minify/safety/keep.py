@@ -2,6 +2,8 @@
 
 from enum import Flag, auto
 
+from a8kit.basic.analysis.hazards import Exposed
+
 
 class Keep(Flag):
     """What has to stay as it is."""
@@ -41,3 +43,16 @@ EVERYTHING = AS_FOR_ADDED_LINES | Keep.TEXT
 def consequence(keep: Keep) -> str:
     """The weightiest of them, in the words of a warning."""
     return next(text for flag, text in _CONSEQUENCES.items() if flag in keep)
+
+
+NEEDED_FOR = {
+    Exposed.TEXT: EVERYTHING,
+    Exposed.STORED_LINES: EVERYTHING,
+    Exposed.ADDED_LINES: AS_FOR_ADDED_LINES,
+    Exposed.DIRECT_MODE: AS_FOR_ADDED_LINES,
+    Exposed.TRAP_LINE: AS_FOR_ADDED_LINES,
+    Exposed.ERROR_LINE: Keep.LINES,
+    Exposed.DATA_LINE: Keep.DATA,
+    Exposed.VARIABLE_ORDER: Keep.TABLE,
+}
+"""What has to be kept because of each kind of hazard."""

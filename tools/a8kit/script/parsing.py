@@ -1,29 +1,76 @@
-"""Each kind of step in a script: a function that checks its argument and gives its action."""
+"""Reads a script: one step a line, all checked before any is run."""
 
 import os
 import re
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from a8kit import atascii
-from a8kit.diagnostics import A8Error, printable
-from a8kit.emulator.atari import Atari, parts_of
-from a8kit.emulator.debug.stepping.expressions import Evaluator, check_syntax
-from a8kit.emulator.debug.stepping.places import Listings
+from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, StrPath
+from a8kit.emulator.debug.stepping.expressions import check_syntax
 from a8kit.emulator.input.controls import PADDLE_AT_LEFT, check_port, direction_bits
 from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
+from a8kit.files.file import SizeLimit, open_host_file
 from a8kit.files.outputs import Output, OutputKind
+from a8kit.script.steps import ROW_MARK, WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Step
+from a8kit.text import decode
 
 FRAME_LIMIT = 10_000_000
-"""For one wait: two emulated days."""
-ROW_MARK = "|"
+"""The longest wait, which is two emulated days."""
 
+_LIMIT = SizeLimit(1 << 20, "a script")
+_ERRORS_SHOWN = 20
 _QUOTED = re.compile(r'"(.*?)"(?:\s+#.*)?')
 _QUOTED_AND_WHOLE = re.compile(r'"(.*?)"\s+whole(?:\s+#.*)?', re.IGNORECASE)
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|$)")
 
-Action = Callable[[Atari], object]
+
+def read_script(path: StrPath) -> list[Step]:
+    """Read a script's steps, or raise one error that names every bad line."""
+    name = os.fspath(path)
+    steps, errors = [], []
+    for number, line in _with_rows_joined(_lines(name, open_host_file(path, _LIMIT).data)):
+        try:
+            steps.append(replace(parse_step(line), place=f"{name}:{number}", written=line))
+        except A8Error as error:
+            errors.append(Diagnostic(name, number, 0, str(error), "script"))
+        if len(errors) == _ERRORS_SHOWN:
+            break
+    if errors:
+        raise ProgramError(errors)
+    if not steps:
+        raise A8Error("the script has no steps", name)
+    return steps
+
+
+def parse_step(line: str) -> Step:
+    verb, *argument = line.split(None, 1)
+    if verb.lower() not in VERBS:
+        raise A8Error(f"there is no step {verb[:40]!r}: use {', '.join(VERBS)}")
+    return VERBS[verb.lower()]("".join(argument))
+
+
+def _with_rows_joined(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """`rows` is the one step that takes several lines."""
+    steps: list[tuple[int, list[str]]] = []
+    for number, line in lines:
+        if line.startswith(ROW_MARK) and steps and words_of(steps[-1][1][0])[:1] == ["rows"]:
+            steps[-1][1].append(line)
+        else:
+            steps.append((number, [line]))
+    return ((number, "\n".join(parts)) for number, parts in steps)
+
+
+def _lines(name: str, data: bytes) -> Iterator[tuple[int, str]]:
+    document = decode(data, name)
+    for number, row in enumerate(document.rows, 1):
+        line = row.lstrip("\ufeff").strip()
+        if line and not line.startswith("#"):
+            if (document.is_raw and not line.isascii()) or "\0" in line:
+                raise A8Error(f"{name}:{number}: this is not UTF-8 text: save the script as UTF-8")
+            yield number, line
 
 
 def check_visible(text: str) -> None:
@@ -67,195 +114,134 @@ def _port_and_frames(words: list[str]) -> tuple[int, int]:
     return port, _frames(found[2]) if found[2] else 0
 
 
-def _holding(
-    frames: int, *keys: str, stick: str | None = None, fire: bool = False, port: int = 1
-) -> Action:
-    def hold(atari: Atari) -> None:
-        with atari.hold(*keys, stick=stick, fire=fire, port=port):
-            atari.wait(frames)
-
-    return hold
-
-
-def _type(argument: str) -> Action:
+def _type(argument: str) -> Step:
     text = _text(argument)
     if not keystrokes(text):
         raise A8Error("the text to type is missing")
-    return lambda atari: atari.type(text)
+    return Step("type", text)
 
 
-def _enter(argument: str) -> Action:
+def _enter(argument: str) -> Step:
     text = _text(argument)
     keystrokes(text)
-    return lambda atari: atari.enter(text)
+    return Step("enter", text)
 
 
-def _press(argument: str) -> Action:
+def _press(argument: str) -> Step:
     # The key itself may be #.
     key, *rest = argument.split(None, 1) or [""]
     words = words_of("".join(rest))
     if key.upper() not in CONSOLE_KEYS and (words or key.upper() not in UNHELD_KEYS):
         key_named(key)
     if not words:
-        return lambda atari: atari.press(key)
+        return Step("press", key)
     if len(words) != 2 or words[0] != "for":
         raise A8Error("press takes one key, and 'for FRAMES' to hold it")
-    return _holding(_frames(words[1]), key)
+    return Step("press", key, _frames(words[1]))
 
 
-def _stick(argument: str) -> Action:
+def _stick(argument: str) -> Step:
     direction, *rest = words_of(argument) or [""]
     direction_bits(direction)
-    fire = rest[:1] == ["fire"]
-    port, frames = _port_and_frames(rest[1:] if fire else rest)
-    if frames:
-        return _holding(frames, stick=direction, fire=fire, port=port)
-    if fire:
+    with_fire = rest[:1] == ["fire"]
+    port, frames = _port_and_frames(rest[1:] if with_fire else rest)
+    if with_fire and not frames:
         raise A8Error(f"say how long to hold both, as in: stick {direction} fire for 20")
-    return lambda atari: atari.stick(direction, port)
+    return Step("stick", direction, frames, port, with_fire=with_fire)
 
 
-def _fire(argument: str) -> Action:
+def _fire(argument: str) -> Step:
     port, frames = _port_and_frames(words_of(argument))
-    return _holding(frames, fire=True, port=port) if frames else lambda atari: atari.fire(port)
+    return Step("fire", frames=frames, port=port)
 
 
-def _paddle(argument: str) -> Action:
-    found = re.fullmatch(r"([0-7]) (\d{1,3})", " ".join(words_of(argument)))
+def _paddle(argument: str) -> Step:
+    found = re.fullmatch(r"([0-7]) ([0-9]{1,3})", " ".join(words_of(argument)))
     if not found or int(found[2]) > PADDLE_AT_LEFT:
         raise A8Error(
             f"paddle takes a number from 0 to 7 and a value from 0 to {PADDLE_AT_LEFT}: "
             "paddle 0 114"
         )
-    return lambda atari: atari.paddle(int(found[1]), int(found[2]))
+    return Step("paddle", f"{found[1]} {int(found[2])}")
 
 
-def _expect(argument: str) -> Action:
+def _expect(argument: str) -> Step:
     whole = None if _QUOTED.fullmatch(argument) else _QUOTED_AND_WHOLE.fullmatch(argument)
     text = whole[1] if whole else _text(argument)
     check_visible(text)
-    return lambda atari: atari.expect(text, whole=bool(whole))
+    return Step("expect", text, whole=bool(whole))
 
 
-def _rows(argument: str) -> Action:
-    """The rows are on the lines that follow, which the script's reader has joined to this one."""
+def _rows(argument: str) -> Step:
+    """Read the rows from the following lines, which `_with_rows_joined` has added to this one."""
     lines = [line for line in argument.split("\n") if words_of(line)]
     rows = [line[1:] for line in lines if line.startswith(ROW_MARK)]
     if len(rows) < len(lines) or not "".join(rows):
         raise A8Error(f"rows stands alone, above lines of text that each start with {ROW_MARK}")
     check_visible("".join(rows))
-    return lambda atari: atari.expect_rows(*rows)
+    return Step("rows", "\n".join(rows))
 
 
-def _match(argument: str) -> Action:
+def _match(argument: str) -> Step:
+    pattern = _text(argument)
     try:
-        pattern = re.compile(_text(argument))
+        re.compile(pattern)
     except (re.error, OverflowError, RecursionError) as error:
         raise A8Error(f"this is not a regular expression: {error}") from error
-    if not pattern.pattern:
+    if not pattern:
         raise A8Error("the pattern to wait for is missing")
-    return lambda atari: atari.expect(pattern)
+    return Step("match", pattern)
 
 
-def _wait(argument: str) -> Action:
+def _wait(argument: str) -> Step:
     match words_of(argument):
         case ["for", "input"]:
-            return Atari.wait_for_input
+            return WAIT_FOR_INPUT
         case ["for", "prompt"]:
-            return Atari.wait_for_prompt
+            return WAIT_FOR_PROMPT
         case [count] | [count, "frame" | "frames"]:
-            frames = _frames(count)
-            return lambda atari: atari.wait(frames)
+            return Step("wait", frames=_frames(count))
     raise A8Error("wait takes a number of frames, 'for input' or 'for prompt'")
 
 
-def _rnd(argument: str) -> Action:
+def _rnd(argument: str) -> Step:
     words = words_of(argument)
     if not (words and all(re.fullmatch(r"0|0?\.[0-9]+", word) for word in words)):
         raise A8Error("rnd takes numbers from 0 up to but not including 1, as in: rnd 0 0.5")
-    return lambda atari: atari.dictate_rnd(*map(float, words))
+    return Step("rnd", rnd=tuple(map(float, words)))
 
 
-def _seed(argument: str) -> Action:
-    """The machine is switched on with the seed. The step only makes sure of that."""
+def _seed(argument: str) -> Step:
     number = " ".join(words_of(argument))
     if not re.fullmatch(r"-?[0-9]{1,20}", number):
         raise A8Error("seed takes one whole number")
-
-    def check(atari: Atari) -> None:
-        if atari.seed != int(number):
-            raise A8Error(f"the script is for seed {number}, not {atari.seed}: use --seed {number}")
-
-    return check
+    return Step("seed", number)
 
 
-def _screenshot(argument: str) -> Action:
+def _screenshot(argument: str) -> Step:
     name = _text(argument)
     if not name.lower().endswith(".png"):
         raise A8Error("screenshot takes a file name that ends in .png")
-    if not Path(os.path.realpath(name)).is_relative_to(os.getcwd()):
+    if not Path(name).resolve().is_relative_to(Path.cwd()):
         raise A8Error(f"{name} is outside the current folder, where a script may not write")
     Output(name, OutputKind.PICTURE)
-    return lambda atari: atari.screenshot(name)
+    return Step("screenshot", name)
 
 
-def _basic(keyword: str, argument: str) -> str:
-    """What would follow this keyword in BASIC, without the comment."""
-
+def _with_basic(verb: str, keyword: str, argument: str) -> Step:
+    """Read a step whose argument is what would follow `keyword` in BASIC."""
     text = re.sub(r'("[^"]*")|\s+#.*', lambda found: found[1] or "", argument)
     check_syntax(keyword, text)
-    return text
+    return Step(verb, text)
 
 
-def _evaluator(atari: Atari) -> "Evaluator":
-
-    parts = parts_of(atari, once_started=True)
-    return Evaluator(parts.machine, Listings(parts.machine, parts.sources))
-
-
-def _print(argument: str) -> Action:
-    text = _basic("PRINT", argument)
-    return lambda atari: print(printable(_evaluator(atari).equation(text)), file=sys.stderr)
-
-
-def _assert(argument: str) -> Action:
-    text = _basic("PRINT", argument)
-
-    def check(atari: Atari) -> None:
-        evaluator = _evaluator(atari)
-        value = evaluator.evaluate(text)
-        if isinstance(value, str):
-            raise A8Error(f"{text} is a string, which is neither true nor false")
-        if not value:
-            values = ", ".join(map(evaluator.equation, evaluator.operands(text)))
-            reason = f"{text} is false" + f": {values}" * bool(values)
-            raise parts_of(atari).waits.reports.failure(reason)
-
-    return check
-
-
-def _set(argument: str) -> Action:
-    text = _basic("LET", argument)
-    return lambda atari: _evaluator(atari).assign(text)
-
-
-def _poke(argument: str) -> Action:
-    text = _basic("POKE", argument)
-    return lambda atari: _evaluator(atari).poke(text)
-
-
-# These take no emulated time.
-AT_A_STANDSTILL = ("print", "assert", "set", "poke", "rnd", "seed", "screenshot", "rows")
-INPUTS = {
+VERBS: dict[str, Callable[[str], Step]] = {
     "type": _type,
     "enter": _enter,
     "press": _press,
     "stick": _stick,
     "fire": _fire,
     "paddle": _paddle,
-}
-VERBS = {
-    **INPUTS,
     "expect": _expect,
     "match": _match,
     "rows": _rows,
@@ -263,8 +249,9 @@ VERBS = {
     "rnd": _rnd,
     "seed": _seed,
     "screenshot": _screenshot,
-    "print": _print,
-    "assert": _assert,
-    "set": _set,
-    "poke": _poke,
+    "print": partial(_with_basic, "print", "PRINT"),
+    "assert": partial(_with_basic, "assert", "PRINT"),
+    "set": partial(_with_basic, "set", "LET"),
+    "poke": partial(_with_basic, "poke", "POKE"),
 }
+"""Each verb, with the function that reads what follows it."""

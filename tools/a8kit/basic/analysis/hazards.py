@@ -1,0 +1,169 @@
+"""The ways in which a program can notice or change its own text, lines and variables."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from a8kit import memory_map
+from a8kit.basic.analysis.symbols import Instruction, Symbols
+from a8kit.basic.analysis.values import Values
+from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.tree import Expression
+from a8kit.diagnostics import Span
+
+
+class Exposed(Enum):
+    """What a hazard lets the program depend on."""
+
+    TEXT = auto()
+    """The program as it lists."""
+    STORED_LINES = auto()
+    """The bytes of the program, with its line numbers."""
+    ADDED_LINES = auto()
+    """Whatever a line that is entered later may use."""
+    DIRECT_MODE = auto()
+    """Whatever a command that is typed at the prompt may use, but no line by its number."""
+    TRAP_LINE = auto()
+    ERROR_LINE = auto()
+    DATA_LINE = auto()
+    VARIABLE_ORDER = auto()
+
+
+class Hazard(NamedTuple):
+    """A place where a program looks at itself, or changes itself."""
+
+    span: Span
+    how: str
+    """Such as "PEEK(186) reads"."""
+    what: str
+    """Such as "the line of the last error"."""
+    exposed: Exposed
+
+    @property
+    def cause(self) -> str:
+        return f"{self.how} {self.what}"
+
+
+_ERROR_LINE = "the line of the last error"
+_ADDRESSES = {
+    address: (what, exposed)
+    for start, size, what, exposed in [
+        (memory_map.VNTP, 4, "the address of the table of names", Exposed.DIRECT_MODE),
+        (memory_map.VVTP, 2, "the address of the table of variables", Exposed.VARIABLE_ORDER),
+        (memory_map.STMTAB, 2, "the address of the stored lines", Exposed.STORED_LINES),
+        (memory_map.STMCUR, 2, "the address of the current line", Exposed.STORED_LINES),
+        (memory_map.STARP, 2, "the address of the strings and arrays", Exposed.VARIABLE_ORDER),
+        (memory_map.DATAD, 3, "the place of the next DATA", Exposed.DATA_LINE),
+        (memory_map.STOPLN, 2, _ERROR_LINE, Exposed.ERROR_LINE),
+        (memory_map.TRAPLN, 2, "the line that TRAP goes to", Exposed.TRAP_LINE),
+    ]
+    for address in range(start, start + size)
+}
+_KEYWORDS = {
+    "LIST": ("shows the program's text", Exposed.TEXT),
+    "TRACE": ("shows every line that runs", Exposed.TEXT),
+    "DEL": ("deletes lines by number", Exposed.TEXT),
+    "RENUM": ("changes the lines", Exposed.STORED_LINES),
+    "ENTER": ("may add or replace lines by number", Exposed.ADDED_LINES),
+    "DUMP": ("shows the variables and labels", Exposed.DIRECT_MODE),
+    "CONT": ("goes on after the line of the last stop", Exposed.DIRECT_MODE),
+}
+# After POKE 842,13 or POKE 764,12, the screen editor takes what is on the screen as if typed.
+_EDITOR_MODE, _READS_SCREEN = 842, 13
+_RETURN_KEY = 12
+_STATEMENTS_BEFORE_STOP = 4
+# An address with more possible values than this is taken for one that isn't known.
+_MOST_ADDRESSES = 4
+
+
+class Hazards:
+    """Finds the hazards of one program."""
+
+    def __init__(self, symbols: Symbols, values: Values) -> None:
+        self._symbols = symbols
+        self._values = values
+
+    def __iter__(self) -> Iterator[Hazard]:
+        for instruction in self._symbols.instructions:
+            yield from self.of(instruction)
+
+    @cached_property
+    def added_lines(self) -> list[Instruction]:
+        """The statements by which the program can gain lines while it runs."""
+        return [
+            instruction
+            for instruction in self._symbols.doing("enter", "store")
+            if instruction.statement.action == "enter" or self._reads_screen(instruction)
+        ]
+
+    def of(self, instruction: Instruction) -> Iterator[Hazard]:
+        statement = instruction.statement
+        if statement.row.name in _KEYWORDS:
+            yield Hazard(statement.span, statement.row.name, *_KEYWORDS[statement.row.name])
+        if "address" in statement.row.roles:
+            yield from self._of_memory_statement(instruction)
+        for node in statement.nodes:
+            if isinstance(node, tree.Call):
+                yield from self._of_call(node)
+            elif isinstance(node, tree.Unparsed):
+                yield Hazard(node.span, "this statement", "makes no sense", Exposed.TEXT)
+
+    def _of_call(self, call: tree.Call) -> Iterator[Hazard]:
+        if call.function in ("PEEK", "DPEEK"):
+            size = 1 if call.function == "PEEK" else 2
+            for first, address in self._own_addresses(call.arguments[0], size):
+                yield Hazard(call.span, f"{call.function}({first}) reads", *_ADDRESSES[address])
+        elif call.function == "ERL" or (
+            call.function == "ERR" and any(self._candidates(it) != {0} for it in call.arguments)
+        ):
+            yield Hazard(call.span, f"{call.function} gives", _ERROR_LINE, Exposed.ERROR_LINE)
+
+    def _of_memory_statement(self, instruction: Instruction) -> Iterator[Hazard]:
+        statement = instruction.statement
+        span, keyword = statement.span, statement.keyword
+        size = 1 if keyword == "POKE" else 2
+        verb = "sets" if statement.action == "store" else "uses"
+        for node in (value for role, value in instruction.arguments if role == "address"):
+            for first, address in self._own_addresses(node, size):
+                yield Hazard(span, f"{keyword} {first} {verb}", *_ADDRESSES[address])
+        if statement.action != "store":
+            return
+        if self._reads_screen(instruction):
+            yield Hazard(span, f"this {keyword}", *_KEYWORDS["ENTER"])
+        elif self._presses_return(instruction):
+            yield Hazard(span, f"this {keyword}", "may type a command", Exposed.ADDED_LINES)
+
+    def _own_addresses(self, node: Expression, size: int) -> Iterator[tuple[int, int]]:
+        """Each address that `node` may give, with each byte from it that is BASIC's own."""
+        for first in sorted(self._candidates(node)):
+            for address in range(first, first + size):
+                if address in _ADDRESSES:
+                    yield first, address
+
+    def _candidates(self, node: Expression) -> frozenset[int]:
+        """The few values that an expression can have, or else the one that it is meant to have."""
+        possible = self._values.possible(node)
+        if possible and len(possible) <= _MOST_ADDRESSES:
+            return possible
+        meant = self._values.whole_value(node)
+        return frozenset() if meant is None else frozenset([meant])
+
+    def _stores_at(self, instruction: Instruction, address: int) -> bool:
+        arguments = instruction.arguments
+        return len(arguments) == 2 and address in self._candidates(arguments[0].value)
+
+    def _reads_screen(self, store: Instruction) -> bool:
+        if not self._stores_at(store, _EDITOR_MODE):
+            return False
+        stored = self._values.possible(store.arguments[1].value)
+        return stored is None or _READS_SCREEN in stored
+
+    def _presses_return(self, store: Instruction) -> bool:
+        """Whether RETURN reaches the editor: the program must stop before it reads the key."""
+        if not self._stores_at(store, memory_map.CH):
+            return False
+        start = store.order + 1
+        following = self._symbols.instructions[start : start + _STATEMENTS_BEFORE_STOP]
+        stops = not following or any(it.statement.action in ("end", "stop") for it in following)
+        return stops and _RETURN_KEY in (self._values.possible(store.arguments[1].value) or ())

@@ -1,0 +1,92 @@
+"""The inner interface to a running machine. `Atari` is its public face, and the tools share it."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+
+from a8kit.emulator.debug.coverage import Coverage
+from a8kit.emulator.debug.tracer import Tracer, tracing_for
+from a8kit.emulator.devices.printer import Printer
+from a8kit.emulator.input.inputs import Inputs
+from a8kit.emulator.input.press import UnfinishedPress
+from a8kit.emulator.machine.machine import Machine, Moment, Snapshot
+from a8kit.emulator.machine.sources import Sources
+from a8kit.emulator.machine.spares import Spares
+from a8kit.emulator.probe.interpreters import settings_for
+from a8kit.emulator.waiting.matching import whole_pattern
+from a8kit.emulator.waiting.waits import Waits
+from a8kit.files.launch import Launch
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A place to go back to, at the very statement where the program waits.
+
+    Unlike a `Snapshot`, taking one runs nothing, and it keeps what is known of the wait. So the
+    next input is taken as if there had been no break. It can pass to another process.
+    """
+
+    moment: Moment
+    press: UnfinishedPress | None
+
+
+class Driver:
+    """One run of a machine, from switching on to switching off.
+
+    `machine` runs frames and has subscribers, `waits` runs until something holds, and `inputs`
+    presses the controls when the program is ready for them.
+    """
+
+    def __init__(
+        self,
+        launch: Launch,
+        spares: Spares,
+        coverage: Coverage | None,
+        save_failure_picture: Callable[[], str],
+    ) -> None:
+        settings, disks = settings_for(launch), launch.disks
+        self.sources = Sources(launch)
+        emulator = spares.emulator(settings, disks)
+        self.machine = Machine(settings, disks, tracing_for(coverage), emulator=emulator)
+        self.waits = Waits(self.machine, self.sources, save_failure_picture)
+        self.tracer = Tracer(self.machine, self.sources, coverage) if coverage else None
+        self.inputs = Inputs(self.machine, self.waits, spares)
+        self.printer = Printer(self.machine)
+
+    def close(self) -> None:
+        with self.machine, closing(self.inputs):
+            if self.tracer:
+                self.tracer.close()
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.machine.moment(), self.inputs.unfinished_press())
+
+    def snapshot(self) -> Snapshot:
+        """Finish the frame, and keep the machine as it is then."""
+        return self.machine.snapshot()._replace(press=self.inputs.unfinished_press())
+
+    def restore(self, place: Checkpoint | Snapshot) -> None:
+        """Go back to a checkpoint, or to a snapshot. After a snapshot, the frames count on."""
+        if isinstance(place, Snapshot):
+            self.machine.prepare_to_load(place)
+        if self.tracer:
+            self.tracer.flush()
+        if isinstance(place, Snapshot):
+            self.machine.load(place)
+        else:
+            self.machine.return_to(place.moment)
+        if self.tracer:
+            self.tracer.restart()
+        self.inputs.go_on_with(place.press if isinstance(place.press, UnfinishedPress) else None)
+        self.waits.news.start_afresh()
+
+    def has_appeared(self, text: str, *, whole: bool = False) -> bool:
+        """Whether `Atari.expect` would find this text at once. It uses none of the text up."""
+        self.waits.news.transcript.start_search()
+        return self.waits.news.find(text_pattern(text, whole)) is not None
+
+
+def text_pattern(text: str, whole: bool) -> re.Pattern[str]:
+    """The pattern that `Atari.expect` looks for, given plain text."""
+    return whole_pattern(text) if whole else re.compile(re.escape(text))

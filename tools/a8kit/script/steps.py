@@ -1,0 +1,223 @@
+"""One step of a script, as a value that can be run, or written as a script or as Python.
+
+`parsing` reads the same steps from text. The search and the recorder make them too.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from a8kit.diagnostics import A8Error, printable
+from a8kit.emulator.atari import Atari, driver_of
+from a8kit.emulator.debug.stepping.expressions import Inspector
+from a8kit.emulator.debug.stepping.places import Listings
+from a8kit.emulator.input.keyboard import CONSOLE_KEYS
+from a8kit.emulator.probe.events import Control
+
+ROW_MARK = "|"
+
+_NUMBERS_TO_A_LINE = 8
+_INPUTS = ("type", "enter", "press", "stick", "fire", "paddle")
+_WAITS = ("expect", "match", "wait")
+_QUOTED = ("type", "enter", "expect", "match", "screenshot")
+
+
+@dataclass(frozen=True)
+class Step:
+    """A verb of the script language, with its arguments."""
+
+    verb: str
+    text: str = ""
+    """What is typed or expected, the key or direction, "input" or "prompt", or other arguments."""
+    frames: int = 0
+    """How long to wait, or to hold the control. Without it, the program sees the press once."""
+    port: int = 1
+    rnd: tuple[float, ...] = ()
+    """What the next calls of RND return. Any step may carry these. The verb "rnd" does no more."""
+    with_fire: bool = False
+    """Whether the trigger is held along with the stick."""
+    whole: bool = False
+    """Whether the expected text doesn't count as part of a longer word or number."""
+    place: str = field(default="", compare=False)
+    """The file and line that it was read from, for messages."""
+    written: str = field(default="", compare=False)
+    """That line, as it was written."""
+
+    @property
+    def is_input(self) -> bool:
+        return self.verb in _INPUTS
+
+    @property
+    def runs_machine(self) -> bool:
+        """Whether emulated time may pass."""
+        return self.is_input or self.verb in _WAITS
+
+    @property
+    def control(self) -> Control:
+        """What a program must read to see it."""
+        if self.verb == "stick":
+            return Control.STICK_1 if self.port == 1 else Control.STICK_2
+        if self.verb == "fire":
+            return Control.TRIGGER_1 if self.port == 1 else Control.TRIGGER_2
+        if self.verb == "press" and self.text.upper() in CONSOLE_KEYS:
+            return Control.CONSOLE
+        return Control.KEYBOARD if self.verb in ("enter", "type", "press") else Control.NONE
+
+    def run(self, atari: Atari) -> None:
+        atari.dictate_rnd(*self.rnd)
+        if self.is_input:
+            self._give_input(atari)
+        elif self.verb in _WAITS:
+            self._wait(atari)
+        elif self.verb in ("print", "assert", "set", "poke"):
+            self._inspect(atari)
+        elif self.verb == "rows":
+            atari.expect_rows(*self.text.split("\n"))
+        elif self.verb == "screenshot":
+            atari.screenshot(self.text)
+        elif self.verb == "seed" and atari.seed != int(self.text):
+            # The machine is switched on with the seed, so the step only makes sure of it.
+            raise A8Error(
+                f"the script is for seed {self.text}, not {atari.seed}: use --seed {self.text}"
+            )
+
+    def _give_input(self, atari: Atari) -> None:
+        if self.frames:
+            keys = [self.text] if self.verb == "press" else []
+            stick = self.text if self.verb == "stick" else None
+            fire = self.verb == "fire" or self.with_fire
+            with atari.hold(*keys, stick=stick, fire=fire, port=self.port):
+                atari.wait(self.frames)
+        elif self.verb == "stick":
+            atari.stick(self.text, self.port)
+        elif self.verb == "fire":
+            atari.fire(self.port)
+        elif self.verb == "paddle":
+            atari.paddle(*map(int, self.text.split()))
+        else:
+            getattr(atari, self.verb)(self.text)
+
+    def _wait(self, atari: Atari) -> None:
+        if self.verb == "expect":
+            atari.expect(self.text, whole=self.whole)
+        elif self.verb == "match":
+            atari.expect(re.compile(self.text))
+        elif self.frames:
+            atari.wait(self.frames)
+        elif self.text == "prompt":
+            atari.wait_for_prompt()
+        else:
+            atari.wait_for_input()
+
+    def _inspect(self, atari: Atari) -> None:
+        driver = driver_of(atari, once_started=True)
+        inspector = Inspector(driver.machine, Listings(driver.machine, driver.sources))
+        if self.verb == "print":
+            print(printable(inspector.equation(self.text)), file=sys.stderr)
+        elif self.verb == "set":
+            inspector.assign(self.text)
+        elif self.verb == "poke":
+            inspector.poke(self.text)
+        elif isinstance(value := inspector.evaluate(self.text), str):
+            raise A8Error(f"{self.text} is a string, which is neither true nor false")
+        elif not value:
+            values = ", ".join(map(inspector.equation, inspector.operands(self.text)))
+            reason = f"{self.text} is false: {values}" if values else f"{self.text} is false"
+            raise driver.waits.reports.failure(reason)
+
+    def script_lines(self) -> list[str]:
+        lines = [f"rnd {' '.join(numbers)}" for numbers in self._rnd_by_lines()]
+        if self.verb in _QUOTED:
+            lines.append(f'{self.verb} "{self.text}"' + (" whole" if self.whole else ""))
+        elif self.verb == "rows":
+            lines += ["rows", *(ROW_MARK + row for row in self.text.split("\n"))]
+        elif self.verb == "wait":
+            lines.append(f"wait {self.frames or 'for ' + self.text}")
+        elif self.verb != "rnd":
+            words = [self.verb, self.text] if self.text else [self.verb]
+            if self.with_fire:
+                words.append("fire")
+            if self.port != 1:
+                words.append(f"port {self.port}")
+            if self.frames:
+                words.append(f"for {self.frames}")
+            lines.append(" ".join(words))
+        return lines
+
+    def python_lines(self) -> list[str]:
+        """The calls of `Atari` that do the same. The steps that only a script has are refused."""
+        lines = [f"atari.dictate_rnd({', '.join(numbers)})" for numbers in self._rnd_by_lines()]
+        if self.verb == "wait":
+            call = f"wait({self.frames})" if self.frames else f"wait_for_{self.text}()"
+            lines.append(f"atari.{call}")
+        elif self.verb == "rows":
+            rows = [python_string(row) for row in self.text.split("\n")]
+            one_to_a_line = ["atari.expect_rows(", *(f"    {row}," for row in rows), ")"]
+            lines += one_to_a_line if len(rows) > 1 else [f"atari.expect_rows({rows[0]})"]
+        elif self.frames:
+            lines.append(f"with atari.hold({', '.join(self._python_arguments())}):")
+            lines.append(f"    atari.wait({self.frames})")
+        elif self.is_input or self.verb in ("expect", "screenshot"):
+            lines.append(f"atari.{self.verb}({', '.join(self._python_arguments())})")
+        elif self.verb != "rnd":
+            raise A8Error(f"the step {self.verb} can't be written as Python")
+        return lines
+
+    def _python_arguments(self) -> Iterator[str]:
+        if self.verb == "paddle":
+            yield from self.text.split()
+        elif self.verb == "stick" and self.frames:
+            yield f"stick={python_string(self.text)}"
+        elif self.verb != "fire":
+            yield python_string(self.text)
+        if self.with_fire or (self.verb == "fire" and self.frames):
+            yield "fire=True"
+        if self.port != 1:
+            yield f"port={self.port}"
+        if self.whole:
+            yield "whole=True"
+
+    def _rnd_by_lines(self) -> Iterator[list[str]]:
+        for start in range(0, len(self.rnd), _NUMBERS_TO_A_LINE):
+            numbers = self.rnd[start : start + _NUMBERS_TO_A_LINE]
+            yield [f"{it:.10f}".rstrip("0").rstrip(".") for it in numbers]
+
+
+START = Step("rnd")
+"""The first step of a generated test. It carries the numbers that are drawn before any input."""
+WAIT_FOR_INPUT, WAIT_FOR_PROMPT = Step("wait", "input"), Step("wait", "prompt")
+
+
+def follow(steps: Iterable[Step], atari: Atari) -> None:
+    """Run the steps in order. A failure names the place of its step, if that has one."""
+    for step in steps:
+        try:
+            step.run(atari)
+        except A8Error as failure:
+            failure.file = failure.file or step.place
+            raise
+
+
+def seed_of(steps: Iterable[Step], default: int | None = None) -> int:
+    """The seed that a script asks for, if it does."""
+    return next((int(step.text) for step in steps if step.verb == "seed"), default or 0)
+
+
+def without_needless_waits(steps: Sequence[Step]) -> Iterator[Step]:
+    """Leave out each wait before `enter`, which itself waits until the program is ready."""
+    for index, step in enumerate(steps):
+        following = next((it for it in steps[index + 1 :] if it.verb != "expect"), START)
+        if not (step == WAIT_FOR_INPUT and following.verb == "enter" and not following.rnd):
+            yield step
+
+
+def python_string(text: str) -> str:
+    """A literal, so that nothing which a program prints can become code."""
+    return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
+
+
+def fits_a_script(text: str) -> bool:
+    """Between quotes a script takes any text, unless it looks like a comment after the string."""
+    return not re.search(r'"\s+#|[\r\n]', text)
