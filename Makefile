@@ -67,8 +67,8 @@ lint: .venv/installed-dev assembler ## Check style, types, layers, the listings 
 	$(BIN)/a8kit check basic/*.BAS
 	$(MAKE) -s -C disk check
 	$(MAKE) -s -C tools/a8kit/emulator/probe check
-	$(MAKE) -s -C tools/a8kit/emulator/debug/stepping check
-	$(MAKE) -s -C tools/a8kit/basic/transforms/lowering/support check
+	$(MAKE) -s -C tools/a8kit/emulator/stepping check
+	$(MAKE) -s -C tools/a8kit/basic/compiler check
 
 prove: .venv/installed emulator ## Try every position and roll of both games, and test their dice
 	$(BIN)/dicegames verify highrollers --exhaustive
@@ -99,8 +99,8 @@ vscode: ## Pack the VS Code extension as dist/a8kit.vsix; only this needs Node
 6502: assembler ## Assemble the D: handler, the launcher, the probe and the other 6502 routines
 	$(MAKE) -s -C disk
 	$(MAKE) -s -C tools/a8kit/emulator/probe
-	$(MAKE) -s -C tools/a8kit/emulator/debug/stepping
-	$(MAKE) -s -C tools/a8kit/basic/transforms/lowering/support
+	$(MAKE) -s -C tools/a8kit/emulator/stepping
+	$(MAKE) -s -C tools/a8kit/basic/compiler
 
 clean: ## Remove the virtual environment and all that was built
 	rm -rf .venv dist tools/vscode/node_modules disk/*.atr atari-failures .hypothesis .*_cache

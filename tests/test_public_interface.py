@@ -11,13 +11,13 @@ from importlib import import_module
 from pathlib import Path
 
 from a8kit.basic.source_map import Place
-from a8kit.emulator.debug.stepping.conditions import Stop
-from a8kit.emulator.debug.stepping.debugger import Debugger
 from a8kit.emulator.devices.sound import Note, Voice
 from a8kit.emulator.devices.sprites import Sprite
+from a8kit.emulator.stepping.conditions import Stop
+from a8kit.emulator.stepping.debugger import Debugger
 from a8kit.files.settings import Settings
-from a8kit.testing.comparing import Comparison
-from a8kit.testing.explore.exploring import Exploration, Fault
+from a8kit.generate.comparing import Comparison
+from a8kit.generate.explore.exploring import Exploration, Fault
 from support.interface import PACKAGES, command_lines, plugin_options
 
 PINNED = Path(__file__).with_name("public_interface.txt")

@@ -1,4 +1,4 @@
-from a8kit.testing.search.scheduler import Budget
+from a8kit.generate.search.scheduler import Budget
 from lab.telling_apart import rule_changing_mutants, tell_apart
 
 

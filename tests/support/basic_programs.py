@@ -8,14 +8,7 @@ from random import Random
 import pytest
 
 from a8kit import atascii
-from a8kit.basic import (
-    Diagnostic,
-    Program,
-    ProgramError,
-    list_program,
-    read_program,
-    tokens,
-)
+from a8kit.basic import Diagnostic, Program, ProgramError, list_program, read_program, tokens
 from a8kit.basic.dialects import DEFAULT, Dialect
 from a8kit.basic.dialects.model import Alternatives
 

@@ -20,12 +20,12 @@ class Editor:
         self.loop = asyncio.new_event_loop()
         self.client = LanguageClient("test", "1")
         self.texts, self.published, self.messages, self.version = {}, {}, [], 0
-        self.news = asyncio.Event()
+        self.new_text = asyncio.Event()
 
         @self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def publish(params):
             self.published[params.uri] = params
-            self.news.set()
+            self.new_text.set()
 
         @self.client.feature(types.WINDOW_SHOW_MESSAGE)
         def show(params):
@@ -80,8 +80,8 @@ class Editor:
     def findings(self, name):
         """The rule and the underlined text of each, once the latest version has been checked."""
         while getattr(self.published.get(self.uri(name)), "version", None) != self.version:
-            self.news.clear()
-            self.run(self.news.wait())
+            self.new_text.clear()
+            self.run(self.new_text.wait())
         found = self.published[self.uri(name)].diagnostics
         return [(each.code, self.at(each.range, name)) for each in found]
 

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 from a8kit.lazy import importer
 
 if TYPE_CHECKING:
+    from a8kit.coverage.coverage import Coverage
     from a8kit.diagnostics import A8Error
     from a8kit.emulator.atari import Atari
-    from a8kit.emulator.debug.coverage import Coverage
     from a8kit.emulator.errors import BasicError, EmulatorError, JamError, RunError
-    from a8kit.emulator.machine.machine import Snapshot
-    from a8kit.emulator.machine.screen import Screen
+    from a8kit.emulator.live.window import has_display
+    from a8kit.emulator.screen import Screen
+    from a8kit.emulator.snapshots import Snapshot
     from a8kit.files.building import build_disk
     from a8kit.files.images import open_image, save_image
     from a8kit.files.programs import ProgramFile, load_program
-    from a8kit.runner.play import play
-    from a8kit.runner.play.window import has_display
-    from a8kit.testing.comparing import compare
-    from a8kit.testing.explore.exploring import explore
+    from a8kit.generate.comparing import compare
+    from a8kit.generate.explore.exploring import explore
+    from a8kit.player import play
     from a8kit.workers import in_parallel
 
 __version__ = "1.1.0"
@@ -52,21 +52,21 @@ _HOMES = {
     "A8Error": "diagnostics",
     "Atari": "emulator.atari",
     "BasicError": "emulator.errors",
-    "Coverage": "emulator.debug.coverage",
+    "Coverage": "coverage.coverage",
     "EmulatorError": "emulator.errors",
     "JamError": "emulator.errors",
     "ProgramFile": "files.programs",
     "RunError": "emulator.errors",
-    "Screen": "emulator.machine.screen",
-    "Snapshot": "emulator.machine.machine",
+    "Screen": "emulator.screen",
+    "Snapshot": "emulator.snapshots",
     "build_disk": "files.building",
-    "compare": "testing.comparing",
-    "explore": "testing.explore.exploring",
-    "has_display": "runner.play.window",
+    "compare": "generate.comparing",
+    "explore": "generate.explore.exploring",
+    "has_display": "emulator.live.window",
     "in_parallel": "workers",
     "load_program": "files.programs",
     "open_image": "files.images",
-    "play": "runner.play",
+    "play": "player",
     "save_image": "files.images",
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from a8kit import Atari, in_parallel, load_program
 from a8kit.basic import Program
-from a8kit.basic.transforms.mutation import Mutant, mutants
+from a8kit.basic.mutation import Mutant, mutants
 from dicegames.highrollers import proof as high_rollers
 from dicegames.highrollers.rules import STEP
 from dicegames.judging import MismatchError

@@ -13,9 +13,9 @@ import click
 
 from a8kit import load_program
 from a8kit.basic import Reading
-from a8kit.basic.transforms.mutation import Mutant
+from a8kit.basic.mutation import Mutant
 from a8kit.files.launch import prepare_basic_launch
-from a8kit.testing.search.scheduler import Budget, Search
+from a8kit.generate.search.scheduler import Budget, Search
 from a8kit.workers import Workers, core_count
 from dicegames.highrollers.rules import STEP
 from dicegames.listings import listing

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from a8kit import build_disk
 from a8kit.basic import tokenize
-from a8kit.basic.analysis.lint import RULES
+from a8kit.basic.checks import RULES
 from a8kit.cli import main
 
 SOURCE = '10 PRINT "⟦HI⟧♥":N=N+1\n25 GOTO 10\n'
@@ -163,7 +163,7 @@ def test_tokenize_imports_nothing_that_it_does_not_need():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     unwanted = {"a8kit.emulator", "a8kit.basic.compiling", "rich", "PIL", "pytest"}
-    assert "a8kit.basic.syntax.parsing.parser" in run.stdout.split()
+    assert "a8kit.basic.syntax.parser" in run.stdout.split()
     assert not unwanted & set(run.stdout.split())
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from a8kit import A8Error, Atari, EmulatorError, RunError
 from a8kit.disk import Disk
-from a8kit.emulator.atari800.locate import find_emulator
+from a8kit.emulator.atari800.configure import find_emulator
 from support.processes import any_alive, children_of, eventually
 from support.roms import on_either_machine
 

@@ -8,7 +8,7 @@ import pytest
 from a8kit import BasicError, EmulatorError
 from a8kit.disk import Disk
 from a8kit.emulator.atari800.monitor import Monitor
-from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine import Machine
 from a8kit.emulator.probe.hooks import Purpose
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.interpreters import ALTIRRA_BASIC

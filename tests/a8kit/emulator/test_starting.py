@@ -11,8 +11,7 @@ from PIL import Image
 
 from a8kit import A8Error, Atari, BasicError, build_disk, load_program
 from a8kit.disk import Disk
-from a8kit.emulator.atari800.configure import built_in_os, prepare
-from a8kit.emulator.atari800.locate import find_emulator
+from a8kit.emulator.atari800.configure import built_in_os, find_emulator, prepare
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.files.settings import Settings
 

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING
 from a8kit.lazy import importer
 
 if TYPE_CHECKING:
-    from a8kit.basic.analysis.lint import check
     from a8kit.basic.analysis.xref import CrossReference, cross_reference
-    from a8kit.basic.listing.lister import list_atascii, list_line
+    from a8kit.basic.checks import check
+    from a8kit.basic.listing.lister import list_atascii, list_line, typo2_code
     from a8kit.basic.listing.text_form import list_program
-    from a8kit.basic.listing.typo2 import typo2_code
+    from a8kit.basic.minifier import Minified, minify
     from a8kit.basic.program import Line, Program, Statement
     from a8kit.basic.read import read_program, tokenize
     from a8kit.basic.reading import Reading
-    from a8kit.basic.transforms.minify import Minified, minify
-    from a8kit.basic.transforms.renumbering import Renumbering, renumber
+    from a8kit.basic.renumbering import Renumbering, renumber
     from a8kit.diagnostics import Diagnostic, ProgramError
 
 __all__ = [
@@ -46,22 +45,22 @@ _MODULES = {
     "CrossReference": "analysis.xref",
     "Diagnostic": ".diagnostics",
     "Line": "program",
-    "Minified": "transforms.minify",
+    "Minified": "minifier",
     "Program": "program",
     "ProgramError": ".diagnostics",
     "Reading": "reading",
-    "Renumbering": "transforms.renumbering",
+    "Renumbering": "renumbering",
     "Statement": "program",
-    "check": "analysis.lint",
+    "check": "checks",
     "cross_reference": "analysis.xref",
     "list_atascii": "listing.lister",
     "list_line": "listing.lister",
     "list_program": "listing.text_form",
-    "minify": "transforms.minify",
+    "minify": "minifier",
     "read_program": "read",
-    "renumber": "transforms.renumbering",
+    "renumber": "renumbering",
     "tokenize": "read",
-    "typo2_code": "listing.typo2",
+    "typo2_code": "listing.lister",
 }
 
 if not TYPE_CHECKING:

@@ -1,18 +1,17 @@
 """Compiles a source, or a program in one BASIC to another."""
 
+from a8kit.basic.compiler.passes import compiled, is_plain
 from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.program import Program
 from a8kit.basic.reading import ReadFile, Reading
 from a8kit.basic.source import detection
 from a8kit.basic.source.directives import SOURCE_DIALECT, TARGETS
-from a8kit.basic.source.labels import resolve_labels
-from a8kit.basic.source.procedures import expand_procedures
+from a8kit.basic.source.expressions import regrouped
+from a8kit.basic.source.procedures import expand_procedures, resolve_labels
 from a8kit.basic.source.reader import read_source
-from a8kit.basic.source.regrouping import regrouped
 from a8kit.basic.source_map import SourceMap
 from a8kit.basic.syntax import tree
-from a8kit.basic.transforms.lowering.targets import compiled, is_plain
 from a8kit.diagnostics import ProgramError, refusal
 
 

@@ -15,7 +15,7 @@ from a8kit.basic.listing.rows import Rows, decode_listing
 from a8kit.basic.listing.spellings import Escapes
 from a8kit.basic.program import Program
 from a8kit.basic.reading import ReadFile, Reading
-from a8kit.basic.savefile.reader import read_tokenized
+from a8kit.basic.savefile import read_tokenized
 from a8kit.diagnostics import ProgramError
 from a8kit.formats import TEXTS, identify
 

@@ -156,7 +156,7 @@ class Reading:
         )
 
 
-def _with_offsets(line: tree.Line, stored: Line) -> tree.Line:
+def _with_offsets(line: tree.LineNode, stored: Line) -> tree.LineNode:
     placed = zip(line.statements, stored.offsets, strict=True)
     return line._replace(statements=tuple(it._replace(offset=offset) for it, offset in placed))
 

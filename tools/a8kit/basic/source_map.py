@@ -12,7 +12,7 @@ from a8kit.basic.program import Line, Program
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.builder import build_line
 from a8kit.basic.syntax.source import SourceLine
-from a8kit.basic.syntax.tree import Statement, Tree
+from a8kit.basic.syntax.tree import StatementNode, Tree
 from a8kit.diagnostics import Span
 
 StatementId = tuple[int, int]
@@ -56,7 +56,7 @@ class SourceMap:
     """From the author's name for a variable to the program's, where the two differ."""
 
     @cached_property
-    def lines(self) -> dict[int, tuple[Statement, ...]]:
+    def lines(self) -> dict[int, tuple[StatementNode, ...]]:
         return {line.number: line.statements for line in self.tree.lines}
 
     @cached_property
@@ -87,7 +87,7 @@ class SourceMap:
             return None
         return self.place(line, max(sum(it.offset < offset for it in self.lines[line]) - 1, 0))
 
-    def statement_at(self, place: Place) -> Statement:
+    def statement_at(self, place: Place) -> StatementNode:
         return self.lines[place.line][place.statement - 1]
 
     def row_text(self, file: str, row: int) -> str:
@@ -115,6 +115,6 @@ def syntax_tree(program: Program) -> Tree:
     return listed_source_map(program, "<program>").tree
 
 
-def line_tree(program: Program, line: Line) -> tree.Line:
+def line_tree(program: Program, line: Line) -> tree.LineNode:
     """The tree of one line, with spans in the text that `list_line` gives."""
     return syntax_tree(program._replace(lines=(line,))).lines[0]

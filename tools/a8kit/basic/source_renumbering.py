@@ -6,12 +6,11 @@ from a8kit.basic.compiling import compile_source
 from a8kit.basic.dialects import dialect_named
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.reading import ReadFile
+from a8kit.basic.renumbering import Renumbering, planned
 from a8kit.basic.source.directives import SOURCE_DIALECT
-from a8kit.basic.source.labels import resolve_labels
-from a8kit.basic.source.procedures import expand_procedures
+from a8kit.basic.source.procedures import expand_procedures, resolve_labels
 from a8kit.basic.source.reader import read_source
 from a8kit.basic.syntax.tree import UNNUMBERED, Tree
-from a8kit.basic.transforms.renumbering import Renumbering, planned
 from a8kit.diagnostics import ProgramError, Span, diagnostic, refusal
 from a8kit.text import Document
 

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from a8kit import basic
-from a8kit.basic.analysis.contest import over_limits
-from a8kit.basic.analysis.lint import READING_RULES, RULES
+from a8kit.basic.checks import READING_RULES, RULES
+from a8kit.basic.checks.contest import over_limits
 from a8kit.basic.read import ReadOptions
 from a8kit.cli.shared.options import json_option, max_lines_option, reading_options
 from a8kit.cli.shared.programs import load_and_warn

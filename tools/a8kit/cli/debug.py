@@ -18,7 +18,7 @@ def debug(program: str, **options: Any) -> None:
     Commands may also come through a pipe. Then any that fails gives exit status 1.
     """
     from a8kit import Atari
-    from a8kit.runner.debug.prompt import interact
+    from a8kit.debugger.prompt import interact
 
     with Atari() as atari:
         atari.run(program, **given(options))

@@ -9,11 +9,11 @@ import a8kit
 from a8kit.cli.shared.emulator_options import machine_options, seed_option, starting_options
 from a8kit.cli.shared.options import given, json_option, together
 from a8kit.cli.shared.reports import echo_json, tell, warn
+from a8kit.coverage.coverage import LineTime
 from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
-from a8kit.emulator.debug.coverage import LineTime
 from a8kit.emulator.errors import BasicError, JamError, RunError
-from a8kit.runner.batch import Outcome, Plan, run_unattended
+from a8kit.script.batch import Outcome, RunPlan, run_unattended
 from a8kit.script.parsing import FRAME_LIMIT
 
 _FRAMES = click.IntRange(1, FRAME_LIMIT)
@@ -75,7 +75,7 @@ def run(program: str, as_json: bool, **options: Any) -> None:
     With no --script, --until or --frames, it runs until BASIC is back at its prompt. A BASIC
     error, a jam, or a wait that is never met, gives exit status 1.
     """
-    plan = Plan(**{name: options.pop(name) for name in Plan._fields})
+    plan = RunPlan(**{name: options.pop(name) for name in RunPlan._fields})
     outcome = run_unattended(program, plan, warn, **given(options))
     if as_json:
         echo_json(_run_report(outcome, plan))
@@ -93,7 +93,7 @@ def run(program: str, as_json: bool, **options: Any) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _run_report(outcome: Outcome, plan: Plan) -> dict[str, object]:
+def _run_report(outcome: Outcome, plan: RunPlan) -> dict[str, object]:
     return {
         "ok": not outcome.failures,
         "screen": outcome.screen.text.splitlines(),
@@ -169,7 +169,7 @@ def play(program: str, record: str | None, **options: Any) -> None:
     if record is None:
         a8kit.play(program, announce=tell, **given(options))
     else:
-        from a8kit.testing.record import recording
+        from a8kit.generate.record import recording
 
         recording.record(program, record, announce=tell, **given(options))
 
@@ -179,7 +179,7 @@ def play(program: str, record: str | None, **options: Any) -> None:
 @json_option
 def doctor(as_json: bool, **options: Any) -> None:
     """Say which emulator and ROMs are found, and prove them with a boot."""
-    from a8kit.runner.doctor import examine
+    from a8kit.emulator.doctor import examine
 
     checks = list(examine(**given(options)))
     ok = all(check.ok for check in checks)

@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from a8kit import basic
+from a8kit.basic.minifier import Minified
+from a8kit.basic.minifier.memory import padded_alike
 from a8kit.basic.reading import Reading
-from a8kit.basic.transforms.minify import Minified
-from a8kit.basic.transforms.minify.memory import padded_alike
 from a8kit.cli.shared.options import (
     given,
     interpreter_option,
@@ -112,7 +112,7 @@ def _checked(
     """What `compare` has to say, if it finds no difference."""
     # The emulator takes time to import, which only --check should pay.
     from a8kit.cli.testing import describe_agreement
-    from a8kit.testing.comparing import compare
+    from a8kit.generate.comparing import compare
 
     # It is the very bytes to be written that are run, read as any other file would be.
     written = basic.read_program(result.data, output, dialect=file.reading.dialect.name)

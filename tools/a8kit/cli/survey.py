@@ -12,9 +12,9 @@ from a8kit.cli.shared.options import given, jobs_option, json_option
 from a8kit.cli.shared.reports import warn
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.settings import Options
-from a8kit.runner.survey import gallery, reports
-from a8kit.runner.survey.collection import Progress, surveyed
-from a8kit.runner.survey.trial import TrialPlan
+from a8kit.survey import reports
+from a8kit.survey.collection import Progress, surveyed
+from a8kit.survey.trial import TrialPlan
 from a8kit.workers import core_count
 
 
@@ -58,7 +58,7 @@ def survey(
         progress("", 0, 0)
         # The page comes first, so that it is written even if the table is piped into head.
         if page:
-            page.write(piece.encode() for piece in gallery.page(catalog))
+            page.write(piece.encode() for piece in reports.page(catalog))
         for line in (reports.json_lines if as_json else reports.table_lines)(catalog):
             click.echo(line)
 

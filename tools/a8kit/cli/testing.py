@@ -15,10 +15,10 @@ from a8kit.cli.shared.reports import echo_json, warn
 from a8kit.diagnostics import printable
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.settings import Options
-from a8kit.testing.comparing import Comparison
-from a8kit.testing.explore.exploring import Exploration, Fault
-from a8kit.testing.playing.differences import describe
-from a8kit.testing.search.scheduler import DEFAULT_SECONDS, Progress, Search
+from a8kit.generate.comparing import Comparison
+from a8kit.generate.explore.exploring import Exploration, Fault
+from a8kit.generate.search.scheduler import DEFAULT_SECONDS, Progress, Search
+from a8kit.generate.sessions.judging import describe
 from a8kit.workers import core_count
 
 _GAPS_SHOWN, _TEXT_SHOWN = 30, 70

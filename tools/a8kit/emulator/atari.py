@@ -10,26 +10,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar, Unpack
 
 from a8kit.basic.numbers import to_bcd
+from a8kit.coverage.coverage import Coverage
 from a8kit.diagnostics import A8Error, StrPath
-from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.devices.sound import Listener, Note, Voice, read_voices
 from a8kit.emulator.devices.sprites import Sprite, read_missiles, read_players
 from a8kit.emulator.driver import Driver
-from a8kit.emulator.input.holding import Hold
-from a8kit.emulator.input.keyboard import UNHELD_KEYS, keystrokes
-from a8kit.emulator.machine.machine import Machine, Snapshot
-from a8kit.emulator.machine.screen import Screen
-from a8kit.emulator.machine.spares import Spares
-from a8kit.emulator.machine.variables import Variables
+from a8kit.emulator.input.inputs import Hold
+from a8kit.emulator.keyboard import UNHELD_KEYS, keystrokes
+from a8kit.emulator.machine import Machine
 from a8kit.emulator.probe.layout import VARIABLES
-from a8kit.emulator.waiting.matching import rows_difference, whole_pattern
+from a8kit.emulator.screen import Screen
+from a8kit.emulator.snapshots import Snapshot
+from a8kit.emulator.spares import Spares
+from a8kit.emulator.variables import Variables
+from a8kit.emulator.waiting.new_text import rows_difference, whole_pattern
 from a8kit.files.launch import Launch, Runnable, prepare_launch
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.settings import Options, check_options
 
 if TYPE_CHECKING:
-    from a8kit.emulator.debug.stepping.debugger import Debugger
     from a8kit.emulator.picture.camera import Recorder
+    from a8kit.emulator.stepping.debugger import Debugger
 
 T = TypeVar("T")
 
@@ -194,7 +195,7 @@ class Atari:
 
         With `update_golden`, write the file instead.
         """
-        from a8kit.emulator.picture.golden import golden_difference, update_golden
+        from a8kit.emulator.picture.camera import golden_difference, update_golden
 
         if self.update_golden:
             update_golden(self._started(), path)
@@ -257,7 +258,7 @@ class Atari:
     @property
     def notes(self) -> list[Note]:
         """The notes that have begun since the last input, in order. Call `listen` first."""
-        return self._listening.notes_after(self._running.waits.news.since)
+        return self._listening.notes_after(self._running.waits.new_text.since)
 
     def save_sound(self, path: StrPath) -> None:
         """Save all that has been heard since `listen` as a WAV file."""
@@ -330,7 +331,7 @@ class Atari:
 
     def debug(self) -> "Debugger":
         """The debugger of this run. It can go back as far as the first call of this."""
-        from a8kit.emulator.debug.stepping.debugger import Debugger
+        from a8kit.emulator.stepping.debugger import Debugger
 
         if self._running.tracer:
             raise A8Error("the debugger and coverage use the same room: run without coverage")

@@ -5,16 +5,17 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
-from a8kit.emulator.debug.coverage import Coverage
-from a8kit.emulator.debug.tracer import Tracer, tracing_for
+from a8kit.coverage.coverage import Coverage
 from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.input.press import UnfinishedPress
-from a8kit.emulator.machine.machine import Machine, Moment, Snapshot
-from a8kit.emulator.machine.sources import Sources
-from a8kit.emulator.machine.spares import Spares
+from a8kit.emulator.machine import Machine
 from a8kit.emulator.probe.interpreters import settings_for
-from a8kit.emulator.waiting.matching import whole_pattern
+from a8kit.emulator.snapshots import Moment, Snapshot
+from a8kit.emulator.sources import Sources
+from a8kit.emulator.spares import Spares
+from a8kit.emulator.tracer import Tracer, tracing_for
+from a8kit.emulator.waiting.new_text import whole_pattern
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch
 
@@ -79,12 +80,12 @@ class Driver:
         if self.tracer:
             self.tracer.restart()
         self.inputs.go_on_with(place.press if isinstance(place.press, UnfinishedPress) else None)
-        self.waits.news.start_afresh()
+        self.waits.new_text.start_afresh()
 
     def has_appeared(self, text: str, *, whole: bool = False) -> bool:
         """Whether `Atari.expect` would find this text at once. It uses none of the text up."""
-        self.waits.news.transcript.start_search()
-        return self.waits.news.find(text_pattern(text, whole)) is not None
+        self.waits.new_text.transcript.start_search()
+        return self.waits.new_text.find(text_pattern(text, whole)) is not None
 
 
 def text_pattern(text: str, whole: bool) -> re.Pattern[str]:

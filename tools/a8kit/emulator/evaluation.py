@@ -9,8 +9,8 @@ from a8kit import atascii
 from a8kit.basic import numbers
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.machine.variables import Variables
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.variables import Variables
 from a8kit.memory_map import PADDL0, PTRIG0, RADFLG, STICK0, STRIG0
 
 _CONTROLLERS = {"PADDLE": PADDL0, "STICK": STICK0, "PTRIG": PTRIG0, "STRIG": STRIG0}

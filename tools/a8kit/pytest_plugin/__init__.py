@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
 
     from a8kit import Atari
-    from a8kit.emulator.machine.spares import Spares
+    from a8kit.emulator.spares import Spares
     from a8kit.pytest_plugin.fixture import AtariBesideTest
 
 _ATARI: "pytest.StashKey[AtariBesideTest]" = pytest.StashKey()
@@ -128,7 +128,7 @@ def atari(request: pytest.FixtureRequest) -> Iterator["Atari"]:
 
 
 def _spares(config: pytest.Config) -> "Spares":
-    from a8kit.emulator.machine.spares import Spares
+    from a8kit.emulator.spares import Spares
 
     if _SPARES not in config.stash:
         config.stash[_SPARES] = Spares()

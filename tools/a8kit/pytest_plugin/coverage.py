@@ -7,10 +7,10 @@ from typing import Any
 
 import pytest
 
+from a8kit.coverage.counts import ProgramCoverage
+from a8kit.coverage.coverage import Coverage
+from a8kit.coverage.report_files import shown_name
 from a8kit.diagnostics import A8Error, printable
-from a8kit.emulator.debug.counts import ProgramCoverage
-from a8kit.emulator.debug.coverage import Coverage
-from a8kit.emulator.debug.report_files import shown_name
 from a8kit.files.file import open_file
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.programs import load_program

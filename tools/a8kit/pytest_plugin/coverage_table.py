@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, takewhile
 
-from a8kit.emulator.debug.counts import CountedStatement, ProgramCoverage
+from a8kit.coverage.counts import CountedStatement, ProgramCoverage
 
 _LONGEST_QUOTE = 60
 

@@ -5,8 +5,8 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from a8kit import A8Error, Atari, BasicError
-from a8kit.emulator.debug.stepping.conditions import Stop
-from a8kit.runner.debug.prompt import interact
+from a8kit.debugger.prompt import interact
+from a8kit.emulator.stepping.conditions import Stop
 
 
 def debug_failure(config: pytest.Config, atari: Atari, failure: BaseException) -> None:

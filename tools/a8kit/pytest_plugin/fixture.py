@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from a8kit.diagnostics import StrPath
 from a8kit.emulator.atari import Atari
-from a8kit.emulator.machine.spares import Spares
+from a8kit.emulator.spares import Spares
 from a8kit.files.file import File, open_file
 from a8kit.files.host import path_list
 from a8kit.files.launch import Launch, Runnable

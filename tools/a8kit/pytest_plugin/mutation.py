@@ -9,11 +9,11 @@ from typing import NamedTuple
 import pytest
 from _pytest.runner import runtestprotocol
 
-from a8kit.basic.transforms.mutation import Mutant, mutants
+from a8kit.basic.mutation import Mutant, mutants
+from a8kit.coverage.coverage import Coverage
 from a8kit.diagnostics import A8Error, printable
-from a8kit.emulator.debug.coverage import Coverage
 from a8kit.emulator.errors import RunError
-from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine import Machine
 from a8kit.files.file import File
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.workers import Workers, core_count

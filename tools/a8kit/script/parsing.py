@@ -9,9 +9,9 @@ from pathlib import Path
 
 from a8kit import atascii
 from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, StrPath
-from a8kit.emulator.debug.stepping.expressions import check_syntax
-from a8kit.emulator.input.controls import PADDLE_AT_LEFT, check_port, direction_bits
-from a8kit.emulator.input.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
+from a8kit.emulator.controls import PADDLE_AT_LEFT, check_port, direction_bits
+from a8kit.emulator.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
+from a8kit.emulator.stepping.expressions import check_syntax
 from a8kit.files.file import SizeLimit, open_host_file
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.script.steps import ROW_MARK, WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Step

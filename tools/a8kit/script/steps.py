@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 
 from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.atari import Atari, driver_of
-from a8kit.emulator.debug.stepping.expressions import Inspector
-from a8kit.emulator.debug.stepping.places import Listings
-from a8kit.emulator.input.keyboard import CONSOLE_KEYS
-from a8kit.emulator.probe.events import Control
+from a8kit.emulator.events import Control
+from a8kit.emulator.keyboard import CONSOLE_KEYS
+from a8kit.emulator.stepping.expressions import Inspector
+from a8kit.emulator.stepping.places import Listings
 
 ROW_MARK = "|"
 

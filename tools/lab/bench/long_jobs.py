@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from a8kit import explore, load_program
-from a8kit.basic.transforms.mutation import mutants
+from a8kit.basic.mutation import mutants
 from a8kit.workers import core_count
 from dicegames.highrollers import proof
 from dicegames.listings import listing

@@ -7,9 +7,9 @@ import pytest
 
 from a8kit.basic import check, dialects, read_program, tokenize
 from a8kit.basic.dialects import all_dialects, dialect_named
-from a8kit.basic.syntax.parsing import parser
-from a8kit.basic.syntax.parsing.lexer import LineError
-from a8kit.basic.syntax.parsing.parser import LineSyntaxError
+from a8kit.basic.syntax import parser
+from a8kit.basic.syntax.lexer import LineError
+from a8kit.basic.syntax.parser import LineSyntaxError
 from support.basic_programs import errors_of, listed, random_listing
 
 ATARI, TURBO, ALTIRRA = "Atari BASIC", "Turbo-BASIC XL", "Altirra BASIC"

@@ -10,15 +10,14 @@ from a8kit.basic.dialects import all_dialects
 from a8kit.basic.read import ReadOptions
 from a8kit.diagnostics import A8Error
 from a8kit.editor.language_server.analysis import DocumentAnalysis
-from a8kit.editor.language_server.features.colours import colours
-from a8kit.editor.language_server.features.completion import complete
-from a8kit.editor.language_server.features.formatting import formatted
-from a8kit.editor.language_server.features.hover import explain
-from a8kit.editor.language_server.features.outline import outline
-from a8kit.editor.language_server.features.renaming import rename
+from a8kit.editor.language_server.colours import colours
+from a8kit.editor.language_server.completion import complete
+from a8kit.editor.language_server.editing import formatted, rename
+from a8kit.editor.language_server.hover import explain
 from a8kit.editor.language_server.names import names_of
-from a8kit.editor.language_server.reference.keywords import describe
-from a8kit.editor.language_server.text import Text
+from a8kit.editor.language_server.outline import outline
+from a8kit.editor.language_server.reference import describe
+from a8kit.editor.language_server.text import EditorText
 from a8kit.files.file import open_file
 from a8kit.files.programs import read_file, read_included
 from lab.bench.keystrokes import long_listing, typist
@@ -77,7 +76,7 @@ def test_typing_at_random(kind, tmp_path):
     path = tmp_path / "a.bas"
     name, cache = str(path), None
     for text, offset in [(PROGRAMS[kind], 0), ("", 0), *versions(PROGRAMS[kind])]:
-        program = DocumentAnalysis(name, Text(text), read_included, None, cache)
+        program = DocumentAnalysis(name, EditorText(text), read_included, None, cache)
         cache = program.cache
         if "\ud800" not in text:
             path.write_bytes(text.encode())

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from a8kit.editor.language_server.reference.addresses import ADDRESSES, describe_address
+from a8kit.editor.language_server.reference import ADDRESSES, describe_address
 
 # cc65 lacks these or spells them otherwise. MEMTOP is BASIC's, and cc65 has the OS's.
 NOT_IN_CC65 = {(9, "BOOT"), (144, "MEMTOP"), (251, "RADFLG")}

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from a8kit import A8Error, RunError, atascii
-from a8kit.emulator.input.controls import DIRECTIONS
-from a8kit.emulator.input.keyboard import NAMED_KEYS
+from a8kit.emulator.controls import DIRECTIONS
+from a8kit.emulator.keyboard import NAMED_KEYS
 
 READ_KEYS = ('10 DIM A$(300):OPEN #1,4,0,"K:"', "20 GET #1,K:N=N+1:A$(N)=CHR$(K):GOTO 20")
 COUNT_PRESSES = (

@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.atari800.locate import SETTING, find_emulator
+from a8kit.emulator.atari800.configure import SETTING, find_emulator
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.picture import viewers
+from a8kit.emulator.picture import renderer
 from a8kit.emulator.picture.camera import take_picture
 from a8kit.emulator.picture.palette import palette
 from a8kit.files.settings import Settings
@@ -28,7 +28,7 @@ def test_sdl_gives_the_same_colours_or_says_what_it_needs(atari, run, monkeypatc
     album = run(SHADES, video=video)
     atari.wait_for_input()
     expected = album.take().convert("RGB")
-    monkeypatch.setattr(viewers, "VIEWERS", (viewers.SdlViewer,))
+    monkeypatch.setattr(renderer, "VIEWERS", (renderer.SdlViewer,))
     try:
         actual = take_picture(machine_of(atari)).convert("RGB")
     except EmulatorError as error:
@@ -41,12 +41,12 @@ def test_sdl_gives_the_same_colours_or_says_what_it_needs(atari, run, monkeypatc
 @pytest.mark.parametrize("video", ["ntsc", "pal"])
 def test_the_palette_is_the_one_in_the_emulator(video):
     table = Image.frombytes("RGB", (256, 1), palette(video)).tobytes("raw", "BGRX")
-    with closing(viewers.MemoryViewer(Settings(video=video))) as viewer:
+    with closing(renderer.MemoryViewer(Settings(video=video))) as viewer:
         process = viewer._own_process()
         with open(process / "mem", "rb", buffering=0) as memory:
             assert any(
                 table in os.pread(memory.fileno(), end - start, start)
-                for start, end in viewers._allocations(process)
+                for start, end in renderer._allocations(process)
             )
 
 
@@ -58,7 +58,7 @@ def test_an_emulator_behind_a_wrapper_script(atari, run, tmp_path, monkeypatch):
     wrapper.write_bytes(script.encode() + Path(emulator.path).read_bytes())
     wrapper.chmod(0o755)
     monkeypatch.setenv(SETTING, str(wrapper))
-    monkeypatch.setattr(viewers, "VIEWERS", viewers.VIEWERS[:1])
+    monkeypatch.setattr(renderer, "VIEWERS", renderer.VIEWERS[:1])
     album = run(SHADES)
     atari.wait_for_input()
     album.take()

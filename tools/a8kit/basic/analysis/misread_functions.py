@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from a8kit.basic.analysis.symbols import Symbols
 from a8kit.basic.dialects import all_dialects
 from a8kit.basic.reading import Reading
-from a8kit.basic.syntax.parsing import other_basics
+from a8kit.basic.syntax import other_basics
 from a8kit.diagnostics import Diagnostic, diagnostic
 
 

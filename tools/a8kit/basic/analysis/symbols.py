@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import Argument, Expression, Statement, Tree
+from a8kit.basic.syntax.tree import Argument, Expression, StatementNode, Tree
 
 Role = Literal["read", "write", "dim"]
 
@@ -17,7 +17,7 @@ class Instruction(NamedTuple):
     line: int
     position: int
     """Its index in its line."""
-    statement: Statement
+    statement: StatementNode
     arguments: list[Argument]
 
 

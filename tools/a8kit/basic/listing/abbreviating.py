@@ -7,9 +7,9 @@ from functools import cache
 from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.program import Statement
+from a8kit.basic.syntax.lexer import EOL, LineError, lexer_of
 from a8kit.basic.syntax.operands import Token, operands, stored_text
-from a8kit.basic.syntax.parsing.lexer import EOL, LineError, lexer_of
-from a8kit.basic.syntax.parsing.parser import LineSyntaxError, parse_line
+from a8kit.basic.syntax.parser import LineSyntaxError, parse_line
 
 # What is typed after a statement to try it out, since THEN or a colon can't end a line.
 _FOLLOWER = "STOP"

@@ -1,7 +1,7 @@
 """Changes a listing in place, so that its comments, layout and encoding are kept."""
 
-from a8kit.basic.listing.round_trip_notes import line_note
-from a8kit.basic.listing.typo2 import typo2_code
+from a8kit.basic.listing.lister import typo2_code
+from a8kit.basic.listing.text_form import line_note
 from a8kit.basic.program import Line, Program
 from a8kit.basic.reading import Listing
 from a8kit.diagnostics import Span

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from a8kit.basic.listing.reader import read_listing
 from a8kit.basic.listing.rows import MARGIN, Rows, decode_listing, is_comment
-from a8kit.basic.syntax.parsing.lexer import EOL, LineError, to_bytes
-from a8kit.basic.syntax.parsing.retyping import as_the_editor_takes_it
+from a8kit.basic.syntax.lexer import EOL, LineError, to_bytes
+from a8kit.basic.syntax.misreadings import as_the_editor_takes_it
 from a8kit.basic.syntax.source import SourceLine
 from a8kit.diagnostics import Diagnostic, ProgramError, warning
 

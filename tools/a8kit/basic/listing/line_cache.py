@@ -11,7 +11,7 @@ from a8kit.basic.program import Line
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.builder import build_line
 from a8kit.basic.syntax.operands import operands
-from a8kit.basic.syntax.parsing.parser import enter_line
+from a8kit.basic.syntax.parser import enter_line
 from a8kit.basic.syntax.source import SourceLine
 
 _MOST_LINES = 20_000
@@ -30,7 +30,7 @@ class LineCache:
     def __init__(self) -> None:
         self.to_codes = lru_cache(_MOST_LINES)(to_codes)
         self._tokens: dict[tuple[str, Dialect], _TokenizedLine] = {}
-        self._trees: dict[tuple[int, str, Dialect], tuple[SourceLine, tree.Line]] = {}
+        self._trees: dict[tuple[int, str, Dialect], tuple[SourceLine, tree.LineNode]] = {}
 
     def enter_line(
         self, number: int, text: str, start: int, variables: dict[str, int], dialect: Dialect
@@ -49,7 +49,7 @@ class LineCache:
 
     def build_line(
         self, line: Line, names: Sequence[str], source: SourceLine, file: str, dialect: Dialect
-    ) -> tree.Line:
+    ) -> tree.LineNode:
         key = source.row, file, dialect
         if key not in self._trees or self._trees[key][0] != source:
             self._trees[key] = source, build_line(line, names, source, file, dialect)

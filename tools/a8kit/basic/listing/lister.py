@@ -1,4 +1,4 @@
-"""Turns tokens back into the text that LIST shows."""
+"""Turns tokens back into the text that LIST shows, and gives each line's TYPO II code."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ from a8kit import atascii
 from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import Dialect, dialect_named
 from a8kit.basic.program import Line, Program, Statement
+from a8kit.basic.syntax.lexer import EOL, QUOTE_IN_STRING, QUOTED, to_bytes
 from a8kit.basic.syntax.operands import Token, operands, stored_text
-from a8kit.basic.syntax.parsing.lexer import EOL, QUOTE_IN_STRING, QUOTED, to_bytes
 
 EDITOR_LINE_LENGTH = 114
 """What the screen editor takes as one line: three rows at the usual margins."""
@@ -114,3 +114,12 @@ def _spell(text: str) -> str:
         # basicParser's escapes are read too, so nothing may look like one.
         spelt = re.sub(r"\\(?=\\|[0-9A-F]{2})", "{$5C}", spelt)
     return spelt
+
+
+def typo2_code(program: Program, line: Line) -> str:
+    """The two letters that TYPO II shows for a line."""
+    # It reads the listed line back off the screen, which drops any excess and trailing blanks.
+    text = line_text(line, program.variables, dialect_named(program.dialect))
+    listed = to_bytes(text)[:EDITOR_LINE_LENGTH].rstrip(b" ")
+    total = sum(position * code for position, code in enumerate(listed, 1))
+    return "".join(chr(ord("A") + letter) for letter in divmod(total % 26**2, 26))

@@ -10,7 +10,7 @@ from a8kit.basic.listing import spellings
 from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.spellings import MAX_LINE_LENGTH, Escapes
 from a8kit.basic.reading import NOTE_PREFIX
-from a8kit.basic.syntax.parsing.lexer import LineError, fold
+from a8kit.basic.syntax.lexer import LineError, fold
 from a8kit.basic.syntax.source import LineText, SourceLine
 from a8kit.diagnostics import Diagnostic, refusal, warning
 from a8kit.text import Document, decode

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from a8kit import atascii
-from a8kit.basic.syntax.parsing.lexer import QUOTED, LineError
+from a8kit.basic.syntax.lexer import QUOTED, LineError
 from a8kit.basic.syntax.source import LineText
 
 Escapes = Literal["none", "backslash", "backtick"]

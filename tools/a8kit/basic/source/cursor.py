@@ -9,7 +9,7 @@ from a8kit import atascii
 from a8kit.basic import numbers
 from a8kit.basic.listing import spellings
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.parsing.lexer import LineError, fold, to_bytes
+from a8kit.basic.syntax.lexer import LineError, fold, to_bytes
 from a8kit.diagnostics import Diagnostic, Span
 from a8kit.text import Document
 

@@ -77,11 +77,11 @@ def read_incbin(reader: StatementReader, read_file: ReadFile) -> None:
     reader.expressions.defined[name] = tree.String(cursor.span(start), data)
 
 
-def read_incdata(reader: StatementReader, read_file: ReadFile) -> tree.Statement:
+def read_incdata(reader: StatementReader, read_file: ReadFile) -> tree.StatementNode:
     cursor, start = reader.cursor, reader.cursor.position
     data = _part_of_file(reader, read_file, MAX_INCDATA, "a DATA statement")
     span, row = cursor.span(start), reader.dialect.statements[tokens.DATA]
-    return tree.Statement(span, tokens.DATA, row, (tree.Text(span, data + b"\x9b"),))
+    return tree.StatementNode(span, tokens.DATA, row, (tree.Text(span, data + b"\x9b"),))
 
 
 def named_file(cursor: Cursor, read_file: ReadFile) -> tuple[str, bytes]:

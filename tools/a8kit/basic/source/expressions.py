@@ -160,3 +160,32 @@ class ExpressionReader:
             if len(subscripts) > 2 or any(map(is_string, subscripts)):
                 cursor.fail("expected one or two numbers in the brackets", cursor.end - 1)
         return tree.Variable(cursor.span(start), name, subscripts)
+
+
+def regrouped(whole: tree.Tree) -> tree.Tree:
+    """The same words, grouped as `whole.dialect` reads them: NOT A=B may become (NOT A)=B."""
+    precedences = {row.name: row.precedence for row in whole.dialect.operators.values()}
+
+    def regroup(node: Expression) -> Expression:
+        if not isinstance(node, tree.Prefix | tree.Binary):
+            return node
+        last = node.right if isinstance(node, tree.Binary) else node.operand
+        if not isinstance(last, tree.Binary) or not {node.operator, last.operator} <= {
+            *precedences
+        }:
+            return node
+        if precedences[last.operator] > precedences[node.operator]:
+            return node
+        # This operator binds first, so it takes only the left side of the one that follows.
+        span = node.span.through(last.left.span)
+        if isinstance(node, tree.Binary):
+            first: Expression = tree.Binary(span, node.operator, node.left, last.left)
+        else:
+            first = tree.Prefix(span, node.operator, last.left)
+        return tree.Binary(node.span, last.operator, regroup(first), last.right)
+
+    lines = (
+        line._replace(statements=tuple(tree.rewrite(each, regroup) for each in line.statements))
+        for line in whole.lines
+    )
+    return whole._replace(lines=tuple(lines))

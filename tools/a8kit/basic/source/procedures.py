@@ -1,13 +1,66 @@
-"""Turns a procedure's parameters and locals into variables of its own, such as DRAW_X for X."""
+"""Resolves a source's names: its labels, and each procedure's parameters and locals."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from a8kit.basic import tokens
 from a8kit.basic.dialects import Dialect
+from a8kit.basic.source.reader import set_names
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.tree import UNNUMBERED, Statement, Variable, is_string
+from a8kit.basic.syntax.tree import UNNUMBERED, StatementNode, Variable, is_string
 from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic
+
+_JUMPS = ("goto", "gosub", "on")
+
+
+def resolve_labels(lines: list[tree.LineNode]) -> list[tree.LineNode]:
+    """Make a `Label` of each name that a statement goes to, unless it is a variable that is set."""
+    errors: list[Diagnostic] = []
+    defined: dict[str, Span] = {}
+    for line in lines:
+        for statement in line.statements:
+            label = statement.parts[0] if statement.action in ("label", "proc") else None
+            if (
+                isinstance(label, tree.Label)
+                and defined.setdefault(label.name, label.span) is not label.span
+            ):
+                file, row, *_ = defined[label.name]
+                message = f"{label.name} is already defined, at {file}:{row}"
+                errors.append(diagnostic(label.span, message, "duplicate-label", "error"))
+    variables = set_names(lines)
+
+    def target(node: tree.Part) -> tree.Part:
+        if isinstance(node, tree.Variable) and not node.subscripts:
+            if node.name not in variables:
+                node = tree.Label(node.span, node.name)
+            elif node.name in defined:
+                message = (
+                    f"{node.name} is both a label and a variable: write #{node.name} for the label"
+                )
+                errors.append(diagnostic(node.span, message, "ambiguous", "error"))
+        if isinstance(node, tree.Label) and node.name not in defined:
+            message = f"there is no label or procedure {node.name}"
+            errors.append(diagnostic(node.span, message, "missing-label", "error"))
+        return node
+
+    def resolve(statement: tree.StatementNode) -> tree.StatementNode:
+        targets = statement.targets
+        parts = (
+            target(part) if any(part is each for each in targets) else part
+            for part in statement.parts
+            # GOTO #NAME means what GOTO NAME does. Turbo-BASIC XL has the mark only elsewhere.
+            if not (
+                statement.action in _JUMPS
+                and isinstance(part, tree.Punctuation)
+                and part.name == "#"
+            )
+        )
+        return statement._replace(parts=tuple(parts))
+
+    resolved = [line._replace(statements=tuple(map(resolve, line.statements))) for line in lines]
+    if errors:
+        raise ProgramError(sorted(errors))
+    return resolved
 
 
 class _Procedure(NamedTuple):
@@ -17,20 +70,20 @@ class _Procedure(NamedTuple):
 
 
 def expand_procedures(
-    lines: list[tree.Line], dialect: Dialect
-) -> tuple[list[tree.Line], list[Diagnostic]]:
+    lines: list[tree.LineNode], dialect: Dialect
+) -> tuple[list[tree.LineNode], list[Diagnostic]]:
     """The same lines with PROC and EXEC as Turbo-BASIC XL has them, and any warnings."""
     expander = _Expander(lines, dialect)
     return expander.expanded(), list(expander.recursion_warnings())
 
 
 class _Expander:
-    def __init__(self, lines: list[tree.Line], dialect: Dialect) -> None:
+    def __init__(self, lines: list[tree.LineNode], dialect: Dialect) -> None:
         self.lines = lines
         self.dialect = dialect
         self.errors: list[Diagnostic] = []
         self.procedures: dict[str, _Procedure] = {}
-        self.declarations: list[Statement] = []
+        self.declarations: list[StatementNode] = []
         self.current = ""
         self.depth = 0
         """How many blocks are open in the current procedure."""
@@ -44,10 +97,10 @@ class _Expander:
     def refuse(self, span: Span, message: str) -> None:
         self.errors.append(diagnostic(span, message, "procedure", "error"))
 
-    def statement(self, span: Span, code: int, *parts: tree.Part) -> Statement:
-        return Statement(span, code, self.dialect.statements[code], parts)
+    def statement(self, span: Span, code: int, *parts: tree.Part) -> StatementNode:
+        return StatementNode(span, code, self.dialect.statements[code], parts)
 
-    def declare(self, heading: Statement) -> None:
+    def declare(self, heading: StatementNode) -> None:
         name = _label(heading)
         procedure = self.procedures[name] = _Procedure([], {})
         is_local = False
@@ -67,18 +120,18 @@ class _Expander:
                 dim = self.dialect.statement_codes["DIM"]
                 self.declarations.append(self.statement(part.span, dim, part._replace(name=own)))
 
-    def expanded(self) -> list[tree.Line]:
+    def expanded(self) -> list[tree.LineNode]:
         lines = [line._replace(statements=tuple(self.line(line))) for line in self.lines]
         if self.errors:
             raise ProgramError(sorted(self.errors))
         if not self.declarations:
             return lines
-        first = tree.Line(self.declarations[0].span, UNNUMBERED, tuple(self.declarations))
+        first = tree.LineNode(self.declarations[0].span, UNNUMBERED, tuple(self.declarations))
         if lines[0].number == 0:
             return [first._replace(number=0), lines[0]._replace(number=UNNUMBERED), *lines[1:]]
         return [first, *lines]
 
-    def line(self, line: tree.Line) -> Iterator[Statement]:
+    def line(self, line: tree.LineNode) -> Iterator[StatementNode]:
         is_conditional = False
         for statement in line.statements:
             if statement.action == "proc":
@@ -101,14 +154,14 @@ class _Expander:
             )
         return node
 
-    def call_without_values(self, statement: Statement) -> None:
+    def call_without_values(self, statement: StatementNode) -> None:
         for label in statement.targets:
             if isinstance(label, tree.Label) and label.name in self.procedures:
                 self.calls.setdefault(self.current, {})[label.name] = label.span
                 if self.procedures[label.name].parameters:
                     self.refuse(label.span, f"ON can't give {label.name} its parameters: use EXEC")
 
-    def call(self, statement: Statement) -> Iterator[Statement]:
+    def call(self, statement: StatementNode) -> Iterator[StatementNode]:
         name, span = _label(statement), statement.span
         values = [value for _role, value in statement.arguments[1:]]
         if name not in self.procedures:
@@ -140,7 +193,7 @@ class _Expander:
                 seen |= callees.keys()
 
 
-def _label(statement: Statement) -> str:
+def _label(statement: StatementNode) -> str:
     label = statement.parts[0]
     assert isinstance(label, tree.Label)
     return label.name

@@ -24,7 +24,7 @@ _DIRECTIVE = re.compile(r"[A-Z]+")
 
 
 class Source(NamedTuple):
-    lines: list[tree.Line]
+    lines: list[tree.LineNode]
     """One for each row that has a number or a statement. Remarks are left out."""
     texts: dict[str, list[str]]
     """The rows of each file."""
@@ -53,7 +53,7 @@ def read_source(
     return Source(reader.lines, reader.texts, reader.target, reader.errors, warnings)
 
 
-def set_names(lines: list[tree.Line]) -> set[str]:
+def set_names(lines: list[tree.LineNode]) -> set[str]:
     """The variables that are given a value or a size, or are a procedure's own."""
     return {
         value.name
@@ -77,7 +77,7 @@ class _Reader:
         self.read_file = read_file
         self.encoding = encoding
         self.sure_names = sure_names
-        self.lines: list[tree.Line] = []
+        self.lines: list[tree.LineNode] = []
         self.texts: dict[str, list[str]] = {}
         self.target: str | None = None
         self.errors: list[Diagnostic] = []
@@ -132,13 +132,13 @@ class _Reader:
         if statements and statements[-1].parts[-1:] and _is_then(statements[-1].parts[-1]):
             # All that followed THEN was a remark, and BASIC needs something there.
             row, text = self.dialect.statements[tokens.REM], tree.Text(span, b"\x9b")
-            statements.append(tree.Statement(statements[-1].span, tokens.REM, row, (text,)))
+            statements.append(tree.StatementNode(statements[-1].span, tokens.REM, row, (text,)))
         if statements and statements[-1].action == "data" and cursor.text[cursor.end - 1] == " ":
             file, line, _column, end = statements[-1].span
             message = "the blanks that end this line are kept as data: delete them, or write ␣"
             self.warnings.append(warning(file, line, end - 1, message, "ambiguous"))
         if statements or digits:
-            self.lines.append(tree.Line(span, number, tuple(statements)))
+            self.lines.append(tree.LineNode(span, number, tuple(statements)))
 
     def directive(self, reader: StatementReader) -> None:
         cursor, start = reader.cursor, reader.cursor.position
@@ -152,7 +152,7 @@ class _Reader:
                 directives.read_incbin(reader, self.read_file)
             case "INCDATA":
                 data = directives.read_incdata(reader, self.read_file)
-                self.lines.append(tree.Line(data.span, UNNUMBERED, (data,)))
+                self.lines.append(tree.LineNode(data.span, UNNUMBERED, (data,)))
             case "INCLUDE":
                 self.include(reader)
             case _:

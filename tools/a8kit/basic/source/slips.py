@@ -79,7 +79,7 @@ def _rest_of_row(cursor: Cursor, start: int) -> str:
     return cursor.code[start : cursor.code.index("\n", start)]
 
 
-def constants_without_at(lines: list[tree.Line], unset: set[str]) -> list[Diagnostic]:
+def constants_without_at(lines: list[tree.LineNode], unset: set[str]) -> list[Diagnostic]:
     """`unset` are the names that have a $define, and that no statement gives a value."""
     firsts: dict[str, Span] = {}
     parts = (part for line in lines for each in line.statements for part in each.parts)

@@ -10,7 +10,7 @@ from a8kit.basic.source import slips
 from a8kit.basic.source.cursor import NAME, Cursor, MistakeError
 from a8kit.basic.source.expressions import ExpressionReader
 from a8kit.basic.syntax import tree
-from a8kit.basic.syntax.parsing.lexer import lexer_of
+from a8kit.basic.syntax.lexer import lexer_of
 from a8kit.basic.syntax.tree import Expression, Part, is_string
 
 Mode = Literal["", "default", "compatible", "extended"]
@@ -74,7 +74,7 @@ class StatementReader:
             "end": self.end,
         }
 
-    def statement(self) -> tree.Statement | None:
+    def statement(self) -> tree.StatementNode | None:
         """The statement at the cursor, or None for a remark. The cursor stops at any colon."""
         cursor, start = self.cursor, self.cursor.position
         self.mistakes = []
@@ -94,7 +94,7 @@ class StatementReader:
                     self.parts.append(self.data())
                 elif not self.rule(code):
                     continue
-                return tree.Statement(cursor.span(start), code, row, tuple(self.parts))
+                return tree.StatementNode(cursor.span(start), code, row, tuple(self.parts))
         raise slips.explained(self.likeliest_mistake(start), cursor, start)
 
     def candidates(self, start: int) -> Iterator[tuple[int, int]]:

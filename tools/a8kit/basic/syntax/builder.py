@@ -7,9 +7,9 @@ from a8kit.basic import program, tokens
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.dialects.model import Operator
 from a8kit.basic.syntax import tree
+from a8kit.basic.syntax.lexer import EOL, lexer_of
 from a8kit.basic.syntax.operands import Token, operands
-from a8kit.basic.syntax.parsing.lexer import EOL, lexer_of
-from a8kit.basic.syntax.parsing.parser import parse_leniently
+from a8kit.basic.syntax.parser import parse_leniently
 from a8kit.basic.syntax.source import SourceLine
 from a8kit.basic.syntax.tree import Expression
 from a8kit.diagnostics import Span
@@ -20,15 +20,17 @@ _SUBSCRIPT_BRACKETS = ("(@substring", "(@array", "(@dim-array", "(@dim-string")
 
 def build_line(
     line: program.Line, names: Sequence[str], source: SourceLine, file: str, dialect: Dialect
-) -> tree.Line:
+) -> tree.LineNode:
     """The tree of a tokenized line. `source` is its text, and `names` are `marked_names`."""
     locator = _Locator(source, file, dialect)
     placed = zip(line.statements, line.offsets, strict=True)
     statements = tuple(locator.statement(it, names, offset) for it, offset in placed)
-    return tree.Line(locator.number_span(), line.number, statements)
+    return tree.LineNode(locator.number_span(), line.number, statements)
 
 
-def build_broken_line(number: int, source: SourceLine, file: str, dialect: Dialect) -> tree.Line:
+def build_broken_line(
+    number: int, source: SourceLine, file: str, dialect: Dialect
+) -> tree.LineNode:
     """The tree of a line that the machine would refuse. Its sound statements are all there."""
     locator = _Locator(source, file, dialect)
     statements = []
@@ -37,7 +39,7 @@ def build_broken_line(number: int, source: SourceLine, file: str, dialect: Diale
         statements.append(
             locator.statement(statement, names, 0) if statement else locator.mistake(place)
         )
-    return tree.Line(locator.number_span(), number, tuple(statements))
+    return tree.LineNode(locator.number_span(), number, tuple(statements))
 
 
 class _Locator:
@@ -70,7 +72,7 @@ class _Locator:
 
     def statement(
         self, statement: program.Statement, names: Sequence[str], offset: int
-    ) -> tree.Statement:
+    ) -> tree.StatementNode:
         row = self.dialect.statements[statement.code]
         start = self.skip_blanks()
         if statement.code == tokens.SYNTAX_ERROR:
@@ -90,7 +92,7 @@ class _Locator:
                 located.pop()
             parts = _PartReader(located, names, self.dialect).parts()
         span = span.through(parts[-1].span) if parts else span
-        return tree.Statement(span, statement.code, row, parts, offset)
+        return tree.StatementNode(span, statement.code, row, parts, offset)
 
     def token(self, token: Token, names: Sequence[str]) -> Span:
         start = self.skip_blanks()
@@ -105,7 +107,7 @@ class _Locator:
             self.position = (self.lexer.number(self.code, start) or (b"", start))[1]
         return self.word_span(start, self.position)
 
-    def mistake(self, place: range) -> tree.Statement:
+    def mistake(self, place: range) -> tree.StatementNode:
         span = self.span(place.start, place.stop - 1)
         code = self.code[place.start : place.stop]
         keyword_end = self.lexer.statement(self.keywords, place.start)[1]
@@ -113,7 +115,7 @@ class _Locator:
         texts = f"{code} {self.code[keyword_end : place.stop]}"
         mentions = tuple(re.findall(f"{self.dialect.name_pattern}[$(]?", texts))
         row = self.dialect.statements[tokens.SYNTAX_ERROR]
-        return tree.Statement(span, tokens.SYNTAX_ERROR, row, (tree.Unparsed(span, mentions),))
+        return tree.StatementNode(span, tokens.SYNTAX_ERROR, row, (tree.Unparsed(span, mentions),))
 
 
 class _NonsenseError(Exception):

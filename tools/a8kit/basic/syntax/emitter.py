@@ -45,7 +45,7 @@ class _Emitter:
     def refuse(self, span: Span, message: str, rule: str = "limit") -> None:
         self.errors.append(diagnostic(span, message, rule))
 
-    def line(self, line: tree.Line) -> program.Line:
+    def line(self, line: tree.LineNode) -> program.Line:
         last = len(line.statements) - 1
         statements = (self.statement(each, n == last) for n, each in enumerate(line.statements))
         result = program.Line(line.number, tuple(statements))
@@ -56,7 +56,7 @@ class _Emitter:
             self.refuse(line.span, f"{size}, and the limit is {tokens.MAX_LINE_BYTES}: split it")
         return result
 
-    def statement(self, statement: tree.Statement, is_last: bool) -> program.Statement:
+    def statement(self, statement: tree.StatementNode, is_last: bool) -> program.Statement:
         if self.dialect.statements.get(statement.code, statement.row._replace(name="")).name != (
             statement.keyword
         ):
@@ -173,7 +173,7 @@ class _Emitter:
         return lowest
 
 
-def _ends_in_then(statement: tree.Statement) -> bool:
+def _ends_in_then(statement: tree.StatementNode) -> bool:
     last = statement.parts[-1] if statement.parts else None
     if isinstance(last, tree.Unparsed):
         return last.tokens is not None and last.tokens[-1] == bytes([tokens.THEN])

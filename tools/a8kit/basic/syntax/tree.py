@@ -127,7 +127,7 @@ class _StatementFields(NamedTuple):
     """Whether a transform has made this IF test the opposite of its author's condition."""
 
 
-class Statement(_StatementFields):
+class StatementNode(_StatementFields):
     """One statement. What follows THEN is a statement of its own, unless it is a line number.
 
     It is a subclass because a `NamedTuple` itself has no room to cache its properties.
@@ -191,18 +191,18 @@ UNNUMBERED = -1
 """The number of a line of a source that its author gave none."""
 
 
-class Line(NamedTuple):
+class LineNode(NamedTuple):
     span: Span
     """That of its number."""
     number: int
-    statements: tuple[Statement, ...]
+    statements: tuple[StatementNode, ...]
 
 
 class Tree(NamedTuple):
     """A whole program."""
 
     dialect: Dialect
-    lines: tuple[Line, ...]
+    lines: tuple[LineNode, ...]
     names: tuple[str, ...] = ()
     """The name table to start from, as `Program.marked_names`. Any that it lacks are added."""
 
@@ -243,7 +243,7 @@ def walk(node: Part) -> Iterator[Part]:
         pending += reversed(children(node))
 
 
-def rewrite(statement: Statement, change: Callable[[Expression], Expression]) -> Statement:
+def rewrite(statement: StatementNode, change: Callable[[Expression], Expression]) -> StatementNode:
     """The statement with `change` applied to every expression in it, the innermost first."""
 
     def visit(node: Expression) -> Expression:

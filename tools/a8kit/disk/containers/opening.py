@@ -8,13 +8,7 @@ from a8kit.disk.errors import DiskError
 from a8kit.disk.filesystems.base import FileSystem
 from a8kit.disk.filesystems.recognition import find_file_system
 from a8kit.disk.image import IMAGE_LIMIT
-from a8kit.formats import (
-    DISKS,
-    GZIP_MAGIC,
-    Format,
-    identify,
-    is_dcm,
-)
+from a8kit.formats import DISKS, GZIP_MAGIC, Format, identify, is_dcm
 
 Opened = tuple[DiskContainer, FileSystem | None]
 

@@ -8,17 +8,17 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
+from a8kit.debugger.commands import Commands
 from a8kit.diagnostics import A8Error
 from a8kit.editor.debug_adapter.connection import Connection, Json
 from a8kit.editor.debug_adapter.inspection import Inspection
 from a8kit.editor.debug_adapter.window import Window
 from a8kit.emulator.atari import Atari
-from a8kit.emulator.debug.stepping.conditions import Breakpoint, Stop
-from a8kit.emulator.debug.stepping.debugger import Debugger
 from a8kit.emulator.evaluation import show
+from a8kit.emulator.live.window import has_display
+from a8kit.emulator.stepping.conditions import Breakpoint, Stop
+from a8kit.emulator.stepping.debugger import Debugger
 from a8kit.files.settings import Options
-from a8kit.runner.debug.commands import Commands
-from a8kit.runner.play.window import has_display
 
 _CAPABILITIES = {
     "supportsConfigurationDoneRequest": True,

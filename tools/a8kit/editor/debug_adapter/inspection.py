@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from a8kit.basic.source_map import Place
+from a8kit.debugger.commands import brief
 from a8kit.editor.debug_adapter.connection import Json
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.evaluation import show
-from a8kit.runner.debug.views import brief
 
 _VARIABLES, _SCREEN, _LOOPS, _REGISTERS, _FIRST_ARRAY = 1, 2, 3, 4, 5
 

@@ -10,14 +10,13 @@ from contextlib import suppress
 from typing import Any
 
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.input.controls import DIRECTIONS, Controls
-from a8kit.emulator.input.keyboard import CONSOLE_KEYS, Keystroke, key_named
-from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.controls import DIRECTIONS, Controls
+from a8kit.emulator.keyboard import CONSOLE_KEYS, Keystroke, key_named
+from a8kit.emulator.live.pace import Pace
+from a8kit.emulator.machine import Machine
 from a8kit.emulator.picture.palette import palette
-from a8kit.emulator.picture.renderer import Renderer
-from a8kit.emulator.picture.viewers import HEIGHT, WIDTH
+from a8kit.emulator.picture.renderer import HEIGHT, WIDTH, Renderer
 from a8kit.memory_map import CH, NO_KEY
-from a8kit.runner.play.pace import Pace
 
 _ZOOM, _SECONDS_PER_PICTURE = 2, 1 / 15
 _SHORTEST_PRESS, _LONGEST_WAIT_FOR_KEY = 4, 30

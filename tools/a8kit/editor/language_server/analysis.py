@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from a8kit.basic.analysis import Analysis
-from a8kit.basic.analysis.lint import check_subject
-from a8kit.basic.analysis.rules import Subject
+from a8kit.basic.checks import check_subject
+from a8kit.basic.checks.checked_program import CheckedProgram
 from a8kit.basic.dialects import DEFAULT, dialect_named
 from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.rows import decode_listing
@@ -15,7 +15,7 @@ from a8kit.basic.source.directives import SOURCE_DIALECT
 from a8kit.basic.source.reader import read_source
 from a8kit.basic.syntax.tree import Tree
 from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, Span
-from a8kit.editor.language_server.text import Text, decoded
+from a8kit.editor.language_server.text import EditorText, decoded
 
 _NOT_TEXT = (
     "this file is tokenized or in ATASCII, and saving it from here would damage it: "
@@ -32,7 +32,7 @@ class DocumentAnalysis:
     def __init__(
         self,
         name: str,
-        text: Text,
+        text: EditorText,
         read_file: ReadFile,
         dialect: str | None = None,
         cache: LineCache | None = None,
@@ -64,21 +64,21 @@ class DocumentAnalysis:
             raise A8Error(_NOT_TEXT, self.name)
         options = ReadOptions(dialect=self.named_dialect)
         self.reading = reading = read_any(content, self.name, options, self._include, self.cache)
-        subject = Subject(reading)
+        subject = CheckedProgram(reading)
         self._listing_symbols = subject if reading.listing else None
         self.findings = check_subject(subject, warnings=True)
         if not reading.errors and any(each.rule == "too-large" for each in self.findings):
             # It may be too large even to save, which is then all that `check` reports.
             reading.save_file()
 
-    def text(self, file: str) -> Text:
+    def text(self, file: str) -> EditorText:
         """The text of the main file, or of one that it includes."""
         if file not in self.texts:
             content = decoded(self.included.get(file, b""), file)
-            self.texts[file] = Text(content, self.texts[self.name].encoding)
+            self.texts[file] = EditorText(content, self.texts[self.name].encoding)
         return self.texts[file]
 
-    def with_texts(self, texts: dict[str, Text]) -> "DocumentAnalysis":
+    def with_texts(self, texts: dict[str, EditorText]) -> "DocumentAnalysis":
         """The program as it would be with other text in some of its files."""
 
         def read_file(path: str) -> bytes:

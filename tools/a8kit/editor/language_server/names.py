@@ -10,7 +10,7 @@ from a8kit.basic.source.reader import set_names
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import DocumentAnalysis
-from a8kit.editor.language_server.spans import holds, word_span
+from a8kit.editor.language_server.text import holds, word_span
 
 # Strings, remarks and hexadecimal numbers match only to be passed over. A name is in the groups.
 _WORD = re.compile(r"""(?i)"[^"]*"?|(?:'|\bREM\b).*|\$[0-9A-F]+|(?<![@A-Z_])([A-Z_]\w*\$?)(\(?)""")

@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+import os
 import sys
+import threading
+import time
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -10,19 +13,19 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from a8kit import __version__
-from a8kit.basic.transforms.renumbering import renumber
+from a8kit.basic.renumbering import renumber
 from a8kit.diagnostics import A8Error, ProgramError
-from a8kit.editor.language_server import lifetime
+from a8kit.editor.language_server import colours
 from a8kit.editor.language_server.analysis import DocumentAnalysis
-from a8kit.editor.language_server.features import colours
-from a8kit.editor.language_server.features.completion import complete
-from a8kit.editor.language_server.features.formatting import formatted
-from a8kit.editor.language_server.features.hover import explain
-from a8kit.editor.language_server.features.outline import outline
-from a8kit.editor.language_server.features.renaming import rename
+from a8kit.editor.language_server.completion import complete
+from a8kit.editor.language_server.editing import formatted, rename
+from a8kit.editor.language_server.hover import explain
 from a8kit.editor.language_server.names import Mention, names_of
-from a8kit.editor.language_server.text import Text
+from a8kit.editor.language_server.outline import outline
+from a8kit.editor.language_server.text import EditorText
 from a8kit.editor.language_server.workspace import Workspace
+
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 _SETTLING_SECONDS = 0.001
 """Long enough to take in the keystrokes that came during the last check, and check only once."""
@@ -38,6 +41,36 @@ _AtCursor = (
     | types.HoverParams
     | types.CompletionParams
 )
+
+
+def _exists(process: int) -> bool:
+    try:
+        os.kill(process, 0)
+    except PermissionError:
+        return True
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def end_with(editor: int | None) -> None:
+    """Watch the editor's process.
+
+    Its death closes our input, which is enough unless another of its children holds the pipe too.
+    """
+    # The number means nothing here if the editor is on another machine, or outside our container.
+    if editor is None or editor <= 0 or not _exists(editor):
+        return
+    is_parent = editor == os.getppid()
+
+    def watch() -> None:
+        # A dead parent still exists until it is waited for, but we get a new parent at once.
+        while os.getppid() == editor if is_parent else _exists(editor):
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        # The thread that reads the input can't be interrupted, and there is nothing to save.
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 class RefusalError(JsonRpcException):
@@ -108,13 +141,15 @@ def serve(dialect: str | None) -> None:
 def initialize(params: types.InitializeParams) -> None:
     encoding = server.workspace.position_encoding or "utf-16"
     server.files.encoding = types.PositionEncodingKind(encoding).value
-    lifetime.end_with(params.process_id)
+    end_with(params.process_id)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def did_open(params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
-    server.files.put(document.uri, Text(document.text, server.files.encoding), document.version)
+    server.files.put(
+        document.uri, EditorText(document.text, server.files.encoding), document.version
+    )
     server.check_soon()
 
 
@@ -125,7 +160,7 @@ def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
             text = text.changed(change.range, change.text)
         else:
-            text = Text(change.text, files.encoding)
+            text = EditorText(change.text, files.encoding)
     files.put(document.uri, text, document.version)
     server.check_soon()
 
@@ -278,7 +313,7 @@ def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | type
         reason = f"row {first.line}: {first.message}" if first.line else first.message
         return [_warning(f"Nothing was renumbered: {reason}")]
     text = program.text(file)
-    edits = text.edits_to(Text(result.data.decode()))
+    edits = text.edits_to(EditorText(result.data.decode()))
     action.edit = types.WorkspaceEdit({params.text_document.uri: edits})
     if result.warnings:
         warnings = "; ".join(f"row {each.line}: {each.message}" for each in result.warnings)

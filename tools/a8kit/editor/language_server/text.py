@@ -1,4 +1,4 @@
-"""Converts between places as a8kit counts them and as the editor does.
+"""Converts between places as a8kit and the editor count them, and finds the words at them.
 
 a8kit counts rows and characters from 1, and also ends a row at an ATASCII end of line. The editor
 counts from 0, ends lines only at CR and LF, and measures them in UTF-16 or UTF-8 units, of which a
@@ -14,6 +14,7 @@ from itertools import accumulate
 from lsprotocol import types
 
 from a8kit.basic.listing.rows import decode_listing
+from a8kit.basic.syntax import tree
 from a8kit.diagnostics import ProgramError, Span
 from a8kit.text import Document
 
@@ -30,7 +31,7 @@ def decoded(data: bytes, name: str) -> str:
     return document.text.removeprefix("\ufeff")
 
 
-class Text:
+class EditorText:
     """One version of one file. `encoding` is the unit of position that the editor agreed to."""
 
     def __init__(self, content: str, encoding: str = "utf-16") -> None:
@@ -94,20 +95,20 @@ class Text:
     def at(self, span: Span) -> str:
         return self.rows[span.line - 1][span.column - 1 : span.end_column - 1]
 
-    def changed(self, where: types.Range, new: str) -> "Text":
+    def changed(self, where: types.Range, new: str) -> "EditorText":
         """This text after a change that the editor reported."""
         start, end = self._offset_at(where.start), self._offset_at(where.end)
-        return Text(self.content[:start] + new + self.content[end:], self.encoding)
+        return EditorText(self.content[:start] + new + self.content[end:], self.encoding)
 
-    def replaced(self, changes: Iterable[tuple[Span, str]]) -> "Text":
+    def replaced(self, changes: Iterable[tuple[Span, str]]) -> "EditorText":
         """This text with new text at some spans, which must not overlap."""
         pieces, done = [], 0
         for span, new in sorted(changes):
             pieces += [self.content[done : self._offset_of(span.line, span.column)], new]
             done = self._offset_of(span.line, span.end_column)
-        return Text("".join([*pieces, self.content[done:]]), self.encoding)
+        return EditorText("".join([*pieces, self.content[done:]]), self.encoding)
 
-    def edits_to(self, new: "Text") -> list[types.TextEdit]:
+    def edits_to(self, new: "EditorText") -> list[types.TextEdit]:
         """Edits that give `new`. They go row by row if they can, so that breakpoints stay put."""
         if len(self.rows) != len(new.rows):
             whole = types.Range(types.Position(0, 0), self.position_at(len(self.content)))
@@ -117,3 +118,33 @@ class Text:
             for row, (before, after) in enumerate(zip(self.rows, new.rows, strict=True), 1)
             if before != after
         ]
+
+
+def holds(span: Span, file: str, row: int, column: int) -> bool:
+    """Whether a cursor there is in the span, or touches its end."""
+    return span.line == row and span.column <= column <= span.end_column and span.file == file
+
+
+def trimmed(span: Span, text: EditorText) -> Span:
+    """The span without the blanks, and the marks of inverse video, at its ends."""
+    written = text.at(span)
+    start = span.column + len(written) - len(written.lstrip(" \t⟦⟧"))
+    return span._replace(column=start, end_column=start + len(written.strip(" \t⟦⟧")))
+
+
+def keyword_span(statement: tree.StatementNode, text: EditorText) -> Span:
+    """It is empty for an assignment with no LET, and for a statement that makes no sense."""
+    end = statement.parts[0].span.column if statement.parts else statement.span.end_column
+    return trimmed(statement.span._replace(end_column=max(end, statement.span.column)), text)
+
+
+def word_span(node: tree.Part, text: EditorText) -> Span:
+    """The name of a variable or a function, or the sign of an operator, without its operands."""
+    span = node.span
+    if isinstance(node, tree.Binary):
+        span = span._replace(column=node.left.span.end_column, end_column=node.right.span.column)
+    elif isinstance(node, tree.Prefix):
+        span = span._replace(end_column=node.operand.span.column)
+    elif isinstance(node, tree.Variable | tree.Call):
+        span = span._replace(end_column=span.column + len(re.split(r"\(", text.at(span))[0]))
+    return trimmed(span, text)

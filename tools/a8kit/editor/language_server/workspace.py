@@ -11,7 +11,7 @@ from pygls import uris
 
 from a8kit.diagnostics import A8Error, Diagnostic, Span
 from a8kit.editor.language_server.analysis import DocumentAnalysis
-from a8kit.editor.language_server.text import Text, decoded
+from a8kit.editor.language_server.text import EditorText, decoded
 from a8kit.files.programs import read_included
 from a8kit.text import decode
 
@@ -26,7 +26,7 @@ class Workspace:
     def __init__(self, dialect: str | None) -> None:
         self.dialect = dialect
         self.encoding = "utf-16"
-        self.texts: dict[str, Text] = {}
+        self.texts: dict[str, EditorText] = {}
         self.versions: dict[str, int] = {}
         self._uris: dict[str, str] = {}
         self._main_files: dict[str, str] = {}
@@ -43,7 +43,7 @@ class Workspace:
     def location(self, program: DocumentAnalysis, span: Span) -> types.Location:
         return types.Location(self.uri(span.file), program.text(span.file).range(span))
 
-    def put(self, uri: str, text: Text, version: int) -> None:
+    def put(self, uri: str, text: EditorText, version: int) -> None:
         name = self.name(uri)
         before = self.texts.get(name)
         self.texts[name], self.versions[name], self._uris[name] = text, version, uri
@@ -92,7 +92,7 @@ class Workspace:
     def _analysis(self, main: str) -> DocumentAnalysis:
         earlier = self._programs.get(main)
         if not earlier or main in self._outdated:
-            text = self.texts.get(main) or Text(self._content(main), self.encoding)
+            text = self.texts.get(main) or EditorText(self._content(main), self.encoding)
             cache = earlier.cache if earlier else None
             self._programs[main] = DocumentAnalysis(main, text, self._read, self.dialect, cache)
             self._outdated.discard(main)
@@ -153,7 +153,7 @@ def _neighbours(name: str) -> Iterator[str]:
             yield from (os.path.join(folder, each) for each in names[:_MAX_NEIGHBOURS])
 
 
-def _diagnostic(finding: Diagnostic, text: Text) -> types.Diagnostic:
+def _diagnostic(finding: Diagnostic, text: EditorText) -> types.Diagnostic:
     span = Span(finding.file, finding.line, finding.column, finding.end_column)
     if not finding.line:
         span = Span(finding.file, 1, 1, len(text.rows[0]) + 1)

@@ -1,14 +1,26 @@
-"""How atari800 is told of the machine: its configuration file, ROMs, disks and command line."""
+"""Finds the atari800 binary, and tells it of the machine: its ROMs, disks and command line."""
 
+import os
 import re
+import shutil
+import subprocess
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from a8kit.emulator.atari800.locate import Emulator
 from a8kit.emulator.atari800.sandbox import write_temporary
 from a8kit.emulator.errors import EmulatorError
 from a8kit.files.settings import OS_SIZES, Settings
+
+SETTING = "A8KIT_ATARI800"
+OLDEST = (5, 0)
+
+_HOW_TO_GET_IT = f"""\
+Install atari800 {OLDEST[0]}.{OLDEST[1]} or later, or set {SETTING} to its path:
+  Debian (contrib), Ubuntu (multiverse):  apt install atari800
+  macOS:                                  brew install atari800
+  anywhere:                               https://atari800.github.io"""
 
 _CONFIGURATION = """\
 Atari 800 Emulator
@@ -32,6 +44,47 @@ _MACHINE_FLAGS = {"xl": "-xl", "xe": "-xe", "800": "-atari"}
 _ATR_WRITE_PROTECT = 15
 CARTRIDGE_NAME = "a8kit.car"
 """In the emulator's folder. A saved state names it, if the emulator has taken the cartridge."""
+
+
+class Emulator(NamedTuple):
+    path: str
+    version: tuple[int, ...]
+
+    @property
+    def version_text(self) -> str:
+        return ".".join(map(str, self.version))
+
+
+def find_emulator() -> Emulator:
+    wanted = os.environ.get(SETTING)
+    path = shutil.which(wanted or "atari800")
+    if path is None:
+        cause = f"{SETTING}={wanted} is not a program" if wanted else "atari800 is not on PATH"
+        raise EmulatorError(f"{cause}.\n{_HOW_TO_GET_IT}")
+    return _identify(os.path.abspath(path))
+
+
+@cache
+def _identify(path: str) -> Emulator:
+    try:
+        answer = subprocess.run(
+            [path, "-version"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=20,
+        ).stdout.decode(errors="replace")
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise EmulatorError(f"{path} does not run: {error}") from error
+    found = re.search(r"Atari 800 Emulator, Version (\d+(?:\.\d+)+)", answer)
+    if not found:
+        raise EmulatorError(
+            f"{path} is not atari800: -version gives {answer.strip()[:200]!r}.\n{_HOW_TO_GET_IT}"
+        )
+    emulator = Emulator(path, tuple(map(int, found[1].split("."))))
+    if emulator.version < OLDEST:
+        raise EmulatorError(f"{path} is version {found[1]}, which is too old.\n{_HOW_TO_GET_IT}")
+    return emulator
 
 
 def prepare(

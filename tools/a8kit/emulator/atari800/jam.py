@@ -7,7 +7,7 @@ monitor is out of reach. On Linux the menu's text and the Atari's memory can be 
 import re
 from typing import NamedTuple
 
-from a8kit.emulator.atari800.direct_memory import static_data
+from a8kit.emulator.atari800.process import static_data
 from a8kit.memory_map import MEMORY_SIZE
 
 _MENU_TEXT = re.compile(rb" \(CIM\) at address \$([0-9A-F]{4})")

@@ -39,7 +39,7 @@ _LOOKS_BEFORE_GIVING_UP = 60
 _ANSWER_MS = 30_000
 
 
-class Registers(NamedTuple):
+class CpuRegisters(NamedTuple):
     a: int
     s: int
     flags: str
@@ -52,7 +52,7 @@ class Beam(NamedTuple):
     cycle: int
 
 
-class Call(NamedTuple):
+class MonitorCall(NamedTuple):
     """A call of one of `Monitor`'s methods that changes the machine."""
 
     method: str
@@ -92,8 +92,8 @@ class Monitor:
         """The address space at the last stop. The chips' registers are not in it."""
         self.changes = 0
         """Goes up whenever `memory` may have changed, outside the pages of the chips."""
-        self.registers = Registers(0, 0, "", 0)
-        self.journal: list[Call] | None = None
+        self.registers = CpuRegisters(0, 0, "", 0)
+        self.journal: list[MonitorCall] | None = None
         """If it is a list, every change is added to it, so that it can be made again."""
         self._beam = Beam(0, 0)
         self._drives = len(disks)
@@ -119,7 +119,7 @@ class Monitor:
 
     def _note(self, method: str, *arguments: object) -> None:
         if self.journal is not None:
-            self.journal.append(Call(method, arguments))
+            self.journal.append(MonitorCall(method, arguments))
 
     # Memory
 
@@ -329,7 +329,7 @@ class Monitor:
         if shown := _STOP_LINE.search(text, start):
             line, cycle, a, s, flags, pc = shown.groups()
             self._beam = Beam(int(line), int(cycle))
-            self.registers = Registers(int(a, 16), int(s, 16), flags, int(pc, 16))
+            self.registers = CpuRegisters(int(a, 16), int(s, 16), flags, int(pc, 16))
         return bool(shown)
 
     def _misunderstood(self, answer: str) -> EmulatorError:

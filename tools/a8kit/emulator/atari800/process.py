@@ -1,15 +1,19 @@
-"""A headless atari800 process, and one exchange with its monitor."""
+"""A headless atari800 process: one exchange with its monitor, and reading its memory.
+
+A host without /proc, or one that doesn't let a process read its child, simply yields nothing.
+"""
 
 import os
 import select
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
 
-from a8kit.emulator.atari800.configure import kind_of, prepare
-from a8kit.emulator.atari800.locate import find_emulator
+from a8kit.emulator.atari800.configure import find_emulator, kind_of, prepare
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.files.settings import Settings
@@ -30,6 +34,47 @@ FIFO = "m"
 # which makes every later stop slower.
 _LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 20_000, 2_000
 _SECONDS_TO_QUIT = 5
+
+
+class StaticData(NamedTuple):
+    """Where the variables of one process's executable are."""
+
+    executable: str
+    file: Path
+    """The process's whole address space."""
+    span: range
+
+    def read(self, part: slice = slice(None)) -> bytes:
+        """No bytes, if they can't be read."""
+        span = self.span[part]
+        with suppress(OSError), open(self.file, "rb", buffering=0) as memory:
+            return os.pread(memory.fileno(), len(span), span.start)
+        return b""
+
+
+def static_data(pid: int) -> Iterator[StaticData]:
+    """Of this process and its descendants, since it may be a script that starts the emulator."""
+    process = Path("/proc", str(pid))
+    with suppress(OSError):
+        yield _locate_static_data(process)
+    with suppress(OSError):
+        for child in (process / "task" / str(pid) / "children").read_text().split():
+            yield from static_data(int(child))
+
+
+def _locate_static_data(process: Path) -> StaticData:
+    """They are in the executable's last writable mapping, and the one that continues it."""
+    executable = os.readlink(process / "exe")
+    start = end = 0
+    for line in (process / "maps").read_bytes().splitlines():
+        span, access = line.split()[:2]
+        first, last = (int(address, 16) for address in span.split(b"-"))
+        if access.startswith(b"rw") and line.endswith(os.fsencode(executable)):
+            start, end = first, last
+        elif first == end:
+            end = last
+            break
+    return StaticData(executable, process / "mem", range(start, end))
 
 
 class Process:

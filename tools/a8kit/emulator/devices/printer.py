@@ -2,8 +2,8 @@
 
 from a8kit import atascii
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.probe.events import Event, PrinterClosed, SentToPrinter
+from a8kit.emulator.events import Event, PrinterClosed, SentToPrinter
+from a8kit.emulator.machine import Machine
 
 PAPER_LIMIT = 16 << 20
 

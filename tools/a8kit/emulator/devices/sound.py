@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.probe.events import Event, FrameEnded
+from a8kit.emulator.events import Event, FrameEnded
+from a8kit.emulator.machine import Machine
 
 _CPU_CLOCKS = {"ntsc": 1_789_773, "pal": 1_773_447}
 _SLOW_CLOCK = 0x01

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from a8kit.emulator.machine.machine import Machine
+from a8kit.emulator.machine import Machine
 from a8kit.memory_map import GPRIOR
 
 _COLOURS = slice(0x2C0, 0x2C9)

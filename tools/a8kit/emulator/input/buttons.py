@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from a8kit.emulator.input import controls
-from a8kit.emulator.input.controls import DIRECTIONS, Controls
-from a8kit.emulator.input.keyboard import CONSOLE_KEYS, Keystroke
-from a8kit.emulator.machine.polls import Loop, Site
-from a8kit.emulator.probe.events import Control
+from a8kit.emulator import controls
+from a8kit.emulator.controls import DIRECTIONS, Controls
+from a8kit.emulator.events import Control
+from a8kit.emulator.keyboard import CONSOLE_KEYS, Keystroke
+from a8kit.emulator.polls import Loop, Site
 from a8kit.memory_map import CH, CH1, CONSOL, HELPFG, KBCODE, PTRIG0, SKSTAT, STICK0, STRIG0, TRIG0
 
 Setter = Callable[[Controls], None]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from a8kit.emulator.controls import Controls
+from a8kit.emulator.events import Control
 from a8kit.emulator.input.buttons import Button, Setter
-from a8kit.emulator.input.controls import Controls
-from a8kit.emulator.input.keyboard import Keystroke
 from a8kit.emulator.input.lookahead import PRESS_FRAMES, Lookahead, steps
-from a8kit.emulator.machine.machine import Machine, Snapshot
-from a8kit.emulator.probe.events import Control
+from a8kit.emulator.keyboard import Keystroke
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.snapshots import Snapshot
 from a8kit.memory_map import CH, CHIPS, CRITIC, HELPFG, KBCODE
 
 _STACK = 0x100
@@ -51,14 +52,14 @@ class Experiments:
         return self._evidence_after(self._lookahead.start(now), button, *setters)
 
     def _evidence_after(self, ahead: Machine, button: Button, *setters: Setter) -> bytes | None:
-        hands = Controls(ahead)
+        key_queue = Controls(ahead)
         for setter in setters:
-            setter(hands)
+            setter(key_queue)
         key_given = ahead.memory[CH]
         start = ahead.frame
         ahead.report_polls(button.control)
         watch = Control.KEY_WAIT if button.key else Control.NONE
-        for _ in steps(ahead, PRESS_FRAMES, watch, 1, hands):
+        for _ in steps(ahead, PRESS_FRAMES, watch, 1, key_queue):
             is_polled = ahead.site and ahead.site.address in button.addresses
             if is_polled or ahead.is_blocked or ahead.is_using_serial_bus:
                 return None
@@ -84,14 +85,17 @@ def _experiments(button: Button) -> Iterator[tuple[Setter, list[Setter]]]:
     # So the key is put in its places with no interrupt, and SKSTAT is tried with the OS's own
     # look at it switched off.
     key = button.key
-    yield _nothing, [lambda hands: _latch(hands, key)]
-    yield lambda hands: hands.machine.poke(CRITIC, 1), [lambda hands: hands.hold_key(key)]
+    yield _nothing, [lambda key_queue: _latch(key_queue, key)]
+    yield (
+        lambda key_queue: key_queue.machine.poke(CRITIC, 1),
+        [lambda key_queue: key_queue.hold_key(key)],
+    )
 
 
-def _latch(hands: Controls, key: Keystroke) -> None:
-    hands.force(KBCODE, key.code)
-    if hands.machine.has_os:
-        hands.machine.poke(HELPFG if key.is_help else CH, key.code)
+def _latch(key_queue: Controls, key: Keystroke) -> None:
+    key_queue.force(KBCODE, key.code)
+    if key_queue.machine.has_os:
+        key_queue.machine.poke(HELPFG if key.is_help else CH, key.code)
 
 
 def _nothing(_: Controls) -> None:

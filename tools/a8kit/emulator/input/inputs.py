@@ -1,41 +1,73 @@
 """Gives each input when the program is ready for it, so that the program sees it exactly once."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
+from types import TracebackType
 
+from a8kit import atascii
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.input import buttons
-from a8kit.emulator.input.buttons import Button
-from a8kit.emulator.input.controls import (
+from a8kit.emulator.controls import (
     PADDLE_AT_LEFT,
     Controls,
     check_port,
     direction_bits,
     skstat_with,
 )
+from a8kit.emulator.events import Control, Event
+from a8kit.emulator.input import buttons
+from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.experiments import Experiments
-from a8kit.emulator.input.keyboard import (
-    CONSOLE_KEYS,
-    NAMED_KEYS,
-    UNHELD_KEYS,
-    Keystroke,
-    key_named,
-)
 from a8kit.emulator.input.lookahead import PRESS_FRAMES, Lookahead
-from a8kit.emulator.input.press import Press, UnfinishedPress
-from a8kit.emulator.input.prompt import is_basic_line
+from a8kit.emulator.input.press import PolledPress, UnfinishedPress
 from a8kit.emulator.input.readiness import Readiness
 from a8kit.emulator.input.scout import Scout
-from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.machine.polls import Loop
-from a8kit.emulator.machine.spares import Spares
-from a8kit.emulator.probe.events import Control, Event
+from a8kit.emulator.keyboard import CONSOLE_KEYS, NAMED_KEYS, UNHELD_KEYS, Keystroke, key_named
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.polls import Loop
+from a8kit.emulator.spares import Spares
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
 from a8kit.memory_map import CH, KBCODE, SKSTAT
 
 _FRAMES_TO_PROMPT = 120
 """How long BREAK and RESET get to bring BASIC's prompt back."""
+
+
+def is_basic_line(keys: Sequence[Keystroke]) -> bool:
+    """Whether the first line of these keys is statements, with or without a line number."""
+    from a8kit.basic import tokenize
+
+    typed = bytes(key.character for key in keys if key.character is not None)
+    statements = typed.partition(bytes([atascii.EOL]))[0].lstrip(b" 0123456789")
+    try:
+        tokenize(b"1 " + statements + bytes([atascii.EOL]), encoding="atascii")
+    except A8Error:
+        return False
+    return bool(statements)
+
+
+class Hold(AbstractContextManager[None]):
+    """A `hold(...)` with no `with` presses nothing, and the test would never learn of that."""
+
+    def __init__(self, block: AbstractContextManager[None], on_unused: Callable[[], None]) -> None:
+        self._block = block
+        self._on_unused: Callable[[], None] | None = on_unused
+
+    def __enter__(self) -> None:
+        self._on_unused = None
+        self._block.__enter__()
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> bool | None:
+        return self._block.__exit__(kind, error, traceback)
+
+    def __del__(self) -> None:
+        if self._on_unused:
+            self._on_unused()
 
 
 class Inputs:
@@ -47,7 +79,7 @@ class Inputs:
         self._scout = Scout(machine, self._lookahead)
         experiments = Experiments(machine, self._lookahead)
         self._readiness = Readiness(machine, waits, self._scout, experiments)
-        self._press: Press | None = None
+        self._press: PolledPress | None = None
         self._is_in_tap = False
         self.knows_of_prompt = False
         """Whether the test has shown that it knows that the program is over."""
@@ -65,8 +97,8 @@ class Inputs:
                 self._begin(description)
             else:
                 self._end_press()
-                self._waits.news.note_rows_shown()
-            self._waits.news.may_be_echoed = key.code != NAMED_KEYS["RETURN"]
+                self._waits.new_text.note_rows_shown()
+            self._waits.new_text.may_be_echoed = key.code != NAMED_KEYS["RETURN"]
             if loop:
                 self._strike(key, loop)
             else:
@@ -129,7 +161,7 @@ class Inputs:
                 button.down(self._controls)
                 release.callback(button.up, self._controls)
             self._machine.forget_polls()
-            self._waits.news.may_be_echoed = any(button.key for button in held)
+            self._waits.new_text.may_be_echoed = any(button.key for button in held)
             yield
 
     def unfinished_press(self) -> UnfinishedPress | None:
@@ -138,7 +170,7 @@ class Inputs:
     def go_on_with(self, press: UnfinishedPress | None) -> None:
         """After a snapshot has been restored."""
         self._end_press()
-        self._press = press and Press(self._machine, self._scout, press)
+        self._press = press and PolledPress(self._machine, self._scout, press)
 
     def _refuse_answer_at_prompt(self, keys: Sequence[Keystroke], description: str) -> None:
         """BASIC takes any keys, so a test of a program that has ended too soon could go on."""
@@ -153,7 +185,7 @@ class Inputs:
     def _begin(self, description: str) -> None:
         self._end_press()
         self._waits.reports.note_input(description)
-        self._waits.news.start_input()
+        self._waits.new_text.start_input()
 
     def _end_press(self) -> None:
         if self._press:
@@ -178,12 +210,12 @@ class Inputs:
         button.down(self._controls)
         values = {address: self._machine.memory[address] for address in button.addresses}
         let_go = partial(button.up, self._controls)
-        press = Press.begun(self._machine, self._scout, loop, values, let_go, decoders)
+        press = PolledPress.begun(self._machine, self._scout, loop, values, let_go, decoders)
         self._see_through(press)
 
-    def _see_through(self, press: Press) -> None:
+    def _see_through(self, press: PolledPress) -> None:
         """Run until the loop has come round, or until the program has plainly left it."""
-        machine, transcript = self._machine, self._waits.news.transcript
+        machine, transcript = self._machine, self._waits.new_text.transcript
         self._press, self._is_in_tap = press, True
         try:
             start = machine.frame
@@ -208,12 +240,12 @@ class Inputs:
         addresses = {site.address for site in loop.sites}
         if not addresses & {KBCODE, SKSTAT} and (reason := controls.why_keys_are_ignored()):
             raise self._waits.reports.failure(f"the program can't see a key: {reason}")
-        news = self._waits.news
-        is_echoed = loop.is_key_wait and news.may_be_echoed and news.is_editor_reading
+        new_text = self._waits.new_text
+        is_echoed = loop.is_key_wait and new_text.may_be_echoed and new_text.is_editor_reading
         controls.strike(key)
         if machine.site and machine.site.address == SKSTAT:
             # The chip itself is left alone: held through a slow loop, the key would repeat.
-            press = Press.begun(machine, self._scout, loop, {SKSTAT: skstat_with(key)}, None)
+            press = PolledPress.begun(machine, self._scout, loop, {SKSTAT: skstat_with(key)}, None)
             self._see_through(press)
         else:
             machine.forget_polls()
@@ -221,7 +253,7 @@ class Inputs:
         if machine.memory[CH] != key.code:
             machine.probe.translate_key(key.code, None)
         if is_echoed:
-            news.take_screen_as_old()
+            new_text.take_screen_as_old()
 
     def _press_for_a_set_time(self, button: Button) -> None:
         self._waits.reports.note_timed()

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from a8kit.emulator.controls import Controls
 from a8kit.emulator.errors import JamError
-from a8kit.emulator.input.controls import Controls
-from a8kit.emulator.machine.machine import Machine, Snapshot
-from a8kit.emulator.machine.spares import Spares
-from a8kit.emulator.probe.events import Control, Event, Polled
+from a8kit.emulator.events import Control, Event, Polled
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.snapshots import Snapshot
+from a8kit.emulator.spares import Spares
 from a8kit.memory_map import RANDOM
 
 PRESS_FRAMES = 6

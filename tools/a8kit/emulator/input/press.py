@@ -14,10 +14,10 @@ BASIC is handed the value in its place. That can go on after the call that press
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Self
 
+from a8kit.emulator.events import Control, Event, KeyAwaited, Polled, PromptReached
 from a8kit.emulator.input.scout import Scout, Sequel
-from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.machine.polls import Loop, Site
-from a8kit.emulator.probe.events import Control, Event, KeyAwaited, Polled, PromptReached
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.polls import Loop, Site
 
 _SAME_MOMENT, _LONGEST_HOLD = 30, 120
 """Frames for which a finger may be taken to be still on the control: if the program then goes its
@@ -40,7 +40,7 @@ class UnfinishedPress(NamedTuple):
     frames_since_seen: int = 0
 
 
-class Press:
+class PolledPress:
     def __init__(self, machine: Machine, scout: Scout, state: UnfinishedPress) -> None:
         self.is_over = False
         self._last_seen = machine.frame - state.frames_since_seen

@@ -1,16 +1,16 @@
 """Waits for the moment at which a press can't be missed."""
 
+from a8kit.emulator.events import Control
 from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.experiments import Experiments
 from a8kit.emulator.input.scout import Scout
-from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
-from a8kit.emulator.machine.polls import Loop
-from a8kit.emulator.probe.events import Control
+from a8kit.emulator.machine import LONGEST_RUN, Machine
+from a8kit.emulator.polls import Loop
 from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.memory_map import CH, NO_KEY, OS_ROM, SKSTAT, VKEYBD
 
-_FRAMES_BETWEEN_LOOKS = 60
+_FRAMES_BETWEEN_FREQUENT_STOPS = 60
 # The OS reads the console keys while it starts, and that is not the program.
 _FRAMES_OF_POWER_ON = 90
 _IDLE_TURNS = 50
@@ -33,7 +33,7 @@ class Readiness:
         """
         machine, waits = self._machine, self._waits
         was_timed = button.device in self._read_by_machine_code
-        next_look = machine.frame + (0 if was_timed else _FRAMES_BETWEEN_LOOKS)
+        next_look = machine.frame + (0 if was_timed else _FRAMES_BETWEEN_FREQUENT_STOPS)
         watch = button.control | Control.KEY_WAIT
         idle_turns = 0
         for left in waits.countdown(timeout):
@@ -103,10 +103,10 @@ class Readiness:
         machine, probe = self._machine, self._machine.probe
         in_basic = machine.has_os and probe.activity in (Activity.STATEMENT, Activity.PROMPT)
         if in_basic and not (probe.has_called_usr or machine.has_own_interrupts):
-            return _FRAMES_BETWEEN_LOOKS
+            return _FRAMES_BETWEEN_FREQUENT_STOPS
         # A state doesn't hold a transfer, so the scout could tell nothing.
         if machine.is_using_serial_bus:
-            return _FRAMES_BETWEEN_LOOKS
+            return _FRAMES_BETWEEN_FREQUENT_STOPS
         probe.forget_usr()
         if not in_basic and machine.frame < _FRAMES_OF_POWER_ON and machine.line is None:
             return _FRAMES_OF_POWER_ON - machine.frame
@@ -114,11 +114,11 @@ class Readiness:
         if reads is False and button.key and machine.word(VKEYBD) < OS_ROM:
             reads = None  # The scout raises no interrupts, so this handler has not been tried.
         if reads is False:
-            return _FRAMES_BETWEEN_LOOKS
+            return _FRAMES_BETWEEN_FREQUENT_STOPS
         if button.device in self._read_by_machine_code or (reads and not in_basic):
             return None
         # If an interrupt reads a control that BASIC is going to wait for, the press is BASIC's.
         # But a game that moves in its interrupt will also ask for the trigger when it is over.
         is_urgent = not (button.key or was_polled) and self._experiments.press_leaves_a_mark(button)
         frames = self._scout.frames_until_basic_waits(button, is_urgent=is_urgent)
-        return None if frames is None else frames + _FRAMES_BETWEEN_LOOKS
+        return None if frames is None else frames + _FRAMES_BETWEEN_FREQUENT_STOPS

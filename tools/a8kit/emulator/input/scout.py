@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from itertools import chain, islice
 
+from a8kit.emulator.controls import Controls
+from a8kit.emulator.events import Control
 from a8kit.emulator.input.buttons import Button, Setter
-from a8kit.emulator.input.controls import Controls
 from a8kit.emulator.input.lookahead import FARTHEST, PRESS_FRAMES, Lookahead, steps
-from a8kit.emulator.machine.machine import Machine, Snapshot
-from a8kit.emulator.machine.polls import Loop, Site
-from a8kit.emulator.probe.events import Control
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.polls import Loop, Site
+from a8kit.emulator.snapshots import Snapshot
 from a8kit.memory_map import CH, NO_KEY, RUNSTK, VVTP
 
 _SOON = 300

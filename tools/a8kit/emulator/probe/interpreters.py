@@ -5,8 +5,17 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from a8kit.emulator.probe.hooks import NOP, Hook, Purpose, call, guarded_poke, jump, lda, lda_number
-from a8kit.emulator.probe.patcher import MissingHookError
+from a8kit.emulator.probe.hooks import (
+    NOP,
+    Hook,
+    MissingHookError,
+    Purpose,
+    call,
+    guarded_poke,
+    jump,
+    lda,
+    lda_number,
+)
 from a8kit.files.launch import Launch
 from a8kit.files.roms import rom_in
 from a8kit.files.settings import BASIC_SIZE, Settings

@@ -4,19 +4,14 @@ import re
 from enum import IntEnum
 from functools import cache
 
+from a8kit.emulator import events
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
-from a8kit.emulator.probe import events, stepper, trace
-from a8kit.emulator.probe.events import Control, Event, TextEvent
+from a8kit.emulator.events import Control, Event, TextEvent
+from a8kit.emulator.probe import stepper, trace
 from a8kit.emulator.probe.installer import Installer, Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
-from a8kit.emulator.probe.layout import (
-    IMAGE,
-    IMAGE_START,
-    LABELS,
-    TRACE_TABLE,
-    VARIABLES,
-)
+from a8kit.emulator.probe.layout import IMAGE, IMAGE_START, LABELS, TRACE_TABLE, VARIABLES
 from a8kit.files.settings import Settings
 from a8kit.memory_map import NO_KEY, OS_ROM
 
@@ -75,7 +70,7 @@ class Probe:
         self.monitor = monitor
         self.interpreter: Interpreter | None = None
         """The BASIC that was attached last."""
-        self.has_newcomer = False
+        self.has_loaded_interpreter = False
         """Whether that one was loaded after power-on."""
         self._memory = monitor.memory
         self._installer = Installer(monitor, settings, tracing)
@@ -95,10 +90,12 @@ class Probe:
         """Load the probe alone, for a machine that will only be given others' states."""
         self._installer.install_unhooked()
 
-    def attach_to_newcomer(self) -> None:
+    def attach_to_loaded_interpreter(self) -> None:
         """If an interpreter has been loaded from a disk or a cartridge, hook it."""
-        if interpreter := self._installer.hook_newcomer(is_first=self.interpreter is None):
-            self.interpreter, self.has_newcomer = interpreter, True
+        if interpreter := self._installer.hook_loaded_interpreter(
+            is_first=self.interpreter is None
+        ):
+            self.interpreter, self.has_loaded_interpreter = interpreter, True
 
     def turn_paddle(self, number: int, value: int) -> None:
         """POKEY's registers for the paddles share their addresses with those for sound, so they
@@ -296,7 +293,7 @@ class Probe:
         return self._word(0x100 + (s + 7 & 0xFF))
 
     @property
-    def open_run(self) -> trace.Run | None:
+    def open_run(self) -> trace.TracedRun | None:
         return trace.read_open_run(self._memory)
 
     def trace_table(self, *, at_trace_filled: bool = False) -> list[trace.Slot]:

@@ -10,7 +10,7 @@ _NO_OUTCOME = 0xFF
 _BYTES_BEFORE_OPERANDS = 2
 
 
-class Run(NamedTuple):
+class TracedRun(NamedTuple):
     """Some statements of one line, executed one after the other. They are known by offset."""
 
     line: int
@@ -21,7 +21,7 @@ class Run(NamedTuple):
 
 
 class Slot(NamedTuple):
-    run: Run
+    run: TracedRun
     low: int
     high: int
     """The bytes of the count or, in a timed trace, the frame and VCOUNT when the run ended."""
@@ -37,13 +37,13 @@ def read_table(memory: bytearray) -> list[Slot]:
     ]
 
 
-def read_open_run(memory: bytearray) -> Run | None:
+def read_open_run(memory: bytearray) -> TracedRun | None:
     if not memory[LABELS["run_is_open"]]:
         return None
     low, high, first, last, outcome = memory[LABELS["run_line"] : LABELS["run_outcome"] + 1]
     return _run(low | high << 8, first, last, outcome)
 
 
-def _run(line: int, first: int, last: int, outcome: int) -> Run:
+def _run(line: int, first: int, last: int, outcome: int) -> TracedRun:
     first, last = first - _BYTES_BEFORE_OPERANDS, last - _BYTES_BEFORE_OPERANDS
-    return Run(line, first, last, None if outcome == _NO_OUTCOME else outcome)
+    return TracedRun(line, first, last, None if outcome == _NO_OUTCOME else outcome)

@@ -7,8 +7,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from a8kit import atascii
-from a8kit.emulator.machine.machine import Machine
-from a8kit.emulator.machine.screen import (
+from a8kit.emulator.events import DisplayChanged, Event, FrameEnded, KeyAwaited, Printed, TextEvent
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.screen import (
     FIRST_BITMAP_MODE,
     FIRST_WIDE_MODE,
     Display,
@@ -16,14 +17,6 @@ from a8kit.emulator.machine.screen import (
     Screen,
     characters,
     display_lines,
-)
-from a8kit.emulator.probe.events import (
-    DisplayChanged,
-    Event,
-    FrameEnded,
-    KeyAwaited,
-    Printed,
-    TextEvent,
 )
 from a8kit.memory_map import BOTSCR, DINDEX, DSPFLG, SAVMSC, TXTMSC
 
@@ -131,7 +124,7 @@ class Transcript:
         self._passages.clear()
         self._hidden.clear()
         self._just_printed.clear()
-        self._machine.looks_often = False
+        self._machine.stops_often = False
         self._kept, self._continues = 0, False
 
     def start_search(self) -> None:
@@ -167,7 +160,7 @@ class Transcript:
                 passage.revealed = screens.get(passage.look.memory)
             self._hidden = [it for it in self._hidden if it.revealed is None]
             self._continues = self._continues and self._passages[-1].revealed is None
-        self._machine.looks_often = bool(self._hidden)
+        self._machine.stops_often = bool(self._hidden)
 
     def _watch_for_wiping(self) -> None:
         """A statement is about to print, perhaps over what the last one printed out of sight.
@@ -215,7 +208,7 @@ class Transcript:
             self.note_display()
             self._watch_for_wiping()
             # The text itself is reported only at the next stop, which must not be long in coming.
-            self._machine.looks_often |= all(look.is_hidden for look in self._looks.values())
+            self._machine.stops_often |= all(look.is_hidden for look in self._looks.values())
         elif self._hidden and isinstance(event, FrameEnded | KeyAwaited):
             self._reveal()
 
@@ -229,7 +222,7 @@ class Transcript:
             passage.is_hidden |= any(self._machine.memory[behind.start : behind.stop])
         if passage.is_hidden and passage not in self._hidden[-1:]:
             self._hidden = [*self._hidden[-_HIDDEN_KEPT:], passage]
-            self._machine.looks_often = True
+            self._machine.stops_often = True
         if passage.is_hidden and len(self._just_printed) < _HIDDEN_KEPT:
             self._just_printed.add(passage)
         self.count += len(codes)

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from a8kit.emulator.errors import BasicError, JamError, RunError
-from a8kit.emulator.machine.machine import LONGEST_RUN, Machine
-from a8kit.emulator.machine.screen import read_screen
-from a8kit.emulator.machine.sources import Sources
-from a8kit.emulator.probe.events import Control
+from a8kit.emulator.events import Control
+from a8kit.emulator.machine import LONGEST_RUN, Machine
 from a8kit.emulator.probe.probe import Activity
-from a8kit.emulator.waiting.basic_errors import explain
-from a8kit.emulator.waiting.news import News, Sighting
-from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports
+from a8kit.emulator.screen import read_screen
+from a8kit.emulator.sources import Sources
+from a8kit.emulator.waiting.new_text import NewText, TextMatch
+from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports, explain
 from a8kit.memory_map import COLDST
 
 T = TypeVar("T")
@@ -27,7 +26,7 @@ _FRAMES_TO_CONFIRM = 2
 class Waits:
     def __init__(self, machine: Machine, sources: Sources, on_failure: Callable[[], str]) -> None:
         """`on_failure` gives a last line for the report of a failure."""
-        self.news = News(machine)
+        self.new_text = NewText(machine)
         self.reports = Reports(machine, sources, on_failure)
         self._machine = machine
         self._sources = sources
@@ -114,7 +113,7 @@ class Waits:
         pattern = re.compile(re.escape(expected)) if isinstance(expected, str) else expected
         wanted = wanted or (repr(expected) if isinstance(expected, str) else f"/{pattern.pattern}/")
         deadline = self._machine.frame + frames
-        self.news.transcript.start_search()
+        self.new_text.transcript.start_search()
         try:
             return self.until(lambda: self._find(pattern, deadline, must_last), wanted, frames)
         except RunError as error:
@@ -132,11 +131,11 @@ class Waits:
         first = self._sight(pattern, deadline)
         if first is None:
             return None
-        transcript = self.news.transcript
+        transcript = self.new_text.transcript
         printed = transcript.count
         has_paused = self._let_printing_finish()
         transcript.start_search()
-        last = self.news.find(pattern)
+        last = self.new_text.find(pattern)
         transcript.start_search()
         if last is None:
             return None if first.was_printed or must_last else first.match
@@ -144,23 +143,23 @@ class Waits:
         is_another = len(last.match[0]) <= transcript.count - printed
         return None if last.is_open_ended and is_another and not has_paused else last.match
 
-    def _sight(self, pattern: re.Pattern[str], deadline: int) -> Sighting | None:
+    def _sight(self, pattern: re.Pattern[str], deadline: int) -> TextMatch | None:
         """Text that a program moves about the screen is there twice for a moment. So what is only
         seen on the screen must be seen again, unless the program has stopped to wait for input.
         """
         machine = self._machine
-        sighting = self.news.find(pattern)
-        if sighting and not (sighting.was_printed or machine.loop or machine.has_ended):
+        text_match = self.new_text.find(pattern)
+        if text_match and not (text_match.was_printed or machine.loop or machine.has_ended):
             for left in self.countdown(min(_FRAMES_TO_CONFIRM, deadline - machine.frame)):
                 if machine.uncaught or machine.is_blocked:
                     break
                 self._run_leaving_errors(left, Control.KEY_WAIT)
-            sighting = self.news.find(pattern)
-        return sighting
+            text_match = self.new_text.find(pattern)
+        return text_match
 
     def _let_printing_finish(self) -> bool:
         """Tell whether it did. An error that follows the text is left for the next wait."""
-        transcript = self.news.transcript
+        transcript = self.new_text.transcript
         for left in self.countdown(SETTLE_FRAMES):
             if self._has_stopped:
                 return True

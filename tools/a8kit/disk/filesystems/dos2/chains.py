@@ -158,8 +158,8 @@ class ChainedFileSystem(FileSystem):
             return True
         if entry.flags & LONG_LINKS or not entry.slot:
             return False
-        witnesses = earlier or [it.start for it in self._used_slots(ROOT_SECTOR, "")]
-        held = filter(self._may_hold_data, witnesses)
+        goal_positions = earlier or [it.start for it in self._used_slots(ROOT_SECTOR, "")]
+        held = filter(self._may_hold_data, goal_positions)
         return any(self.link(entry, self.image.read(each)).file_number for each in held)
 
     def _may_hold_data(self, sector: int) -> bool:

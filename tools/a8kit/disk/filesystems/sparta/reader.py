@@ -28,7 +28,7 @@ LOCKED, IN_USE, DELETED, SUBDIRECTORY, OPEN = 0x01, 0x08, 0x10, 0x20, 0x80
 _DIRECTORY_LIMIT = 1 << 16
 
 
-class Layout(NamedTuple):
+class SpartaLayout(NamedTuple):
     """Where a file is."""
 
     maps: list[int]
@@ -110,27 +110,27 @@ class Sparta(FileSystem):
         length = min(max(_length(heading.data), ENTRY_SIZE), _DIRECTORY_LIMIT)
         return self._read(path, home, start, length)
 
-    def layout(self, path: str, home: int, start: int) -> Layout:
+    def layout(self, path: str, home: int, start: int) -> SpartaLayout:
         maps: dict[int, None] = {}
         listed: list[int] = []
         previous, sector = home, start
         while sector:
             if not self._may_hold_data(sector):
-                return Layout(list(maps), listed, self._bad_link(path, previous, sector))
+                return SpartaLayout(list(maps), listed, self._bad_link(path, previous, sector))
             if sector in maps:
                 loop = Finding(previous, f"{path} loops back to sector {sector}")
-                return Layout(list(maps), listed, loop)
+                return SpartaLayout(list(maps), listed, loop)
             maps[sector] = None
             data = self.image.read(sector)
             for (target,) in struct.iter_unpack("<H", data[MAP_HEADER_SIZE:]):
                 if target and not self._may_hold_data(target):
-                    return Layout(list(maps), listed, self._bad_link(path, sector, target))
+                    return SpartaLayout(list(maps), listed, self._bad_link(path, sector, target))
                 listed.append(target)
             if len(listed) > 2 * len(self.mapped_sectors()) + len(data):
                 overlong = Finding(sector, f"{path} has a map larger than the disk")
-                return Layout(list(maps), listed, overlong)
+                return SpartaLayout(list(maps), listed, overlong)
             previous, sector = sector, word(data, 0)
-        return Layout(list(maps), listed, None)
+        return SpartaLayout(list(maps), listed, None)
 
     def _directory(self, start: int, prefix: str) -> Iterator[Entry]:
         entries = self._used_slots(start, prefix)

@@ -1,0 +1,153 @@
+import json
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from a8kit import A8Error, compare, load_program
+from a8kit.basic import renumber
+from a8kit.cli import main
+from a8kit.files.launch import prepare_basic_launch
+from a8kit.generate.sessions.judging import confirm
+from a8kit.script.steps import START, Step
+
+FRAMES = 1_500
+ASK = '10 PRINT "NUMBER";:INPUT N'
+
+
+@pytest.fixture
+def differ(listing):
+    def run(old, new, **arguments):
+        programs = listing(*old, name="old.lst"), listing(*new, name="new.lst")
+        return compare(*programs, **({"frames": FRAMES} | arguments))
+
+    return run
+
+
+def test_a_difference_at_one_boundary_is_found_with_its_shortest_inputs(differ):
+    old, new = ([ASK, f'20 IF N{test}750 THEN PRINT "BIG"', "30 GOTO 10"] for test in (">", ">="))
+    difference = differ(old, new).difference
+    assert difference.inputs == ('enter "750"',)
+    assert f"│{'  NUMBER?':40}│ ≠ │{'  BIG':40}│" in str(difference)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "part"),
+    [
+        ('? "HIT":? "↰"', '? "MISS":? "↰"', "what was printed on the way"),
+        ('? "A"', '? "⟦A⟧"', "row 0"),
+        ("GR.7:COLOR 1:PLOT 1,1", "GR.7:COLOR 1:PLOT 1,2", "the graphics"),
+        ("POKE 710,0", "POKE 710,2", "the colours"),
+        ("POKE 756,128:POKE 32768,1", "POKE 756,128:POKE 32768,2", "the characters' shapes"),
+        ("A=1", "A=1/0", "what the program is doing"),
+    ],
+)
+def test_what_counts_as_a_difference(differ, old, new, part):
+    programs = ([f"10 {it}", "20 INPUT N"] for it in (old, new))
+    assert part in differ(*programs).difference.parts
+
+
+def test_the_line_in_an_error_message_is_no_difference_in_a_font_of_the_programs_own(differ):
+    assert differ(["13 POKE 756,128:A=1/0"], ["1 POKE 756,128:A=1/0"]).difference is None
+
+
+def test_speed_alone_is_no_difference(differ):
+    old = ["5 POKE 20,0", ASK, "20 PRINT RND(0)*N,PEEK(20)", "30 GOTO 10"]
+    result = differ(old, [*old, "15 FOR I=1 TO 300:NEXT I"])
+    assert result.difference is None
+    assert result.timing_differences > 0
+
+
+def test_a_clock_on_the_screen_hides_no_other_difference(differ):
+    old, new = ([ASK, "20 PRINT PEEK(20)", f"30 PRINT N*{n}:GOTO 10"] for n in (2, 3))
+    assert differ(old, new).difference.parts[0] == "row 2"
+
+
+COMPUTERS_TURN = [
+    "10 IF STRIG(0) THEN 10",
+    "20 POKE 20,0",
+    "30 IF STRIG(0)+PEEK(20)<{pause} THEN 30",
+    '40 N=N+1:PRINT "ROLL ";N*{step},INT(RND(0)*6):GOTO 20',
+]
+
+
+@pytest.mark.parametrize(("pause", "step", "differs"), [(50, 2, True), (90, 1, False)])
+def test_a_program_that_never_comes_to_rest_is_compared_by_what_it_prints(
+    listing, pause, step, differs
+):
+    old = listing(*(it.format(pause=50, step=1) for it in COMPUTERS_TURN), name="old.lst")
+    new = listing(*(it.format(pause=pause, step=step) for it in COMPUTERS_TURN), name="new.lst")
+    subjects = [prepare_basic_launch(it, (), (), {}) for it in (old, new)]
+    verdict = confirm(subjects, [START, Step("fire"), Step("wait", frames=200)])
+    assert (bool(verdict.difference), bool(verdict.timing_differences)) == (differs, not differs)
+
+
+def test_a_word_that_only_the_new_program_knows_is_tried(differ):
+    old = ["10 DIM A$(20)", "20 INPUT A$", '40 PRINT "NO":GOTO 20']
+    new = [*old, '30 IF A$="OPEN SESAME 42" THEN PRINT "YES"']
+    assert differ(old, new).difference.inputs == ('enter "OPEN SESAME 42"',)
+
+
+def test_a_changed_sum_is_solved_for_even_though_both_its_branches_are_reached(differ):
+    old = [ASK, "20 IF N*7+3>8641 THEN PRINT 1", "30 GOTO 10"]
+    new = [it.replace(">", ">=") for it in old]
+    assert differ(old, new, frames=8000).difference.inputs == ('enter "1234"',)
+
+
+def test_one_seed_finds_one_difference_on_any_number_of_cores(differ):
+    old, new = ([ASK, f"20 T=T+1:IF T>{n} THEN PRINT N", "30 GOTO 10"] for n in (6, 7))
+    alone, shared = (differ(old, new, frames=5000, jobs=jobs) for jobs in (1, 2))
+    assert alone.difference.inputs == shared.difference.inputs
+    assert alone.waits_compared == shared.waits_compared
+
+
+def test_a_renumbered_copy_is_the_same_even_where_basic_names_a_line(listing, tmp_path):
+    old = listing(ASK, "20 IF N=3 THEN STOP", "30 PRINT 1/(N-2):GOTO 10")
+    new = tmp_path / "new.bas"
+    new.write_bytes(renumber(load_program(old).reading, 1000, 7).data)
+    result = compare(old, new, frames=FRAMES, jobs=2)
+    assert (result.difference, result.timing_differences, result.line_coverage) == (None, 0, 1)
+
+
+def test_two_machines_get_the_same_random_numbers_whatever_their_seeds_would_give(differ):
+    # PEEK(53770) uses up some of the seed's numbers, as another BASIC's RND would.
+    old = [ASK, "20 PRINT RND(0),RND(0):GOTO 10"]
+    new = [*old, "15 A=PEEK(53770)"]
+    assert differ(old, new).difference
+    assert differ(old, new, new_options={"video": "pal"})[:3:2] == (None, 0)
+
+
+def test_scripts_give_the_inputs_and_the_seed(differ, listing):
+    old, new = ([ASK, f"20 PRINT INT(RND(0)*1000)+N*{n}:GOTO 10"] for n in (1, 2))
+    same, other = listing("seed 5", "enter 0", name="a.txt"), listing("enter 0", "enter 1")
+    assert differ(old, new, frames=None, scripts=[same]) == (None, 2, 0, None, False)
+    difference = differ(old, new, frames=None, scripts=[same, other]).difference
+    assert difference.inputs == ("enter 0", "enter 1")
+
+
+def test_a_script_that_fails_on_both_proves_nothing(differ, listing):
+    with pytest.raises(A8Error, match=r"the script fails on .*old.lst: .*:1: expected 'NEVER'"):
+        differ([ASK], [ASK], frames=None, scripts=[listing("expect NEVER")])
+
+
+def test_the_command_exits_with_1_on_a_difference(listing):
+    old, new = (str(listing(f"10 PRINT {n}", name=f"{n}.lst")) for n in (1, 2))
+    same = CliRunner().invoke(main, ["compare", old, old])
+    assert (same.exit_code, same.stdout[:16]) == (0, "No difference at")
+    different = CliRunner().invoke(main, ["compare", old, new, "--json"])
+    assert different.exit_code == 1
+    assert json.loads(different.stdout)["difference"]["new"]["screen"][0] == "  2"
+
+
+@pytest.mark.parametrize(
+    ("line", "report"),
+    [
+        ("10 PRINT 1", r"No difference at 1 wait for input, with 100% .* reached.\n"),
+        ("10 FOR I=1 TO 9000:NEXT I:INPUT N:GOTO 10", r"No difference .*\n.*next to nothing.*\n"),
+    ],
+    ids=["all that there is", "cut short"],
+)
+def test_the_command_says_when_it_has_compared_too_little(listing, line, report):
+    program = str(listing(line))
+    result = CliRunner().invoke(main, ["compare", program, program, "--frames=500", "--jobs=1"])
+    assert re.fullmatch(report, result.stdout)

@@ -1,0 +1,42 @@
+"""What the rules of `check` are given, and what they yield."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from a8kit.basic import tokens
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.symbols import Instruction
+from a8kit.basic.reading import Reading
+from a8kit.basic.syntax.misreadings import as_assignment
+from a8kit.diagnostics import Span
+
+
+class Violation(NamedTuple):
+    span: Span
+    message: str
+    is_sure: bool = True
+    """If not, it is a warning whatever its rule."""
+
+
+Violations = Iterator[Violation]
+
+
+class CheckedProgram(Analysis):
+    """A program under check."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading.tree)
+        self.reading = reading
+
+    @cached_property
+    def possible_assignments(self) -> list[tuple[Instruction, tuple[str, bool]]]:
+        """The statements that look like PRINTER=1, each with what `as_assignment` says of it."""
+        sources = self.reading.typed_lines
+        return [
+            (instruction, found)
+            for instruction in self.instructions
+            if (statement := instruction.statement).code != tokens.IMPLIED_LET
+            and statement.action not in ("error", "if", "for", "on")
+            and (found := as_assignment(statement, sources[statement.span.line], self.dialect))
+        ]

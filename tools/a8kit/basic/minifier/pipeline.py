@@ -1,0 +1,255 @@
+"""Runs the passes in order, and keeps the best of the plans that work."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise, product
+from typing import NamedTuple
+
+from a8kit.basic.compiler.passes import compiled
+from a8kit.basic.minifier import pruning
+from a8kit.basic.minifier.arranging import Layout, LayoutPlan, laid_out, new_names
+from a8kit.basic.minifier.draft import Draft
+from a8kit.basic.minifier.expressions import simplified, with_small_constants
+from a8kit.basic.minifier.joining import LineTooFullError, joined
+from a8kit.basic.minifier.measures import ListingMeasure, Measure
+from a8kit.basic.minifier.memory import memory_warnings
+from a8kit.basic.minifier.nodes import has_small_constants
+from a8kit.basic.minifier.safety import Facts, Keep
+from a8kit.basic.minifier.statements import shortened
+from a8kit.basic.minifier.ten_liners import LineReport, line_reports, machine_code_warnings
+from a8kit.basic.program import Program
+from a8kit.basic.reading import Reading
+from a8kit.basic.syntax.tree import Tree
+from a8kit.diagnostics import Diagnostic, ProgramError, diagnostic, refusal, warning
+
+PASSES = ("remarks", "dead code", "expressions", "statements", "names", "constants", "lines")
+
+# In a longer program the first plan that works is nearly always the best, and each takes time.
+_MOST_STATEMENTS_TO_TRY_ALL = 250
+_MOST_STATEMENTS_TO_PACK_ALL_WAYS = 600
+_SHORT_LINE = 80  # So few characters hardly ever make too many tokens.
+_VARIABLE_COSTS = (-4, 0, 4, 8, 16)
+_FEWER_CONSTANTS = (64, 44, 30, 20, 14, 9, 6, 3, 1)
+
+
+class Minified(NamedTuple):
+    """A minified program."""
+
+    reading: Reading
+    """It keeps the author's places and names: `file.with_reading(reading)` can be tested."""
+    data: bytes
+    """A tokenized file, or with `line_length` an ATASCII listing."""
+    saved: dict[str, int]
+    """For a tokenized file, the bytes that each pass saved."""
+    line_lengths: dict[int, int]
+    """For a listing, the characters in each line, by its number."""
+    warnings: tuple[Diagnostic, ...]
+    """What was left alone and why, and where the program may notice that it is smaller."""
+    string_space: int = 0
+    """The bytes that the shared strings take while it runs, beyond its own size."""
+    line_reports: tuple[LineReport, ...] = ()
+    """For a listing, the rows that each line holds, and why it ends."""
+
+    @property
+    def program(self) -> Program:
+        return self.reading.program
+
+
+def minify(
+    reading: Reading,
+    *,
+    line_length: int | None = None,
+    keep_names: bool = False,
+    keep_lines: bool = False,
+) -> Minified:
+    """The smallest file that behaves as the program does, or the listing with the fewest lines.
+
+    >>> from a8kit.basic import list_program, read_program
+    >>> source = "10 REM COUNT\\n20 LET TOTAL=TOTAL+(2*3)\\n30 PRINT TOTAL\\n40 GOTO 10"
+    >>> minify(read_program(source), line_length=80).data
+    b'0A=A+6:?A:G.0\\x9b'
+    """
+    reading.require_full_support()
+    reading.require_no_errors()
+    if line_length is not None and reading.uncompiled:
+        reading = compiled(reading.uncompiled, reading.dialect, avoids_machine_code=True)
+    minifier = _Minifier(reading, keep_names, keep_lines)
+    return minifier.tokenized() if line_length is None else minifier.listed(line_length)
+
+
+class _Candidate(NamedTuple):
+    size: int
+    simple: Draft
+    """The program after the pass over its expressions."""
+    short: Draft
+    """The program after the pass over its statements."""
+    layout: Layout
+
+
+class _Minifier:
+    def __init__(self, reading: Reading, keep_names: bool, keep_lines: bool) -> None:
+        self.reading = reading
+        self.whole = reading.tree
+        self.facts = Facts(self.whole, keep_names, keep_lines)
+        self.keep = self.facts.keep
+        self.warnings = sorted(self.facts.warnings)
+        self.original = Draft(self.whole.dialect, self.whole.lines)
+        self.failure: LineTooFullError | ProgramError | None = None
+        # A jump to a missing line is an error, which a program with a TRAP may count on.
+        self.may_add_lines = Keep.ENTRANCES not in self.keep or not (
+            keep_lines or "TRAP" in self.facts.keywords
+        )
+
+    def tokenized(self) -> Minified:
+        measure = Measure(self.whole.dialect)
+        unchanged = self.reading.program.to_bytes()
+        pruned = self.pruned()
+        attempts = self.attempts(pruned, measure) if pruned else iter(())
+        is_long = len(self.facts.statements) > _MOST_STATEMENTS_TO_TRY_ALL
+        tried = islice(attempts, 1 if is_long else None)
+        best = min(tried, key=lambda attempt: attempt.size, default=None)
+        if not (pruned and best) or best.size >= len(unchanged):
+            if pruned and not best:
+                self.warn("its lines are too full to be rearranged, so nothing is changed")
+            return Minified(
+                self.reading, unchanged, dict.fromkeys(PASSES, 0), {}, (*self.warnings,)
+            )
+        result = self.reading.transformed(best.layout.tree, best.layout.names)
+        data = result.program.to_bytes()
+        sizes = [len(unchanged), *self.sizes_between_passes(pruned, best), len(data)]
+        saved = dict(zip(PASSES, (old - new for old, new in pairwise(sizes)), strict=True))
+        return Minified(result, data, saved, {}, self.all_warnings(), best.layout.string_space)
+
+    def attempts(self, pruned: Draft, measure: Measure) -> Iterator[_Candidate]:
+        """Each way to a tokenized file that works, the most promising first."""
+        tried = None
+        for folds_fractions in (True, False):
+            simple = self.linked(simplified(pruned, measure, folds_fractions))
+            if simple == tried:
+                return
+            tried = simple
+            for short, layout in self.layouts(simple, measure, self.plans(simple)):
+                size = measure.total(layout.tree.lines, layout.tree.names)
+                yield _Candidate(size, simple, short, layout)
+
+    def sizes_between_passes(self, pruned: Draft, attempt: _Candidate) -> Iterator[int]:
+        """The size of the file after each of `PASSES` but the last."""
+        measure, old_names = Measure(self.whole.dialect), self.whole.names
+        stages = (pruning.without_remarks(self.original), pruned, attempt.simple, attempt.short)
+        yield from (measure.total(stage.lines, old_names) for stage in stages)
+        short_names = new_names(attempt.short, old_names, self.keep).values()
+        yield measure.total(attempt.short.lines, short_names)
+        yield measure.total(attempt.layout.unjoined.lines, attempt.layout.tree.names)
+
+    def listed(self, line_length: int) -> Minified:
+        measure = ListingMeasure(self.whole.dialect, line_length)
+        if pruned := self.pruned():
+            simple = self.linked(simplified(pruned, measure))
+            found = self.layouts(simple, measure, self.listing_plans(simple, line_length))
+            is_long = len(self.facts.statements) > _MOST_STATEMENTS_TO_PACK_ALL_WAYS
+            layouts = [layout for _short, layout in islice(found, 1 if is_long else None)]
+        else:
+            layouts = list(self.line_for_line(measure))
+        if not layouts:
+            raise self.no_room(measure)
+        listings = [(list(map(measure.line_text, each.tree.lines)), each) for each in layouts]
+        rows, layout = min(listings, key=lambda each: (len(each[0]), sum(map(len, each[0]))))
+        table = tuple(layout.names.get(name, name) for name in self.whole.names)
+        if Keep.TABLE in self.keep and layout.tree.names != table[: len(layout.tree.names)]:
+            self.warn("ENTER will put the variables in another order: check that this is harmless")
+        data = "".join(row + "\x9b" for row in rows).encode("latin-1")
+        lengths = {line.number: len(row) for line, row in zip(layout.tree.lines, rows, strict=True)}
+        result = self.reading.transformed(layout.tree, layout.names)
+        warnings = (*self.all_warnings(), *machine_code_warnings(self.whole, self.reading))
+        reports = tuple(line_reports(layout, list(map(len, rows))))
+        return Minified(result, data, {}, lengths, warnings, layout.string_space, reports)
+
+    def all_warnings(self) -> tuple[Diagnostic, ...]:
+        """For a program that has been changed, and so takes another amount of memory."""
+        live = (self.facts.statements[index] for index in sorted(self.facts.live))
+        return (*self.warnings, *memory_warnings(live))
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(warning(self.reading.name, 0, 0, message, "left-alone"))
+
+    def pruned(self) -> Draft | None:
+        """None if nothing may be changed."""
+        if Keep.TEXT in self.keep:
+            return None
+        return pruning.without_dead_code(self.whole, self.facts)
+
+    def linked(self, draft: Draft) -> Draft:
+        draft = pruning.without_opening_clear(pruning.with_references(draft, self.facts))
+        return draft if self.may_add_lines else pruning.pinned_throughout(draft)
+
+    def line_for_line(self, measure: Measure) -> Iterator[Layout]:
+        draft = pruning.pinned_throughout(self.original)
+        try:
+            lines = joined(draft, {number: number for number in draft.pinned}, measure).lines
+        except LineTooFullError as failure:
+            self.failure = failure
+        else:
+            yield Layout(Tree(draft.dialect, tuple(lines), self.whole.names), {}, draft)
+
+    def layouts(
+        self, draft: Draft, measure: Measure, plans: Iterable[list[LayoutPlan]]
+    ) -> Iterator[tuple[Draft, Layout]]:
+        """For each way that works: the program with its statements shortened, and its layout."""
+        for fallbacks in plans:
+            for plan in fallbacks:
+                short = shortened(draft, self.facts, plan.tests_any_value)
+                if measure.is_text and plan.uses_small_constants:
+                    short = short.with_each(with_small_constants)
+                try:
+                    layout = laid_out(short, plan, self.facts, self.whole.names, measure)
+                except (LineTooFullError, ProgramError) as failure:
+                    self.failure = self.failure or failure
+                else:
+                    yield short, layout
+                    break
+
+    def may_share(self, draft: Draft) -> bool:
+        return Keep.FOR_OTHER_CODE not in self.keep and (self.may_add_lines or not draft.has("CLR"))
+
+    def plans(self, draft: Draft) -> Iterator[list[LayoutPlan]]:
+        """Lists of plans, the most promising first. Of each, only the first that works is used."""
+        most = self.whole.dialect.max_variables
+        # Interpreters differ in the error that READ gives if there is no DATA at all.
+        lacks_data = draft.has("READ") and not draft.has("DATA")
+        may_read = not (draft.has("CLR") or Keep.DATA in self.keep or lacks_data)
+        if self.may_share(draft):
+            ways = product((True, False) if may_read else (False,), (True, False))
+            for reads, any_value in ways if self.may_add_lines else ():
+                plan = LayoutPlan(most, reads_setup=reads, tests_any_value=any_value)
+                yield [plan, plan._replace(spare_lines=2)]
+            yield [LayoutPlan(count, has_setup_inside=True) for count in (most, *_FEWER_CONSTANTS)]
+        yield [LayoutPlan()]
+
+    def listing_plans(self, draft: Draft, line_length: int) -> Iterator[list[LayoutPlan]]:
+        is_inside = Keep.ENTRANCES in self.keep
+        may_share = self.may_share(draft) and Keep.TABLE not in self.keep
+        for most, any_value, small in product(
+            (0, self.whole.dialect.max_variables) if may_share else (0,),
+            (False, True),
+            (False, True) if has_small_constants(self.whole.dialect) else (False,),
+        ):
+            plan = LayoutPlan(most, tests_any_value=any_value, uses_small_constants=small)
+            yield [plan._replace(has_setup_inside=is_inside)]
+        for cost in _VARIABLE_COSTS if may_share and line_length > _SHORT_LINE else ():
+            for any_value in (False, True):
+                plan = LayoutPlan(self.whole.dialect.max_variables, tests_any_value=any_value)
+                yield [plan._replace(has_setup_inside=is_inside, variable_cost=cost)]
+
+    def no_room(self, measure: ListingMeasure) -> ProgramError:
+        assert self.failure
+        if isinstance(self.failure, ProgramError):
+            return self.failure
+        if self.failure.is_too_long:
+            message = (
+                f"this won't fit in a line of {measure.line_length} characters, "
+                "and can't be split: shorten it, or raise --line-length"
+            )
+        else:
+            message = "this line keeps its number, and the lines before it need more than are free"
+        if not self.failure.span.line:
+            return refusal(self.reading.name, message, "line-length")
+        return ProgramError([diagnostic(self.failure.span, message, "line-length")])

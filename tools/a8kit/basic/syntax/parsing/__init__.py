@@ -1,1 +1,0 @@
-"""From the text of one line to its tokens, or to the reason why the machine would refuse it."""

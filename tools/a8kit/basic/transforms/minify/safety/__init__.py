@@ -1,1 +1,0 @@
-"""What a program can reach and what it can notice, and so what has to be left alone."""

@@ -1,0 +1,146 @@
+"""Which parts of which BASIC programs ran, and where the emulated time went."""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from a8kit.coverage.counts import CoveredFile, ProgramCoverage
+from a8kit.coverage.lcov import lcov_record, write_lcov
+from a8kit.coverage.written import as_written, file_name, places_by_line
+from a8kit.diagnostics import StrPath
+from a8kit.files.programs import ProgramFile
+
+__all__ = ["Coverage", "LineTime", "ProgramCoverage"]
+
+
+class LineTime(NamedTuple):
+    """One row of a profile."""
+
+    file: str
+    row: int
+    number: int
+    hits: int
+    seconds: float
+    text: str
+
+
+class Coverage:
+    """Collects over any number of runs: pass it to `Atari`."""
+
+    def __init__(self, timed: bool = True) -> None:
+        self.timed = timed
+        """Whether `seconds` is wanted. A machine runs faster if it only has to count."""
+        self.flushers: list[Callable[[], None]] = []
+        """Counts stay inside a running machine until they are read. Each of these fetches them."""
+        self._programs: dict[str, ProgramCoverage] = {}
+
+    @property
+    def programs(self) -> dict[str, ProgramCoverage]:
+        """By the absolute path of the source file, or IMAGE:NAME.
+
+        A compiled or minified program is told in its author's terms, with an entry for each file.
+        """
+        return as_written(self.as_run.values())
+
+    @property
+    def as_run(self) -> dict[str, ProgramCoverage]:
+        """The programs with the lines that the machine had."""
+        self._flush()
+        return self._programs
+
+    @as_run.setter
+    def as_run(self, programs: dict[str, ProgramCoverage]) -> None:
+        self._programs = programs
+
+    def of(self, file: ProgramFile) -> ProgramCoverage:
+        """The counts of this program, which start at zero. This doesn't flush."""
+        member = file.name.partition(f"{file.path.name}:")[2] if file.file.member else ""
+        source = CoveredFile(str(file.path.resolve()), member, file.program, file.source_lines)
+        if written := file.reading.transformed_map:
+            included = {name: str(Path(name).resolve()) for name in written.texts}
+            source = source._replace(places=written.places, texts=written.texts, included=included)
+        return self._of(source)
+
+    def credit_disks_to(self, listings: Iterable[ProgramCoverage]) -> None:
+        """Move the counts of each program on a disk to the host files with the same lines."""
+        hosted = [it for it in listings if not it.source.member]
+        for built in [it for it in self.as_run.values() if it.source.member]:
+            program = built.source.program
+            alike = [it for it in hosted if it.source.program.lines == program.lines]
+            # Tokens don't hold the variables' names, so those decide between look-alikes.
+            same = [it for it in alike if it.source.program.variables == program.variables]
+            for listing in same or alike:
+                listing.add(built.hits, built.statement_hits, built.outcome_hits, built.seconds)
+            if alike:
+                del self._programs[built.name]
+
+    def profile(self) -> list[LineTime]:
+        """Every line that ran, the slowest first."""
+        lines = [line for program in list(self.as_run.values()) for line in _line_times(program)]
+        return sorted(lines, key=lambda line: -line.seconds)
+
+    def lcov(self, *, branches: bool = False) -> str:
+        """LCOV that names each program by its key. For genhtml, use `write_lcov`."""
+        return "".join(lcov_record(it, it.name, it.source.rows, branches) for it in self._sorted())
+
+    def write_lcov(self, path: StrPath, *, branches: bool = False) -> bool:
+        """Write LCOV whose sources are all text files, and tell whether there was any to write."""
+        return write_lcov(path, self._sorted(), branches)
+
+    def write_html(self, folder: StrPath) -> None:
+        """Write index.html, and a page for each program with what never ran marked."""
+        from a8kit.coverage.html_report import write_html
+
+        write_html(folder, self._sorted())
+
+    def to_data(self) -> bytes:
+        """All that has been counted, for `merge` in another process of the same test run."""
+        return pickle.dumps(
+            [
+                (it.source, (it.hits, it.statement_hits, it.outcome_hits, it.seconds))
+                for _name, it in sorted(self.as_run.items())
+            ]
+        )
+
+    def merge(self, data: bytes) -> None:
+        for source, counts in pickle.loads(data):
+            self._of(source).add(*counts)
+
+    def _flush(self) -> None:
+        for flush in list(self.flushers):
+            flush()
+
+    def _sorted(self) -> list[ProgramCoverage]:
+        return sorted(self.programs.values(), key=lambda it: it.name)
+
+    def _of(self, source: CoveredFile) -> ProgramCoverage:
+        """A file may hold another program from one run to the next. Each has its own counts."""
+        first_name = name = f"{source.path}:{source.member}" if source.member else source.path
+        versions = count(2)
+        while known := self._programs.get(name):
+            is_same_text = [*known.source.texts.values()] == [*source.texts.values()]
+            if is_same_text and known.source.program.lines == source.program.lines:
+                return known
+            name = f"{first_name} (version {next(versions)})"
+        self._programs[name] = ProgramCoverage(name, source, self._flush)
+        return self._programs[name]
+
+
+def _line_times(program: ProgramCoverage) -> Iterator[LineTime]:
+    """Time is measured by the line, so a line that holds several of the author's has one entry."""
+    source, hits, seconds = program.source, program.hits, program.seconds
+    written = places_by_line(source)
+    for number, line in program.lines.items():
+        if not hits[number]:
+            continue
+        file, row, text = program.name, line.row, line.text
+        if places := written.get(number):
+            first, last = places[0].span, places[-1].span
+            file, row = file_name(source, first.file), first.line
+            rows = f"{row}-{last.line}" if last.file == first.file and last.line > row else row
+            text = f"[{rows}] {' : '.join(place.text for place in places)}"
+        elif source.texts:
+            file, text = file_name(source, next(iter(source.texts))), "(added by the compiler)"
+        yield LineTime(file, row, number, hits[number], seconds[number], text)

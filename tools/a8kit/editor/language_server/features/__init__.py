@@ -1,1 +1,0 @@
-"""One module for each kind of request. Each answers from an `DocumentAnalysis`."""

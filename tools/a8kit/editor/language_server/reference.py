@@ -1,0 +1,54 @@
+"""What the server says about BASIC's words, and about the addresses that programs use."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from a8kit.basic.dialects import Dialect
+
+
+class Description(NamedTuple):
+    usage: str
+    meaning: str
+
+
+@cache
+def _descriptions() -> dict[str, Description]:
+    rows = (files(__package__) / "keywords.txt").read_text(encoding="utf-8").splitlines()
+    cells = (row.split(" | ") for row in rows if row and not row.startswith(";"))
+    return {word: Description(usage, meaning) for word, usage, meaning in cells}
+
+
+def describe(word: str, dialect: Dialect) -> Description | None:
+    """For a name in the dialect's tables, such as "POKE" or "RND@bare"."""
+    word = word.partition("@")[0].rstrip("(")
+    return _descriptions().get(f"{word}@{dialect.name}") or _descriptions().get(word)
+
+
+class Address(NamedTuple):
+    name: str | None
+    size: int
+    meaning: str
+
+
+def _read_table() -> dict[int, Address]:
+    rows = (files(__package__) / "addresses.txt").read_text(encoding="utf-8").splitlines()
+    cells = (row.split(" | ") for row in rows if row and not row.startswith(";"))
+    return {
+        int(start): Address(None if name == "-" else name, int(size), meaning)
+        for start, name, size, meaning in cells
+    }
+
+
+ADDRESSES = _read_table()
+
+
+def describe_address(address: int) -> str | None:
+    """In Markdown. Where one entry lies inside another, the inner one is meant."""
+    starts = [start for start, entry in ADDRESSES.items() if 0 <= address - start < entry.size]
+    if not starts:
+        return None
+    offset, (name, _size, meaning) = address - max(starts), ADDRESSES[max(starts)]
+    label = f"{name}+{offset}" if offset else name
+    what = f"**{label}**: {meaning}" if name else f"in {meaning}"
+    return f"{address} (${address:04X}) is {what}."

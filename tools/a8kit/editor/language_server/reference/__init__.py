@@ -1,1 +1,0 @@
-"""What the server says about BASIC's words and the machine's addresses."""

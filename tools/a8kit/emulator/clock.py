@@ -1,0 +1,69 @@
+"""Counts frames: by the probe while the OS's vertical blank runs, and by scanlines without it."""
+
+from collections.abc import Callable
+
+from a8kit.emulator.atari800.monitor import Monitor
+from a8kit.emulator.events import Event, FrameEnded
+from a8kit.memory_map import CHIPS
+
+_LONGEST_GAP = 240
+# Scanlines outside the picture, where the CPU always gets to start an instruction.
+_LINE_BEFORE_PICTURE, _LINE_AFTER_PICTURE = 4, 252
+
+Resume = Callable[[bool], Event | None]
+"""Runs to the next stop and moves `frame` on. It is told whether there may be no breakpoint."""
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.frame = 0
+        self.has_vertical_blank = True
+        self.frames_frozen = 0
+        """For how long the vertical blank has been off with nothing in memory changing."""
+
+    def run_to_stop(self, monitor: Monitor, resume: Resume) -> Event | None:
+        """Return why the machine stopped, or None if the vertical blank has just gone off."""
+        if not self.has_vertical_blank:
+            return self._count_frame_by_scanlines(monitor, resume)
+        stop = None
+        while stop is None and self.has_vertical_blank:
+            start = self.frame
+            stop = resume(True)
+            if stop is None and self.frame == start:
+                stop = self._await_vertical_blank(monitor, resume)
+        return stop
+
+    def _await_vertical_blank(self, monitor: Monitor, resume: Resume) -> Event | None:
+        """The watchdog may have caught a short gap in the clock, such as every boot has. Had the
+        host been quicker, those frames would have passed uncounted, so they do now too.
+        """
+        start = self.frame
+        for _ in range(_LONGEST_GAP):
+            stop = _step_one_frame(monitor, resume)
+            if stop is not None or self.frame > start:
+                return stop
+        self.has_vertical_blank = False
+        return None
+
+    def _count_frame_by_scanlines(self, monitor: Monitor, resume: Resume) -> Event | None:
+        start, before = self.frame, monitor.memory[: CHIPS.start]
+        stop = _step_one_frame(monitor, resume)
+        if self.frame > start:
+            self.has_vertical_blank, self.frames_frozen = True, 0
+        elif stop is None:
+            self.frame += 1
+            self.frames_frozen = (
+                self.frames_frozen + 1 if before == monitor.memory[: CHIPS.start] else 0
+            )
+            stop = FrameEnded()
+        return stop
+
+
+def _step_one_frame(monitor: Monitor, resume: Resume) -> Event | None:
+    for scanline in (_LINE_BEFORE_PICTURE, _LINE_AFTER_PICTURE):
+        monitor.break_at_scanline(scanline)
+        stop = resume(False)
+        if stop is not None:
+            break
+    monitor.break_at_scanline(None)
+    return stop

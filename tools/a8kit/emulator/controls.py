@@ -1,0 +1,135 @@
+"""Sets the keyboard, sticks, triggers and console keys, in the chips and in the OS's copies."""
+
+from a8kit.diagnostics import A8Error
+from a8kit.emulator.keyboard import SHIFT, Keystroke
+from a8kit.emulator.machine import Machine
+from a8kit.memory_map import (
+    BRKKEY,
+    CONSOL,
+    KBCODE,
+    KEYDEL,
+    KEYDIS,
+    PADDL0,
+    POKMSK,
+    PORTA,
+    PTRIG0,
+    SKSTAT,
+    STICK0,
+    STRIG0,
+    TRIG0,
+    VBRKKY,
+    VKEYBD,
+)
+
+DIRECTIONS = {
+    "up": 1,
+    "down": 2,
+    "left": 4,
+    "right": 8,
+    "up-left": 5,
+    "up-right": 9,
+    "down-left": 6,
+    "down-right": 10,
+}
+
+PADDLE_AT_LEFT = 228
+
+_BREAK_IRQ, _KEY_IRQ = 0x80, 0x40
+_KEY_DOWN, _SHIFT_DOWN = 0x04, 0x08
+
+
+def direction_bits(direction: str) -> int:
+    if direction.lower() not in DIRECTIONS:
+        raise A8Error(f"the stick has no direction {direction!r}: use {', '.join(DIRECTIONS)}")
+    return DIRECTIONS[direction.lower()]
+
+
+def check_port(port: int, ports: int = 4) -> None:
+    if port not in range(1, ports + 1):
+        on_an_800 = ", or 3 or 4 on the 800" * (ports < 4)
+        choice = "1 or 2" if ports < 4 else "1 to 4"
+        raise A8Error(f"the joystick port must be {choice}{on_an_800}, not {port!r}")
+
+
+def stick_register(port: int) -> int:
+    """PORTA has the sticks in ports 1 and 2, and PORTB the other two."""
+    return PORTA + (port - 1) // 2
+
+
+def skstat_with(key: Keystroke) -> int:
+    """What SKSTAT reads while this key is down."""
+    return 0xFF ^ _KEY_DOWN ^ (_SHIFT_DOWN if key.code & SHIFT else 0)
+
+
+class Controls:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self._sticks = [0, 0, 0, 0]
+        self._console = 0
+
+    def set_stick(self, port: int, bits: int) -> None:
+        self._sticks[port - 1] = bits
+        first = (port - 1) & 2
+        pushed = self._sticks[first] | self._sticks[first + 1] << 4
+        self.force(stick_register(port), pushed ^ 0xFF if pushed else None)
+        self._shadow(STICK0 + port - 1, bits ^ 0x0F)
+        for paddle, direction in enumerate(("left", "right"), 2 * (port - 1)):
+            self._shadow(PTRIG0 + paddle, not bits & DIRECTIONS[direction])
+
+    def set_trigger(self, port: int, pressed: bool) -> None:
+        self.force(TRIG0 + port - 1, 0 if pressed else None)
+        self._shadow(STRIG0 + port - 1, not pressed)
+
+    def set_paddle(self, number: int, value: int) -> None:
+        self.machine.probe.turn_paddle(number, value)
+        self._shadow(PADDL0 + number, value)
+
+    def set_console(self, bit: int, pressed: bool) -> None:
+        self._console = self._console | bit if pressed else self._console & ~bit
+        self.force(CONSOL, self._console ^ 7 if self._console else None)
+
+    def why_keys_are_ignored(self) -> str | None:
+        """Whether the program keeps the OS from taking in a key, and how."""
+        machine = self.machine
+        if not machine.memory[POKMSK] & _KEY_IRQ:
+            return "it has switched the keyboard's interrupt off in POKMSK (16)"
+        if machine.settings.machine != "800" and machine.memory[KEYDIS]:
+            return "it has switched the keyboard off with KEYDIS (621)"
+        return None
+
+    def strike(self, key: Keystroke) -> None:
+        """Latch the key's code and raise its interrupt."""
+        machine = self.machine
+        self.force(KBCODE, key.code)
+        if machine.has_os and machine.memory[POKMSK] & _KEY_IRQ:
+            machine.probe.translate_key(key.code, key.character)
+            # The OS would take the same key twice in quick succession for a bouncing contact.
+            self._shadow(KEYDEL, 0)
+            machine.probe.interrupt(machine.word(VKEYBD))
+
+    def hold_key(self, key: Keystroke) -> None:
+        """Let the program see that the key is still down."""
+        self.force(SKSTAT, skstat_with(key))
+
+    def release_key(self) -> None:
+        self.force(SKSTAT, None)
+
+    def press_break(self) -> None:
+        machine = self.machine
+        if machine.has_os and machine.memory[POKMSK] & _BREAK_IRQ:
+            if handler := machine.word(VBRKKY):
+                machine.probe.interrupt(handler)
+            else:
+                # The first revision of the 800's OS has no vector for it.
+                machine.poke(BRKKEY, 0)
+
+    def force(self, register: int, value: int | None) -> None:
+        """Make a chip's register read as `value` by turning it into ROM, or give it back."""
+        self.machine.monitor.set_kind(register, register, "HARDWARE" if value is None else "ROM")
+        if value is not None:
+            self.machine.poke(register, value)
+
+    def _shadow(self, address: int, value: int) -> None:
+        # The OS copies the chips only once a frame, and the program may be about to look.
+        if self.machine.has_os and self.machine.memory[address] != value:
+            self.machine.poke(address, value)

@@ -1,1 +1,0 @@
-"""Coverage, the profile and the debugger."""

@@ -1,0 +1,58 @@
+"""What a game leaves behind: its disk, and the log from which it can be written as a test."""
+
+import os
+import re
+import tempfile
+import time
+from typing import NamedTuple
+
+from a8kit.diagnostics import StrPath
+from a8kit.emulator.errors import EmulatorError
+from a8kit.emulator.live.press_watcher import Account
+from a8kit.emulator.live.presses import Press
+from a8kit.files.launch import Launch
+
+
+class Ending(NamedTuple):
+    disk: bytes
+    """The one in drive 1."""
+    unfinished: str | None
+    """Why a file may be missing from it."""
+    printed: str
+    jam: EmulatorError | None
+    """If that is what ended the game."""
+
+
+def keep_spare_copy(disk: bytes, program: StrPath, unfinished: str | None) -> str:
+    """Save a changed disk that the player named no file for, and return what to tell them.
+
+    It may hold an hour's typing. It goes where such things are kept, and replaces nothing.
+    """
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    stem = re.sub(r"\W+", "-", os.path.splitext(os.path.basename(program))[0])[:40]
+    prefix = f"{stem}-{time.strftime('%Y-%m-%d-%H%M')}-"
+    for folder in os.path.join(state, "a8kit", "disks"), tempfile.gettempdir():
+        try:
+            os.makedirs(folder, exist_ok=True)
+            handle, path = tempfile.mkstemp(".atr", prefix, folder)
+            with open(handle, "wb") as file:
+                file.write(disk)
+        except OSError as error:
+            reason = error.strerror
+            continue
+        doubt = f"\nA file on it may be missing or incomplete: {unfinished}" if unfinished else ""
+        return f"The disk changed, and a copy is in {path}\n--save-disk chooses the place.{doubt}"
+    return f"The disk changed, but no copy could be kept: {reason}. --save-disk chooses a place."
+
+
+class Log:
+    """Filled in as a game ends."""
+
+    def __init__(self) -> None:
+        self.launch: Launch | None = None
+        self.account: Account | None = None
+        """A game in the terminal is watched as it is played. The rest is for the window."""
+        self.presses: list[Press] = []
+        self.checksums: list[int] = []
+        """The Adler-32 of each frame's picture."""
+        self.last_frame = 0

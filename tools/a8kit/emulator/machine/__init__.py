@@ -1,1 +1,0 @@
-"""One emulated computer: running it, and reading its memory, screen and variables."""

@@ -1,0 +1,154 @@
+"""Tells from a program's polls that it is waiting for input: it polls from one site twice."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from a8kit.emulator.events import Control, Polled
+from a8kit.emulator.probe.interpreters import Interpreter
+from a8kit.emulator.stack import read_stack, stack_size
+from a8kit.memory_map import STMCUR
+
+# Some programs leave their GOSUBs with GOTO. Their stacks grow for ever, but the top repeats.
+_CALLERS_COMPARED = 8
+_FRAMES_OF_GRACE = 3
+
+
+class Site(NamedTuple):
+    """One read of a control. A subroutine that is called from two places is two sites.
+
+    Sites sort in the order of the program's text, by their outermost caller.
+    """
+
+    path: tuple[tuple[int, int], ...]
+    """Line and offset of the GOSUBs and FORs that led here, and last of the read itself."""
+    address: int
+    control: Control
+    is_in_a_loop: bool = False
+    """Whether a FOR or the like is under way, after which the program may poll elsewhere."""
+
+    @property
+    def without_callers(self) -> "Site":
+        return self._replace(path=self.path[-1:], is_in_a_loop=False)
+
+    def is_deeper_than(self, other: "Site") -> bool:
+        """Whether it is the same read, with further calls on the stack."""
+        is_same_read = self.without_callers == other.without_callers
+        return is_same_read and self.path[: len(other.path) - 1] == other.path[:-1]
+
+
+class Loop(NamedTuple):
+    """A wait for input."""
+
+    sites: tuple[Site, ...]
+    """The polls of one turn, starting with the one that is about to be made."""
+    frames: int
+    """How long the last turn took."""
+    grows_stack: bool = False
+
+    @property
+    def is_key_wait(self) -> bool:
+        """Whether the program is blocked in the OS's keyboard handler."""
+        return not self.sites
+
+    def starting_at(self, site: Site) -> "Loop":
+        first = self.sites.index(site)
+        return Loop(self.sites[first:] + self.sites[:first], self.frames, self.grows_stack)
+
+
+KEY_WAIT = Loop((), 0)
+
+
+class _Visit(NamedTuple):
+    frame: int
+    stack_size: int
+
+
+def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
+    start = memory[STMCUR] | memory[STMCUR + 1] << 8
+    place = memory[start] | memory[start + 1 & 0xFFFF] << 8, memory[interpreter.offset_cell]
+    path, is_in_a_loop = [place], False
+    for line, offset, call in islice(read_stack(memory, interpreter), _CALLERS_COMPARED):
+        path.append((line, offset))
+        is_in_a_loop |= call is None
+    return Site(tuple(path[::-1]), poll.address, poll.control, is_in_a_loop)
+
+
+class PollHistory:
+    """Every poll that is watched costs a stop. So when a site of a loop that is already known comes
+    up, only its own control is watched for one turn. If the site comes round, that loop is back.
+    """
+
+    def __init__(self) -> None:
+        self._visits: dict[Site, _Visit] = {}
+        """The latest visit to each site, the oldest first."""
+        self._known: dict[Site, Loop] = {}
+        """The loops that have been seen whole, by each of their sites."""
+        self._expected: Site | None = None
+        self._expected_by = 0
+        self._may_take_shortcut = True
+        """It is tried only once in each search. A loop that has changed would defeat every try."""
+
+    @property
+    def sites(self) -> Iterable[Site]:
+        return self._visits.keys()
+
+    def is_known_wait(self, site: Site) -> bool:
+        return site in self._known
+
+    def whole(self, loop: Loop) -> Loop:
+        """A loop that was met while few controls were watched, with the polls of the others."""
+        known = self._known.get(loop.sites[0]) if loop.sites else None
+        return known.starting_at(loop.sites[0]) if known else loop
+
+    def forget(self, but: Site | None = None) -> None:
+        self._visits = {site: visit for site, visit in self._visits.items() if site == but}
+        self._expected, self._may_take_shortcut = None, True
+
+    def forget_loops(self) -> None:
+        self.end_shortcut()
+        self._known.clear()
+
+    def end_shortcut(self) -> None:
+        if self._expected:
+            self.forget()
+
+    def shortcut(self, frame: int) -> tuple[Control, int] | None:
+        """What it is enough to watch in place of everything, and for how many frames."""
+        if self._may_take_shortcut and len(self._visits) == 1:
+            [(site, visit)] = self._visits.items()
+            if loop := self._known.get(site):
+                self._expected, self._may_take_shortcut = site, False
+                self._expected_by = visit.frame + 2 * loop.frames + _FRAMES_OF_GRACE
+        if self._expected and frame >= self._expected_by:
+            self._give_up_shortcut()
+        if self._expected is None:
+            return None
+        return self._expected.control | Control.KEY_WAIT, self._expected_by - frame
+
+    def add(self, site: Site, frame: int, memory: bytearray, watch: Control) -> Loop | None:
+        """Return the loop that this poll closes, if any."""
+        if self._expected and site not in self._known[self._expected].sites:
+            self._give_up_shortcut()
+        visit, loop = _Visit(frame, stack_size(memory)), None
+        if site in self._visits:
+            loop = self._close_loop(site, visit, watch is Control.ANY)
+        self._visits[site] = visit
+        return loop
+
+    def _give_up_shortcut(self) -> None:
+        self._visits, self._expected = {}, None
+
+    def _close_loop(self, site: Site, visit: _Visit, is_whole: bool) -> Loop:
+        last, self._may_take_shortcut = self._visits[site], False
+        if self._expected:
+            skipped = self._known[site].starting_at(site).sites
+            self._visits = {it: self._visits.get(it, last) for it in skipped}
+            self._expected = None
+        sites = list(self._visits)
+        turn = tuple(sites[sites.index(site) :])
+        del self._visits[site]
+        loop = Loop(turn, visit.frame - last.frame, visit.stack_size > last.stack_size)
+        if is_whole:
+            self._known |= dict.fromkeys(turn, loop)
+        return loop

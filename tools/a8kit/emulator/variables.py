@@ -1,0 +1,195 @@
+"""BASIC's variables by name, read from and written to the running machine."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, NoReturn
+
+from a8kit import atascii
+from a8kit.basic import numbers
+from a8kit.basic.program import VALUE_SIZE
+from a8kit.basic.tokens import MAX_VARIABLES
+from a8kit.diagnostics import A8Error
+from a8kit.emulator.machine import Machine
+from a8kit.memory_map import STARP, VNTD, VNTP, VVTP
+
+_DIMMED, _ABSOLUTE_ADDRESS = 0x01, 0x02
+_LABEL = 0xC0
+_REFERENCE = re.compile(r"([A-Z_][A-Z0-9_]*)(?:(\$)|(\()(?:(\d+)(?:,(\d+))?\)|\))?)?")
+
+
+class UnknownVariableError(A8Error, KeyError):
+    """The program has no such variable, or has not DIMmed it."""
+
+
+class _Copy(list[Any]):
+    """An array's values. Assigning into a copy would silently leave the machine unchanged."""
+
+    def __setitem__(self, index: Any, value: Any) -> NoReturn:
+        raise TypeError('this is a copy: set an element with atari.vars["A(1)"] = value')
+
+
+class _Allocation(NamedTuple):
+    """A string (its length and its DIM) or an array (its rows and columns)."""
+
+    address: int
+    first: int
+    second: int
+
+
+class Variables(Mapping[str, Any]):
+    """`A` is a number, `A$` a string, `A(` a whole array, and `A(1)` or `A(1,2)` one element."""
+
+    def __init__(self, machine: Machine, authors_names: Mapping[str, str] | None = None) -> None:
+        """`authors_names` has the name to use for each variable that a transform has renamed."""
+        self._machine = machine
+        self._authors_names = authors_names
+        self._by_columns = machine.interpreter is not None and machine.interpreter.stores_by_columns
+
+    def __iter__(self) -> Iterator[str]:
+        memory = self._machine.memory
+        for name, entry in self._entries().items():
+            # Some programs scramble their names, so that they can't be listed.
+            if _REFERENCE.fullmatch(name) and (name[-1] not in "$(" or memory[entry] & _DIMMED):
+                yield name
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return f"<Variables {' '.join(self)}>"
+
+    def __getitem__(self, reference: str) -> Any:
+        name, entry, element = self._find(reference)
+        if name.endswith("$"):
+            address, length, _ = self._block(name, entry)
+            return atascii.to_text(bytes(self._machine.memory[address : address + length]))
+        if element is not None:
+            return self._number(element)
+        _, rows, columns = array = self._block(name, entry)
+        table = [
+            _Copy(self._number(self._element(array, row, column)) for column in range(columns))
+            for row in range(rows)
+        ]
+        return _Copy(row[0] for row in table) if columns == 1 else _Copy(table)
+
+    def __setitem__(self, reference: str, value: Any) -> None:
+        name, entry, element = self._find(reference)
+        if name.endswith("$"):
+            self._set_string(name, entry, value)
+        elif element is not None:
+            self._machine.monitor.write(element, _encode(reference, value))
+        else:
+            self._set_array(name, entry, value)
+
+    def string(self, name: str) -> tuple[int, bytes]:
+        """A string's address and its bytes."""
+        address, length, _ = self._block(*self._find(name)[:2])
+        return address, bytes(self._machine.memory[address : address + length])
+
+    def bounds(self, reference: str) -> tuple[int, ...]:
+        """The numbers in the DIM of a string or an array."""
+        name, entry, _ = self._find(reference)
+        _, first, second = self._block(name, entry)
+        if name.endswith("$"):
+            return (second,)
+        return (first - 1,) if second == 1 else (first - 1, second - 1)
+
+    def _set_string(self, name: str, entry: int, value: object) -> None:
+        if not isinstance(value, str | bytes):
+            raise A8Error(f"{name} takes a string or bytes, not {value!r}")
+        data = atascii.from_text(value) if isinstance(value, str) else value
+        address, _, capacity = self._block(name, entry)
+        if len(data) > capacity:
+            raise A8Error(f"{name} is DIMmed for {capacity} characters, not {len(data)}")
+        self._machine.monitor.write(address, data)
+        self._machine.monitor.write(entry + 4, len(data).to_bytes(2, "little"))
+
+    def _set_array(self, name: str, entry: int, value: object) -> None:
+        address, rows, columns = self._block(name, entry)
+        shape = f"{rows} numbers" if columns == 1 else f"{rows} rows of {columns} numbers"
+        wrong_shape = A8Error(f"{name}) takes {shape}, counting from element 0")
+        if not isinstance(value, Sequence) or len(value) != rows:
+            raise wrong_shape
+        table = [[item] for item in value] if columns == 1 else value
+        if not all(isinstance(row, Sequence) and len(row) == columns for row in table):
+            raise wrong_shape
+        lines = zip(*table, strict=True) if self._by_columns else table
+        data = b"".join(_encode(name, item) for line in lines for item in line)
+        self._machine.monitor.write(address, data)
+
+    def is_label(self, name: str) -> bool:
+        """Turbo-BASIC XL keeps the names of procedures and labels among those of variables."""
+        return name not in self._entries() and any(it == name for it, _ in self._names())
+
+    def _entries(self) -> dict[str, int]:
+        """By name, the address of each variable's entry in BASIC's table of values."""
+        memory = self._machine.memory
+        return {name: entry for name, entry in self._names() if memory[entry] < _LABEL}
+
+    def _names(self) -> list[tuple[str, int]]:
+        machine = self._machine
+        table = bytes(machine.memory[machine.word(VNTP) : machine.word(VNTD)])
+        most = machine.interpreter.max_variables if machine.interpreter else MAX_VARIABLES
+        names = _read_names(table, machine.word(VVTP), most)
+        if renamed := self._authors_names:
+            return [(renamed.get(name, name), entry) for name, entry in names]
+        return names
+
+    def _find(self, reference: str) -> tuple[str, int, int | None]:
+        """The variable's name, its entry, and the address of the number if one is meant."""
+        entries = self._entries()
+        parts = _REFERENCE.fullmatch(reference.upper().replace(" ", ""))
+        name = parts[1] + (parts[2] or parts[3] or "") if parts else reference
+        if parts is None or name not in entries:
+            known = " ".join(filter(_REFERENCE.fullmatch, entries)) or "none"
+            raise UnknownVariableError(f"the program has no variable {reference}; it has: {known}")
+        entry = entries[name]
+        if name[-1] not in "$(":
+            return name, entry, entry + 2
+        if parts[4] is None:
+            return name, entry, None
+        _, rows, columns = array = self._block(name, entry)
+        row, column = int(parts[4]), int(parts[5] or 0)
+        if row >= rows or column >= columns:
+            bounds = f"{rows - 1}" if columns == 1 else f"{rows - 1},{columns - 1}"
+            raise UnknownVariableError(f"{reference} is outside DIM {name}{bounds})")
+        return name, entry, self._element(array, row, column)
+
+    def _element(self, array: _Allocation, row: int, column: int) -> int:
+        address, rows, columns = array
+        index = column * rows + row if self._by_columns else row * columns + column
+        return address + index * numbers.SIZE
+
+    def _block(self, name: str, entry: int) -> _Allocation:
+        machine = self._machine
+        flags = machine.memory[entry]
+        if not flags & _DIMMED:
+            raise UnknownVariableError(f"{name} has not been DIMmed yet")
+        base = 0 if flags & _ABSOLUTE_ADDRESS else machine.word(STARP)
+        return _Allocation(
+            base + machine.word(entry + 2), *map(machine.word, (entry + 4, entry + 6))
+        )
+
+    def _number(self, address: int) -> int | float:
+        try:
+            return numbers.from_bcd(bytes(self._machine.memory[address : address + numbers.SIZE]))
+        except A8Error:
+            # DIM doesn't clear an array, so an element that was never set may hold anything.
+            return math.nan
+
+
+@lru_cache(maxsize=8)
+def _read_names(table: bytes, first_entry: int, most: int) -> list[tuple[str, int]]:
+    names = re.findall(rb"[\x00-\x7f]*[\x80-\xff]", table)[:most]
+    return [
+        (name[:-1].decode() + chr(name[-1] & 0x7F), entry)
+        for name, entry in zip(names, range(first_entry, 0x10000, VALUE_SIZE), strict=False)
+    ]
+
+
+def _encode(name: str, value: object) -> bytes:
+    if not isinstance(value, int | float):
+        raise A8Error(f"{name} takes a number, not {value!r}")
+    return numbers.to_bcd(value)

@@ -1,0 +1,121 @@
+"""The places where a program waits for input, and what a search has learnt at each."""
+
+from typing import NamedTuple
+
+from a8kit.basic.source_map import StatementId
+from a8kit.emulator.events import Control
+from a8kit.emulator.machine import Machine
+from a8kit.generate.search.goals import Goals
+from a8kit.generate.sessions.session import controls_of
+from a8kit.memory_map import HATABS, ICHIDZ
+from a8kit.script.steps import Step
+
+Guess = tuple[Step, ...]
+"""Most are one move. A word for a program that takes its keys one by one is several."""
+
+_CALLERS_COMPARED, _MOST_COURSES = 3, 200
+_MOST_GUESSES, _GUESSES_KEPT = 400, 100
+
+
+class Wait(NamedTuple):
+    """A place where the program waits for input, and what it will take there."""
+
+    place: StatementId
+    callers: tuple[int, ...]
+    """The lines of the last few GOSUBs and FORs. They tell apart the uses of one subroutine."""
+    controls: Control
+    takes_line: bool
+
+    @property
+    def takes_keys(self) -> bool:
+        return bool(self.controls & Control.KEYBOARD)
+
+    @property
+    def polls(self) -> bool:
+        return self.controls != Control.KEY_WAIT
+
+
+def wait_of(machine: Machine, goals: Goals) -> Wait:
+    loop = machine.whole_loop
+    assert loop
+    if not machine.is_blocked:
+        *callers, place = min(loop.sites).path
+        lines = tuple(line for line, _ in callers[-_CALLERS_COMPARED:])
+        return Wait(place, lines, controls_of(loop), takes_line=False)
+    memory, line = machine.memory, machine.line or 0
+    end = memory[machine.interpreter.next_statement_cell] if machine.interpreter else 0
+    offset = next((at for at in range(end - 1, 0, -1) if (line, at) in goals.statements), 0)
+    is_editor = memory[HATABS + memory[ICHIDZ]] == ord("E")
+    return Wait((line, offset), (), Control.KEY_WAIT, takes_line=is_editor)
+
+
+class Record(NamedTuple):
+    """How one guess has done at one wait."""
+
+    tries: int = 0
+    rewards: int = 0
+    """How often it reached a new goal, or took a course that no move from this wait had taken."""
+    endings: int = 0
+    """How often it ended the program."""
+    idle: int = 0
+    """How often it changed neither a variable nor the screen."""
+    draws: int = 0
+    """The most random numbers that were drawn after it."""
+
+    def plus(self, other: "Record") -> "Record":
+        return Record(
+            self.tries + other.tries,
+            self.rewards + other.rewards,
+            self.endings + other.endings,
+            self.idle + other.idle,
+            max(self.draws, other.draws),
+        )
+
+    @property
+    def liveliness(self) -> float:
+        """From 1 down towards 0, the more often it has done nothing or has ended the program."""
+        effect = 1 - self.idle / (self.tries + 0.5)
+        return effect / (1 + 10 * self.endings**2 / (1 + self.tries))
+
+
+class Experience:
+    """What has been learnt at one wait."""
+
+    def __init__(self) -> None:
+        self.comparisons: set[int] = set()
+        """Those that have run between this wait and the next."""
+        self.courses: set[int] = set()
+        """A hash of each set of goals that a move from here has passed through."""
+        self.records: dict[Guess, Record] = {}
+        self.tries = 0
+        self.most_draws = 0
+
+    def copy(self) -> "Experience":
+        copy = Experience()
+        copy.comparisons, copy.records = set(self.comparisons), dict(self.records)
+        copy.courses = set(self.courses)
+        copy.tries, copy.most_draws = self.tries, self.most_draws
+        return copy
+
+    def add(self, other: "Experience") -> None:
+        self.comparisons |= other.comparisons
+        if len(self.courses) < _MOST_COURSES:
+            self.courses |= other.courses
+        for guess, record in other.records.items():
+            self.note(guess, record)
+
+    def is_new_course(self, course: int) -> bool:
+        return course not in self.courses and len(self.courses) < _MOST_COURSES
+
+    def note(self, guess: Guess, record: Record) -> None:
+        self.records[guess] = record.plus(self.records.get(guess, Record()))
+        self.tries += record.tries
+        self.most_draws = max(self.most_draws, record.draws)
+        if len(self.records) > _MOST_GUESSES:
+            ranked = sorted(self.records.items(), key=lambda it: (-it[1].rewards, -it[1].tries))
+            self.records = dict(ranked[:_GUESSES_KEPT])
+
+    @property
+    def useful(self) -> list[Guess]:
+        """The guesses that have led to something new."""
+        return [guess for guess, record in self.records.items() if record.rewards]

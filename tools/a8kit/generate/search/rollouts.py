@@ -1,0 +1,337 @@
+"""One worker's share of a search: from a known position, try some moves and say what was new."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from random import Random
+from typing import Self
+
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.source_map import StatementId, syntax_tree
+from a8kit.coverage.coverage import Coverage
+from a8kit.emulator.atari import DEFAULT_TIMEOUT
+from a8kit.emulator.errors import EmulatorError
+from a8kit.files.launch import Launch
+from a8kit.generate.search.aim import Aim
+from a8kit.generate.search.experience import Experience, Guess, Record, Wait, wait_of
+from a8kit.generate.search.goals import Goals, may_read_collisions
+from a8kit.generate.search.guesses import Guesser, number_text
+from a8kit.generate.search.tasks import ENDLESS, Failure, Find, Position, Side, Task, TaskResult
+from a8kit.generate.search.values import MachineValues
+from a8kit.generate.sessions.judging import confirm
+from a8kit.generate.sessions.session import PATIENCE, Halt, Session, State
+from a8kit.generate.sessions.views import Viewer
+from a8kit.memory_map import RUNSTK, STARP, STMTAB, VVTP
+from a8kit.script.steps import START, Step
+
+_MOST_DICTATED, _SOLVING_STEPS = 12, 10
+# What the host's own work costs, in frames of the budget.
+_FRAMES_PER_MOVE, _FRAMES_PER_KEY = 15, 4
+# A variable such as a clock has a new value at every move.
+_MOST_VALUES_SEEN = 5_000
+
+
+class Player:
+    """Plays the first subject, and gives a second one, if there is one, the same moves."""
+
+    def __init__(self, subjects: tuple[Launch, ...]) -> None:
+        self.goals = Goals(subjects[0].program.program)
+        others = [Analysis(syntax_tree(it.program.program)) for it in subjects[1:]]
+        self.aim = Aim(self.goals, *others)
+        coverage = Coverage(timed=False)
+        self._counts = coverage.of(subjects[0].program)
+        self._outcome_hits = self._counts.outcome_hits
+        is_drawn = any(map(may_read_collisions, (self.goals.symbols, *others)))
+        self.subjects = tuple(
+            it if "collisions" in it.options else it.with_options(collisions=is_drawn)
+            for it in subjects
+        )
+        self._exits = ExitStack()
+        self.sessions = [
+            self._exits.enter_context(Session(it, counter))
+            # The second is traced only so that it is slowed as much as the first.
+            for it, counter in zip(self.subjects, (coverage, Coverage(timed=False)), strict=False)
+        ]
+        self.viewers = [Viewer(it) for it in self.sessions] if others else []
+
+    def take_hits(self) -> tuple[dict[StatementId, int], list[tuple[int, int, int]]]:
+        """How often each statement has run since the last time, and how the branches went."""
+        # Asking for either counter reads the probe's table into both, so it is done only once.
+        statement_hits = self._counts.statement_hits
+        taken = dict(statement_hits), list(self._outcome_hits)
+        statement_hits.clear()
+        self._outcome_hits.clear()
+        return taken
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+
+def roll_out(player: Player, task: Task) -> TaskResult:
+    rollout = _Rollout(player, task)
+    try:
+        rollout.run()
+    except EmulatorError:
+        # Wild machine code can take the emulator with it. One that can't start is a real fault.
+        if not rollout.task_result.runs:
+            raise
+        for session in player.sessions:
+            session.atari.close()
+    return rollout.task_result
+
+
+class _Rollout:
+    def __init__(self, player: Player, task: Task) -> None:
+        self.task_result = TaskResult()
+        self._player, self._task = player, task
+        self._session, self._goals = player.sessions[0], player.goals
+        self._known = task.knowledge
+        self._random = Random(task.seed)
+        self._guesser = Guesser(player.goals, self._random)
+        self._start = self._here = task.start
+        self._better_start: Position | None = None
+        self._goes_on = True
+        self._gaps: dict[int, float] = {}
+        """Of each comparison that the last guess led to."""
+        self._draws = 0
+        self._course = 0
+        """The goals that the last guess passed through."""
+
+    def run(self) -> None:
+        while self._has_budget():
+            self._start = self._better_start or self._start
+            self._go_to_start()
+            wait = self._wait()
+            if wait and wait.takes_line and self._random.random() < 0.2:
+                self._solve(wait)
+                continue
+            for _ in range(self._task.depth):
+                self._take_turn()
+                if not (self._goes_on and self._has_budget()):
+                    break
+        is_worth_keeping = self._task.depth == ENDLESS or self.task_result.learnt.values_seen
+        if self._goes_on and (is_worth_keeping or self._here.busy_frames):
+            self.task_result.last = self._checkpointed()
+
+    def _has_budget(self) -> bool:
+        return self.task_result.spent < self._task.frames and not self.task_result.difference
+
+    def _go_to_start(self) -> None:
+        self._here, self._goes_on = self._start, True
+        for index, session in enumerate(self._player.sessions):
+            if self._here.checkpoints:
+                session.go_back(self._here.checkpoints[index])
+            else:
+                session.switch_on()
+                self.task_result.spent += PATIENCE // 2
+        for viewer in self._player.viewers:
+            viewer.start()
+        self._take_counts()
+        self.task_result.runs += 1
+        self.task_result.spent += _FRAMES_PER_MOVE
+
+    def _wait(self) -> Wait | None:
+        machine = self._session.machine
+        return wait_of(machine, self._goals) if machine.loop else None
+
+    def _take_turn(self) -> None:
+        wait = self._wait()
+        if wait is None and self._here.path:
+            self._play(START)
+            return
+        known = self._known.waits[wait]
+        habitual = self._random.random() < self._task.habit and self._guesser.habitual(known)
+        guess: Guess = (START,)
+        if wait:
+            machine, reached = self._session.machine, self._known.reached
+            guess = habitual or self._guesser.guess(machine, wait, known, reached)
+        # Dictation is the only way to get another game from the same position.
+        draws = known.records[guess].draws if guess in known.records else known.most_draws
+        luck = 1 if wait is None else 0.8 if habitual else 0.4
+        is_lucky = draws and self._random.random() < luck
+        self._try(wait, guess, self._guesser.with_luck(guess, draws) if is_lucky else guess)
+
+    def _try(self, wait: Wait | None, guess: Guess, moves: Guess) -> None:
+        lesson, reached = Experience(), self._known.reached
+        self._gaps, self._course = {}, 0
+        is_idle = False
+        for count, move in enumerate(moves, 1):
+            before = self._visible_state()
+            lesson.comparisons.update(self._play(move))
+            if self._goes_on and self._here.busy_frames:
+                # A second stretch tells a program that is slow from one that stands still.
+                lesson.comparisons.update(self._play(START))
+            is_ignored = self._goes_on and before == self._visible_state() and wait == self._wait()
+            is_idle = is_ignored and count == 1
+            if is_idle or not self._goes_on or self._here.busy_frames:
+                break
+        lesson.courses.add(course := hash(self._course))
+        is_new = self._known.waits[wait].is_new_course(course) and not is_idle
+        record = Record(
+            tries=1,
+            rewards=is_new or self._known.reached != reached,
+            endings=not self._goes_on,
+            idle=is_idle,
+            draws=min(self._draws, _MOST_DICTATED),
+        )
+        lesson.note(guess, record)
+        self._known.waits[wait].add(lesson)
+        self.task_result.learnt.waits[wait].add(lesson)
+
+    def _solve(self, wait: Wait) -> None:
+        """Look for the number that makes a comparison come out equal, by the secant method."""
+        number = float(self._random.choice((1, 2, 5, 10, 50, 100)))
+        self._enter(wait, number)
+        reader = wait.place if wait.place in self._goals.statements else None
+        unmet = [
+            index
+            for index, gap in self._gaps.items()
+            if gap and self._goals.operands(index, reader)
+        ]
+        if not unmet:
+            return
+        target = self._random.choice(unmet)
+        tried, following = {number: self._gaps[target]}, number + 1
+        while following not in tried and len(tried) < _SOLVING_STEPS and abs(following) < 1e9:
+            self._go_to_start()
+            self._enter(wait, following)
+            gap = self._gaps.get(target)
+            if not gap or gap == tried[number] or self.task_result.difference:
+                return
+            tried[following] = gap
+            root = following - gap * (following - number) / (gap - tried[number])
+            number, following = following, round(root, 6) if round(root) in tried else round(root)
+
+    def _enter(self, wait: Wait, number: float) -> None:
+        guess = (Step("enter", number_text(number)),)
+        self._try(wait, guess, guess)
+
+    def _play(self, move: Step) -> list[int]:
+        """Make one move and take stock. Return the comparisons that ran."""
+        session, here = self._session, self._here
+        before = self._visible_state() if here.busy_frames else None
+        start = session.frames
+        halt = session.make(move, PATIENCE)
+        frames = session.frames - start
+        places, reached = self._take_counts()
+        self._course |= reached
+        path = here.path if here.busy_frames else (*here.path, move)
+        busy_frames = here.busy_frames + frames if halt.state is State.BUSY else 0
+        self._here = Position(path, here.reached | reached, (), busy_frames)
+        self._goes_on = halt.state.goes_on
+        self.task_result.moves += 1
+        self.task_result.frames += frames
+        self.task_result.spent += frames + _FRAMES_PER_MOVE + _FRAMES_PER_KEY * len(move.text)
+        if self._player.viewers and not busy_frames:
+            self._compare(halt)
+        if halt.state in (State.ERROR, State.JAMMED):
+            self.task_result.failures.append(Failure(halt, path))
+        elif busy_frames and before:
+            self._check_for_hang(halt, reached, is_still=before == self._visible_state())
+        comparisons = [it for place in places for it in self._goals.comparisons_at.get(place, ())]
+        if halt.state is not State.REFUSED:
+            values = MachineValues(session.machine)
+            self._note_values(places, values)
+            self._keep_if_new(reached, dict(self._nearer(comparisons, values)))
+        return comparisons
+
+    def _take_counts(self) -> tuple[list[StatementId], int]:
+        """What has run since the last time."""
+        statements, outcomes = self._player.take_hits()
+        draws = self._goals.draws
+        self._draws = sum(draws.get(place, 0) * hits for place, hits in statements.items())
+        return sorted(statements), self._goals.reached(statements, outcomes)
+
+    def _nearer(
+        self, comparisons: list[int], values: MachineValues
+    ) -> Iterator[tuple[Side, float]]:
+        """The variables are read after the move, so this is a hint and no more."""
+        for index in comparisons:
+            left, right, outcomes = self._goals.comparisons[index]
+            is_wanted = index in self._player.aim.boundaries or outcomes & ~self._known.reached
+            if is_wanted and (gap := values.gap(left, right)) is not None:
+                self._gaps[index] = gap
+                side = index, (gap > 0) - (gap < 0)
+                if abs(gap) < self._known.nearest.get(side, float("inf")):
+                    yield side, abs(gap)
+
+    def _note_values(self, places: list[StatementId], values: MachineValues) -> None:
+        """Note what the variables hold, for each watched statement that has just run."""
+        watched, seen = self._player.aim.watched, self._known.values_seen
+        for place in places:
+            if place in watched and len(seen) < _MOST_VALUES_SEEN:
+                # Python's own hash of a string differs from one process to the next.
+                checksum = zlib.crc32(repr((place, *map(values.held_by, watched[place]))).encode())
+                if checksum not in seen:
+                    seen.add(checksum)
+                    self.task_result.learnt.values_seen.add(checksum)
+
+    def _keep_if_new(self, reached: int, nearer: dict[Side, float]) -> None:
+        known = self._known
+        if not self._goes_on:
+            if reached & ~known.reached:
+                self.task_result.finds.append(Find(self._here, {}, None))
+                known.reached |= reached
+            return
+        wait = self._wait()
+        is_new = reached & ~known.reached or (wait is not None and wait not in known.waits)
+        if not (is_new or nearer):
+            return
+        position = self._checkpointed()
+        self.task_result.finds.append(Find(position, nearer, wait))
+        known.reached |= reached
+        known.nearest |= nearer
+        known.waits.setdefault(wait, Experience())
+        # Going on from here at once saves waiting a whole round for the scheduler to pick it.
+        is_chased = any(index == self._task.chased for index, _ in nearer)
+        if wait and (is_chased or (is_new and self._random.random() < 0.5)):
+            self._better_start = position
+
+    def _checkpointed(self) -> Position:
+        self.task_result.spent += 2 * _FRAMES_PER_MOVE
+        return self._here._replace(
+            checkpoints=tuple(it.checkpoint() for it in self._player.sessions)
+        )
+
+    def _visible_state(self) -> tuple[object, ...]:
+        """The variables, the strings and arrays, and the screen."""
+        machine = self._session.machine
+        spans = (VVTP, STMTAB), (STARP, RUNSTK)
+        tables = (machine.memory[machine.word(start) : machine.word(end)] for start, end in spans)
+        return *tables, machine.screen
+
+    def _check_for_hang(self, halt: Halt, loop: int, *, is_still: bool) -> None:
+        if loop in self._known.endless:
+            self._goes_on = False
+        elif is_still or self._here.busy_frames >= DEFAULT_TIMEOUT:
+            self._goes_on = False
+            self._known.endless.add(loop)
+            self.task_result.learnt.endless.add(loop)
+            lines = (goal.line for goal in self._goals.among(loop))
+            first_line = halt._replace(line=min(lines, default=halt.line))
+            self.task_result.failures.append(Failure(first_line, self._here.path))
+            if self._player.viewers:
+                self._compare(halt)
+
+    def _compare(self, halt: Halt) -> None:
+        """The second program makes its move only now, when the first has got to the end of it."""
+        other, path = self._player.sessions[1], self._here.path
+        start = other.frames
+        other_halt = other.make(path[-1])
+        self.task_result.frames += other.frames - start
+        self.task_result.spent += other.frames - start
+        self.task_result.waits_compared += 1
+        old, new = self._player.viewers
+        if old.view(halt).differs_from(new.view(other_halt)):
+            self._goes_on = False
+            self.task_result.spent += PATIENCE
+            # A program that polls may be in the middle of something, and come to rest later.
+            rest = [Step("wait", frames=PATIENCE)] * bool((wait := self._wait()) and wait.polls)
+            verdict = confirm(self._player.subjects, [*path, *rest])
+            self.task_result.difference = verdict.difference
+            self.task_result.frames += verdict.frames
+            self.task_result.spent += verdict.frames
+            self.task_result.timing_differences += self.task_result.difference is None

@@ -1,0 +1,224 @@
+"""Keeps the positions that led somewhere new, and decides which to play on from."""
+
+import pickle
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from a8kit.files.launch import Launch
+from a8kit.generate.search.experience import Wait
+from a8kit.generate.search.rollouts import Player, roll_out
+from a8kit.generate.search.tasks import (
+    ENDLESS,
+    Failure,
+    Find,
+    Knowledge,
+    Position,
+    Side,
+    Task,
+    TaskResult,
+)
+from a8kit.generate.sessions.judging import Difference
+from a8kit.workers import Workers
+
+DEFAULT_SECONDS = 10
+
+Progress = Callable[["Search"], None]
+
+JOB_SECONDS = 1_800
+"""A backstop for the workers. Every job is bounded in frames."""
+
+_FIRST_TASK_FRAMES, _TASK_FRAMES = 500, 2_000
+_DEPTHS, _CHASING_DEPTHS = (1, 4, 12, ENDLESS), (1, 2, 4, 12)
+_HABITS = (0, 0.5, 0.9)
+# With a budget of frames, the result must not depend on how many cores there are.
+_TASKS_IN_A_REPEATABLE_ROUND = 8
+_DEEP_POSITIONS, _NOVEL_POSITIONS, _VARIED_POSITIONS, _LONGEST_PATH = 6, 500, 8, 2_000
+
+
+class Budget(NamedTuple):
+    seconds: float = DEFAULT_SECONDS
+    frames: int | None = None
+    """If given, it counts instead of the seconds, and one seed gives one result."""
+    seed: int = 0
+
+
+class _Start:
+    def __init__(self, position: Position, wait: Wait | None = None) -> None:
+        self.position = position
+        self.wait = wait
+        self.picks = 0
+
+
+class Search:
+    def __init__(self, subjects: tuple[Launch, ...], budget: Budget, workers: Workers) -> None:
+        self._start_time = time.monotonic()
+        self._player = Player(subjects)
+        self.subjects, self.goals = self._player.subjects, self._player.goals
+        self.knowledge = Knowledge()
+        self.goal_positions: list[Position] = []
+        """Between them, they reach all that has been reached."""
+        self.failures: dict[tuple[object, ...], Failure] = {}
+        self.difference: Difference | None = None
+        self.waits_compared = self.timing_differences = 0
+        self.moves = self.runs = self.frames = 0
+        self.seconds = 0.0
+        self.spent = 0
+        """What counts against a budget of frames: those that ran, and more for the host's work."""
+        self._budget, self._workers = budget, workers
+        self._random = Random(budget.seed)
+        self._tasks_given = 0
+        self._gates: set[int] = set()
+        self._power_on = _Start(Position())
+        self._novel: list[_Start] = []
+        self._nearest: dict[Side, _Start] = {}
+        self._deep: list[_Start] = []
+        self._varied: list[_Start] = []
+        """The ends of games that gave new values to the statements in which two programs differ."""
+
+    @property
+    def share_done(self) -> float:
+        seconds, frames = self._budget.seconds, self._budget.frames
+        return min(self.spent / frames if frames else self.seconds / seconds, 1)
+
+    @property
+    def is_done(self) -> bool:
+        return self.share_done >= 1 or self.difference is not None or self.is_exhausted()
+
+    def run(self, progress: Progress | None = None) -> None:
+        """Until the budget is spent, or two programs have differed."""
+        with self._player:
+            for task_result in self._task_results():
+                self._take_in(task_result)
+                self.seconds = time.monotonic() - self._start_time
+                if progress:
+                    progress(self)
+                if self.difference:
+                    # Tasks may still be under way, so the workers is of no further use.
+                    break
+
+    def _task_results(self) -> Iterator[TaskResult]:
+        """Each is taken in before the next is asked for."""
+        # A program with only one run is done after this, with no workers to start.
+        yield roll_out(self._player, self._next_task())
+        if self._workers.count > 1:
+            play = partial(_roll_out_in_worker, pickle.dumps(self.subjects))
+        else:
+            play = partial(roll_out, self._player)
+        while self._budget.frames and not self.is_done:
+            tasks = [self._next_task() for _ in range(_TASKS_IN_A_REPEATABLE_ROUND)]
+            yield from self._workers.in_order(play, tasks)
+        # Against the clock, no worker needs to wait for another.
+        tasks_in_time = iter(lambda: None if self.is_done else self._next_task(), None)
+        yield from self._workers.as_finished(play, tasks_in_time)
+
+    def is_exhausted(self) -> bool:
+        """Whether the program takes no input and draws no random number: it has only one run."""
+        has_choices = self._novel or self._deep or self.knowledge.waits[None].most_draws
+        return self.runs > 0 and not has_choices
+
+    def _next_task(self) -> Task:
+        random = self._random
+        # Early on there is much to learn from each other, so the tasks are short.
+        frames = min(_FIRST_TASK_FRAMES + 12 * self._tasks_given, _TASK_FRAMES)
+        self._tasks_given += 1
+        start, chased = self._pick()
+        goes_far = start is self._power_on or start in self._deep or start in self._varied
+        depth = (
+            ENDLESS if goes_far else random.choice(_DEPTHS if chased is None else _CHASING_DEPTHS)
+        )
+        seed, habit = random.getrandbits(32), random.choice(_HABITS)
+        if start in self._varied:
+            habit = max(_HABITS)
+        return Task(start.position, self.knowledge.copy(), seed, frames, depth, habit, chased)
+
+    def _pick(self) -> tuple[_Start, int | None]:
+        """A start, and the comparison that it is near to deciding, if that is why it was picked."""
+        reached, comparisons = self.knowledge.reached, self.goals.comparisons
+        near = [(start, index) for (index, _), start in self._nearest.items()]
+        undecided = [it for it in near if comparisons[it[1]].outcomes & ~reached]
+        groups: list[tuple[Sequence[tuple[_Start, int | None]], float]] = [
+            ([(it, None) for it in self._novel], 5),
+            (undecided, 3),
+            ([(it, None) for it in self._deep], 2),
+            ([(self._power_on, None)], 0.3),
+            # The rest are empty unless two programs are being compared.
+            ([it for it in undecided if it[1] in self._gates], 10),
+            ([it for it in near if it[1] in self._player.aim.boundaries], 6),
+            ([(it, None) for it in self._varied], 14),
+        ]
+        weights = [weight * bool(group) for group, weight in groups]
+        [(group, _)] = self._random.choices(groups, weights)
+        [(start, chased)] = self._random.choices(group, [self._promise(it) for it, _ in group])
+        start.picks += 1
+        return start, chased
+
+    def _promise(self, start: _Start) -> float:
+        """Higher where little has been tried, and where the input has branches left to decide."""
+        known = self.knowledge.waits.get(start.wait) if start.wait else None
+        if known is None:
+            return 1 / (1 + start.picks)
+        unreached = ~self.knowledge.reached
+        is_open = any(self.goals.comparisons[it].outcomes & unreached for it in known.comparisons)
+        weight: float = (1 + 4 * is_open) / (1 + start.picks) / (1 + known.tries) ** 0.5
+        return weight
+
+    def _take_in(self, task_result: TaskResult) -> None:
+        for find in task_result.finds:
+            self._keep(find)
+        for wait, lesson in task_result.learnt.waits.items():
+            self.knowledge.waits[wait].add(lesson)
+        self.knowledge.endless |= task_result.learnt.endless
+        new_values = task_result.learnt.values_seen - self.knowledge.values_seen
+        self.knowledge.values_seen |= new_values
+        if task_result.last and len(task_result.last.path) < _LONGEST_PATH:
+            if new_values:
+                _add_to(self._varied, _Start(task_result.last), _VARIED_POSITIONS)
+            _add_to(self._deep, _Start(task_result.last), _DEEP_POSITIONS)
+        for failure in task_result.failures:
+            kind = failure.halt.identity
+            if kind not in self.failures or len(failure.path) < len(self.failures[kind].path):
+                self.failures[kind] = failure
+        self.difference = self.difference or task_result.difference
+        self.timing_differences += task_result.timing_differences
+        self.waits_compared += task_result.waits_compared
+        self.moves += task_result.moves
+        self.runs += task_result.runs
+        self.frames += task_result.frames
+        self.spent += task_result.spent
+
+    def _keep(self, find: Find) -> None:
+        known, start = self.knowledge, _Start(find.position, find.wait)
+        is_new = bool(find.position.reached & ~known.reached)
+        if is_new:
+            known.reached |= find.position.reached
+            self._gates = self._player.aim.gates(known.reached)
+            self.goal_positions.append(find.position._replace(checkpoints=()))
+        if not find.position.checkpoints:
+            return
+        if is_new or all(it.wait != find.wait for it in self._novel):
+            _add_to(self._novel, start, _NOVEL_POSITIONS)
+        for side, gap in find.nearest.items():
+            if gap < known.nearest.get(side, float("inf")):
+                known.nearest[side], self._nearest[side] = gap, start
+
+
+def _add_to(starts: list[_Start], start: _Start, most: int) -> None:
+    """To make room, the one that has been played from most often goes. Of those, the one with
+    the shortest game does, since the end of a game lies beyond the longest games so far.
+    """
+    starts.append(start)
+    if len(starts) > most:
+        starts.remove(max(starts, key=lambda it: (it.picks, -len(it.position.path))))
+
+
+_player_of_worker: list[Player] = []
+
+
+def _roll_out_in_worker(pickled_subjects: bytes, task: Task) -> TaskResult:
+    """A worker keeps its machines from one task to the next. They end when it does."""
+    if not _player_of_worker:
+        _player_of_worker.append(Player(pickle.loads(pickled_subjects)))
+    return roll_out(_player_of_worker[0], task)

@@ -1,0 +1,69 @@
+"""The values by which the search steers: how far a condition is from being true."""
+
+import math
+import operator
+
+from a8kit.basic.analysis.constants import SMALL_CONSTANTS
+from a8kit.basic.syntax import tree
+from a8kit.diagnostics import A8Error
+from a8kit.emulator.evaluation import Evaluator
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.variables import Variables
+
+Value = float | bytes
+
+_LARGEST_ARRAY = 100
+# Other functions read memory or the controls, or don't change steadily with their arguments.
+_STEERING_FUNCTIONS = frozenset(
+    (
+        "INT",
+        "ABS",
+        "SQR",
+        "EXP",
+        "LOG",
+        "SGN",
+        "LEN",
+        "VAL",
+        "ASC",
+        "CHR$",
+        "STR$",
+        *SMALL_CONSTANTS,
+    )
+)
+
+
+class MachineValues:
+    """Reads a machine that stands still. The results hold until the machine runs again."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._variables = Variables(machine)
+        self._evaluator = Evaluator(machine)
+
+    def of(self, node: tree.Expression) -> Value | None:
+        """None if it calls a function such as RND or PEEK, or would be an error."""
+        calls = (it.function for it in tree.walk(node) if isinstance(it, tree.Call))
+        if not _STEERING_FUNCTIONS.issuperset(calls):
+            return None
+        try:
+            value: Value = self._evaluator.value(node)
+        except (A8Error, TypeError):
+            return None
+        return value
+
+    def held_by(self, name: str) -> object:
+        """All that a variable holds, or None for an array that is too large to read often."""
+        try:
+            if name.endswith("(") and math.prod(self._variables.bounds(name)) > _LARGEST_ARRAY:
+                return None
+            return self._variables[name]
+        except A8Error:
+            return None
+
+    def gap(self, left: tree.Expression, right: tree.Expression) -> float | None:
+        """How far the left is above the right. For strings, how many characters differ."""
+        first, second = self.of(left), self.of(right)
+        if isinstance(first, bytes) and isinstance(second, bytes):
+            return abs(len(first) - len(second)) + sum(map(operator.ne, first, second))
+        if isinstance(first, bytes | None) or isinstance(second, bytes | None):
+            return None
+        return first - second

@@ -1,1 +1,0 @@
-"""Whole runs: scripts, batch runs, playing by hand, and the doctor."""

@@ -1,0 +1,25 @@
+"""Lets a run or a game end tidily when the process is told to end."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+_ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
+
+
+@contextmanager
+def on_termination_signal(
+    action: Callable[[], None], *, unless_ignored: bool = False
+) -> Iterator[None]:
+    """Meanwhile, answer Ctrl-C and its kin with `action`.
+
+    With `unless_ignored`, a signal that the process was started to ignore, as by nohup, stays so.
+    """
+    with ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for number in _ENDING_SIGNALS:
+                if not (unless_ignored and signal.getsignal(number) is signal.SIG_IGN):
+                    earlier = signal.signal(number, lambda *_: action())
+                    restore.callback(signal.signal, number, earlier)
+        yield

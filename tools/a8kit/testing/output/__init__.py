@@ -1,1 +1,0 @@
-"""Writes a game as a test or a script, with what it should expect."""
