@@ -134,3 +134,7 @@ class Span(NamedTuple):
 
     def through(self, last: "Span") -> "Span":
         return Span(self.file, self.line, self.column, last.end_column)
+
+    @property
+    def file_and_line(self) -> tuple[str, int]:
+        return self.file, self.line

@@ -83,7 +83,7 @@ _ASSEMBLY_ROW = re.compile(r"\d+ +(;|\*=|(\w+ +)?(LD[AXY]|ST[AXY]|JSR|JMP|RTS|\.
 _NEVER_IN_TEXT = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _FONT_SIZE = 1024
 _SCREEN_SIZES = range(7680, 7690)
-"""A whole high-resolution screen, and perhaps its colours."""
+"""The sizes of a picture file: a whole high-resolution screen, and perhaps its colours."""
 
 
 def identify(data: bytes, size: int | None = None) -> Format:
@@ -167,7 +167,9 @@ def _code_format(data: bytes, size: int) -> Format | None:
 
 
 def _has_save_header(data: bytes) -> bool:
-    """A SAVE file starts with a zero, and then six pointers that rise from 256 or more.
+    """Whether the bytes start as a SAVE file does.
+
+    A SAVE file starts with a zero, and then six pointers that rise from 256 or more.
 
     LOAD ignores two of them, which packers and list protection spoil.
     """
@@ -177,7 +179,10 @@ def _has_save_header(data: bytes) -> bool:
 
 
 def _is_bare_cartridge(data: bytes) -> bool:
-    """A ROM is known by its size, and by the six bytes at its end that the OS reads."""
+    """Whether the bytes are a cartridge's ROM with no header.
+
+    A ROM is known by its size, and by the six bytes at its end that the OS reads.
+    """
     if len(data) not in BARE_CARTRIDGE_SIZES:
         return False
     start_page, absent, flags, _, init_page = data[-5:]

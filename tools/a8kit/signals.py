@@ -12,7 +12,7 @@ _ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 def on_termination_signal(
     action: Callable[[], None], *, unless_ignored: bool = False
 ) -> Iterator[None]:
-    """Meanwhile, answer Ctrl-C and its kin with `action`.
+    """Answer Ctrl-C and other signals that end a process with `action`, during a `with` block.
 
     With `unless_ignored`, a signal that the process was started to ignore, as by nohup, stays so.
     """

@@ -34,7 +34,7 @@ class Document(NamedTuple):
     line_ends: list[str]
     codec: str
     is_raw: bool
-    """Each character is an ATASCII code already, so nothing in it is an escape."""
+    """Whether each character is an ATASCII code already, so that nothing in it is an escape."""
     warnings: tuple[Diagnostic, ...] = ()
 
     @property
@@ -113,7 +113,10 @@ def _codec_of(data: bytes, is_whole: bool = True) -> str:
 
 
 def _is_atascii_despite_utf8(data: bytes) -> bool:
-    """A short ATASCII file whose lines end in inverse video can be valid UTF-8 by chance."""
+    """Whether bytes that are valid UTF-8 are ATASCII after all.
+
+    A short ATASCII file whose lines end in inverse video can be valid UTF-8 by chance.
+    """
     ends_in_glyph = data[-3:-2] == b"\xe2"  # Such as ␛, which is E2 90 9B.
     is_recoded = data.count(b"\xc2\x9b") > 1  # Some tool took ATASCII for Latin-1.
     return data.endswith(_EOL) and b"\n" not in data and not (ends_in_glyph or is_recoded)
@@ -140,7 +143,10 @@ def _split(text: str, line_end: str, codec: str, is_raw: bool) -> Document:
 
 
 def _doubt_about_high_bytes(document: Document, name: str) -> tuple[Diagnostic, ...]:
-    """Eight-bit text with the host's line ends is most often ATASCII, but nothing proves that."""
+    """Warn if the bytes from 128 may not be inverse video.
+
+    Eight-bit text with the host's line ends is most often ATASCII, but nothing proves that.
+    """
     message = (
         "bytes from 128 are read as inverse video: settle it with --encoding atascii, "
         "or name the file's own encoding, as in --encoding cp1252"

@@ -61,7 +61,9 @@ class Judge:
         self.tally.last_screen = LastScreen(self.atari.screen, respell)
 
     def compare(self, expected: ScreenView, actual: ScreenView) -> None:
-        """A field that is None on either side is one that can't be judged."""
+        """Raise if two views differ. A field that is None on either side is one that can't be
+        judged.
+        """
         self.count("screens checked")
         if type(expected) is not type(actual):
             raise MismatchError(
@@ -73,7 +75,7 @@ class Judge:
 
     def history(self) -> str:
         dropped = self._move_count - len(self._moves)
-        moves = [f"({dropped} earlier moves)"] * bool(dropped) + list(self._moves)
+        moves = ([f"({dropped} earlier moves)"] if dropped else []) + list(self._moves)
         return "; ".join(moves) or "none"
 
 

@@ -17,7 +17,10 @@ class LastScreen(NamedTuple):
     """Makes a row readable where the program has characters of its own, and keeps its length."""
 
     def framed(self, on_terminal: bool) -> str:
-        """A log has no reverse video, so there pictures are drawn in block characters."""
+        """Draw the screen in a box.
+
+        A log has no reverse video, so there pictures are drawn in block characters.
+        """
         height = len(self.screen.text.split("\n"))
         rows = list(zip(self.screen.rows, self.screen.atascii, strict=True))[:height]
         inside = [

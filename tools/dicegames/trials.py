@@ -9,7 +9,7 @@ from a8kit import Atari, EmulatorError, ProgramFile, RunError, in_parallel
 from dicegames.judging import Judge, MismatchError, Tally
 
 _TIMEOUT = 3600
-"""Frames. No move of either game takes a minute."""
+"""The bound on a wait, in frames. No move of either game takes a minute."""
 
 
 class Trial(NamedTuple):
@@ -28,7 +28,7 @@ class Subject(NamedTuple):
     command: str
     """The command that repeats a trial, less the trial's own flags."""
     options: dict[str, Any] = {}  # noqa: RUF012 (never changed)
-    """For `Atari.run`."""
+    """The options for `Atari.run`."""
 
 
 def run_trial(trial: Trial, subject: Subject, atari: Atari) -> Tally:
@@ -59,7 +59,7 @@ def run_trial(trial: Trial, subject: Subject, atari: Atari) -> Tally:
 def run_trials(
     trials: Sequence[Trial], subject: Subject, on_done: Callable[[], object] = lambda: None
 ) -> Tally:
-    """Raises the `MismatchError` of the first trial in order that has one."""
+    """Run trials on all cores. The first in order that has a `MismatchError` raises it."""
     total = Tally()
     for tally in in_parallel(partial(_run_on_a_new_machine, trials, subject), range(len(trials))):
         total.add(tally)

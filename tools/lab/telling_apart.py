@@ -74,7 +74,7 @@ def main(lines: tuple[int, ...], frames: int, seed: int, jobs: int) -> None:
     with Workers(jobs) as workers:
         verdicts = workers.in_order(partial(tell_apart, Budget(frames=frames, seed=seed)), chosen)
         for mutant, verdict in zip(chosen, verdicts, strict=True):
-            told += [verdict] * verdict.is_told
+            told += [verdict] if verdict.is_told else []
             word = "told" if verdict.is_told else "MISSED"
             print(f"{word:6}{verdict.frames:9,}{verdict.cpu_seconds:7.1f}  {mutant}", flush=True)
     print(f"{len(told)} of {len(chosen)} told apart: {len(told) / len(chosen):.0%}")

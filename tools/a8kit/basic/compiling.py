@@ -24,7 +24,7 @@ def compile_source(
     dialect: str | None = None,
     target: str | None = None,
 ) -> Reading | None:
-    """The program that a source stands for, or None if the text is no source.
+    """Compile a source to the program that it stands for, or give None if the text is no source.
 
     `read_file` gives the files that it includes. Mistakes raise a `ProgramError`.
     """

@@ -35,7 +35,7 @@ class Mutant(NamedTuple):
     original: Reading
     changed: tree.LineNode
     position: int
-    """Of the changed statement in the line."""
+    """The index of the changed statement in its line."""
 
     @property
     def reading(self) -> Reading:
@@ -82,7 +82,7 @@ class Mutant(NamedTuple):
 def mutants(
     reading: Reading, lines: Container[int] | None = None, step: int = 1
 ) -> Iterator[Mutant]:
-    """Every small change to the statements that the author wrote, in the order of the program.
+    """Yield every small change to the statements that the author wrote, in the program's order.
 
     Comparisons are reversed or moved by one, operators are swapped, and NOT is dropped. Numbers go
     up and down by one, or by `step` if they are multiples of it.

@@ -12,7 +12,7 @@ from a8kit.diagnostics import A8Error
 
 HEADER = struct.Struct("<7H")
 TABLES_START = 0x100
-"""A SAVE file's pointers count from BASIC's line buffer, which is this long and is not saved."""
+"""Where a SAVE file's pointers start. They count from BASIC's line buffer, which is not saved."""
 
 MAX_SIZE = 0xFFFF - TABLES_START
 VALUE_SIZE = 8
@@ -70,7 +70,7 @@ class Program(NamedTuple):
 
     @classmethod
     def of(cls, lines: Iterable[Line], names: Iterable[str], dialect: Dialect) -> "Program":
-        """A program whose `marked_names` are `names`."""
+        """Make a program from its lines and its `marked_names`."""
         names = tuple(names)
         labels = (index for index, name in enumerate(names) if name[0] == tokens.LABEL_MARK)
         plain = tuple(name.removeprefix(tokens.LABEL_MARK) for name in names)
@@ -82,7 +82,7 @@ class Program(NamedTuple):
         if not self.labels:
             return self.variables
         return tuple(
-            tokens.LABEL_MARK * (index in self.labels) + name
+            (tokens.LABEL_MARK if index in self.labels else "") + name
             for index, name in enumerate(self.variables)
         )
 

@@ -44,7 +44,9 @@ class Reading:
     program: Program
     warnings: tuple[Diagnostic, ...] = ()
     listing: Listing | None = None
-    """None for a tokenized file, and for the result of a transform."""
+    """The text that it was read from. None for a tokenized file, and for the result of a
+    transform.
+    """
     errors: tuple[Diagnostic, ...] = ()
     """The mistakes in a listing. `program` lacks those lines."""
     trailer: bytes = b""
@@ -54,7 +56,9 @@ class Reading:
     transformed_map: SourceMap | None = None
     """The `source_map` of a program that a transform has made."""
     uncompiled: "Reading | None" = None
-    """If compiling was the last step, what it started from, which can be compiled another way."""
+    """The program before it was compiled, if that was the last step. It can be compiled another
+    way.
+    """
 
     @cached_property
     def source_map(self) -> SourceMap:

@@ -71,7 +71,9 @@ def renumber(
 def planned(
     whole: tree.Tree, file: str, start: int, step: int, *, force: bool
 ) -> "RenumberingPlan":
-    """What `renumber` is to change. The lines of a source that have no numbers get none."""
+    """Work out what `renumber` is to change. The lines of a source that have no numbers
+    get none.
+    """
     old = [line.number for line in whole.lines if line.number != UNNUMBERED]
     if start < 0 or step < 1 or start + step * (len(old) - 1) > tokens.MAX_LINE_NUMBER:
         message = (
@@ -103,7 +105,7 @@ class RenumberingPlan:
 
     @property
     def all_warnings(self) -> tuple[Diagnostic, ...]:
-        """With those for the computed targets that `force` has left as they are."""
+        """The warnings, with one for each computed target that `force` has left as it is."""
         forced = [replace(each, severity="warning") for each in self.computed]
         return tuple(sorted(self.warnings + forced))
 
@@ -174,7 +176,10 @@ class RenumberingPlan:
         return sorted(set(range(tokens.MAX_LINE_NUMBER + 1)).difference(self.new))
 
     def warn_if_unset(self, name: str, targets: list[Target]) -> None:
-        """A variable holds 0 until it is set, and that 0 is written nowhere to be changed."""
+        """Warn if a jump to a variable may be made before the variable is set.
+
+        A variable holds 0 until it is set, and that 0 is written nowhere to be changed.
+        """
         means_another_line = any(
             self.new_number(meaning, 0) != 0 for meaning in set(map(_meaning, targets)) - {_FROM}
         )

@@ -28,15 +28,18 @@ _A_PLUS_SAVE = rb"(?s)\x00\x80..\x1d[\x0f\x80-\xff]"
 class Detection(NamedTuple):
     dialect: Dialect
     senseless: list[Line]
-    """The lines that make no sense in it."""
+    """The lines that make no sense in the chosen dialect."""
     rivals: list[Dialect]
     """Other dialects that suit the file as well, but would read it differently."""
     doubtful: int = 0
-    """The number of the first line that they would read differently."""
+    """The number of the first line that the rival dialects would read differently."""
 
 
 def detect(lines: list[Line], types: bytes, named: Dialect | None) -> Detection:
-    """`types` holds each variable's type byte. A `named` dialect has no rivals."""
+    """Choose the dialect that best explains a file's tokens.
+
+    `types` holds each variable's type byte. A `named` dialect has no rivals.
+    """
     extended = [
         line
         for line in lines
@@ -64,7 +67,10 @@ def detect(lines: list[Line], types: bytes, named: Dialect | None) -> Detection:
 
 
 def _fits(dialect: Dialect, line: Line, types: bytes) -> bool:
-    """Statements made only of Atari BASIC's tokens are taken on trust, as in any other line."""
+    """Whether a dialect could have written a line.
+
+    Statements made only of Atari BASIC's tokens are taken on trust, as in any other line.
+    """
     return all(
         has_only_tokens_of(DEFAULT, statement) or fits(dialect, statement, types)
         for statement in line.statements
@@ -186,7 +192,7 @@ class _SaveFile:
         for index, kind in enumerate(self.types):
             name = stored[index].upper() if index < len(stored) else ""
             suffix = _SUFFIXES[kind >> 6]
-            mark = tokens.LABEL_MARK * (kind >= LABEL_TYPE and dialect.has_labels)
+            mark = tokens.LABEL_MARK if kind >= LABEL_TYPE and dialect.has_labels else ""
             if (
                 not re.fullmatch(dialect.name_pattern + re.escape(suffix), name)
                 or mark + name in names

@@ -7,7 +7,7 @@ SYNTAX_ERROR = 0x37
 """The last statement of Atari BASIC. Other dialects number theirs from the next one."""
 
 HIGH_VARIABLE = 0x00
-"""Comes before the token of a variable from the 129th on, where a dialect has so many."""
+"""The prefix of a variable's token from the 129th on, where a dialect has so many."""
 HEX_NUMBER = 0x0D
 NUMBER = 0x0E
 STRING = 0x0F
@@ -20,11 +20,18 @@ FIRST_VARIABLE = 0x80
 MAX_LINE_NUMBER = 32767
 MAX_LINE_BYTES = 255
 LINE_HEADER_SIZE = 3
-"""A stored line begins with its number and its length, and its first statement follows."""
+"""The bytes before a stored line's first statement: its number and its length."""
 MAX_VARIABLES = 128
 """How many variables have a token of one byte."""
 MAX_TABLE_ENTRIES = 256
-"""A name that is one too many stays in the table, so a table can be this long in any dialect."""
+"""The most names in a table. A name that is one too many stays there, in any dialect."""
 
 LABEL_MARK = "#"
-"""A label and a variable may share a name. Where both are keys of one table, a label has this."""
+"""The prefix of a label's name in a table that has variables too, since the two may share
+a name.
+"""
+
+
+def shown_variable(name: str) -> str:
+    """A variable's name for a message, in which an array's bracket is closed: A( becomes A()."""
+    return f"{name})" if name.endswith("(") else name

@@ -1,6 +1,6 @@
 """The command `build`."""
 
-import os
+from pathlib import Path
 
 import click
 
@@ -64,7 +64,7 @@ def build(
     """
     if sectors is not None and dos is None:
         raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
-    extension = os.path.splitext(output)[1].lower()
+    extension = Path(output).suffix.lower()
     if extension in _EXECUTABLES:
         if files or raw or text or density or dos or interpreter or with_disk:
             raise click.UsageError("An executable holds one program and no more: build a disk.")

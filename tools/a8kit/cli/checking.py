@@ -10,6 +10,7 @@ from a8kit import basic
 from a8kit.basic.checks import READING_RULES, RULES
 from a8kit.basic.checks.contest import over_limits
 from a8kit.basic.read import ReadOptions
+from a8kit.basic.tokens import shown_variable
 from a8kit.cli.shared.options import json_option, max_lines_option, reading_options
 from a8kit.cli.shared.programs import load_and_warn
 from a8kit.cli.shared.reports import echo_json
@@ -83,11 +84,10 @@ def xref(program: str, as_json: bool, **options: Any) -> None:
         echo_json(index._asdict())
         return
     variables = {
-        name + ")" * name.endswith("("): _uses(uses) or "unused"
-        for name, uses in index.variables.items()
+        shown_variable(name): _uses(uses) or "unused" for name, uses in index.variables.items()
     }
     lines = {
-        f"{number}{' (missing)' * (number in index.missing)}": _uses(uses)
+        f"{number}{(' (missing)' if number in index.missing else '')}": _uses(uses)
         for number, uses in index.lines.items()
     }
     if index.computed:

@@ -256,7 +256,7 @@ def check(image: str, as_json: bool) -> None:
         report = [finding._asdict() for finding in findings]
         echo_json({"image": image, "format": opened.format, "findings": report})
     else:
-        lines = [f"{each}{' (harmless)' * each.harmless}" for each in findings]
+        lines = [f"{each}{(' (harmless)' if each.harmless else '')}" for each in findings]
         for line in lines or [f"{opened.format}, nothing wrong"]:
             click.echo(printable(f"{image}: {line}"))
     if findings:
@@ -387,7 +387,7 @@ def _deleted(opened: Disk, pattern: str) -> list[str]:
 
 
 def _row(file: DiskFile, width: int) -> str:
-    name = file.name + "/" * file.is_directory
+    name = file.name + ("/" if file.is_directory else "")
     kind = f"damaged: {file.damage}" if file.damage else file.kind
     row = f"{'*' if file.locked else ' '} {name:{width}} {file.size:7} {file.sectors:5}  {kind}"
     return printable(row)

@@ -124,7 +124,7 @@ def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:
     has_several_files = len({line.file for line in lines}) > 1
     yield f"{'Time':>6}  {'Seconds':>8}  {'Runs':>8}  Line"
     for line in lines[:_PROFILE_LINES]:
-        place = f"{printable(line.file.rpartition('/')[2])}: " * has_several_files
+        place = f"{printable(line.file.rpartition('/')[2])}: " if has_several_files else ""
         text = (
             line.text if len(line.text) <= _PROFILE_TEXT else f"{line.text[: _PROFILE_TEXT - 1]}…"
         )

@@ -19,7 +19,7 @@ from a8kit.cli.shared.options import (
 )
 from a8kit.cli.shared.output import write_result
 from a8kit.cli.shared.reports import echo_json, warn
-from a8kit.diagnostics import A8Error, printable
+from a8kit.diagnostics import A8Error, counted, printable
 from a8kit.files.outputs import OutputKind
 from a8kit.files.programs import ProgramFile, load_program
 
@@ -109,7 +109,9 @@ def minify(
 def _checked(
     file: ProgramFile, result: Minified, output: str, pins_memory: bool, interpreter: str | None
 ) -> str:
-    """What `compare` has to say, if it finds no difference."""
+    """Compare a program with its minified form, and return the summary if there is no
+    difference.
+    """
     # The emulator takes time to import, which only --check should pay.
     from a8kit.cli.testing import describe_agreement
     from a8kit.generate.comparing import compare
@@ -159,15 +161,16 @@ def _line_table(file: ProgramFile, result: Minified) -> list[str]:
         f"{number:>5}{length:>8}  {rows:{width}}  {reasons}".rstrip()
         for number, length, rows, reasons in cells
     ]
-    lines = f"{len(reports)} line{'s' * (len(reports) != 1)}"
+    lines = counted(len(reports), "line")
     longest = max((it.length for it in reports), default=0)
     return [*table, f"{lines}, the longest of {longest} characters"]
 
 
 def _rows(rows_by_file: dict[str, list[int]], main: str) -> str:
-    """As in "4-6,9 part.txt:2"."""
+    """Write rows of files briefly, as in "4-6,9 part.txt:2"."""
     return " ".join(
-        f"{name}:" * (name != main) + ",".join(_ranges(rows)) for name, rows in rows_by_file.items()
+        (f"{name}:" if name != main else "") + ",".join(_ranges(rows))
+        for name, rows in rows_by_file.items()
     )
 
 

@@ -12,7 +12,7 @@ import a8kit
 from a8kit.cli.shared.emulator_options import seed_option, starting_options
 from a8kit.cli.shared.options import given, jobs_option, json_option, together
 from a8kit.cli.shared.reports import echo_json, warn
-from a8kit.diagnostics import printable
+from a8kit.diagnostics import counted, printable
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.settings import Options
 from a8kit.generate.comparing import Comparison
@@ -133,18 +133,18 @@ def _exploration_lines(
         f"in {found.runs:,} runs of {found.moves:,} moves in all."
     )
     shares = _shares(found.suite_line_coverage, found.suite_branch_coverage)
-    yield f"Wrote {found.suite}: {found.tests} test{'s' * (found.tests != 1)}, reaching {shares}."
+    yield f"Wrote {found.suite}: {counted(found.tests, 'test')}, reaching {shares}."
 
 
 def _gaps(found: Exploration) -> Iterator[str]:
-    for (line, text), goals in groupby(found.unreached, key=lambda goal: goal[:2]):
+    for (line, text), goals in groupby(found.unreached, key=lambda goal: (goal.line, goal.text)):
         shown = text if len(text) <= _TEXT_SHOWN else f"{text[: _TEXT_SHOWN - 1]}…"
         branches = ", ".join(goal.branch for goal in goals if goal.branch)
-        yield f"  {line} {shown}" + f"  (never: {branches})" * bool(branches)
+        yield f"  {line} {shown}" + (f"  (never: {branches})" if branches else "")
 
 
 def _shares(lines: float, branches: float) -> str:
-    """Rounded down, so that 100% means all."""
+    """Write the shares of lines and branches, rounded down so that 100% means all."""
     return f"{int(lines * 100)}% of lines and {int(branches * 100)}% of branches"
 
 
@@ -180,7 +180,7 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
 
 def describe_agreement(result: Comparison) -> str:
     waits = result.waits_compared
-    text = f"No difference at {waits:,} wait{'s' * (waits != 1)} for input"
+    text = f"No difference at {counted(waits, 'wait')} for input"
     if result.line_coverage is not None:
         text += f", with {int(result.line_coverage * 100)}% of the old program's lines reached"
     if result.timing_differences:

@@ -29,7 +29,7 @@ def leading_offset(line: Line) -> int | None:
 
 class ListedStatement(NamedTuple):
     offset: int
-    """Of its first byte in the tokenized line."""
+    """The offset of the statement's first byte in the tokenized line."""
     keyword: str
     text: str
     """As LIST shows it, with the colon or blank after it. A line's pieces add up to its text."""
@@ -78,7 +78,7 @@ class CoveredFile(NamedTuple):
     texts: Mapping[str, list[str]] = {}
     """The rows of the files that `places` are in, the main one first."""
     included: Mapping[str, str] = {}
-    """The absolute path of each."""
+    """The absolute path of each file that a source includes."""
 
 
 class ListedLine(NamedTuple):
@@ -225,7 +225,7 @@ class ProgramCoverage:
         }
 
     def offsets(self, number: int) -> list[int]:
-        """Those of a line's statements."""
+        """The offsets of a line's statements."""
         return [it.offset for it in self._statements[number]]
 
     def totals(self) -> Totals:

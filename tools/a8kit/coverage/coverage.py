@@ -33,12 +33,14 @@ class Coverage:
         self.timed = timed
         """Whether `seconds` is wanted. A machine runs faster if it only has to count."""
         self.flushers: list[Callable[[], None]] = []
-        """Counts stay inside a running machine until they are read. Each of these fetches them."""
+        """Functions that fetch the counts from each running machine, where they stay until they are
+        read.
+        """
         self._programs: dict[str, ProgramCoverage] = {}
 
     @property
     def programs(self) -> dict[str, ProgramCoverage]:
-        """By the absolute path of the source file, or IMAGE:NAME.
+        """Each program's counts, by the absolute path of its source file, or IMAGE:NAME.
 
         A compiled or minified program is told in its author's terms, with an entry for each file.
         """
@@ -116,7 +118,10 @@ class Coverage:
         return sorted(self.programs.values(), key=lambda it: it.name)
 
     def _of(self, source: CoveredFile) -> ProgramCoverage:
-        """A file may hold another program from one run to the next. Each has its own counts."""
+        """Find or start the counts of a program.
+
+        A file may hold another program from one run to the next. Each has its own counts.
+        """
         first_name = name = f"{source.path}:{source.member}" if source.member else source.path
         versions = count(2)
         while known := self._programs.get(name):
@@ -129,7 +134,10 @@ class Coverage:
 
 
 def _line_times(program: ProgramCoverage) -> Iterator[LineTime]:
-    """Time is measured by the line, so a line that holds several of the author's has one entry."""
+    """Yield a program's rows of the profile.
+
+    Time is measured by the line, so a line that holds several of the author's has one entry.
+    """
     source, hits, seconds = program.source, program.hits, program.seconds
     written = places_by_line(source)
     for number, line in program.lines.items():

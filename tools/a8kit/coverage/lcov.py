@@ -17,7 +17,10 @@ from a8kit.files.programs import load_program
 def lcov_record(
     program: ProgramCoverage, path: str, rows: Mapping[int, int], branches: bool
 ) -> str:
-    """`rows` gives the line of the file `path` for each BASIC line number."""
+    """Write one program's counts as an LCOV record.
+
+    `rows` gives the line of the file `path` for each BASIC line number.
+    """
     numbers = sorted(program.executable, key=lambda number: rows[number])
     hits = program.hits
     entries = [f"SF:{path}", *(f"DA:{rows[number]},{hits[number]}" for number in numbers)]
@@ -49,7 +52,10 @@ def _branches(statements: Sequence[CountedStatement]) -> Iterator[tuple[int, int
 
 
 def write_lcov(path: StrPath, programs: Sequence[ProgramCoverage], branches: bool) -> bool:
-    """genhtml refuses a file with no counts, and reads each source as text with LF line ends."""
+    """Write an LCOV file, and tell whether there was anything to write.
+
+    genhtml refuses a file with no counts, and reads each source as text with LF line ends.
+    """
     output = Output(path, OutputKind.LCOV, [it.source.path for it in programs])
     programs = [it for it in programs if it.executable]
     if not programs:
@@ -87,7 +93,10 @@ def _is_plain_text(source: CoveredFile) -> bool:
 
 
 def _remove_earlier_lcov(path: StrPath) -> None:
-    """Left in place, an earlier run's figures would pass for this one's."""
+    """Delete the LCOV file of an earlier run.
+
+    Left in place, an earlier run's figures would pass for this one's.
+    """
     with suppress(A8Error, OSError):
         if os.path.isfile(path) and read_start(path, 3) == b"SF:":
             os.unlink(path)

@@ -1,10 +1,10 @@
 """The debugger's commands, by pdb's names. Each takes the rest of its line, and gives text."""
 
-import os
 import re
 import shutil
 from collections.abc import Callable
 from itertools import zip_longest
+from pathlib import Path
 from typing import NamedTuple
 
 from a8kit.basic.source_map import Place
@@ -25,10 +25,10 @@ _LISTED_ROWS = 15
 
 
 def name_of(place: Place, debugger: Debugger) -> str:
-    """As `break` would take it."""
+    """Name a place as the `break` command would take it."""
     if debugger.listing.has_line_numbers:
-        return f"line {place.line}" + f".{place.statement}" * (place.statement > 1)
-    return f"{os.path.basename(place.file)}:{place.row}"
+        return f"line {place.line}" + (f".{place.statement}" if place.statement > 1 else "")
+    return f"{Path(place.file).name}:{place.row}"
 
 
 def describe(stop: Stop, debugger: Debugger) -> str:
@@ -55,7 +55,7 @@ def source(debugger: Debugger, centre: Place, height: int, width: int) -> list[s
         text, carets = rows[row - 1].replace("\t", " "), ""
         if here and (here.file, here.row) == (centre.file, row):
             carets = " " * (here.column - 1) + "^" * (here.end_column - here.column)
-        margin = f"{'B' * (row in marked):1}{'->' * bool(carets):2} "
+        margin = f"{('B' if row in marked else ''):1}{('->' if carets else ''):2} "
         margin += "" if is_numbered else f"{row:4} "
         middle = len(shown) if row == centre.row else middle
         room = max(width - len(margin), 10)
@@ -74,7 +74,7 @@ def framed(screen: Screen) -> list[str]:
 
 
 def source_and_screen(debugger: Debugger, screen: Screen, columns: int) -> str:
-    """The source alone, if the terminal is too narrow for both."""
+    """Show the source beside the screen, or alone if the terminal is too narrow for both."""
     place, width = debugger.place, columns - _SCREEN_WIDTH - 2
     if width < _NARROWEST_SOURCE:
         return "\n".join(source(debugger, place, 11, columns) if place else [])
@@ -141,7 +141,7 @@ class Commands:
         return verb in self._script_verbs or (verb in self._by_name and not is_operand)
 
     def run(self, line: str) -> str | Stop:
-        """A line that is no command is an expression to show."""
+        """Carry out one line that was typed. A line that is no command is an expression to show."""
         if not self.knows(line):
             return self._print(line)
         verb, *rest = line.split(None, 1)
@@ -170,7 +170,7 @@ class Commands:
         if file is None and listing.has_line_numbers:
             which = int(statement) if statement else None
             return self.debugger.break_at(int(number), which, condition=condition)
-        file = next((it for it in listing.texts if os.path.basename(it) == file), file)
+        file = next((it for it in listing.texts if Path(it).name == file), file)
         return self.debugger.break_at_row(int(number), file=file, condition=condition)
 
     def _break(self, argument: str) -> str:
@@ -205,7 +205,7 @@ class Commands:
 
     def _catch(self, argument: str) -> str:
         self.debugger.catch_trapped_errors(argument != "off")
-        return f"trapped errors will {'not ' * (argument == 'off')}stop the program"
+        return f"trapped errors will {('not ' if argument == 'off' else '')}stop the program"
 
     def _until(self, location: str) -> Stop:
         passing = self._add_breakpoint(location)
@@ -224,7 +224,9 @@ class Commands:
 
     def _variables(self) -> str:
         values = self.debugger.variables.items()
-        return "\n".join(f"{name}{')' * ('(' in name)} = {brief(it)}" for name, it in values)
+        return "\n".join(
+            f"{name}{(')' if '(' in name else '')} = {brief(it)}" for name, it in values
+        )
 
     def _where(self) -> str:
         debugger = self.debugger

@@ -36,7 +36,7 @@ def interact(atari: Atari, first: Stop) -> bool:
 
 
 def _interruptibly(commands: Commands, line: str) -> str | Stop:
-    """Ctrl-C pauses the program."""
+    """Run a command, during which Ctrl-C pauses the program."""
     signals: list[int] = []
     commands.debugger.should_pause = lambda: bool(signals)
     earlier = signal.signal(signal.SIGINT, lambda number, _: signals.append(number))

@@ -79,7 +79,9 @@ class Disk:
 
     @property
     def format(self) -> str:
-        """Such as "DOS 2.5" or "SpartaDOS", or "boot disk" for one with no files."""
+        """The file system's name, such as "DOS 2.5" or "SpartaDOS", or "boot disk" if there is
+        none.
+        """
         return self._system.name if self._system else name_other_format(self.image)
 
     @property
@@ -89,12 +91,12 @@ class Disk:
 
     @property
     def container(self) -> str:
-        """One of "ATR", "XFD", "DCM" and "ATX"."""
+        """The kind of image: "ATR", "XFD", "DCM" or "ATX"."""
         return self._container.name
 
     @property
     def density(self) -> str | None:
-        """One of "single", "enhanced" and "double", or None for any other size."""
+        """The density: "single", "enhanced" or "double", or None for any other size."""
         return self.image.density
 
     @property
@@ -144,12 +146,14 @@ class Disk:
             return _describe(self.file_system.catalog, pattern)
 
     def names(self) -> list[str]:
-        """Those of `files`, with / after a directory's. Quicker, on a disk with no directories."""
+        """The names of `files`, with / after a directory's. It is quicker on a disk with no
+        directories.
+        """
         with self._named_errors():
             entries = self.file_system.entries(None)
             if any(entry.is_directory for entry in entries):
                 entries = list(self.file_system.catalog)
-        return [entry.path + "/" * entry.is_directory for entry in entries]
+        return [entry.path + ("/" if entry.is_directory else "") for entry in entries]
 
     def deleted_files(self, pattern: str | None = None) -> list[DiskFile]:
         """Like `files`, for those that were deleted. One without `damage` can be undeleted."""

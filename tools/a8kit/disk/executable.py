@@ -7,7 +7,10 @@ from a8kit.diagnostics import A8Error
 from a8kit.formats import EXECUTABLE_MAGIC, word, word_bytes
 
 RUNAD, INITAD = 0x2E0, 0x2E2
-"""A loader calls INITAD after each segment that sets it, and RUNAD after the last."""
+"""The addresses of an executable's vectors.
+
+A loader calls INITAD after each segment that sets it, and RUNAD after the last.
+"""
 
 _HEADER_SIZE = 4
 
@@ -31,9 +34,10 @@ class Segment(NamedTuple):
 
 
 def read_segments(data: bytes, name: str) -> list[Segment]:
-    """Like DOS 2, this takes a last segment that is cut short.
+    """Split an executable into its segments.
 
-    Padding after the segments is left out. So is whatever an INIT routine reads for itself.
+    Like DOS 2, this takes a last segment that is cut short. Padding after the segments is left out.
+    So is whatever an INIT routine reads for itself.
     """
     segments, offset = list[Segment](), 0
     while offset + _HEADER_SIZE < len(data):

@@ -13,7 +13,7 @@ class DiskFile(NamedTuple):
     """A file or directory on a disk."""
 
     name: str
-    """With a / after each directory that it is in."""
+    """The file's name, with a / after each directory that it is in."""
     size: int
     sectors: int
     locked: bool

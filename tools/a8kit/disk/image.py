@@ -7,10 +7,10 @@ from a8kit.disk.errors import DiskError
 from a8kit.formats import ATR_HEADER_SIZE, ATR_MAGIC, word_bytes
 
 IMAGE_LIMIT = 34_000_000
-"""In bytes, packed or unpacked. The largest Atari volume is 65,535 sectors of 512 bytes."""
+"""The largest image in bytes, packed or not. The largest volume is 65,535 sectors of 512 bytes."""
 
 ARCHIVE_LIMIT = 100_000_000
-"""In bytes, packed. Each file in an archive has the limit of a disk image."""
+"""The largest archive in bytes, packed. Each file in it has the limit of a disk image."""
 
 MAX_SECTORS = 0xFFFF
 

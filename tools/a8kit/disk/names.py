@@ -12,7 +12,7 @@ NAME_RULE = "a name is up to 8 letters or digits, and an extension of up to 3"
 HANDLER_NAME = "A8KIT.SYS"
 
 DUPLICATE_MARK = "~"
-"""Comes before the number that tells a second file of one name from the first."""
+"""The mark before the number that tells a second file of one name from the first."""
 
 _UNSAFE = b'"%*./:<>?\\|~'
 _VALID = re.compile(r"[A-Z0-9]{1,8}(\.[A-Z0-9]{1,3})?")

@@ -48,7 +48,10 @@ def carry_over(earlier: Disk, new: Disk) -> CarriedFiles:
 
 
 def require_replaceable(earlier: Disk) -> None:
-    """Only a disk that a8kit built, or an empty one, is known to hold nothing but its files."""
+    """Refuse to replace a disk that may hold more than its files.
+
+    Only a disk that a8kit built, or an empty one, is known to hold nothing but its files.
+    """
     if not earlier.has_file_system:
         raise WouldLoseFilesError("it is a disk that a8kit build didn't make")
     is_built = earlier.boot_program or built_files(earlier.image) is not None

@@ -12,7 +12,9 @@ from a8kit.disk.salvage import Chain, Rejoined, Salvage
 
 
 def repair(editor: Editor[FileSystem]) -> tuple[list[str], bool]:
-    """Return a sentence for each file that has changed, and whether any data had to be dropped."""
+    """Mend a disk. Return a sentence for each file that has changed, and whether data was
+    dropped.
+    """
     job = _Repair(editor)
     return job.run(), job.has_dropped_data
 
@@ -123,7 +125,7 @@ class _Repair:
             self._changes.append(f"{name} is new: it holds the chain of {what}")
 
     def _copy_apart(self, entry: Entry, contents: Contents) -> None:
-        """Nothing says whose the shared sectors are, so each file gets a copy of them."""
+        """Give a file its own copy of sectors that it shares, since nothing says whose they are."""
         try:
             self._editor.rewrite(entry, contents.data)
         except NoRoomError:
@@ -169,7 +171,10 @@ class _Repair:
         self._changes.append(f"{entry.path} is removed: {why}")
 
     def _rename_duplicates(self, entries: list[Entry]) -> None:
-        """The entries are as they were before, when a closed file had first call on its name."""
+        """Rename the files that share a name in one directory.
+
+        The entries are as they were before, when a closed file had first call on its name.
+        """
         paths = {entry.path.upper() for entry in entries}
         for entry in (it for it in entries if DUPLICATE_MARK in it.name):
             folder = entry.path.removesuffix(entry.name)
@@ -186,7 +191,10 @@ class _Repair:
 
 
 def _claim_order(entry: Entry, contents: Contents) -> int:
-    """Directories come first, each before what it holds, and then sound files."""
+    """The sort key by which entries get to claim sectors.
+
+    Directories come first, each before what it holds, and then sound files.
+    """
     if entry.is_directory:
         return 0
     return 3 if entry.left_open else 2 if contents.fault else 1

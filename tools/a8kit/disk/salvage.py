@@ -26,7 +26,7 @@ from a8kit.disk.filesystems.dos2.vtoc import ROOT_SECTOR
 from a8kit.formats import word
 
 _WIDEST_HOLE = 26
-"""In sectors: one track. A tail that would leave more missing may well be another file's."""
+"""The most sectors missing before a tail: one track. Past that, it may well be another file's."""
 
 _NUMBERED = Entry("", start=0, home=0, slot=0, flags=IN_USE | MADE_BY_DOS2)
 """Stands for any file whose links bear its number."""
@@ -36,7 +36,9 @@ class Chain(NamedTuple):
     """Sectors that lead from one to the next, and that no file has."""
 
     entry: Entry
-    """Made up for it: a name that tells its first sector, and its file number as the slot."""
+    """An entry made up for the chain: its name tells its first sector, and its slot is its file
+    number.
+    """
     contents: Contents
     has_end: bool
     """Whether its last sector says that the file ends there."""
@@ -50,7 +52,7 @@ class Rejoined(NamedTuple):
     """The number of sectors that are missing between them."""
     tail: Contents
     data: bytes
-    """With zeros for the hole, so that what follows it keeps its place."""
+    """The joined file, with zeros for the hole, so that what follows it keeps its place."""
 
     @property
     def description(self) -> str:
@@ -80,12 +82,15 @@ class Salvage:
 
     @property
     def is_disk_damaged(self) -> bool:
-        """If not, a nameless chain is more likely a leftover, or hidden on purpose, than a loss."""
+        """Whether the disk shows any damage.
+
+        If not, a nameless chain is more likely a leftover, or hidden on purpose, than a loss.
+        """
         return bool(self._broken or self.findings) or isinstance(self._system, Remnant)
 
     @property
     def sectors(self) -> set[int]:
-        """Those of the tails and the nameless chains, and those at which files break."""
+        """The sectors of the tails and the nameless chains, and those at which files break."""
         held = [it.contents for it in self.nameless] + [it.tail for it in self.rejoined.values()]
         faults = (self._system.catalog[entry].fault for entry in self._broken)
         breaks = {fault.sector for fault in faults if fault}
@@ -99,7 +104,10 @@ class Salvage:
         return lacks_names or not whole.issuperset(self._broken)
 
     def _find_tails(self) -> None:
-        """A tail is joined on only if no other chain, and no other broken file, has its number."""
+        """Find the chains that are the ends of broken files.
+
+        A tail is joined on only if no other chain, and no other broken file, has its number.
+        """
         chains: dict[int, list[Chain]] = {}
         for chain in self.nameless:
             chains.setdefault(chain.entry.slot, []).append(chain)
@@ -135,7 +143,10 @@ class Salvage:
                 yield Finding(sector, message)
 
     def _sure_chains(self) -> Iterator[Chain]:
-        """A lone sector proves little, unless the directory's very first sector should name it."""
+        """Yield the chains that are surely lost files.
+
+        A lone sector proves little, unless the directory's very first sector should name it.
+        """
         for chain in self.nameless:
             if len(chain.contents.sectors) > 1 or chain.entry.slot < ENTRIES_PER_SECTOR:
                 yield chain
@@ -179,7 +190,7 @@ def _lost_chains(system: Dos2 | Remnant) -> Iterator[Chain]:
 
 
 def _unowned_sectors(system: Dos2 | Remnant) -> set[int]:
-    """Those that are in use, but in no file."""
+    """The sectors that are marked as in use, but are in no file."""
     is_map_spoilt = any(system.header_findings())
     unowned = set(system.mapped_sectors()).difference(
         () if is_map_spoilt else system.free_sectors(),
@@ -193,7 +204,7 @@ def _unowned_sectors(system: Dos2 | Remnant) -> set[int]:
 
 
 def _link_in(system: Dos2 | Remnant, sector: int) -> Link | None:
-    """None if the sector's last bytes can't be a link."""
+    """The link at the end of a sector, or None if its last bytes can't be one."""
     data = system.image.read(sector)
     if len(set(data)) == 1:
         # It is as a formatter filled it.
@@ -207,7 +218,10 @@ def _link_in(system: Dos2 | Remnant, sector: int) -> Link | None:
 
 
 def _starts_of_deleted_files(system: Dos2 | Remnant) -> set[int]:
-    """Without a map to say that their sectors are free, they would all come back as lost files."""
+    """The first sectors of the files that were deleted.
+
+    Without a map to say that their sectors are free, they would all come back as lost files.
+    """
     if not any(system.header_findings()):
         return set()
     return {word(raw, 3) for _, raw in system.slots(ROOT_SECTOR) if raw[0] == DELETED}

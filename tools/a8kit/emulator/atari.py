@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 DEFAULT_TIMEOUT = 18_000
-"""Frames: five emulated minutes, and about a second of real time."""
+"""The default bound on a wait, in frames: five emulated minutes, about a second of real time."""
 
 _FIRST_LOOK_FRAMES = 600
 
@@ -383,7 +383,10 @@ class Atari:
         return self._listener
 
     def _started(self) -> Machine:
-        """There is nothing to see at power-on, so a first look waits for the program."""
+        """Return the machine, once its program has started.
+
+        There is nothing to see at power-on, so a first look waits for the program.
+        """
         machine, waits = self._running.machine, self._running.waits
         if machine.frame == 0:
             waits.for_any_input(min(self.timeout, _FIRST_LOOK_FRAMES))
@@ -416,7 +419,7 @@ def driver_of(atari: Atari, *, once_started: bool = False) -> Driver:
 
 
 def _whole_frames(frames: float) -> int:
-    """Infinity may be given as a timeout."""
+    """Check that a time is a whole number of frames, or infinity, and return it as an int."""
     if not isinstance(frames, int | float) or (frames % 1 and frames != math.inf):
         raise A8Error(f"time is counted in whole frames, 60 to a second, not {frames!r}")
     return int(min(frames, sys.maxsize))

@@ -34,8 +34,10 @@ class Clock:
         return stop
 
     def _await_vertical_blank(self, monitor: Monitor, resume: Resume) -> Event | None:
-        """The watchdog may have caught a short gap in the clock, such as every boot has. Had the
-        host been quicker, those frames would have passed uncounted, so they do now too.
+        """Step frame by frame until the vertical blank is back, or has plainly been switched off.
+
+        The watchdog may have caught a short gap in the clock, such as every boot has. Had the host
+        been quicker, those frames would have passed uncounted, so they do now too.
         """
         start = self.frame
         for _ in range(_LONGEST_GAP):

@@ -46,13 +46,15 @@ def direction_bits(direction: str) -> int:
 
 def check_port(port: int, ports: int = 4) -> None:
     if port not in range(1, ports + 1):
-        on_an_800 = ", or 3 or 4 on the 800" * (ports < 4)
+        on_an_800 = ", or 3 or 4 on the 800" if ports < 4 else ""
         choice = "1 or 2" if ports < 4 else "1 to 4"
         raise A8Error(f"the joystick port must be {choice}{on_an_800}, not {port!r}")
 
 
 def stick_register(port: int) -> int:
-    """PORTA has the sticks in ports 1 and 2, and PORTB the other two."""
+    """The register that a stick is read from: PORTA for ports 1 and 2, and PORTB for the
+    other two.
+    """
     return PORTA + (port - 1) // 2
 
 

@@ -37,7 +37,7 @@ class Check(NamedTuple):
 
 
 def examine(**options: Unpack[Options]) -> Iterator[Check]:
-    """Tries every machine, unless `options` name one or its OS."""
+    """Check the emulator and its ROMs on every machine, unless `options` name one or its OS."""
     try:
         emulator = find_emulator()
     except EmulatorError as error:
@@ -77,7 +77,10 @@ def _examine_machine(settings: Settings) -> Iterator[Check]:
 
 
 def _examine_monitor(name: str, machine: Machine) -> Check:
-    """Builds of the emulator differ in how their monitors answer."""
+    """Check that the monitor's answers are understood.
+
+    Builds of the emulator differ in how their monitors answer.
+    """
     console = machine.monitor.read_chips(CONSOL >> 8)[CONSOL & 0xFF]
     if console != _NO_CONSOLE_KEY:
         return Check(f"{name} chips", False, f"the console keys read as {console}, and not as 7")

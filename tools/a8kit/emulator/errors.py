@@ -15,7 +15,7 @@ class JamError(EmulatorError):
     def __init__(self, message: str, address: int | None, line: int | None) -> None:
         super().__init__(message)
         self.address = address
-        """None on a host without /proc, where the emulator can't be asked."""
+        """Where the CPU jammed. None on a host without /proc, where the emulator can't be asked."""
         self.line = line
         """The BASIC line that was running, or None if there was none."""
 
@@ -40,7 +40,7 @@ class BasicError(RunError):
         """The error, its statement and its callers, without the screen and the inputs."""
         self.number = number
         self.line = line
-        """None for an error in a direct command."""
+        """The line of the error, or None for one in a direct command."""
 
 
 def describe_exit(status: int, printed: str) -> str:

@@ -73,7 +73,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def show(value: object) -> str:
-    """As BASIC would print it, but a string has quotes and an array has brackets."""
+    """Write a value as BASIC would print it, but with quotes for a string and brackets for an
+    array.
+    """
     if isinstance(value, bytes | str):
         return f'"{atascii.to_text(value) if isinstance(value, bytes) else value}"'
     if isinstance(value, list):

@@ -127,7 +127,7 @@ class ResetPressed(NamedTuple):
 
 
 TextEvent = Printed | CursorMoved
-"""These far outnumber the others, and few observers have any use for them."""
+"""The events of printing. They far outnumber the others, and few observers have a use for them."""
 
 Event = (
     PromptReached

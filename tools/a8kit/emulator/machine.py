@@ -66,13 +66,15 @@ class Machine:
         self.drives = len(disks)
         self.clock = Clock()
         self._observers: dict[Observer, int] = {}
-        """Each with the most frames that may pass between two of its events."""
+        """The observers, each with the most frames that may pass between two of its events."""
         self._text_observers: list[Callable[[TextEvent], None]] = []
         self._stop_every = LONGEST_RUN
         self.stops_often = False
-        """For an observer that is waiting for a change which raises no event."""
+        """Whether to stop every few frames, for an observer that awaits a change which raises no
+        event.
+        """
         self.reported_polls = Control.NONE
-        """See `report_polls`."""
+        """The controls whose polls raise an event: see `report_polls`."""
         self.site: Site | None = None
         """The poll that the machine has stopped just before."""
         self.loop: Loop | None = None
@@ -265,7 +267,7 @@ class Machine:
         self._is_paused = True
 
     def forget_polls(self) -> None:
-        """What the program has polled so far, even at this stop, is no sign that it waits."""
+        """Forget the polls so far, even one at this stop, so that they are no sign of a wait."""
         self._polls.forget()
         self.site = self.loop = None
 
@@ -350,7 +352,10 @@ class Machine:
 
     @property
     def at_prompt(self) -> bool:
-        """BASIC empties the stack before it reads a command, so the top entry tells who reads."""
+        """Whether BASIC is waiting for a command.
+
+        BASIC empties the stack before it reads a command, so the top entry tells who reads.
+        """
         if not (self.interpreter and self.is_blocked):
             return False
         if self.interpreter.landmark:
@@ -443,12 +448,17 @@ class Machine:
         self.forget_polls()
 
     def moment(self) -> Moment:
-        """Unlike `snapshot`, this runs nothing: a program that waits stays at its very poll."""
+        """Capture the machine without running it, so that a program that waits stays at its very
+        poll.
+        """
         polling = pickle.dumps((self._polls, self._watch, self.site, self.loop))
         return Moment(self.capture(), self.frame, self.has_os, polling)
 
     def return_to(self, moment: Moment) -> None:
-        """The moment may be another process's. The next input is taken as it would have been."""
+        """Go back to a moment.
+
+        The moment may be another process's. The next input is taken as it would have been.
+        """
         # A state doesn't hold the beam's position. From here, it goes on in one way every time.
         self.probe.park()
         self.load(moment.snapshot)
@@ -459,7 +469,9 @@ class Machine:
         self.loop = KEY_WAIT if loop == KEY_WAIT else loop
 
     def _finish_frame(self) -> None:
-        """A state can only be loaded at the point of the frame where it was saved."""
+        """Run to the end of the frame, since a state can only be loaded at the point where it was
+        saved.
+        """
         start = self.frame
         while self.frame == start:
             self.run(1)
@@ -476,7 +488,10 @@ class Machine:
             other._take_over(old)
 
     def _revive(self, jam: Jam) -> JamError:
-        """The emulator is out of reach after a jam. A new one keeps the evidence readable."""
+        """Replace a jammed emulator, and return the error to raise.
+
+        The emulator is out of reach after a jam. A new one keeps the evidence readable.
+        """
         interpreter, last_count = self.interpreter, self.probe.frame_byte
         try:
             disks = self.monitor.disks_after_jam()
@@ -487,7 +502,7 @@ class Machine:
         self.probe.interpreter, self.clock.has_vertical_blank = interpreter, True
         where = "" if jam.address is None else f" at ${jam.address:04X}"
         where += "" if self.line is None else f" in line {self.line}"
-        doubt = ", or the emulator froze" * (jam.address is None)
+        doubt = ", or the emulator froze" if jam.address is None else ""
         message = f"the CPU has jammed on an illegal instruction{where}{doubt}"
         self.jam = JamError(message, jam.address, self.line)
         return JamError(message, jam.address, self.line)

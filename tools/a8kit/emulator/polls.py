@@ -75,7 +75,9 @@ def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
 
 
 class PollHistory:
-    """Every poll that is watched costs a stop. So when a site of a loop that is already known comes
+    """The polls that a program has made, from which its waiting loops are found.
+
+    Every poll that is watched costs a stop. So when a site of a loop that is already known comes
     up, only its own control is watched for one turn. If the site comes round, that loop is back.
     """
 
@@ -87,7 +89,9 @@ class PollHistory:
         self._expected: Site | None = None
         self._expected_by = 0
         self._may_take_shortcut = True
-        """It is tried only once in each search. A loop that has changed would defeat every try."""
+        """Whether `shortcut` may still be tried in this search. A changed loop would defeat every
+        try.
+        """
 
     @property
     def sites(self) -> Iterable[Site]:

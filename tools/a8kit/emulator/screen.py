@@ -91,7 +91,7 @@ class Display(NamedTuple):
 
     @property
     def switched_on(self) -> "Display":
-        """As it would be without POKE 559,0."""
+        """The display as it would be without POKE 559,0."""
         return self if self.dma & 3 else self._replace(dma=_NORMAL_DMA)
 
     @classmethod
@@ -101,9 +101,9 @@ class Display(NamedTuple):
 
 class DisplayLine(NamedTuple):
     mode: int
-    """ANTIC's number for it."""
+    """ANTIC's number for the line's mode."""
     scanline: int
-    """Its first, from the top of the picture."""
+    """The line's first scanline, counted from the top of the picture."""
     address: int
     codes: bytes
 
@@ -114,7 +114,7 @@ _last_layout: dict[Display, tuple[slice, bytes, tuple[_LinePlace, ...]]] = {}
 
 
 def line_data(memory: bytes | bytearray, address: int, length: int) -> bytes:
-    """ANTIC's count of addresses wraps within 4K."""
+    """Read the bytes of one line of the display. ANTIC's count of addresses wraps within 4K."""
     page, end = address & 0xF000, (address & 0xFFF) + length
     if end <= 0x1000:
         return bytes(memory[address : address + length])
@@ -146,7 +146,10 @@ def display_lines(memory: bytes | bytearray, display: Display) -> Iterator[Displ
 
 
 def _layout(memory: bytes | bytearray, display: Display) -> Sequence[_LinePlace]:
-    """The text changes at every look, but the list seldom does, so its last reading is kept."""
+    """Find where each line of the display is.
+
+    The text changes at every look, but the list seldom does, so its last reading is kept.
+    """
     if known := _last_layout.get(display):
         span, instructions, places = known
         if memory[span] == instructions:
@@ -162,7 +165,7 @@ def _layout(memory: bytes | bytearray, display: Display) -> Sequence[_LinePlace]
 def _follow_list(
     memory: bytes | bytearray, display: Display, fetched: list[int]
 ) -> Iterator[_LinePlace]:
-    """The address of each byte of the list is added to `fetched`."""
+    """Follow the display list, and add the address of each of its bytes to `fetched`."""
     dma, start, _ = display
     if not (dma & _DISPLAY_LIST_DMA and dma & 3):
         return

@@ -26,4 +26,4 @@ class Moment(NamedTuple):
     frame: int
     has_vertical_blank: bool
     polling: bytes
-    """Pickled, which is the quickest way to a copy that later polls can't change."""
+    """The history of polls, pickled, which is the quickest way to a copy that can't change."""

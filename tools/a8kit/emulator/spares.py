@@ -12,8 +12,10 @@ from a8kit.files.settings import Settings
 
 
 class Spares:
-    """A run always gets an emulator that has never run, so no test can leave a trace in the next.
-    A scout is given a whole state before each question, so the same one can serve again.
+    """Keeps emulators ready for the next run and the next look ahead.
+
+    A run always gets an emulator that has never run, so no test can leave a trace in the next. A
+    scout is given a whole state before each question, so the same one can serve again.
 
     They are kept by process id, since a forked worker must leave its parent's alone.
     """
@@ -24,7 +26,10 @@ class Spares:
         self._last_kind: object = None
 
     def emulator(self, settings: Settings, disks: Sequence[bytes]) -> Monitor:
-        """When two runs in a row are of one kind, the emulator for a third is started at once."""
+        """Give an emulator that has never run.
+
+        When two runs in a row are of one kind, the emulator for a third is started at once.
+        """
         kind = kind_of(find_emulator(), settings, len(disks))
         monitor = self._started_ahead(kind, settings, disks) or Monitor(settings, disks)
         if kind == self._last_kind:

@@ -15,7 +15,7 @@ class StackEntry(NamedTuple):
     line: int
     """The number of the line with the GOSUB, the FOR or the like."""
     offset: int
-    """Tells apart the statements of one line, and grows from left to right."""
+    """The statement's offset in its line, which grows from left to right."""
     call: str | None
     """What made it, such as "a GOSUB", or None for a loop."""
 
@@ -27,7 +27,7 @@ def stack_size(memory: bytearray) -> int:
 
 
 def read_stack(memory: bytearray, interpreter: Interpreter) -> Iterator[StackEntry]:
-    """The innermost first."""
+    """Yield the calls and loops on BASIC's stack, the innermost first."""
     layout = interpreter.stack
     flag = layout.line_numbers_flag
     holds_addresses = layout.holds_addresses and not (flag is not None and memory[flag] & 0x80)

@@ -30,8 +30,10 @@ class _Counts(NamedTuple):
 
 
 class Tracer:
-    """The table is read only when it is full or the counts are asked for, and it is never changed
-    from here. So looking at the coverage makes no difference to the run.
+    """Passes the statements that ran from the probe's table to a `Coverage`.
+
+    The table is read only when it is full or the counts are asked for, and it is never changed from
+    here. So looking at the coverage makes no difference to the run.
     """
 
     def __init__(self, machine: Machine, sources: Sources, coverage: Coverage) -> None:
@@ -91,7 +93,10 @@ class Tracer:
             self.flush()
 
     def _identify_program(self) -> None:
-        """One that has been edited or merged in memory matches no file, and is not counted."""
+        """Find which file the program in memory came from.
+
+        One that has been edited or merged in memory matches no file, and is not counted.
+        """
         file = self._sources.running(self._machine)
         self._program = self._coverage.of(file) if file else None
         self._lines = {line.number: line for line in file.program.lines} if file else {}
@@ -140,7 +145,7 @@ class Tracer:
         return counts
 
     def _statements_of(self, run: TracedRun) -> Iterator[tuple[int, int | None]]:
-        """The offset of each, and its outcome if it has one."""
+        """Yield the offset of each statement in a run, with its outcome if it has one."""
         for offset, keyword in self._keywords_of(run.line).items():
             if offset == run.last:
                 yield offset, run.outcome if keyword in _OUTCOME_THAT_GOES_ON else None
@@ -148,7 +153,7 @@ class Tracer:
                 yield offset, _OUTCOME_THAT_GOES_ON.get(keyword)
 
     def _keywords_of(self, number: int) -> dict[int, str]:
-        """Those of a line's statements, by offset."""
+        """The keywords of a line's statements, by offset."""
         if number not in self._keywords:
             line = self._lines.get(number)
             placed = zip(line.offsets, line.statements, strict=True) if line else ()

@@ -39,7 +39,10 @@ class _Allocation(NamedTuple):
 
 
 class Variables(Mapping[str, Any]):
-    """`A` is a number, `A$` a string, `A(` a whole array, and `A(1)` or `A(1,2)` one element."""
+    """The running program's variables, by name.
+
+    `A` is a number, `A$` a string, `A(` a whole array, and `A(1)` or `A(1,2)` one element.
+    """
 
     def __init__(self, machine: Machine, authors_names: Mapping[str, str] | None = None) -> None:
         """`authors_names` has the name to use for each variable that a transform has renamed."""
@@ -85,7 +88,8 @@ class Variables(Mapping[str, Any]):
 
     def string(self, name: str) -> tuple[int, bytes]:
         """A string's address and its bytes."""
-        address, length, _ = self._block(*self._find(name)[:2])
+        stored_name, entry, _element = self._find(name)
+        address, length, _ = self._block(stored_name, entry)
         return address, bytes(self._machine.memory[address : address + length])
 
     def bounds(self, reference: str) -> tuple[int, ...]:
@@ -120,7 +124,10 @@ class Variables(Mapping[str, Any]):
         self._machine.monitor.write(address, data)
 
     def is_label(self, name: str) -> bool:
-        """Turbo-BASIC XL keeps the names of procedures and labels among those of variables."""
+        """Whether a name is that of a procedure or a label.
+
+        Turbo-BASIC XL keeps the names of procedures and labels among those of variables.
+        """
         return name not in self._entries() and any(it == name for it, _ in self._names())
 
     def _entries(self) -> dict[str, int]:

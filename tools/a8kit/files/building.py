@@ -23,7 +23,7 @@ from a8kit.files.programs import ProgramFile
 from a8kit.files.spec import FileSpec
 
 SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", HANDLER_NAME, OWN_EXECUTABLE)
-"""What starts a disk. A new disk has its own."""
+"""The names of the files that start a disk. A new disk has its own."""
 ANY_DENSITY = "any"
 """Asks for the lowest density that will do."""
 # DOS 2.5 keeps this many sectors above 719, which no earlier DOS can see. They are filled last.
@@ -107,7 +107,7 @@ class DiskBuilder:
         self.required: list[IncomingFile] = []
         """The files that the user named."""
         self.companions: list[IncomingFile] = []
-        """Those that a wildcard or `with_disk` found. One that has no room is left out."""
+        """The files that a wildcard or `with_disk` found. One that has no room is left out."""
         self.warnings: list[Diagnostic] = []
         self._run: str | None = None
 

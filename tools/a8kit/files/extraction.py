@@ -52,7 +52,7 @@ class _Folder(NamedTuple):
     replaces: bool
 
     def save(self, name: str, saved_as: str, data: bytes | None, problem: str | None) -> Extracted:
-        """Without `data` it makes a directory."""
+        """Save one file, or without `data` make a directory."""
         path = os.path.join(self.path, saved_as)
         try:
             _refuse_links(self.path, saved_as)

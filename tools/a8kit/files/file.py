@@ -29,7 +29,7 @@ class SizeLimit(NamedTuple):
 PROGRAM = SizeLimit(1 << 20, "a program")
 IMAGE = SizeLimit(IMAGE_LIMIT, "a disk image")
 FOR_A_DISK = SizeLimit(1 << 24, "a file to put on a disk")
-"""No Atari file system records a larger one."""
+"""The limit for a file that goes onto a disk. No Atari file system records a larger one."""
 CARTRIDGE = SizeLimit((1 << 27) + 16, "a cartridge")
 # A file whose first bytes show it to be one of these has that limit, whatever was asked for.
 _LIMITS = {
@@ -47,7 +47,7 @@ class File:
     """A file's bytes, and where they came from: the host, or a disk, a tape or an archive."""
 
     name: str
-    """As the user gave it: PATH, IMAGE:NAME or ARCHIVE:IMAGE:NAME."""
+    """The name as the user gave it: PATH, IMAGE:NAME or ARCHIVE:IMAGE:NAME."""
     path: Path
     """The host file: this one itself, or the one that holds it."""
     data: bytes = field(repr=False)
@@ -56,7 +56,7 @@ class File:
     holder: Volume | None = field(default=None, repr=False)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A copy for another process leaves out the volume, which may be huge."""
+        """Pickle the file for another process without its volume, which may be huge."""
         return File, (self.name, self.path, self.data, self.member)
 
     @cached_property

@@ -12,7 +12,7 @@ from a8kit.diagnostics import A8Error, StrPath
 
 
 def path_list(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
-    """A lone path stands for a list of one, and not of its letters."""
+    """Make a list of paths, where a lone path stands for a list of one, and not of its letters."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 

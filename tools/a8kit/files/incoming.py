@@ -18,7 +18,7 @@ class IncomingFile(NamedTuple):
     """A file on its way to a disk."""
 
     name: str
-    """On the disk."""
+    """The name that the file is to have on the disk."""
     origin: File
     data: bytes
 
@@ -45,7 +45,9 @@ class IncomingFile(NamedTuple):
         return self._replace(data=from_host_text(self.data, self.origin.name))
 
     def converted(self, warn: Warn) -> "IncomingFile":
-        """In the form that its name on the disk asks for: a .BAS for LOAD, and a .LST for ENTER."""
+        """The file in the form that its name on the disk asks for: a .BAS for LOAD, and a .LST for
+        ENTER.
+        """
         if self.name.endswith(".BAS") and self.origin.format is not Format.TOKENIZED:
             try:
                 return self.tokenized(warn)
@@ -91,7 +93,10 @@ def contents_by_name(incoming: Iterable[IncomingFile]) -> dict[str, bytes]:
 
 
 def _without_comments(listing: bytes) -> bytes:
-    """ENTER would take a comment for a syntax error, and drop a last line that has no end."""
+    """Take the comments out of a listing, and end its last line.
+
+    ENTER would take a comment for a syntax error, and drop a last line that has no end.
+    """
     end = bytes([EOL])
     lines = (line for line in listing.split(end) if line.lstrip(b" ")[:1] not in (b"", b";", b"#"))
     return b"".join(line + end for line in lines)

@@ -104,7 +104,10 @@ def _checked_turbo(interpreter: File) -> File:
 
 
 def _names_turbo_program(program: ProgramFile) -> bool:
-    """A menu or a starter is often plain enough to pass for Atari BASIC."""
+    """Whether a program names a file that is in Turbo-BASIC XL.
+
+    A menu or a starter is often plain enough to pass for Atari BASIC.
+    """
     volume = program.file.holder
     assert volume
     for entry in volume.files():

@@ -27,7 +27,7 @@ from a8kit.files.settings import Options, Settings
 from a8kit.formats import ATR_HEADER_SIZE, Format, word
 
 Runnable = StrPath | File | ProgramFile
-"""BASIC in any form, an image that boots, an executable or a cartridge."""
+"""What can be run: BASIC in any form, an image that boots, an executable or a cartridge."""
 
 _MAX_DRIVES = 8
 _SECTOR_SIZES = (128, 256)
@@ -48,13 +48,15 @@ class Launch:
     interpreter: File | None = None
     """The BASIC that the disk loads in place of the machine's own."""
     warnings: tuple[Diagnostic, ...] = ()
-    """About files that were left out of the disk, or that it doesn't run."""
+    """Warnings about files that were left out of the disk, or that it doesn't run."""
     file: File | None = None
     """What the user asked to run."""
     files: tuple[str, ...] = ()
     drives: tuple[str, ...] = ()
     options: Options = field(default_factory=Options)
-    """These three are as the user gave them, for a generated test to repeat."""
+    """The options, like the files and drives, as the user gave them, for a generated test to
+    repeat.
+    """
     dictates_rnd: bool = False
     """Whether RND is to give numbers that are the same under every BASIC."""
 

@@ -31,7 +31,10 @@ class OutputKind(Enum):
     DATA = "binary data"
 
     def may_replace(self, old: "OutputKind") -> bool:
-        """ATASCII may hold any byte, so it can't be told for sure from text or from data."""
+        """Whether an output of this kind may replace a file of the kind `old`.
+
+        ATASCII may hold any byte, so it can't be told for sure from text or from data.
+        """
         pair = {self, old}
         is_doubtful = OutputKind.ATASCII in pair and bool(pair & {OutputKind.TEXT, OutputKind.DATA})
         return self is old or is_doubtful
@@ -54,7 +57,9 @@ def kind_of_file(path: StrPath) -> OutputKind:
 
 
 def kind_of_data(data: bytes) -> OutputKind:
-    """Any kind but a disk: bytes that merely look like one have no right to replace a disk."""
+    """Tell an output's kind from its bytes. It is never a disk: looking like one gives no right to
+    replace one.
+    """
     format = identify(data)
     return OutputKind.DATA if format in VOLUMES else _kind(format, data)
 
@@ -118,7 +123,10 @@ class Output:
             raise A8Error("cannot write it: permission denied", self.path)
 
     def _refuse_place_on_a_disk(self) -> None:
-        """A host file called IMAGE:NAME would hide the file of that name on the image."""
+        """Refuse an output that is named like a file on a disk image.
+
+        A host file called IMAGE:NAME would hide the file of that name on the image.
+        """
         spec = FileSpec.parse(self.path)
         if spec.member is not None and format_of(spec.path) in VOLUMES:
             raise A8Error("a8kit disk put is the way to put a file on a disk", self.path)

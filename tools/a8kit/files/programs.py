@@ -94,7 +94,7 @@ def read_included(path: str) -> bytes:
 
 @lru_cache(maxsize=8)
 def _remembered_reading(data: bytes, name: str, options: ReadOptions) -> Reading:
-    """Each test of a suite loads the same program, and tokenizing it would be most of its time."""
+    """Read a program through a cache, since each test of a suite loads the same one."""
     return read_any(data, name, options, read_included)
 
 

@@ -72,7 +72,7 @@ class Settings(NamedTuple):
 
     @property
     def ports(self) -> int:
-        """For joysticks. Each takes two paddles."""
+        """How many joystick ports the machine has. Each takes two paddles."""
         return 4 if self.machine == "800" else 2
 
     @property

@@ -7,8 +7,10 @@ from a8kit.diagnostics import StrPath
 
 
 class FileSpec(NamedTuple):
-    """A host file that has the whole text as its name always wins, so a colon or an equals sign
-    in a path does no harm.
+    """A file's name as the user gives it: PATH, IMAGE:NAME or NAME=PATH.
+
+    A host file that has the whole text as its name always wins, so a colon or an equals sign in a
+    path does no harm.
     """
 
     path: str

@@ -17,7 +17,7 @@ _WORDING = re.compile(r"[A-Z]{2}|[A-Za-z]{3}|\d\b")
 def answers(
     session: Session, view: View, before: View | None, typed: str = "", most: int = 3
 ) -> list[Step]:
-    """The `most` telling things that it said, each of which `expect` would find now."""
+    """Make `expect` steps for the `most` telling things that the program has just said."""
     checks = [
         _expecting(phrase)
         for phrase in dict.fromkeys(_phrases(view, before, most))
@@ -40,7 +40,10 @@ def answers(
 
 
 def _expecting(phrase: str) -> Step:
-    """A number at either end must be whole, or a longer number would pass for it."""
+    """Make the step that expects a phrase.
+
+    A number at either end must be whole, or a longer number would pass for it.
+    """
     return Step("expect", phrase, whole=phrase[0].isdigit() or phrase[-1].isdigit())
 
 

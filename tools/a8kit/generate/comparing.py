@@ -21,7 +21,7 @@ _FEWEST_TELLING_WAITS = 10
 
 class Comparison(NamedTuple):
     difference: Difference | None
-    """As a string, it shows the inputs and both screens."""
+    """The first difference, if there is one. As a string, it shows the inputs and both screens."""
     waits_compared: int
     timing_differences: int
     """How often the programs differed only in what their speed decides, which isn't counted."""
@@ -87,7 +87,10 @@ def compare(
 
 
 def _turns(steps: Sequence[Step]) -> Iterator[Turn]:
-    """Each input begins a turn, so the programs are compared just before it."""
+    """Split a script into turns.
+
+    Each input begins a turn, so the programs are compared just before it.
+    """
     starts = [0, *(index for index, step in enumerate(steps) if step.is_input)]
     for start, end in zip(starts, [*starts[1:], len(steps)], strict=True):
         play = partial(Session.advance, action=partial(follow, steps[start:end]))

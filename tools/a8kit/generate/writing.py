@@ -21,16 +21,19 @@ class Test(NamedTuple):
 
 
 def script_text(moves: Sequence[Step], heading: str, seed: int = 0) -> str:
-    lines = [f"# {line}" for line in heading.splitlines()] + [f"seed {seed}"] * bool(seed)
+    lines = [f"# {line}" for line in heading.splitlines()] + ([f"seed {seed}"] if seed else [])
     return "\n".join([*lines, *(line for move in moves for line in move.script_lines()), ""])
 
 
 def pytest_text(subject: Launch, tests: Mapping[str, Test], heading: str, folder: StrPath) -> str:
-    """Paths are written as seen from `folder`, since the fixture looks beside the test."""
+    """Write tests as the text of a pytest file.
+
+    Paths are written as seen from `folder`, since the fixture looks beside the test.
+    """
     arguments = [python_string(_relative(subject.name, folder))]
     for name, paths in ("files", subject.files), ("drives", subject.drives):
         listed = ", ".join(python_string(_relative(path, folder)) for path in paths)
-        arguments += [f"{name}=[{listed}]"] * bool(paths)
+        arguments += [f"{name}=[{listed}]"] if paths else []
     for name, value in {"seed": 0, **subject.options}.items():
         if name in _PATH_OPTIONS and isinstance(value, str | os.PathLike):
             value = os.path.abspath(value)

@@ -29,7 +29,7 @@ _NORMAL_WIDTH, _GUTTER = 40, 3
 
 
 class Cell(NamedTuple):
-    """`ink` and `paper` are the Atari's colour codes."""
+    """One character on the screen. `ink` and `paper` are the Atari's colour codes."""
 
     char: str
     ink: int
@@ -92,7 +92,10 @@ def _narrow_row(
 
 
 def _paper(clock: int, chips: dict[str, int], stripes: list[_Stripe]) -> int:
-    """GRAPHICS 0's background is playfield 2, which a player hides, mixes with, or goes behind."""
+    """The colour behind a character.
+
+    GRAPHICS 0's background is playfield 2, which a player hides, mixes with, or goes behind.
+    """
     playfield, priority = chips["COLPF2"], chips["PRIOR"] & _PRIORITY_BITS
     for stripe in stripes:
         if not stripe.covers(clock):
@@ -107,7 +110,9 @@ def _paper(clock: int, chips: dict[str, int], stripes: list[_Stripe]) -> int:
 
 
 def _stripes(memory: bytearray, chips: dict[str, int], scanline: int) -> Iterator[_Stripe]:
-    """From the front to the back. The missiles as a fifth player are player -1."""
+    """Yield the sprites on a scanline, from the front. The missiles as a fifth player are player
+    -1.
+    """
 
     def on_scanline(rows: bytes) -> int:
         return rows[scanline * len(rows) // 256 % len(rows)]
@@ -179,7 +184,10 @@ class Painter:
 
 
 def _fitted(rows: Sequence[Sequence[Cell]], lines: int) -> list[Sequence[Cell]]:
-    """A display list may have more rows than the terminal. The blank ones go first."""
+    """Fit rows into the terminal's height.
+
+    A display list may have more rows than the terminal. The blank ones go first.
+    """
     blank = [
         index
         for index, row in enumerate(rows)

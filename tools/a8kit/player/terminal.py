@@ -32,7 +32,7 @@ _FRAMES_PER_PAINT = 2
 
 
 def play_in_terminal(launch: Launch, log: Log | None = None) -> Ending:
-    """Return once the player has quit."""
+    """Play in the terminal, and return once the player has quit."""
     terminal = Terminal()
     with Machine.launched(launch) as machine:
         printer, watcher = Printer(machine), PressWatcher(machine)
@@ -68,7 +68,7 @@ class _Player:
             return
         if machine.frame % _FRAMES_PER_PAINT == 0:
             rows, has_graphics = read_cells(machine)
-            legend = _LEGEND + _GRAPHICS_NOTE * has_graphics
+            legend = _LEGEND + (_GRAPHICS_NOTE if has_graphics else ())
             self._terminal.write(self._painter.paint(rows, legend, self._terminal.size))
         self._pace.wait_for(frames)
         names = self._terminal.read_keys()

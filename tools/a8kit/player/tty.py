@@ -51,7 +51,7 @@ _NAMES = {
 
 
 def key_names(typed: str) -> list[str]:
-    """Each is "fire", "stick up" and so on, `QUIT`, or the name of a key of the Atari."""
+    """Name the keys in a terminal's input: "fire", "stick up", `QUIT`, or a key of the Atari."""
     return [_NAMES[key] for key in _KEY.findall(typed) if key in _NAMES]
 
 
@@ -66,7 +66,9 @@ class Terminal:
 
     @contextmanager
     def taken_over(self) -> Iterator[None]:
-        """Meanwhile a signal that would end the process reads as the key `QUIT`."""
+        """Put the terminal in raw mode. Meanwhile a signal that would end the process reads as
+        `QUIT`.
+        """
         with on_termination_signal(self._on_signal), ExitStack() as restore:
             restore.callback(self._give_back, termios.tcgetattr(self._input))
             tty.setraw(self._input)
@@ -109,5 +111,8 @@ class Terminal:
 
 
 def _seconds_to_wait(typed: bytes) -> float:
-    """Over a slow line, the bytes of one key may arrive apart."""
+    """How long to wait for the rest of a key.
+
+    Over a slow line, the bytes of one key may arrive apart.
+    """
     return _ESCAPE_SECONDS if _UNFINISHED.search(typed[-16:]) else 0

@@ -18,7 +18,7 @@ from a8kit.pytest_plugin.coverage_table import gaps, table
 
 _WORKER_KEY = "a8kit_coverage"
 _GAPS_SHOWN = 40
-"""For each program, unless pytest is verbose."""
+"""The most gaps that are shown for each program, unless pytest is verbose."""
 
 
 class CoveragePlugin:
@@ -28,7 +28,7 @@ class CoveragePlugin:
         self._option = config.option
         self._start = config.invocation_params.dir
         self._complaints: list[str] = []
-        """Each of these fails the run."""
+        """The messages about coverage, each of which fails the run."""
         self._notes: list[str] = []
         if name := self._option.atari_cov_lcov:
             try:
@@ -108,7 +108,10 @@ class CoveragePlugin:
             yield from (file for file in files if file.suffix.lower() in (".bas", ".lst"))
 
     def _unreadable(self, file: Path, reason: str) -> None:
-        """Left out in silence, a broken listing would raise the figures."""
+        """Report a source that can't be read.
+
+        Left out in silence, a broken listing would raise the figures.
+        """
         name = shown_name(str(file), str(self._start))
         reason = reason.replace(str(file), name)
         is_gated = self._option.atari_cov_fail_under is not None
@@ -145,5 +148,8 @@ class CoveragePlugin:
 
 
 def _belongs_to_a_tool(folder: Path) -> bool:
-    """Hidden folders and virtual environments hold other people's programs."""
+    """Whether a folder is to be left out of the search for sources.
+
+    Hidden folders and virtual environments hold other people's programs.
+    """
     return folder.name.startswith(".") or os.path.exists(folder / "pyvenv.cfg")

@@ -10,7 +10,7 @@ _LONGEST_QUOTE = 60
 
 
 def table(programs: Mapping[str, ProgramCoverage], branches: bool) -> Iterator[str]:
-    """`programs` are keyed by the names to show."""
+    """Yield the lines of the coverage table. `programs` are keyed by the names to show."""
     kinds = ("Lines", "Statements", "Branches") if branches else ("Lines",)
     rows = [["Program", *(it for kind in kinds for it in (kind, "Missed")), "Cover", "Missing"]]
     for name, program in programs.items():

@@ -42,7 +42,10 @@ class AtariBesideTest(Atari):
             self.goldens_written = (*self.goldens_written, golden)
 
     def finish_test(self) -> None:
-        """A test that only calls `run` would otherwise pass without the program having started."""
+        """Let the program start, if the test has not waited for it.
+
+        A test that only calls `run` would otherwise pass without the program having started.
+        """
         if self.is_on:
             self._started()
 

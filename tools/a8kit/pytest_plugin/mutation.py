@@ -39,7 +39,7 @@ class MutationPlugin:
             raise pytest.UsageError(f"--atari-mutate: {error}") from None
         self._mutants = list(mutants(self._file.reading, _line_range(option.atari_mutate_lines)))
         self.coverage: Coverage | None = None
-        """For the test that is running, while the program is as it is."""
+        """The coverage of the test that is running, while the program is not yet mutated."""
         self.mutant: Mutant | None = None
         self._baselines: list[_Baseline] = []
         self._machines: list[Machine] = []
@@ -146,7 +146,7 @@ class MutationPlugin:
                 pytest.exit("a process that was trying mutants has died", 1)
 
     def is_caught(self, index: int) -> bool | None:
-        """None if no test reaches it."""
+        """Whether a test fails on a mutant, or None if no test reaches it."""
         mutant = self._mutants[index]
         places = self._places_that_use(mutant)
         reaching = [it for it in self._baselines if not it.statements.isdisjoint(places)]
@@ -167,7 +167,10 @@ class MutationPlugin:
             self.mutant = None
 
     def _places_that_use(self, mutant: Mutant) -> set[tuple[int, int]]:
-        """DATA never runs, and any READ may take it."""
+        """The statements that must run for a mutant to show.
+
+        DATA never runs, and any READ may take it.
+        """
         statement = mutant.changed.statements[mutant.position]
         if statement.action != "data":
             return {(mutant.changed.number, statement.offset)}

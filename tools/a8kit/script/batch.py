@@ -60,7 +60,10 @@ def run_unattended(
     drives: Sequence[str] = (),
     **options: Unpack[Options],
 ) -> Outcome:
-    """A run that fails or is interrupted still leaves its disk, its pictures and its profile."""
+    """Run a program by a plan, with nobody at the keys.
+
+    A run that fails or is interrupted still leaves its disk, its pictures and its profile.
+    """
     output = None if plan.save_disk is None else DiskOutput(plan.save_disk, plan.force)
     steps = [] if plan.script is None else read_script(plan.script)
     options.setdefault("seed", seed_of(steps))

@@ -53,7 +53,7 @@ def parse_step(line: str) -> Step:
 
 
 def _with_rows_joined(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """`rows` is the one step that takes several lines."""
+    """Yield each step's line. The lines that follow `rows` are joined to it."""
     steps: list[tuple[int, list[str]]] = []
     for number, line in lines:
         if line.startswith(ROW_MARK) and steps and words_of(steps[-1][1][0])[:1] == ["rows"]:

@@ -56,7 +56,7 @@ class Step:
 
     @property
     def control(self) -> Control:
-        """What a program must read to see it."""
+        """The control that a program must read to see this step."""
         if self.verb == "stick":
             return Control.STICK_1 if self.port == 1 else Control.STICK_2
         if self.verb == "fire":
@@ -214,10 +214,10 @@ def without_needless_waits(steps: Sequence[Step]) -> Iterator[Step]:
 
 
 def python_string(text: str) -> str:
-    """A literal, so that nothing which a program prints can become code."""
+    """Write text as a Python literal, so that nothing which a program prints can become code."""
     return json.dumps(text, ensure_ascii=False) if text.isprintable() else repr(text)
 
 
 def fits_a_script(text: str) -> bool:
-    """Between quotes a script takes any text, unless it looks like a comment after the string."""
+    """Whether a script can hold this text in quotes: any can be, unless it looks like a comment."""
     return not re.search(r'"\s+#|[\r\n]', text)

@@ -38,7 +38,7 @@ class Trial(NamedTuple):
 
 class Item(NamedTuple):
     name: str
-    """As every other command takes it: PATH, IMAGE:NAME or ARCHIVE:IMAGE:NAME."""
+    """The name as every other command takes it: PATH, IMAGE:NAME or ARCHIVE:IMAGE:NAME."""
     type: ItemType
     format: str
     """A disk's file system, or a program's dialect."""
@@ -46,7 +46,9 @@ class Item(NamedTuple):
     """A disk's container, or for a program "tokenized", "listing" or "source"."""
     size: int = 0
     digest: str | None = None
-    """The same for two disks with the same sectors, and for two programs that LIST the same."""
+    """A hash that is the same for two disks with the same sectors, and two programs that LIST the
+    same.
+    """
     damage: tuple[str, ...] = ()
     """What has been lost, or keeps it from being read."""
     findings: tuple[str, ...] = ()
@@ -63,7 +65,7 @@ class Catalog:
         self._database = sqlite3.connect("")
         self._database.executescript(_SCHEMA)
         self.other_files = 0
-        """Those that are neither images nor BASIC programs."""
+        """How many files are neither images nor BASIC programs."""
 
     def close(self) -> None:
         self._database.close()
@@ -74,7 +76,7 @@ class Catalog:
         self._database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?)", rows)
 
     def files(self, depth: int) -> tuple[int, Iterator[str]]:
-        """How many there are, and their names."""
+        """How many files are to be examined at this depth, and their names."""
         count, rows = self._select("name", f"files WHERE depth = {depth}")
         return count, (os.fsdecode(name) for (name,) in rows)
 

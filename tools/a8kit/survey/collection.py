@@ -12,13 +12,13 @@ from a8kit.survey.trial import TrialPlan, try_out
 from a8kit.workers import Lost, Workers
 
 MAX_NESTING = 3
-"""Archives within archives. One can be made to hold itself."""
+"""The deepest that archives may lie within archives. One can be made to hold itself."""
 
 _JOB_SECONDS = 120
-"""A backstop. Real jobs take a second at most, and waits on the emulator count frames."""
+"""The time limit for one job. Real jobs take a second at most, and emulated waits count frames."""
 
 Progress = Callable[[str, int, int], None]
-"""Is told the stage, the number of jobs done, and the number in the stage."""
+"""A function that is told the stage, the number of jobs done, and the number in the stage."""
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def surveyed(
     progress: Progress,
     warn: Warn,
 ) -> Iterator[Catalog]:
-    """With a `plan`, every program and disk is started."""
+    """Survey the paths, and give the catalog. With a `plan`, every program and disk is started."""
     with closing(Catalog()) as catalog:
         catalog.add_files(walk(paths, warn), depth=0)
         with Workers(jobs, _JOB_SECONDS) as workers:
@@ -43,7 +43,10 @@ def surveyed(
 
 
 def _check_emulator(plan: "TrialPlan") -> None:
-    """A missing emulator or a wrong ROM is one error, and not a result for every program."""
+    """Start the emulator once, before the trials.
+
+    A missing emulator or a wrong ROM is one error, and not a result for every program.
+    """
 
     with Atari(**plan.options) as atari:
         atari.boot()

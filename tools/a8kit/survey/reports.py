@@ -55,7 +55,7 @@ def totals(catalog: Catalog) -> Totals:
             )
             row.update([item.run.result] if item.run else [])
         has_runs = has_runs or bool(item.run)
-    headings = ["found", "distinct", "damaged", "findings", *get_args(Result) * has_runs]
+    headings = ["found", "distinct", "damaged", "findings", *(get_args(Result) if has_runs else ())]
     return {
         format: Counter({heading: row[heading] for heading in headings})
         for (_, format), row in sorted(counts.items())
@@ -107,7 +107,9 @@ def notes_on(item: Item) -> Iterator[str]:
 
 
 def one_line(text: str) -> str:
-    """A file's name may hold a line end, or a sequence that steers a terminal."""
+    """Make a name safe to print on one line. It may hold a line end, or a sequence that steers a
+    terminal.
+    """
     return printable(text).replace("\n", "\\n")
 
 
@@ -125,7 +127,7 @@ def page(catalog: Catalog) -> Iterator[str]:
         yield f"<tr><th>{_text(format)}</th>{cells}</tr>\n"
     yield f"</table>\n<p>{counted(catalog.other_files, 'other file')}</p>\n"
     for name in filters:
-        checked = " checked" * (name not in ("duplicates", "not started"))
+        checked = " checked" if name not in ("duplicates", "not started") else ""
         yield f'<label><input type="checkbox" id="{_class_name(name)}"{checked}> {name}</label>\n'
     yield "<main>\n"
     for item in catalog:
@@ -160,5 +162,5 @@ def _class_name(words: str) -> str:
 
 
 def _text(text: str) -> str:
-    """Whatever comes from a file stays text."""
+    """Escape text for HTML, so that whatever comes from a file stays text."""
     return escape(one_line(text))

@@ -48,7 +48,10 @@ def try_out(plan: TrialPlan, item: Item) -> Trial:
 
 
 def _for_disk(file: File, plan: TrialPlan) -> Launch:
-    """BASIC is on only for a disk that has a program. Machine code often wants the RAM under it."""
+    """Prepare to boot a disk.
+
+    BASIC is on only for a disk that has a program. Machine code often wants the RAM under it.
+    """
     disk = file.as_disk()
     if not word(disk.image.read(1), 2):
         raise A8Error("it has no boot code")
@@ -57,7 +60,9 @@ def _for_disk(file: File, plan: TrialPlan) -> Launch:
 
 
 def _for_program(file: File, item: Item, plan: TrialPlan) -> Launch:
-    """A program on a disk gets the files that `--with-disk` would give it.
+    """Prepare to run a program.
+
+    A program on a disk gets the files that `--with-disk` would give it.
 
     A folder, an archive or a tape may hold any number of unrelated programs, so from one of those
     it gets only the files that it mentions.

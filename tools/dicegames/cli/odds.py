@@ -129,7 +129,7 @@ def _percent(share: Fraction) -> float:
 
 
 def _echo_json(report: object) -> None:
-    """A fraction becomes a string such as "13/18"."""
+    """Print a report as JSON, in which a fraction becomes a string such as "13/18"."""
     click.echo(json.dumps(report, indent=2, default=str))
 
 

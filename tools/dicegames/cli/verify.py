@@ -104,7 +104,7 @@ def _trials(game: str, table_file: str | None, seeds: Sequence[int] | None) -> l
 
 @contextmanager
 def _progress(total: int) -> Iterator[Callable[[], object]]:
-    """A bar on a terminal, and a line for each tenth in a log."""
+    """Show progress: a bar on a terminal, and a line for each tenth in a log."""
     done = 0
 
     def log() -> None:

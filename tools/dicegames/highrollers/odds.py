@@ -36,7 +36,7 @@ def roll_odds(total: int) -> RollOdds:
 
 
 def highest_safe_total() -> int:
-    """From here or below, no roll goes over."""
+    """The highest total from which no roll goes over."""
     return GOAL - max(ROLLS_BY_SCORE)
 
 
@@ -80,7 +80,7 @@ def strategy(opponent: int | None = None) -> dict[int, list[int]]:
 
 
 def chart(opponent: int | None = None) -> str:
-    """A row for each bank, and a column for each turn."""
+    """Draw the strategy, with a row for each bank and a column for each turn."""
     scale = "".join(f"{turn:<{_TICK // STEP}}" for turn in range(0, GOAL, _TICK))
     lines = [f"{_ROLL} roll   {_BANK} bank", f" turn {scale}".rstrip(), " bank"]
     for bank, stops in strategy(opponent).items():

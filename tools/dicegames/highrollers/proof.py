@@ -20,7 +20,10 @@ _ONE_FIVE, _NOTHING = (5, 2, 3), (2, 3, 4)
 
 
 def proof_trials(table: TableMaker = ShippedTable) -> list[Trial]:
-    """Each part takes positions from all over, so that a fault tends to show in the first."""
+    """Split the proof into trials.
+
+    Each part takes positions from all over, so that a fault tends to show in the first.
+    """
 
     def trial(name: str, script: Callable[[Referee], None]) -> Trial:
         return Trial(name, partial(_play, script, table))

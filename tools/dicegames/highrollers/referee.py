@@ -29,7 +29,7 @@ class Referee:
         self._dice: Dice | None = None
 
     def sit_down(self, names: Sequence[str]) -> None:
-        """From the title, or by SELECT after a game."""
+        """Start a game with these players, from the title or by SELECT after a game."""
         if self._names:
             self._press("SELECT")
         else:
@@ -129,7 +129,10 @@ class Referee:
             self._check(self.table.read(), event, OPENING if turn else 0, "")
 
     def _record(self, seat: int) -> str | int:
-        """Seats with one name share a record of wins. Each computer has a name of its own."""
+        """The key under which a seat's wins are counted.
+
+        Seats with one name share a record of wins. Each computer has a name of its own.
+        """
         return seat if self._names[seat] == self.table.computer else self._names[seat]
 
     def _check(self, view: View, event: Event | str, points: int, named: str) -> None:

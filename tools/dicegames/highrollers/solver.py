@@ -30,15 +30,15 @@ class Choice(NamedTuple):
 
     roll: float
     bank: float | None
-    """None where banking is illegal."""
+    """What banking is worth, or None where it is illegal."""
 
 
 class _Turn(NamedTuple):
     choices: dict[int, Choice]
-    """By the turn's points."""
+    """The choice at each point of the turn, by the turn's points."""
     gain: float
     bust_chance: float
-    """The turn is worth `gain + bust_chance * (the value of a bust)`."""
+    """The chance of a bust. The turn is worth `gain + bust_chance * (the value of a bust)`."""
 
 
 def _play_turn(
@@ -68,7 +68,9 @@ def _play_turn(
 
 @cache
 def _solo_turns() -> dict[int, _Turn]:
-    """Values are minus the number of turns to come after this one."""
+    """Solve the game for a player alone. Values are minus the number of turns to come after this
+    one.
+    """
     solved: dict[int, _Turn] = {}
     value: dict[int, float] = {}
     for bank in reversed(BANKS):
@@ -135,7 +137,10 @@ class Duel:
         return self._turns[0, bank, opponent][turn]
 
     def _solve(self, mine: _Position, theirs: _Position) -> None:
-        """A bust leads from either of these positions to the other."""
+        """Solve a position together with its mirror image.
+
+        A bust leads from either of these positions to the other.
+        """
         guess, ours, others = -1.0, 0.5, 0.5
         while abs(ours - guess) > _SETTLED:
             guess = ours

@@ -112,7 +112,7 @@ def bands_of_bets(atari: Atari, screen: Screen) -> dict[str, int]:
 
 
 def rolled_dice(screen: Screen) -> Dice:
-    """0 is a die that shows no face."""
+    """Read the dice from the screen. 0 is a die that shows no face."""
 
     def face(left: int) -> int:
         picture = "".join(row[left : left + 3] for row in screen.rows[_TRAY_TOP : _TRAY_TOP + 3])
@@ -134,7 +134,7 @@ def _bands(atari: Atari, screen: Screen) -> list[_Band]:
 
 @lru_cache(maxsize=1024)
 def _band(index: int, text: tuple[str, ...], codes: tuple[bytes, ...], colours: bytes) -> _Band:
-    """Each bet is known by its label, not by where that is."""
+    """Read one band of the table. Each bet is known by its label, not by where that is."""
     band = _Band({}, [], {}, {}, {})
     plain, inverse = (colour & _LUMINANCE for colour in colours)
     for columns in _COLUMNS_IN_BAND[index]:

@@ -18,7 +18,7 @@ class BetOdds(NamedTuple):
     winning_rolls: int
     chance: Fraction
     terms: dict[str, Terms]
-    """By pay table."""
+    """The bet's terms, by pay table."""
 
 
 def bet_odds(bet: Bet) -> BetOdds:

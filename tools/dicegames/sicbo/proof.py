@@ -14,7 +14,10 @@ _SMALL_WINS, _SMALL_LOSES = (1, 2, 4), (6, 5, 4)
 
 
 def proof_trials() -> list[Trial]:
-    """Each part takes rolls from all over, so that a fault tends to show in the first."""
+    """Split the proof into trials.
+
+    Each part takes rolls from all over, so that a fault tends to show in the first.
+    """
     return [
         Trial("limits", _try_limits),
         *(
@@ -58,7 +61,9 @@ def _stake(referee: Referee, bet: str, chip: int, times: int = 1) -> None:
 
 
 def _try_stakes(referee: Referee) -> None:
-    """Up to the limit and past it, back to nothing, and the bankroll's last chip."""
+    """Try stakes up to the limit and past it, back to nothing, and with the bankroll's
+    last chip.
+    """
     referee.repeat()
     referee.take_back()
     _stake(referee, "small", 100, STAKE_LIMIT // 100 + 1)
@@ -77,7 +82,9 @@ def _try_stakes(referee: Referee) -> None:
 
 
 def _try_repeats(referee: Referee) -> None:
-    """With just enough money, one short, over other stakes, and after a roll with no bets."""
+    """Try repeating bets: with just enough money, one short, over other stakes, and after
+    no bets.
+    """
     referee.roll(_SMALL_WINS)
     referee.roll(_SMALL_LOSES)
     for bankroll in (9, 10):
@@ -91,7 +98,9 @@ def _try_repeats(referee: Referee) -> None:
 
 
 def _try_endings(referee: Referee) -> None:
-    """One short of each ending, the ending itself, and the largest numbers that can be shown."""
+    """Try one short of each ending, the ending itself, and the largest numbers that can
+    be shown.
+    """
     referee.put(1)
     referee.roll(_SMALL_LOSES)
     referee.repeat()

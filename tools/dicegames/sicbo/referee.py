@@ -36,7 +36,7 @@ class Referee:
         self._best = self._rolls = 0
 
     def sit_down(self, pay_table: str) -> None:
-        """From the title, or from the end of a game."""
+        """Start a game with this pay table, from the title or from the end of a game."""
         self.judge.note(f"sit down, {pay_table} pays")
         if self.cursor:
             self.table.press("START")

@@ -30,9 +30,9 @@ class Bet(NamedTuple):
     name: str
     wins: Callable[[Dice], bool]
     pays: tuple[int, int]
-    """To 1, in the order of `PAY_TABLES`."""
+    """What the bet pays, to 1, in the order of `PAY_TABLES`."""
     face: int | None = None
-    """A bet on one face is paid once for each die that shows it."""
+    """The face, if the bet is on one. Such a bet is paid once for each die that shows it."""
 
     def pay(self, pay_table: str) -> int:
         return self.pays[PAY_TABLES.index(pay_table)]
@@ -108,7 +108,7 @@ class Game(NamedTuple):
     chip: int = 5
     stakes: Mapping[str, int] = MappingProxyType({})
     last_stakes: Mapping[str, int] = MappingProxyType({})
-    """Those of the last roll that had any."""
+    """The stakes of the last roll that had any."""
 
     @property
     def money(self) -> int:

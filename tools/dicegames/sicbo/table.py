@@ -7,7 +7,10 @@ from dicegames.sicbo.views import Betting, Ending, Result, read_ending
 
 
 class Table:
-    """A method that acts returns once the program is waiting for its next input."""
+    """The screen and controls of SICBO.BAS.
+
+    A method that acts returns once the program is waiting for its next input.
+    """
 
     def __init__(self, atari: Atari) -> None:
         self.atari = atari

@@ -23,7 +23,7 @@ class Betting(NamedTuple):
     described: str | None
     """The bet that the tray describes."""
     pays: str
-    """Of the bet under the cursor."""
+    """The pays that are shown for the bet under the cursor."""
     refusal: Refusal | str
 
 
@@ -61,7 +61,7 @@ _ENDINGS = {"YOU LEAVE": "left", "HAS RUN OUT": "no money", "BROKEN THE BANK": "
 def pay_line(pays: Sequence[int]) -> str:
     """How the screen should put a bet's pays."""
     *first, last = map(str, pays)
-    return f"PAYS {', '.join(first)}{' OR ' * bool(first)}{last} TO 1"
+    return f"PAYS {', '.join(first)}{(' OR ' if first else '')}{last} TO 1"
 
 
 def read_ending(screen: Screen) -> Ending | None:

@@ -49,7 +49,7 @@ def typist(a8kit: str, text: str) -> Iterator[Callable[[], float]]:
             is_typing = version % 2 == 1
             start = {"line": line, "character": len(rows[line])}
             end = start | {"character": len(rows[line]) + (not is_typing)}
-            change = {"range": {"start": start, "end": end}, "text": "X" * is_typing}
+            change = {"range": {"start": start, "end": end}, "text": ("X" if is_typing else "")}
             document = {"uri": uri, "version": version}
             began = time.perf_counter()
             answer = exchange(

@@ -48,7 +48,10 @@ def _root(square: Decimal) -> Decimal | None:
 
 
 def _both(left: Decimal, right: Decimal) -> bool | None:
-    """Rev. C and Turbo-BASIC XL combine the bits of the exponents, so that 0.5 AND 2 is 0."""
+    """Work out AND, or give None where the interpreters differ.
+
+    Rev. C and Turbo-BASIC XL combine the bits of the exponents, so that 0.5 AND 2 is 0.
+    """
     if not (left and right):
         return False
     return True if min(abs(left), abs(right)) >= 1 else None
@@ -70,7 +73,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 
 def literal(node: Expression) -> Value | None:
-    """Its value, if it is just a number."""
+    """The value of an expression that is just a number, or else None."""
     node = tree.ungrouped(node)
     if isinstance(node, tree.Call):
         return SMALL_CONSTANTS.get(node.function)
@@ -78,7 +81,9 @@ def literal(node: Expression) -> Value | None:
 
 
 def evaluate(node: Expression, variables: Mapping[str, Value]) -> Value | None:
-    """Its value, if every interpreter is sure to get the same, given some plain variables."""
+    """The value of an expression, given some variables, if every interpreter is sure to get the
+    same.
+    """
     return _value(node, variables, takes_powers=False)
 
 
@@ -91,7 +96,7 @@ def estimate(node: Expression, variables: Mapping[str, Value]) -> Value | None:
 
 
 def is_ambiguous_not(node: object) -> bool:
-    """Whether it is an operation on a NOT that has no brackets round it, as in NOT A+1.
+    """Whether a node operates on a NOT that has no brackets round it, as in NOT A+1.
 
     Atari BASIC reads that as (NOT A)+1. Altirra BASIC runs the same program as NOT (A+1).
     """
@@ -163,12 +168,12 @@ _TRUE_OR_FALSE = COMPARISONS | {"AND", "OR", "NOT"}
 
 
 def fixed_value(node: Expression) -> Value | None:
-    """Its value, if every interpreter gives the same."""
+    """The value of an expression with no variables, if every interpreter gives the same."""
     return evaluate(node, {})
 
 
 def is_true_or_false(node: tree.Part) -> bool:
-    """Whether its value is always 0 or 1."""
+    """Whether an expression's value is always 0 or 1."""
     while isinstance(node, tree.Group):
         node = node.inner
     if is_ambiguous_not(node):

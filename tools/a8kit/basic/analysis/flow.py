@@ -18,7 +18,7 @@ _NEVER_GO_ON = ("goto", "return", "endproc", "run", "end", "leave", "exit", "els
 
 
 def opens_block(instruction: Instruction) -> bool:
-    """Whether it is an IF that reaches to an ENDIF, and not to the end of its line."""
+    """Whether a statement is an IF that reaches to an ENDIF, and not to the end of its line."""
     return instruction.statement.action == "if" and not instruction.statement.has("THEN")
 
 
@@ -37,14 +37,18 @@ class Flow:
         self.end = len(symbols.instructions)
         self.anywhere = self.end + 1
         self.following: list[list[int]] = [[] for _ in range(self.anywhere + 1)]
-        """Where each can go next. A call is followed by the statement after it."""
+        """The nodes that can come next after each node. A call is followed by the statement after
+        it.
+        """
         self.calls: dict[int, list[int]] = {}
         self.traps: dict[int, int] = {}
         """Where an error can lead, at any time after each TRAP."""
         self.following[self.anywhere] = list(symbols.line_starts.values())
         self._link_in_sequence()
         self.in_sequence = [edges.copy() for edges in self.following]
-        """Where each goes on in the text, when it takes no jump and ends no loop or block."""
+        """The nodes that follow each in the text, when it takes no jump and ends no loop
+        or block.
+        """
         self._link_targets()
         self._link_skips()
         self._link_loops()
@@ -103,7 +107,10 @@ class Flow:
                 self.following[instruction.order].append(start)
 
     def _link_skips(self) -> None:
-        """A false IF or WHILE, an ELSE and an EXIT search on through the text, counting blocks."""
+        """Add the edges that skip a block.
+
+        A false IF or WHILE, an ELSE and an EXIT search on through the text, counting blocks.
+        """
         ahead: dict[str, list[int]] = {closer: [] for closer in (*_OPENERS, "endif")}
         for instruction in reversed(self.symbols.doing(*ahead, *CLOSERS, "if", "else", "exit")):
             action, edges = instruction.statement.action, self.following[instruction.order]
@@ -147,7 +154,7 @@ class Flow:
 
 
 def strong_components(size: int, successors: Callable[[int], list[int]]) -> list[int]:
-    """A number for each node, which two share just if each leads to the other (Kosaraju)."""
+    """Number the nodes so that two share a number just if each leads to the other (Kosaraju)."""
     edges = [successors(node) for node in range(size)]
     finished, seen = [], set()
     for root in range(size):

@@ -35,9 +35,9 @@ class Hazard(NamedTuple):
 
     span: Span
     how: str
-    """Such as "PEEK(186) reads"."""
+    """The start of the message, such as "PEEK(186) reads"."""
     what: str
-    """Such as "the line of the last error"."""
+    """The rest of the message, such as "the line of the last error"."""
     exposed: Exposed
 
     @property

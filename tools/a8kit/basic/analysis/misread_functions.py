@@ -36,7 +36,7 @@ def misread_functions(reading: Reading) -> Iterator[Diagnostic]:
 
 
 def _verdict(owners: list[list[str]]) -> str:
-    """Which BASIC has all of the functions, and what to do about it."""
+    """Say which BASIC has all of the misread functions, and what to do about it."""
     titles = [title for title in owners[0] if all(title in each for each in owners)]
     for dialect in all_dialects():
         if dialect.title in titles and not dialect.is_list_only:

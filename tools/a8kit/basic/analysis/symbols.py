@@ -50,7 +50,7 @@ class Symbols:
         self.dialect = whole.dialect
         self.instructions: list[Instruction] = []
         self.line_starts: dict[int, int] = {}
-        """The order of each line's first instruction."""
+        """For each line number, the `order` of the line's first statement."""
         for line in whole.lines:
             self.line_starts.setdefault(line.number, len(self.instructions))
             for position, each in enumerate(line.statements):

@@ -211,7 +211,7 @@ def _counts_by_one(value: Expression, name: str, sign: str) -> bool:
 
 
 def _wrapping_value(name: str, pair: list[Instruction]) -> int | None:
-    """The 17 of IF N=17 THEN N=1, or of IF N>16 THEN N=1, if the statements are such a pair."""
+    """The value at which a counter wraps, if the two statements are like IF N=17 THEN N=1."""
     if len(pair) != 2 or pair[0].statement.action != "if" or not _is_assignment(pair[1]):
         return None
     test, reset = pair

@@ -38,7 +38,7 @@ READING_RULES = {"ambiguous", "dialect", "empty", "protected", "replaced-line", 
 
 
 def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
-    """Every error, and with `warnings` those too, in the order of the file.
+    """Find the errors in a program, and with `warnings` those too, in the order of the file.
 
     `Diagnostic.rule` is a key of `RULES`, except in what the reader found: the mistakes that a
     `tolerant` reading holds, and its doubts about how to read the file.

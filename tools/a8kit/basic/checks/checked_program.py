@@ -16,7 +16,7 @@ class Violation(NamedTuple):
     span: Span
     message: str
     is_sure: bool = True
-    """If not, it is a warning whatever its rule."""
+    """Whether the program is sure to fail there. If not, it is a warning whatever its rule."""
 
 
 Violations = Iterator[Violation]

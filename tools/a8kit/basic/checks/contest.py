@@ -18,7 +18,10 @@ _AS_LISTED = (
 def over_limits(
     reading: Reading, max_lines: int | None, max_length: int | None
 ) -> Iterator[Diagnostic]:
-    """A listing counts as it was typed, abbreviations and all. A tokenized file, as it lists."""
+    """Report the lines that break a contest's limits.
+
+    A listing counts as it was typed, abbreviations and all. A tokenized file, as it lists.
+    """
     if reading.is_transformed:
         rule = "max-length" if max_length else "max-lines"
         yield Diagnostic(reading.name, 0, 0, _PACK_FIRST.format(max_length or "N"), rule)

@@ -8,6 +8,7 @@ from a8kit.basic.analysis.flow import Flow, strong_components
 from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.checks.checked_program import CheckedProgram, Violation, Violations
 from a8kit.basic.syntax import tree
+from a8kit.basic.tokens import shown_variable
 
 # A variable takes less room than a constant, so many programs leave one unset to stand for 0.
 _NAME_FOR_ZERO = "O|Z|ZERO|[A-Z]0"
@@ -65,7 +66,7 @@ def repeated_dim(subject: CheckedProgram) -> Violations:
             for _role, node in instruction.arguments:
                 if not isinstance(node, tree.Variable):
                     continue
-                name = node.name + ")" * node.name.endswith("(")
+                name = shown_variable(node.name)
                 if instruction.order in repeating:
                     message = "this DIM can run twice, with no CLR between (error 9)"
                     yield Violation(instruction.statement.span, message)
@@ -188,7 +189,7 @@ def never_set(subject: CheckedProgram) -> Violations:
         if len(reads) > 2 and re.fullmatch(_NAME_FOR_ZERO, name):
             continue
         if reads and ("dim" in roles or not name.endswith(("$", "("))):
-            shown = name + ")" * name.endswith("(")
+            shown = shown_variable(name)
             span = reads[0].node.span
             yield Violation(
                 span,

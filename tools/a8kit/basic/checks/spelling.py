@@ -82,7 +82,9 @@ def long_line(subject: CheckedProgram) -> Violations:
 
 
 def built_in_word(subject: CheckedProgram) -> Violations:
-    """Names that the emulator's own BASIC would not take, if the program were typed into it."""
+    """Report names that the emulator's own BASIC would refuse, if the program were typed
+    into it.
+    """
     if not subject.dialect.is_built_in or subject.reading.is_transformed:
         return
     for other in all_dialects():

@@ -22,14 +22,16 @@ class Builder:
         self.before: list[Item] = []
         """What must run before the statement, to work out parts of its expressions."""
         self.temporaries = {"": 0, "$": 0}
-        """How many numbers and strings it has taken."""
+        """How many temporary numbers and strings the current statement has taken."""
 
     def take_before(self) -> list[Item]:
         taken, self.before = self.before, []
         return taken
 
     def shortened(self, statement: StatementNode) -> StatementNode:
-        """If it has outgrown a line, its largest parts are worked out beforehand."""
+        """Make a statement fit a line, by working out its largest parts beforehand in
+        temporaries.
+        """
         while not fits(*measure(statement.keyword, statement.parts)):
             sizes = [
                 (size, node)
@@ -72,7 +74,7 @@ class Builder:
         return self.settled(node) if any(map(_is_usr, tree.walk(node))) else node
 
     def rejoined(self, statement: StatementNode) -> StatementNode:
-        """Undoes the last `apart` where nothing in the statement could be misled, to save time."""
+        """Undo the last `apart` where nothing in the statement could be misled, to save time."""
         last = self.before[-1] if self.before else None
         if not isinstance(last, StatementNode) or not _is_usr(last.parts[-1]):
             return statement
@@ -95,7 +97,9 @@ class Builder:
         return tree.Variable(self.span, f"{GENERATED}TEMP{self.temporaries[suffix]}{suffix}")
 
     def settled(self, node: Expression) -> Expression:
-        """Something with the same value that is cheap and safe to evaluate again."""
+        """An expression with the same value as `node`, which is cheap and safe to
+        evaluate again.
+        """
         if isinstance(node, tree.Variable) and is_string(node):
             return node._replace(subscripts=tuple(map(self.settled, node.subscripts)))
         if isinstance(node, tree.Call) and is_string(node):
@@ -116,6 +120,9 @@ def _is_usr(node: tree.Part) -> bool:
 
 
 def _replaced(statement: StatementNode, old: Expression, new: Expression) -> StatementNode:
-    """Only the first is replaced: two that look alike, such as RND(0), may differ in value."""
+    """Replace one expression in a statement.
+
+    Only the first is replaced: two that look alike, such as RND(0), may differ in value.
+    """
     pending = [new]
     return tree.rewrite(statement, lambda node: pending.pop() if pending and node == old else node)

@@ -35,7 +35,9 @@ class Clearing:
         self.filled_at_once = set(_filled_at_once(program))
 
     def cleared(self, dim: StatementNode) -> Iterator[Item]:
-        """The DIM, and what clears those of its variables whose first contents can be seen."""
+        """Yield a DIM, and then code to clear those of its variables whose first contents can be
+        seen.
+        """
         declared = [value for _role, value in dim.arguments if isinstance(value, tree.Variable)]
         wanted = [each for each in declared if self.needs_clearing(each)]
         if not (self.avoids_machine_code or _is_quick(wanted)):
@@ -85,13 +87,15 @@ def _fixed_size(size: Expression) -> int | None:
 
 
 def _fixed_sizes(variable: tree.Variable) -> list[int]:
-    """Empty unless all of them are whole constants."""
+    """The sizes in a variable's DIM, or an empty list unless all of them are whole constants."""
     sizes = [size for each in variable.subscripts if (size := _fixed_size(each)) is not None]
     return sizes if len(sizes) == len(variable.subscripts) else []
 
 
 def _is_quick(variables: list[tree.Variable]) -> bool:
-    """Whether BASIC can clear them with no delay to speak of. One copy clears a whole string."""
+    """Whether BASIC can clear these variables with no delay to speak of. One copy clears
+    a string.
+    """
     arrays = (_fixed_sizes(each) for each in variables if not is_string(each))
     elements = sum(prod(size + 1 for size in sizes) for sizes in arrays)
     return all(map(_fixed_sizes, variables)) and elements <= _MOST_ELEMENTS_FOR_A_LOOP
@@ -106,7 +110,10 @@ def _reaches_strings_memory(node: tree.Part) -> bool:
 
 
 def _may_leave_gap(written: tree.Variable) -> bool:
-    """A$(9)="X" makes the eight characters before it part of A$. A$(LEN(A$)+1)="X" is safe."""
+    """Whether an assignment to a part of a string may skip characters that were never set.
+
+    A$(9)="X" makes the eight characters before it part of A$. A$(LEN(A$)+1)="X" is safe.
+    """
     if not (is_string(written) and written.subscripts):
         return False
     match written.subscripts:

@@ -55,7 +55,7 @@ def power(
 
 
 def _written_out(base: Expression, exponent: int, builder: Builder) -> Expression:
-    """X^5 becomes X*(T*T), where T is X*X."""
+    """Write a whole power as multiplications: X^5 becomes X*(T*T), where T is X*X."""
     square = builder.settled(base)
     factors = [square] if exponent & 1 else []
     while exponent := exponent >> 1:
@@ -133,7 +133,9 @@ class Expressions:
         return self.with_statements(node, word)
 
     def with_statements(self, node: Expression, word: str) -> Expression:
-        """A function that takes more than an expression to work out."""
+        """Compile a function that needs statements of its own, and return the expression for its
+        value.
+        """
         builder, mark = self.builder, self.marks.new()
         if word == "HEX$":
             text, start = builder.temporary("$"), builder.temporary()

@@ -14,7 +14,9 @@ _POINTERS = (SAVMSC, SDLSTL)
 
 
 def hidden_addresses(symbols: Symbols) -> Iterator[Diagnostic]:
-    """One warning for each number or sum that leads there, where it is written."""
+    """Warn of each number or sum that leads to an address under the BASIC ROM, where it
+    is written.
+    """
     settings = {
         name: [it.arguments[1].value for it in writers if it.statement.action in ("assign", "for")]
         for name, writers in symbols.writers.items()

@@ -63,7 +63,7 @@ class Marks:
 
 
 def nodes(program: Iterable[Item]) -> Iterator[tree.Part]:
-    """All that its statements and tests are made of."""
+    """Every node of a program's statements and tests."""
     for item in program:
         if isinstance(item, StatementNode | Unless):
             for part in item.parts if isinstance(item, StatementNode) else [item.condition]:
@@ -75,7 +75,7 @@ def number(span: Span, value: int) -> tree.Number:
 
 
 def statements(text: str, span: Span, **values: Expression) -> list[StatementNode]:
-    """Atari BASIC from a template, with `values` in place of the variables of those names.
+    """Parse a template of Atari BASIC, with `values` in place of the variables of those names.
 
     A value for A$ or A( is given as A. Any other variable is the compiler's own.
     """
@@ -121,12 +121,12 @@ def fits(size: int, length: int) -> bool:
 
 
 def measure(keyword: str, parts: Iterable[tree.Part]) -> tuple[int, int]:
-    """No less than a statement's bytes as tokens, and than its characters in a listing."""
+    """Upper bounds on a statement's size: its bytes as tokens, and its characters in a listing."""
     size, length = 3, len(keyword) + 2
     for node in (node for part in parts for node in tree.walk(part)):
         count = len(tree.children(node))
         if isinstance(node, tree.Number):
-            more = 7, len(numbers.format_number(node.bcd)) + 3 * node.is_hex
+            more = 7, len(numbers.format_number(node.bcd)) + (3 if node.is_hex else 0)
         elif isinstance(node, tree.Label):
             more = 7, max(len(node.name), 5)
         elif isinstance(node, tree.String | tree.Text):

@@ -74,7 +74,10 @@ def line_labels(statement: StatementNode) -> list[tree.Label]:
 
 
 def pack(program: Sequence[Item], keep: Sequence[str] = ()) -> list[PackedLine]:
-    """A mark starts a line only if something goes to it, or it is in `keep`."""
+    """Pack a program's items into lines.
+
+    A mark starts a line only if something goes to it, or it is in `keep`.
+    """
     uses = Counter([*keep, *(item.mark for item in program if isinstance(item, Unless))])
     for item in program:
         inside = item.statements if isinstance(item, RestOfLine) else [item]
@@ -106,7 +109,10 @@ def pack(program: Sequence[Item], keep: Sequence[str] = ()) -> list[PackedLine]:
 
 
 def _runs(program: Sequence[Item], uses: Counter[str]) -> Iterator[_Run | Mark | Numbered]:
-    """This goes backwards, so that what an IF governs is known when the IF is reached."""
+    """Group the items into runs that must share a line.
+
+    This goes backwards, so that what an IF governs is known when the IF is reached.
+    """
     later: list[_Run | Mark | Numbered] = []
     for item in reversed(program):
         if isinstance(item, RestOfLine):
@@ -147,7 +153,7 @@ def _as_if_then(
 
 
 def _with_short_jump(run: _Run) -> _Run:
-    """THEN 100 is shorter and quicker than THEN GOTO 100."""
+    """Turn THEN GOTO 100 into THEN 100, which is shorter and quicker."""
     test, first, *rest = run.statements
     if rest or first.action != "goto" or first.span.line != test.span.line:
         return run
@@ -183,13 +189,16 @@ def _negated(condition: Expression) -> Expression:
 class Numbering(NamedTuple):
     lines: tuple[tree.LineNode, ...]
     owners: dict[int, int]
-    """From each line that was added after a numbered one, to that one."""
+    """For each line that was added after a numbered one, the number of that numbered line."""
 
 
 def number_lines(
     body: list[PackedLine], routines: list[PackedLine], nowhere: Span, may_move: bool
 ) -> Numbering:
-    """`routines` go last, where nothing runs into them. `nowhere` is the span for what is added."""
+    """Give every packed line a number.
+
+    `routines` go last, where nothing runs into them. `nowhere` is the span for what is added.
+    """
     # A jump to a line that isn't there must not find one of the new lines instead.
     named = {
         int(target.value)
@@ -226,7 +235,9 @@ def number_lines(
         raise _no_room(last, tokens.MAX_LINE_NUMBER + 1, nowhere)
     placed += zip(numbers, last, strict=True)
     marks = {mark: number for number, line in placed for mark in line.marks}
-    owners = {n: owner for n, line in placed if 0 <= (owner := owner_of.get(id(line), n)) != n}
+    owners = {
+        n: owner for n, line in placed if (owner := owner_of.get(id(line), n)) >= 0 and owner != n
+    }
     return Numbering(
         tuple(_finished(number, line, marks, nowhere) for number, line in placed), owners
     )
@@ -251,7 +262,10 @@ def _free_numbers(start: int, following: int, count: int, named: set[int]) -> li
 def _moved(
     group: list[PackedLine], following: int, nowhere: Span
 ) -> tuple[PackedLine, list[PackedLine]]:
-    """The line that stays behind, and those that go. DATA stays, since READ goes by its order."""
+    """Split a group into the line that stays at its number, and the lines that move elsewhere.
+
+    DATA stays, since READ goes by its order.
+    """
     first = group[0]
     assert first.numbered
     mark = f"{GENERATED}MOVED{first.numbered.number}"

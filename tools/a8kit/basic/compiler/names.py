@@ -10,7 +10,7 @@ from a8kit.basic.syntax import tree
 
 
 def legal_names(names: Iterable[str], dialect: Dialect) -> dict[str, str]:
-    """A new name for each that needs one: HIGH_SCORE may become HIGHSCORE, and NOTES VNOTES."""
+    """Give a new name to each variable that needs one: HIGH_SCORE may become HIGHSCORE."""
     words = [row for row in dialect.operators.values() if row.spelling[0].isalpha()]
     reserved = {row.spelling for row in words}
     prefixes = tuple(row.spelling for row in words if row.kind in ("prefix", "constant"))

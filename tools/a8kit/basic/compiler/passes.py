@@ -24,12 +24,17 @@ from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic
 class Lowered(NamedTuple):
     whole: tree.Tree
     renamed: dict[str, str]
-    """The compiler's own variables are here too, under names that no author could write."""
+    """The new name of each variable that has been renamed.
+
+    The compiler's own variables are here too, under names that no author could write.
+    """
     warnings: list[Diagnostic]
 
 
 def compiled(reading: Reading, target: Dialect, avoids_machine_code: bool = False) -> Reading:
-    """The program for `target`. It keeps the author's places, and what it was compiled from."""
+    """Compile a program for `target`. The result keeps the author's places, and what it
+    came from.
+    """
     lowered = lower(reading.tree, target, reading.name, avoids_machine_code)
     result = reading.transformed(with_brackets(lowered.whole), lowered.renamed)
     warnings = tuple(sorted([*result.warnings, *lowered.warnings]))
@@ -37,7 +42,7 @@ def compiled(reading: Reading, target: Dialect, avoids_machine_code: bool = Fals
 
 
 def lower(whole: tree.Tree, target: Dialect, file: str, avoids_machine_code: bool) -> Lowered:
-    """A tree that `target` can store and run. The lines of `whole` may lack numbers.
+    """Compile a tree to one that `target` can store and run. The lines of `whole` may lack numbers.
 
     Added code has its place at line 0 of `file`. A `ProgramError` names all that can't be compiled.
     """

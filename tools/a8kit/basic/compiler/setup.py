@@ -23,7 +23,9 @@ def generated_names(program: Iterable[Item]) -> list[str]:
 
 
 def with_setup(program: list[Item], span: Span) -> tuple[list[Item], list[Item]]:
-    """The program, calling the routine that sets up the compiler's variables, and that routine."""
+    """Return the program with a call that sets up the compiler's variables, and the routine it
+    calls.
+    """
     routine: list[Item] = []
     for name in generated_names(program):
         variable = tree.Variable(span, name)
@@ -56,7 +58,10 @@ def with_setup(program: list[Item], span: Span) -> tuple[list[Item], list[Item]]
 
 
 def error_line_routine(owners: Mapping[int, int], span: Span) -> Iterator[Item]:
-    """Works out ERL. `owners` leads from each added line to the one that it is part of."""
+    """Yield the routine that works out ERL.
+
+    `owners` leads from each added line to the one that it is part of.
+    """
     yield Mark(ERROR_LINE_ROUTINE)
     yield from items.statements("ERRORLINE=PEEK(186)+256*PEEK(187)", span)
     ranges: list[tuple[int, int, int]] = []

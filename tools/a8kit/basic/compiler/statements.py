@@ -67,7 +67,7 @@ class Substitutes:
         )
 
     def of(self, statement: StatementNode) -> list[StatementNode]:
-        """Empty if there is none."""
+        """Plain BASIC for a statement that would otherwise call machine code, or an empty list."""
         arguments = [value for _role, value in statement.arguments]
         if statement.keyword == "DPOKE":
             return self.word_poke(self.builder.settled(arguments[0]), arguments[1])
@@ -81,7 +81,7 @@ class Substitutes:
         return items.number(self.builder.span, value)
 
     def word_poke(self, address: Expression, word: Expression) -> list[StatementNode]:
-        """The low byte goes first."""
+        """Write DPOKE as two POKEs, the low byte first."""
         if (fixed := evaluate(word, {})) is not None:
             high, low = map(self.number, divmod(rounded(fixed), 256))
             return self.builder.code("POKE A,B:POKE A+1,C", A=address, B=low, C=high)
@@ -89,7 +89,10 @@ class Substitutes:
         return self.builder.code(text, A=address, B=word, C=self.builder.temporary())
 
     def pause(self, frames: Expression, timer: int) -> list[StatementNode]:
-        """As in Turbo-BASIC XL, the current frame is waited out first, and so one is added."""
+        """Write PAUSE as a loop that watches the clock.
+
+        As in Turbo-BASIC XL, the current frame is waited out first, and so one is added.
+        """
         low, high = self.number(timer), self.number(timer + 1)
         fixed = evaluate(frames, {})
         if fixed is not None and 0 <= fixed < 254:
@@ -192,7 +195,7 @@ class Statements:
     def shared_statement(
         self, statement: StatementNode, arguments: list[Expression]
     ) -> Iterator[Item]:
-        """One that Atari BASIC has too, though perhaps not in this form."""
+        """Compile a statement that Atari BASIC has too, though perhaps not in this form."""
         keyword = statement.keyword
         if keyword in ("GET", "PUT", "INPUT"):
             yield from self.transfer(statement, arguments)
@@ -210,7 +213,7 @@ class Statements:
             yield statement
 
     def transfer(self, statement: StatementNode, arguments: list[Expression]) -> Iterator[Item]:
-        """GET, PUT and INPUT, which may have a list, a prompt or no channel."""
+        """Compile GET, PUT or INPUT, which may have a list, a prompt or no channel."""
         keyword = statement.keyword
         if keyword == "INPUT":
             if not isinstance(arguments[0], tree.String):

@@ -157,7 +157,10 @@ class Structures:
             yield Mark(loop.after)
 
     def next(self, statement: StatementNode) -> Iterator[Item]:
-        """Atari BASIC pairs FOR and NEXT itself, so one that has no partner is left as it is."""
+        """Compile a NEXT.
+
+        Atari BASIC pairs FOR and NEXT itself, so one that has no partner is left as it is.
+        """
         yield statement
         for depth, loop in reversed(list(enumerate(self.loops))):
             if loop.opener.action != "for":

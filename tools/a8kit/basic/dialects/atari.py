@@ -118,7 +118,7 @@ LOOSE_NOT = {
 """The row of NOT for a BASIC that reads NOT A=B as NOT (A=B)."""
 
 NUMERIC_FUNCTIONS = "ATN COS PEEK SIN RND FRE EXP LOG CLOG SQR SGN ABS INT PADDLE STICK PTRIG STRIG"
-"""Those that take one number and give one."""
+"""The functions that take one number and give one."""
 
 # A name in <angles> that is defined here stands for any one of a set of operators. Unlike a rule,
 # it takes no room on the syntax stack.

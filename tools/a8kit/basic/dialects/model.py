@@ -31,7 +31,7 @@ class Keyword(NamedTuple):
 
     name: str
     syntax: str
-    """The grammar of what follows the name."""
+    """The grammar of what follows the statement's name."""
     roles: str = ""
     """What each argument is, not counting a #channel. "..." repeats the role before it.
 
@@ -58,10 +58,12 @@ class Operator(NamedTuple):
     """Any token inside a statement that is not a constant or a variable."""
 
     name: str
-    """Its spelling. Where one spelling has several tokens, "@" and its use tell them apart."""
+    """The token's spelling. Where one spelling has several tokens, "@" and its use tell
+    them apart.
+    """
     kind: Kind
     precedence: int = 0
-    """The higher one binds more tightly. Equal ones go from left to right."""
+    """How tightly it binds: higher is tighter. Equal operators go from left to right."""
     listed_as: str | None = None
     """What LIST shows, if that is not just the spelling."""
 
@@ -120,7 +122,9 @@ class Dialect:
         self.limits = limits
         """The largest value that an argument in each role may have."""
         self.rank = rank
-        """Where a program makes sense in several dialects, the lowest rank is taken."""
+        """Its order of preference: where a program makes sense in several dialects, the lowest is
+        taken.
+        """
         self.max_variables = max_variables
         self.max_depth = max_depth
         """How many rules may be in progress before the machine's syntax stack is full."""
@@ -141,7 +145,7 @@ class Dialect:
 
     @cached_property
     def statement_codes(self) -> dict[str, int]:
-        """The code of each name. LET is the one that is typed."""
+        """The token of each statement, by its name. For LET, that is the LET that is typed."""
         return {keyword.name: code for code, keyword in reversed(list(self.statements.items()))}
 
     @cached_property
@@ -166,12 +170,15 @@ class Dialect:
 
     @cached_property
     def name_pattern(self) -> str:
-        """A name without its $ or bracket."""
+        """The regular expression for a variable's name, without its $ or bracket."""
         return f"[{self.typing.name_start}][{self.typing.name_start}0-9]*"
 
 
 def functions(names: str) -> list[Operator]:
-    """A row for each name. One that ends in a bracket needs no token for that bracket."""
+    """Make a row of the operator table for each function's name.
+
+    A name that ends in a bracket needs no token for that bracket.
+    """
     return [Operator(name, "function") for name in names.split()]
 
 

@@ -17,16 +17,19 @@ _READ_AS_PART_OF_A_NUMBER = re.compile(r"E[-+]?[0-9]")
 
 
 class Abbreviator:
-    """Text here is a `str` of ATASCII codes."""
+    """Spells statements and lines in the fewest characters.
+
+    Text here is a `str` of ATASCII codes.
+    """
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
 
     def statement(self, statement: Statement, names: Sequence[str]) -> str | None:
-        """The text of a line's last statement, as it would be if the line went on.
+        """Spell a statement in the fewest characters, as it would be if its line went on.
 
-        That ends with a colon or THEN, or for a REM or DATA with a line end. It is None if no text
-        gives the statement, as when it has a line end inside a string.
+        The text ends with a colon or THEN, or for a REM or DATA with a line end. It is None if no
+        text gives the statement, as when it has a line end inside a string.
         """
         row = self.dialect.statements[statement.code]
         keyword = _abbreviation(self.dialect, statement.code)
@@ -43,20 +46,22 @@ class Abbreviator:
                 pieces[index] += " "
         tight = "".join(pieces)
         # Altirra BASIC reads -5 as one constant, unless a blank parts the two.
-        parted = "".join(piece + " " * (piece in ("-", "+")) for piece in pieces)
+        parted = "".join(piece + (" " if piece in ("-", "+") else "") for piece in pieces)
         for text in (keyword + tight, keyword + parted, f"{keyword or 'LET'} {parted}"):
             if self._is_read_as(text, statement, names):
                 return text
         return None
 
     def line(self, number: int, statements: Sequence[str]) -> str:
-        """A line of texts from `statement`. A string that ends it needs no closing quote."""
+        """Join a line number and texts from `statement`. A string that ends it needs no closing
+        quote.
+        """
         text = "".join(statements)
         is_code = text.endswith(":")
         text = text[:-1]
         if is_code and re.search(r'[^" ]"$', text):
             text = text[:-1]
-        return f"{number}{' ' * bool(_READ_AS_PART_OF_A_NUMBER.match(text))}{text}"
+        return f"{number}{(' ' if _READ_AS_PART_OF_A_NUMBER.match(text) else '')}{text}"
 
     def _token(self, token: Token, names: Sequence[str]) -> str:
         if row := self.dialect.operators.get(token.code):

@@ -10,7 +10,7 @@ from a8kit.diagnostics import Span
 def edit_listing(
     listing: Listing, changes: dict[Span, str], program: Program, lines: dict[int, Line]
 ) -> bytes:
-    """The listing's file with new text at some spans.
+    """Return the listing's file with new text at some spans.
 
     `program` is the result, and `lines` has its line for each old number. TYPO II codes and notes
     are made to suit them, and lines that later ones replace are dropped.

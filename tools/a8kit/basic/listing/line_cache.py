@@ -15,7 +15,7 @@ from a8kit.basic.syntax.parser import enter_line
 from a8kit.basic.syntax.source import SourceLine
 
 _MOST_LINES = 20_000
-"""Enough for a long program's lines in every dialect that is tried."""
+"""The cache's size, which is enough for a long program's lines in every dialect that is tried."""
 
 
 class _TokenizedLine(NamedTuple):
@@ -25,7 +25,10 @@ class _TokenizedLine(NamedTuple):
 
 
 class LineCache:
-    """Each method gives the same result as the function of its name."""
+    """Remembers the tokens and the tree of each line that has been read.
+
+    Each method gives the same result as the function of its name.
+    """
 
     def __init__(self) -> None:
         self.to_codes = lru_cache(_MOST_LINES)(to_codes)

@@ -103,7 +103,7 @@ def _token_text(token: Token, variables: Sequence[str], dialect: Dialect) -> str
 
 
 def _spell(text: str) -> str:
-    """Listed text in the text form."""
+    """Turn listed ATASCII codes into the text form."""
     spelt = "{$22}".join(
         atascii.VISIBLE_BLANK.join(
             atascii.to_text(to_bytes(run)) for run in part.split(_KEPT_BLANK)

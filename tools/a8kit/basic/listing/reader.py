@@ -40,7 +40,10 @@ _ASSEMBLY = re.compile(
 
 
 def dialect_verdict(name: str, votes: Counter[str]) -> Diagnostic:
-    """`votes` counts, for each other BASIC, the errors that one of its words explains."""
+    """Say which other BASIC a listing seems to be in.
+
+    `votes` counts, for each other BASIC, the errors that one of its words explains.
+    """
     likeliest = [title for title in STATEMENTS if votes[title] == max(votes.values())]
     usable = [
         each.name for each in all_dialects() if each.title in likeliest and not each.is_list_only
@@ -169,7 +172,7 @@ class _Attempt:
         keep_errors: bool,
         most_errors: float = inf,
     ) -> None:
-        """It gives up once it has more errors than `most_errors`."""
+        """Tokenize the rows, and give up once there are more errors than `most_errors`."""
         self.rows = rows
         self.dialect = dialect
         self.keep_errors = keep_errors

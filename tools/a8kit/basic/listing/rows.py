@@ -56,7 +56,9 @@ class Rows:
         """The lines that stand in the end, by number."""
         self.obsolete: list[int] = []
         self.unreadable: dict[int, SourceLine] = {}
-        """The lines with a character that the Atari lacks, with ? for all that is not ASCII."""
+        """The lines that have a character which the Atari lacks. There, ? stands for all
+        but ASCII.
+        """
         self.notes: dict[int, str] = {}
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
@@ -77,7 +79,7 @@ class Rows:
             self._warn(0, 0, "there are no numbered lines, so the program is empty", "empty")
 
     def spell(self, written: str) -> LineText:
-        """A row's ATASCII codes."""
+        """Turn a row, as it was written, into its ATASCII codes."""
         if self.document.is_atascii:
             return LineText(written, range(len(written) + 1))
         if self.document.is_raw:
@@ -143,7 +145,10 @@ class Rows:
 
 
 def _line_number(text: str, start: int) -> tuple[int, int]:
-    """The number, or -1, and where it ends. The machine takes any form of number, and rounds it."""
+    """Read a line number, and return it, or -1, with where it ends.
+
+    The machine takes any form of number, and rounds it.
+    """
     if plain := _PLAIN_NUMBER.match(text, start):
         return int(plain[0]), plain.end()
     value, end = numbers.scan_number(fold(text), start) or (b"", start)

@@ -37,7 +37,7 @@ _INVERSE_VIDEO = {char: code | atascii.INVERSE for char, code in _NORMAL_VIDEO.i
 _ONE_CODE_EACH = {*map(chr, _NORMAL_VIDEO), atascii.INVERSE_ON, atascii.INVERSE_OFF}
 _QUOTE, _TAB, _BLANK = ord('"'), ord("\t"), ord(" ")
 _KEPT_QUOTED = {code: QUOTED + code for code in (_QUOTE, _BLANK)}
-"""Only a quote and a blank keep the mark `QUOTED`, since only they could be misread."""
+"""The characters that keep the mark `QUOTED`: a quote and a blank, which could be misread."""
 _NOT_PLAIN = re.compile(r"[^ -\[\]-_a-z]")
 _BACKSLASH_ESCAPE = r"\\([0-9A-F]{2})|\\\\"
 _BRACKETED = r'(?s)\["(.*?)"\]'
@@ -73,7 +73,9 @@ def to_codes(written: str, escapes: Escapes = "none") -> LineText:
 
 
 def _quickly(written: str) -> LineText | None:
-    """The quick way, for a line of characters, {$9B} and well-placed marks of inverse video."""
+    """Read a line in one pass, if it has only characters, {$9B} and well-placed marks of inverse
+    video.
+    """
     if not _ONE_CODE_EACH.issuperset(written):
         return None
     if atascii.INVERSE_ON not in written and atascii.INVERSE_OFF not in written:

@@ -85,7 +85,7 @@ class RoundTripNotes:
         kind, content = _split(comment)
         if kind == "variables":
             valid = self.dialect.name_pattern + "[$(]?"
-            valid += f"|{LABEL_MARK}{self.dialect.name_pattern}" * self.dialect.has_labels
+            valid += f"|{LABEL_MARK}{self.dialect.name_pattern}" if self.dialect.has_labels else ""
             for name in content.upper().split():
                 if not re.fullmatch(valid, name) or len(self.variables) == MAX_TABLE_ENTRIES:
                     raise LineError(0, f"{name!r} can't be a variable: mend or delete this note")

@@ -38,7 +38,7 @@ _USES_THAT_PAY = 3
 
 class _Way(NamedTuple):
     number: int
-    """That of the latest head."""
+    """The line number that the latest head has been given."""
     cost: int
     before: "_Way | None"
 
@@ -46,9 +46,10 @@ class _Way(NamedTuple):
 def cheapest_numbers(
     draft: Draft, packed: Joined, costs: Mapping[int, int], start: int
 ) -> dict[int, int]:
-    """A number for each head, from `start` up, with room for the lines that `packed` has between.
+    """Choose a number for each head, from `start` up, so that the jumps take the fewest bytes.
 
-    `costs` has the size of each number that can be written in less than the usual seven bytes.
+    Room is left for the lines that `packed` has between the heads. `costs` has the size of each
+    number that can be written in less than the usual seven bytes.
     """
     uses = Counter(draft.references())
     usable = [n for n in costs if 0 <= n <= tokens.MAX_LINE_NUMBER and n not in draft.reserved]
@@ -92,9 +93,9 @@ def _after(number: int, lines: int, draft: Draft) -> int:
 
 
 def _best(options: list[_Way]) -> list[_Way]:
-    """Those that no other beats both in cost and in the room that it leaves, the cheapest last."""
+    """Keep the numberings that no other beats both in cost and in room left, the cheapest last."""
     ways: list[_Way] = []
-    for option in sorted(options, key=lambda way: way[:2]):
+    for option in sorted(options, key=lambda way: (way.number, way.cost)):
         if not ways or option.cost < ways[-1].cost:
             ways.append(option)
     if len(ways) <= _WAYS_KEPT:
@@ -103,7 +104,7 @@ def _best(options: list[_Way]) -> list[_Way]:
 
 
 def new_names(draft: Draft, old_table: Sequence[str], keep: Keep) -> dict[str, str]:
-    """From each name that the program needs to its new one, in the order of the new table."""
+    """Map each name that the program needs to its new one, in the order of the new table."""
     uses = Counter(
         node.name if type(node) is tree.Variable else _LABEL + node.name
         for statement in draft.statements()
@@ -135,8 +136,11 @@ def renamed(draft: Draft, new: Mapping[str, str]) -> Draft:
 
 
 def _short_names(dialect: Dialect, kind: str) -> Iterator[str]:
-    """Numbers, strings, arrays and labels are told apart by their marks, so each has them all."""
-    starts = ascii_uppercase + "_" * ("_" in dialect.typing.name_start)
+    """Yield the names that a kind of variable may have, the shortest first.
+
+    Numbers, strings, arrays and labels are told apart by their marks, so each has them all.
+    """
+    starts = ascii_uppercase + ("_" if "_" in dialect.typing.name_start else "")
     pairs = map("".join, product(starts, digits + starts))
     for name in (*starts, *pairs):
         if name not in _UNUSABLE:
@@ -173,7 +177,7 @@ class Layout(NamedTuple):
 def laid_out(
     draft: Draft, plan: LayoutPlan, facts: Facts, old_names: tuple[str, ...], measure: Measure
 ) -> Layout:
-    """A `LineTooFullError` tells that this plan doesn't work."""
+    """Lay a program out by one plan, or raise `LineTooFullError` if that plan doesn't work."""
     if not draft.lines:
         return Layout(Tree(draft.dialect, ()), {}, draft)
     return _Arranger(draft, plan, facts, old_names, measure).layout()
@@ -246,7 +250,10 @@ class _Arranger:
         return Sharer(draft.dialect, pool, self.measure.is_text)
 
     def number_heads(self) -> None:
-        """The lines between heads are counted before sharing, which can only make them fewer."""
+        """Choose the numbers of the lines that are jumped to.
+
+        The lines between heads are counted before sharing, which can only make them fewer.
+        """
         sharer = self.sharer(self.draft, is_final=False)
         size = sum(map(self.measure.bytes_of, sharer.setup()))
         references = list(self.draft.references())
@@ -269,7 +276,10 @@ class _Arranger:
         return result.lines
 
     def typed_lines(self, draft: Draft) -> list[LineNode]:
-        """A longer number may push a statement into a new line, and so raise other numbers."""
+        """Join and number the lines of a listing.
+
+        A longer number may push a statement into a new line, and so raise other numbers.
+        """
         while True:
             result = joined(resolved(draft, self.heads), self.heads, self.measure)
             if result.numbers == self.heads:
@@ -291,7 +301,10 @@ class _Arranger:
     def with_subroutine(
         self, draft: Draft, setup: list[StatementNode]
     ) -> tuple[Draft, list[StatementNode]]:
-        """CLR clears the shared constants too, so each is followed by a call of the setup."""
+        """Make the setup a subroutine.
+
+        CLR clears the shared constants too, so each is followed by a call of the setup.
+        """
         dialect = draft.dialect
         if self.measure.is_text:
             self.heads[_SUBROUTINE] = 0
@@ -312,7 +325,9 @@ class _Arranger:
         return draft.with_lines(lines), [] if starts_clear else [call]
 
     def with_setup_inside(self, draft: Draft, setup: list[StatementNode]) -> Draft:
-        """It fills the lines that held only remarks, then the front of the first that didn't."""
+        """Put the setup into the lines that held only remarks, and then in front of the
+        first code.
+        """
         lines = list(draft.lines)
         for index, line in enumerate(lines):
             room = tokens.MAX_LINE_BYTES - 1 - LINE_HEADER
@@ -332,7 +347,7 @@ class _Arranger:
 
 def _in_order_of_typing(draft: Draft) -> tuple[str, ...]:
     found = (
-        tokens.LABEL_MARK * isinstance(node, tree.Label) + node.name
+        (tokens.LABEL_MARK if isinstance(node, tree.Label) else "") + node.name
         for statement in draft.statements()
         for part in statement.parts
         for node in tree.walk(part)

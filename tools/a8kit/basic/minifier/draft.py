@@ -39,7 +39,7 @@ class Draft(NamedTuple):
         return self._replace(lines=tuple(lines))
 
     def references(self) -> Iterator[int]:
-        """The line that each reference leads to."""
+        """Yield the old line that each jump or other reference leads to."""
         for statement in self.statements():
             yield from (int(part.name) for part in statement.parts if is_reference(part))
 

@@ -19,7 +19,10 @@ _FOLDED_FUNCTIONS = ("INT", "TRUNC", "ABS", "SGN", "FRAC", "SQR", "LEN", "ASC")
 
 
 def simplified(draft: Draft, measure: Measure, folds_fractions: bool = True) -> Draft:
-    """Without `folds_fractions`, 1/2 stays, which is shorter than 0.5 if 1 and 2 are shared."""
+    """Fold the constants and drop the idle brackets in every expression.
+
+    Without `folds_fractions`, 1/2 stays, which is shorter than 0.5 if 1 and 2 are shared.
+    """
     draft = draft.with_each(_Simplifier(draft, measure, folds_fractions).statement)
     # In a listing, %1 takes more characters than 1, so there each plan decides for itself.
     uses_small_constants = nodes.has_small_constants(draft.dialect) and not measure.is_text
@@ -27,7 +30,9 @@ def simplified(draft: Draft, measure: Measure, folds_fractions: bool = True) -> 
 
 
 def with_small_constants(statement: StatementNode) -> StatementNode:
-    """%0 to %3 in the place of those numbers. After THEN, only a plain number can be typed."""
+    """Write the numbers 0 to 3 as %0 to %3, except after THEN, where only a plain number can be
+    typed.
+    """
 
     def change(node: Expression, _parent: Expression | None) -> Expression:
         if type(node) is tree.Number and (value := nodes.value_of(node.bcd)) in (0, 1, 2, 3):
@@ -110,7 +115,10 @@ class _Simplifier:
         return result if self.measure.expression(result) <= self.measure.expression(node) else node
 
     def is_idle(self, group: tree.Group, parent: tree.Binary, is_left: bool) -> bool:
-        """Interpreters differ on how tightly signs, NOT and ^ bind, so those keep brackets."""
+        """Whether a pair of brackets can be dropped.
+
+        Interpreters differ on how tightly signs, NOT and ^ bind, so those keep brackets.
+        """
         inner = group.inner
         if not isinstance(inner, tree.Binary) or "^" in (inner.operator, parent.operator):
             return False
@@ -125,7 +133,10 @@ class _Simplifier:
 
 
 def _with_sign_apart(number: tree.Number, parent: Expression | None) -> Expression:
-    """Some tools store -5 as one constant, which most editors can't be made to do."""
+    """Write a negative constant as a sign and a number.
+
+    Some tools store -5 as one constant, which most editors can't be made to do.
+    """
     signed = tree.Prefix(number.span, "-@sign", nodes.negated(number))
     is_bound = isinstance(parent, tree.Prefix) or getattr(parent, "operator", "") == "^"
     return tree.Group(number.span, signed) if is_bound else signed
@@ -136,7 +147,7 @@ def _is_single(node: Expression) -> bool:
 
 
 def _is_open(node: Expression) -> bool:
-    """Whether it has a sign or a NOT outside all brackets."""
+    """Whether an expression has a sign or a NOT outside all brackets."""
     if isinstance(node, tree.Binary):
         return _is_open(node.left) or _is_open(node.right)
     return isinstance(node, tree.Prefix)
@@ -151,7 +162,10 @@ def _is_constant(node: Expression) -> bool:
 
 
 def _takes_any_string(parent: Expression | None) -> bool:
-    """CHR$ and STR$ share one buffer, which shows if two are compared, or ADR is taken of one."""
+    """Whether a string may be folded here, without the parent noticing where it is kept.
+
+    CHR$ and STR$ share one buffer, which shows if two are compared, or ADR is taken of one.
+    """
     if isinstance(parent, tree.Binary):
         return any(isinstance(side, tree.Variable | tree.String) for side in tree.children(parent))
     return parent is None

@@ -27,7 +27,10 @@ class Joined(NamedTuple):
 
 
 def joined(draft: Draft, heads: Mapping[int, int], measure: Measure, start: int = 0) -> Joined:
-    """Each of `heads` gets the number given there, or if that is too low, the next free one."""
+    """Join the statements into as few lines as will hold them.
+
+    Each of `heads` gets the number given there, or if that is too low, the next free one.
+    """
     packer = _Packer(draft, measure, start)
     numbers = {}
     for line in draft.lines:
@@ -70,9 +73,11 @@ class _Packer:
         self.statements: list[StatementNode] = []
         self.size = self.characters = 0
         self.is_closed = False
-        """Whether no more code can follow in this line."""
+        """Whether this line can take no more code."""
         self.head_span: Span | None = None
-        """Set if something leads to this line, so that it has to exist even if it is empty."""
+        """The place of the old line, if something leads here. The line must then exist even if
+        empty.
+        """
         self.takes_data = True
 
     def begin_head(self, line: LineNode, wanted: int) -> None:
@@ -121,7 +126,7 @@ class _Packer:
                 raise LineTooFullError(first.span, is_too_long=True)
 
     def append(self, run: tuple[StatementNode, ...]) -> bool:
-        """Add them to the line, if there is room."""
+        """Add a run of statements to the line, and tell whether there was room."""
         size = self.size + sum(map(self.measure.bytes_of, run))
         characters = self.characters + sum(map(self.measure.characters, run))
         if not self.measure.fits(self.number, size, characters, run[-1], not self.statements):
@@ -175,7 +180,7 @@ class _Packer:
 
 
 def _is_plain_item(item: bytes) -> bool:
-    """Whether it reads the same at either end of a DATA as in the middle."""
+    """Whether a DATA item reads the same at either end of a DATA as in the middle."""
     return bool(item) and not item.startswith(b" ")
 
 

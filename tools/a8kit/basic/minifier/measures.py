@@ -30,7 +30,9 @@ class Measure:
         return self._bytes(node)
 
     def bytes_of(self, statement: StatementNode) -> int:
-        """With its offset, its token, and the colon or line end after it."""
+        """A statement's size as tokens, with its offset, its token, and the colon or line end after
+        it.
+        """
         parts = statement.parts
         if statement.row.holds_text:
             return 2 + self._bytes(parts[0])
@@ -38,7 +40,9 @@ class Measure:
         return 3 - ends_in_then + sum(map(self._bytes, parts))
 
     def characters(self, statement: StatementNode) -> int:
-        """With the colon after it."""
+        """A statement's length in a listing, with the colon after it. It is 0 for a
+        tokenized file.
+        """
         return 0
 
     def fits(
@@ -103,7 +107,7 @@ class ListingMeasure(Measure):
         return len(self.text(nodes.make(self.dialect, "?", node, span=node.span)))
 
     def text(self, statement: StatementNode) -> str:
-        """With the colon after it, unless it ends in THEN."""
+        """A statement's shortest text, with the colon after it unless it ends in THEN."""
         key = statement.code, statement.parts
         if key not in self._texts:
             line = LineNode(statement.span, 0, (statement,))

@@ -17,7 +17,7 @@ _PADDING_LINE = 200
 
 
 def memory_warnings(statements: Iterable[tree.StatementNode]) -> Iterator[Diagnostic]:
-    """One for the first FRE, and one for the first address that is printed."""
+    """Warn of the first FRE and the first address that is printed, which minifying changes."""
     places: dict[str, Span] = {}
     for statement in statements:
         for part in statement.parts:
@@ -38,7 +38,7 @@ def _noticing_calls(node: tree.Part, is_printed: bool) -> Iterator[tree.Call]:
 
 
 def padded_alike(old: Program, new: Program, string_space: int) -> tuple[Program, Program]:
-    """The two, with remarks added so that they leave the same memory free once they have started.
+    """Add remarks to two programs, so that they leave the same memory free once they have started.
 
     `new` takes `string_space` more bytes as it starts. `old` is left as it is where that can be.
     """
@@ -48,7 +48,10 @@ def padded_alike(old: Program, new: Program, string_space: int) -> tuple[Program
 
 
 def _padded(program: Program, size: int) -> Program:
-    """The remarks take the highest numbers that are free, which a jump is least likely to try."""
+    """Add remarks that take `size` bytes.
+
+    The remarks take the highest numbers that are free, which a jump is least likely to try.
+    """
     taken = {line.number for line in program.lines}
     free = (n for n in range(tokens.MAX_LINE_NUMBER, -1, -1) if n not in taken)
     lines = list(program.lines)

@@ -48,7 +48,9 @@ def separated(parts: Iterable[Part]) -> list[Part]:
 
 
 def make(dialect: Dialect, keyword: str, *parts: Part, span: Span = NOWHERE) -> StatementNode:
-    """A statement. The keyword "" gives an assignment with no LET."""
+    """Make a statement from a keyword and its parts. The keyword "" gives an assignment with no
+    LET.
+    """
     if keyword:
         code = dialect.statement_codes[keyword]
     else:
@@ -76,7 +78,7 @@ def with_items(statement: StatementNode, items: Iterable[bytes]) -> StatementNod
 
 
 def guards_line(statement: StatementNode) -> bool:
-    """Whether it is an IF that skips the rest of its line when it is false."""
+    """Whether a statement is an IF that skips the rest of its line when it is false."""
     return statement.row.action == "if" and len(statement.parts) > 1
 
 

@@ -35,7 +35,9 @@ class Minified(NamedTuple):
     """A minified program."""
 
     reading: Reading
-    """It keeps the author's places and names: `file.with_reading(reading)` can be tested."""
+    """The result, with the author's places and names: `file.with_reading(reading)` can be
+    tested.
+    """
     data: bytes
     """A tokenized file, or with `line_length` an ATASCII listing."""
     saved: dict[str, int]
@@ -164,7 +166,9 @@ class _Minifier:
         return Minified(result, data, {}, lengths, warnings, layout.string_space, reports)
 
     def all_warnings(self) -> tuple[Diagnostic, ...]:
-        """For a program that has been changed, and so takes another amount of memory."""
+        """The warnings for a program that has been changed, and so takes another amount
+        of memory.
+        """
         live = (self.facts.statements[index] for index in sorted(self.facts.live))
         return (*self.warnings, *memory_warnings(live))
 
@@ -172,7 +176,7 @@ class _Minifier:
         self.warnings.append(warning(self.reading.name, 0, 0, message, "left-alone"))
 
     def pruned(self) -> Draft | None:
-        """None if nothing may be changed."""
+        """The program without its remarks and dead code, or None if nothing may be changed."""
         if Keep.TEXT in self.keep:
             return None
         return pruning.without_dead_code(self.whole, self.facts)

@@ -46,7 +46,7 @@ class Census:
     def __init__(self, draft: Draft) -> None:
         self.numbers: Counter[bytes] = Counter()
         self.tightly_bound: Counter[bytes] = Counter()
-        """The appearances in which a sum would need brackets."""
+        """How often each constant appears where a sum in its place would need brackets."""
         self.strings: Counter[bytes] = Counter()
         self.names: set[str] = set()
         for statement in draft.statements():
@@ -65,7 +65,7 @@ class Census:
 
 
 def needs_brackets(node: tree.Expression, parent: tree.Expression | None) -> bool:
-    """Whether a sum in the place of this child would need them."""
+    """Whether a sum in the place of this child would need brackets."""
     if type(parent) is not tree.Binary:
         return type(parent) is tree.Prefix
     if parent.operator in ("+", "-"):
@@ -165,7 +165,9 @@ class Pool:
             self._terms.add(value)
 
     def _number_gain(self, bcd: bytes, census: Census, chosen: int) -> int:
-        """What a variable for it would save in its own uses, less what the variable costs."""
+        """The bytes that a variable for a number would save in its uses, less what the variable
+        costs.
+        """
         value, uses = nodes.value_of(bcd), census.numbers[bcd]
         variables = len(census.names) + chosen
         name = 1 + (census.number_names + chosen >= _ONE_LETTER_NAMES)
@@ -200,7 +202,10 @@ class Pool:
         return self._terms & {*map(nodes.value_of, shared), *small}
 
     def sum_for(self, value: float, terms: set[int] | None = None) -> Sum | None:
-        """Products are left out, since one takes the machine ten times as long."""
+        """Find a way to write a whole number as the sum or difference of two shared ones.
+
+        Products are left out, since one takes the machine ten times as long.
+        """
         known = self._terms if terms is None else terms
         if isinstance(value, int):
             for term in known:
@@ -211,7 +216,7 @@ class Pool:
         return None
 
     def costs(self) -> dict[int, int]:
-        """The size of each whole number that it has a short way to write."""
+        """The size of each whole number that the pool has a short way to write."""
         return dict.fromkeys(self._sums, _SUM_SIZE) | dict.fromkeys(self._terms, 1)
 
     def longer_sum_for(self, value: float) -> Sum | None:
@@ -244,7 +249,10 @@ def as_data(bcd: bytes) -> bytes | None:
 
 
 class Sharer:
-    """The variables' names here are ones that no author's can be. They get real ones later."""
+    """Puts variables in the place of a pool's constants.
+
+    The variables' names here are ones that no author's can be. They get real ones later.
+    """
 
     def __init__(self, dialect: Dialect, pool: Pool, is_typed: bool) -> None:
         self.is_typed = is_typed
@@ -349,7 +357,10 @@ class Sharer:
 
 
 def _as_negative_number(node: tree.Prefix, parent: Expression | None) -> Expression:
-    """Only Altirra BASIC's editor stores -5 as one constant, but every interpreter runs it so."""
+    """Turn a sign and a number into one negative constant.
+
+    Only Altirra BASIC's editor stores -5 as one constant, but every interpreter runs it so.
+    """
     is_base = isinstance(parent, tree.Binary) and parent.operator == "^"
     number = node.operand
     if node.operator != "-@sign" or is_base or type(number) is not tree.Number or not number.value:

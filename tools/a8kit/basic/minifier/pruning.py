@@ -23,7 +23,7 @@ def without_remarks(draft: Draft) -> Draft:
 
 
 def without_dead_code(whole: Tree, facts: Facts) -> Draft:
-    """What is left when remarks, and all that can neither run nor be read, are gone."""
+    """Remove the remarks, and all that can neither run nor be read."""
     indexes = count()
     lines = []
     for line in whole.lines:
@@ -91,7 +91,7 @@ def with_references(draft: Draft, facts: Facts) -> Draft:
 
 
 def without_opening_clear(draft: Draft) -> Draft:
-    """RUN has just done all that CLR does."""
+    """Drop a CLR that starts the program, since RUN has just done all that CLR does."""
     for first in draft.lines[:1]:
         is_target = first.number in draft.pinned or first.number in draft.references()
         if not is_target and first.statements[0].keyword == "CLR":
@@ -115,7 +115,9 @@ class _Linker:
         self.missing: set[int] = set()
         self.restores_past_data = False
         self.landing: dict[int, int] = {}
-        """A jump to a line that is now empty goes to the next that is not, if there is one."""
+        """The line that a jump to each line arrives at: if that is now empty, the next
+        that is not.
+        """
         following = None
         for line in reversed(draft.lines):
             if line.statements or following is None:

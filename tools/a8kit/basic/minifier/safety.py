@@ -51,7 +51,7 @@ EVERYTHING = AS_FOR_ADDED_LINES | Keep.TEXT
 
 
 def consequence(keep: Keep) -> str:
-    """The weightiest of them, in the words of a warning."""
+    """Say what has to be kept, for a warning. Of several things, only the weightiest is named."""
     return next(text for flag, text in _CONSEQUENCES.items() if flag in keep)
 
 
@@ -81,9 +81,9 @@ class Facts:
         self.computed_targets: set[int] = set()
         """The numbers that a computed jump may give, where they are known."""
         self.labels: set[str] = set()
-        """Those that a live statement leads to."""
+        """The labels that a live statement leads to."""
         self.keywords: set[str] = set()
-        """Those of the live statements."""
+        """The keywords of the live statements."""
         self.uncertain_ifs: set[int] = set()
         """Each IF...THEN 100 inside a block. Skipping the block, Turbo takes it to open another."""
 
@@ -102,7 +102,10 @@ class Facts:
             self._add(Keep.DATA)
 
     def _block_structure(self) -> Iterator[int]:
-        """The interpreter finds the end of a block by counting these, so none may be removed."""
+        """Yield the statements that open or close a block.
+
+        The interpreter finds the end of a block by counting these, so none may be removed.
+        """
         skips_loops = any(each.action == "exit" or each.keyword == "*F" for each in self.statements)
         counted = (*_BLOCK_WORDS, "for", "next") if skips_loops else _BLOCK_WORDS
         open_ifs = 0

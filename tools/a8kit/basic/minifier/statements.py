@@ -16,7 +16,10 @@ _MOST_PARTS = 24
 
 
 def shortened(draft: Draft, facts: Facts, tests_any_value: bool) -> Draft:
-    """With `tests_any_value`, IF A THEN 100 becomes ON A<>0 GOTO 100, and its line can go on."""
+    """Rewrite each line's statements in shorter ways.
+
+    With `tests_any_value`, IF A THEN 100 becomes ON A<>0 GOTO 100, and its line can go on.
+    """
     uncertain = {facts.statements[index].span for index in facts.uncertain_ifs}
     lines = []
     for line, following in zip(draft.lines, [*draft.lines[1:], None], strict=False):
@@ -43,7 +46,10 @@ def _shortened(statement: StatementNode, dialect: Dialect) -> StatementNode:
 
 
 def _merged(statements: list[StatementNode]) -> list[StatementNode]:
-    """Only those of one line are merged, so that an error is still told in the right line."""
+    """Merge neighbouring statements that one can do.
+
+    Only those of one line are merged, so that an error is still told in the right line.
+    """
     result: list[StatementNode] = []
     for statement in statements:
         if result and (parts := _parts_of_both(result[-1], statement)):
@@ -78,7 +84,7 @@ def _with_strings_joined(statement: StatementNode) -> StatementNode:
 
 
 def _is_needless(statements: list[StatementNode], following: LineNode | None) -> bool:
-    """Whether the last is a GOTO to the next line, or the END of the last line."""
+    """Whether a line's last statement is a GOTO to the next line, or the END of the last line."""
     if not statements or (len(statements) > 1 and nodes.guards_line(statements[-2])):
         return False
     last = statements[-1]
@@ -91,7 +97,7 @@ def _is_needless(statements: list[StatementNode], following: LineNode | None) ->
 def _with_on(
     statements: list[StatementNode], dialect: Dialect, any_value: bool
 ) -> list[StatementNode]:
-    """An IF that only jumps becomes an ON, which takes no more room and needs no line end."""
+    """Turn an IF that only jumps into an ON, which takes no more room and needs no line end."""
     if statements and nodes.guards_line(test := statements[-1]) and len(test.parts) > 2:
         before, keyword, target = statements[:-1], "GOTO", test.parts[2]
     elif len(statements) > 1 and statements[-1].keyword in _JUMPS:

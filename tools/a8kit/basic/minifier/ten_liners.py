@@ -44,7 +44,9 @@ def line_reports(layout: Layout, lengths: list[int]) -> Iterator[LineReport]:
     lines = layout.tree.lines
     for line, length, following in zip_longest(lines, lengths, lines[1:]):
         rows: dict[str, list[int]] = {}
-        for file, row in sorted({each.span[:2] for each in line.statements if each.span.line}):
+        for file, row in sorted(
+            {each.span.file_and_line for each in line.statements if each.span.line}
+        ):
             rows.setdefault(file, []).append(row)
         reasons = list(_reasons(line, following, layout)) if following else []
         yield LineReport(line.number, length, rows, reasons)
@@ -73,7 +75,9 @@ def _in_row(statement: StatementNode) -> str:
 
 
 def machine_code_warnings(whole: Tree, reading: Reading) -> Iterator[Diagnostic]:
-    """One for each of the author's statements that calls any, by its own USR or the compiler's."""
+    """Warn of each of the author's statements that calls machine code, by its USR or the
+    compiler's.
+    """
     names = reading.source_map.names
     words = {names[routine]: word for routine, word in _WORDS.items() if routine in names}
     found: dict[Span, dict[str, None]] = {}

@@ -36,7 +36,10 @@ class MistakeError(Exception):
 
 
 class Cursor:
-    """Each method that reads something moves past it and past the blanks that follow."""
+    """A position in a source's text.
+
+    Each method that reads something moves past it and past the blanks that follow.
+    """
 
     def __init__(self, document: Document, file: str) -> None:
         self.file = file
@@ -47,7 +50,9 @@ class Cursor:
         """The text in upper case, as names and keywords are read."""
         self.row_starts = [0, *accumulate(len(row) + 1 for row in document.rows)]
         self.position = self.end = 0
-        """`end` is just after the last thing that was read."""
+        """The index of the next character to read. `end` is just after the last thing that was
+        read.
+        """
 
     def move_to(self, position: int) -> None:
         blanks = _BLANKS.match(self.code, position)

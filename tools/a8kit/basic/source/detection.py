@@ -19,7 +19,9 @@ def has_directive(document: Document) -> bool:
 
 
 def has_keywords(document: Document) -> bool:
-    """Whether it has a directive, or enough rows that begin with a keyword. Most prose has not."""
+    """Whether a text has a directive, or enough rows that begin with a keyword. Most
+    prose has not.
+    """
     # Prose and settings can be read as remarks, data and assignments, so those prove nothing.
     statements = dialect_named(SOURCE_DIALECT).statements.values()
     keywords = {row.name for row in statements if not row.holds_text}
@@ -30,7 +32,7 @@ def has_keywords(document: Document) -> bool:
 
 
 def may_be_source(document: Document) -> bool:
-    """Whether it has a directive, or more statements without line numbers than with them."""
+    """Whether a text has a directive, or more statements without line numbers than with them."""
     rows = _code_rows(document)
     numbered = sum(bool(_NUMBERED_STATEMENT.match(row)) for row in rows)
     # A listing wrapped at the width of the screen has up to two more rows to each line.
@@ -39,7 +41,9 @@ def may_be_source(document: Document) -> bool:
 
 
 def is_source(document: Document, source: Source) -> bool:
-    """Whether its mistakes are few enough to report. Prose and other languages have more."""
+    """Whether a text has few enough mistakes to be a source. Prose and other languages
+    have more.
+    """
     rows = _code_rows(document)
     if has_directive(document) or not source.errors:
         return True

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 from typing import cast, get_args
 
 from a8kit.basic import numbers, tokens
@@ -119,7 +120,7 @@ def _part_of_file(reader: StatementReader, read_file: ReadFile, limit: int, hold
     if length > limit:
         cursor.fail(
             f"{length:,} bytes of {path} don't fit in {holder}, which holds {limit}: "
-            f'take it in parts, as in "{os.path.basename(path)}", 0, 200',
+            f'take it in parts, as in "{Path(path).name}", 0, 200',
             start,
         )
     return data[offset : offset + length]

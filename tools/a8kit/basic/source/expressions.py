@@ -73,7 +73,9 @@ class ExpressionReader:
         return node
 
     def either(self, above: int = 0) -> Expression:
-        """An expression, as far as its operators bind more tightly than `above`."""
+        """Read an expression of either type, as far as its operators bind more tightly than
+        `above`.
+        """
         cursor, start = self.cursor, self.cursor.position
         left = self.operand()
         if is_string(left):
@@ -119,7 +121,7 @@ class ExpressionReader:
         return cursor.number() or cursor.string()
 
     def keyword(self) -> Expression | None:
-        """A function, a sign with its operand, or a constant such as TIME."""
+        """Read a function, a sign with its operand, or a constant such as TIME."""
         cursor, start = self.cursor, self.cursor.position
         spelling, name = self.operator("function")
         if name and cursor.take(spelling) and cursor.take("("):
@@ -139,7 +141,7 @@ class ExpressionReader:
         return None
 
     def arguments(self) -> tuple[Expression, ...]:
-        """What follows an opening bracket, through the closing one."""
+        """Read the arguments that follow an opening bracket, and the closing one."""
         found = [self.either()]
         while self.cursor.take(","):
             found.append(self.either())

@@ -65,7 +65,7 @@ def resolve_labels(lines: list[tree.LineNode]) -> list[tree.LineNode]:
 
 class _Procedure(NamedTuple):
     parameters: list[Variable]
-    """As they were written, so a string has its size."""
+    """The procedure's parameters as they were written, so a string has its size."""
     own_names: dict[str, str]
 
 

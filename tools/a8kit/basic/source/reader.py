@@ -25,7 +25,7 @@ _DIRECTIVE = re.compile(r"[A-Z]+")
 
 class Source(NamedTuple):
     lines: list[tree.LineNode]
-    """One for each row that has a number or a statement. Remarks are left out."""
+    """A line for each row that has a number or a statement. Remarks are left out."""
     texts: dict[str, list[str]]
     """The rows of each file."""
     target: str | None

@@ -41,7 +41,7 @@ def procedure_names(cursor: Cursor) -> set[str]:
 def refuse_lookalike(
     cursor: Cursor, keywords: Collection[str], procedures: Collection[str]
 ) -> None:
-    """For slips that may pass for another statement: REMAINING+=1 would be a remark."""
+    """Refuse a slip that would pass for another statement: REMAINING+=1 would be a remark."""
     word = NAME.match(cursor.code, cursor.position)
     if not word or word[0] in keywords:
         return
@@ -80,7 +80,10 @@ def _rest_of_row(cursor: Cursor, start: int) -> str:
 
 
 def constants_without_at(lines: list[tree.LineNode], unset: set[str]) -> list[Diagnostic]:
-    """`unset` are the names that have a $define, and that no statement gives a value."""
+    """Warn where a $define's name is used without its @.
+
+    `unset` are the names that have a $define, and that no statement gives a value.
+    """
     firsts: dict[str, Span] = {}
     parts = (part for line in lines for each in line.statements for part in each.parts)
     for node in (node for part in parts for node in tree.walk(part)) if unset else ():

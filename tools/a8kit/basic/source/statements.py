@@ -14,7 +14,10 @@ from a8kit.basic.syntax.lexer import lexer_of
 from a8kit.basic.syntax.tree import Expression, Part, is_string
 
 Mode = Literal["", "default", "compatible", "extended"]
-"""As `$options mode=` sets it. With none, a name that the program sets is never split up."""
+"""How a source's names are split from keywords, as `$options mode=` sets it.
+
+With no mode, a name that the program sets is never split up.
+"""
 
 STATEMENT_ENDS = (":", "\n", "'")
 _ASSIGNED_NAME = re.compile(rf"({NAME.pattern})\$?(?:\([^:\n]*?\))? *=")
@@ -125,7 +128,9 @@ class StatementReader:
             yield tokens.IMPLIED_LET, start
 
     def likeliest_mistake(self, start: int) -> MistakeError:
-        """The reading that got furthest is most likely the one that was meant."""
+        """Pick the mistake to report: that of the reading which got furthest, as most
+        likely meant.
+        """
         word = NAME.match(self.cursor.code, start)
         is_known = word and (
             word[0] in self.dialect.statement_codes

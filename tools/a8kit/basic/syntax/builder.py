@@ -166,7 +166,7 @@ class _PartReader:
         return self.located[self.next - 1]
 
     def expression(self, above: int) -> Expression:
-        """An expression, as far as its operators bind more tightly than `above`."""
+        """Read an expression, as far as its operators bind more tightly than `above`."""
         left = self.operand()
         while (row := self.rows[self.next]).kind == "binary" and row.precedence > above:
             self.next += 1
@@ -214,7 +214,9 @@ class _PartReader:
         return tree.Variable(node.span.through(closing), node.name, subscripts)
 
     def arguments(self) -> tuple[tuple[Expression, ...], Span]:
-        """What follows an opening bracket, and the span of the closing one."""
+        """Read the arguments after an opening bracket. Return them, and the span of the closing
+        one.
+        """
         found = [self.expression(0)]
         while self.rows[self.next].name == ",@subscript":
             self.next += 1

@@ -37,7 +37,7 @@ class Explanation(NamedTuple):
 
 
 def explain_syntax_error(text: str, error: LineSyntaxError, dialect: Dialect) -> Explanation:
-    """What was expected and found, or the trap that the line fell into."""
+    """Say what was expected and found in a refused line, or which known trap it fell into."""
     code = fold(text)
     word, owners = _foreign_word(code, error, dialect)
     if (

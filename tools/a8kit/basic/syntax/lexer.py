@@ -9,7 +9,7 @@ from a8kit.basic.dialects import Dialect
 
 EOL = "\x9b"
 QUOTED = 0x100
-"""Added to a code to make it plain data: a quote that ends no string, a blank that is kept."""
+"""A flag that is added to a code to make it plain data: a quote that ends no string, say."""
 
 QUOTE_IN_STRING = chr(QUOTED + ord('"'))
 
@@ -69,10 +69,12 @@ class Lexer:
         self._statements = _by_first_character(typed) | {".": [(tokens.REM, "REM")]}
         number = r"[-+]?\.?[0-9]" + (r"|\$" if typing.hexadecimal else "")
         self.next_word = re.compile(f' *(?:({dialect.name_pattern}\\$?)|({number})|("))?').match
-        """Its three groups are a name, the start of a number, and a quote."""
+        """The pattern of the next word. Its three groups are a name, the start of a number, and a
+        quote.
+        """
 
     def views(self, text: str) -> tuple[str, str]:
-        """The text as names and numbers are read in it, and as keywords are."""
+        """Return two copies of a line: as names and numbers are read in it, and as keywords are."""
         code = fold(text)
         if self.typing.inverse_video == "nowhere":
             return code, code

@@ -13,9 +13,10 @@ from a8kit.basic.syntax.tree import StatementNode
 def as_assignment(
     statement: StatementNode, source: SourceLine, dialect: Dialect
 ) -> tuple[str, bool] | None:
-    """If the keyword could be the start of a name that is being set, the rest of that name.
+    """Read a statement as an assignment, if its keyword could be the start of a name that is set.
 
-    With it comes whether the two are joined. LIST puts a blank between them, so one is allowed.
+    Return the rest of that name, and whether it is joined to the keyword. LIST puts a blank between
+    them, so one is allowed.
     """
     start = bisect_left(source.content.offsets, statement.span.column - 1)
     text = fold(source.content.text[start:])
@@ -38,7 +39,7 @@ def as_assignment(
 
 
 def as_the_editor_takes_it(source: SourceLine, dialect: Dialect) -> str:
-    """The line from its number on, in upper case but for its strings, remarks and data."""
+    """Respell a line from its number on, in upper case but for its strings, remarks and data."""
     text, lexer = source.content.text, lexer_of(dialect)
     if EOL in text:
         raise LineError(source.column(text.index(EOL)) - 1, _cannot_hold("a line end"))

@@ -13,14 +13,16 @@ _EXTENDED = [dialect for dialect in all_dialects() if dialect is not DEFAULT]
 
 def _own_operators(dialect: Dialect) -> set[str]:
     own = (row for code, row in dialect.operators.items() if code not in DEFAULT.operators)
-    signs = "$" * bool(dialect.typing.hexadecimal) + dialect.typing.name_start.replace("A-Z", "")
+    signs = ("$" if dialect.typing.hexadecimal else "") + dialect.typing.name_start.replace(
+        "A-Z", ""
+    )
     return {row.name for row in own if row.kind != "function"} | set(signs)
 
 
 def own_functions(dialect: Dialect) -> set[str]:
     """The functions that Atari BASIC lacks, spelt as the variables that it would take them for."""
     return {
-        row.name.rstrip("(") + "(" * ("$" not in row.name)
+        row.name.rstrip("(") + ("(" if "$" not in row.name else "")
         for code, row in dialect.operators.items()
         if code not in DEFAULT.operators and (row.kind == "function" or row.name.endswith("$"))
     }

@@ -134,7 +134,9 @@ class _Parser:
         self.lexer = lexer_of(dialect)
         self.grammar = _grammar_of(dialect)
         self.lookahead_depth = dialect.max_depth - _DEEPEST_LOOKAHEAD if looks_ahead else 0
-        """From this depth on every alternative is tried, since any may overflow the stack."""
+        """The depth from which every alternative is tried, since any may overflow the
+        syntax stack.
+        """
         self.text = text + EOL
         self.rewrites = dialect.typing.inverse_video == "anywhere"
         self.typed = self.text
@@ -234,7 +236,7 @@ class _Parser:
         return _FAILED
 
     def expression(self, start: int, name: str, depth: int) -> int:
-        """Remember each result: `NOTA$(NOTA$(…` would otherwise be read 2ⁿ times."""
+        """Match an expression, and remember the result: `NOTA$(NOTA$(…` would be read 2ⁿ times."""
         known = self.expressions.get((start, depth))
         if known:
             end, output, self.stopped_at = known
@@ -265,7 +267,7 @@ class _Parser:
         return end
 
     def function_name(self, position: int, _symbol: str, _: int) -> int:
-        """A function's name that is not just the start of a longer name."""
+        """Match a function's name, unless it is just the start of a longer name."""
         (found, _operand), _start, end, _name_end = self.words.get(position) or self.word(position)
         if found and self.dialect.operators[found].kind == "function":
             following = self.code[end]
@@ -355,7 +357,7 @@ _OPERAND_KINDS = {
 
 
 class _Grammar(dict[tuple[str | int, _WordKind | None], _Alternatives]):
-    """The alternatives of each rule that may start with a kind of word. None gives them all."""
+    """A dialect's rules, narrowed to the alternatives that may start with one kind of word."""
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
@@ -383,7 +385,10 @@ class _Grammar(dict[tuple[str | int, _WordKind | None], _Alternatives]):
         return operator in self.lexer.operators_of(first)
 
     def matchers(self, symbols: tuple[str, ...], kind: _WordKind | None) -> tuple[_Matcher, ...]:
-        """A first rule that has only one alternative left is replaced by that alternative."""
+        """Compile the symbols of one alternative to the functions that match them.
+
+        A first rule that has only one alternative left is replaced by that alternative.
+        """
         matchers = tuple(map(self.matcher, symbols))
         is_rule = symbols and self.dialect.is_rule(symbols[0]) and symbols[0] != "expression"
         if kind and is_rule and len(only := self[symbols[0], kind]) == 1:

@@ -99,9 +99,9 @@ class Unparsed(NamedTuple):
 
     span: Span
     mentions: tuple[str, ...]
-    """Whatever in it may be the name of a variable or a label."""
+    """The words in the mistyped text that may be names of variables or labels."""
     tokens: tuple["Variable | Label | bytes", ...] | None = None
-    """None if it is text, from which no program can be made."""
+    """The tokens that make no sense, or None if it is text, from which no program can be made."""
 
 
 Part: TypeAlias = Expression | Punctuation | Text | Unparsed
@@ -116,7 +116,7 @@ class Argument(NamedTuple):
 
 class _StatementFields(NamedTuple):
     span: Span
-    """From the keyword to the last part, without the closing colon."""
+    """The statement's place, from the keyword to the last part, without the closing colon."""
     code: int
     row: Keyword
     """Its row in the dialect's table."""
@@ -140,7 +140,9 @@ class StatementNode(_StatementFields):
 
     @property
     def keyword(self) -> str:
-        """LET for any assignment, and ERROR for a statement that is a syntax error."""
+        """The statement's name: LET for any assignment, and ERROR for one that is a
+        syntax error.
+        """
         return self.row.name
 
     @property
@@ -183,7 +185,9 @@ class StatementNode(_StatementFields):
         return self.action == "error" or any(isinstance(part, Unparsed) for part in self.parts)
 
     def has(self, *punctuation: str) -> bool:
-        """Whether any of these is among its parts. An IF without "THEN" opens a block."""
+        """Whether the statement has any of these punctuation marks. An IF without "THEN" opens a
+        block.
+        """
         return any(type(part) is Punctuation and part.name in punctuation for part in self.parts)
 
 
@@ -193,7 +197,7 @@ UNNUMBERED = -1
 
 class LineNode(NamedTuple):
     span: Span
-    """That of its number."""
+    """The place of the line's number."""
     number: int
     statements: tuple[StatementNode, ...]
 
@@ -208,7 +212,7 @@ class Tree(NamedTuple):
 
 
 def is_string(node: Expression) -> bool:
-    """Whether its value is a string."""
+    """Whether an expression's value is a string."""
     if isinstance(node, Call):
         return "$" in node.function
     return isinstance(node, String) or (isinstance(node, Variable) and node.name.endswith("$"))

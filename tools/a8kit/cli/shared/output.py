@@ -21,7 +21,10 @@ def write_result(
     kind: OutputKind | None = None,
     is_text: bool = False,
 ) -> None:
-    """A file may not be one of the `inputs`. Without a `kind`, it is told from the data."""
+    """Write a command's result to a file or to standard output.
+
+    A file may not be one of the `inputs`. Without a `kind`, it is told from the data.
+    """
     if output != "-":
         image = FileSpec.parse(output).path
         if kind is not OutputKind.DISK and Path(image).is_file() and format_of(image) in DISKS:

@@ -6,10 +6,9 @@ AUTORUN.SYS, `standalone` makes an executable of a BASIC program, and `loader` b
 `startup` keeps a disk starting as it did, while its files are changed.
 """
 
-import os
+from pathlib import Path
 
 
 def assembled(name: str) -> bytes:
-    """One of the programs whose source is in disk/."""
-    with open(os.path.join(os.path.dirname(__file__), f"{name}.bin"), "rb") as file:
-        return file.read()
+    """The bytes of one of the 6502 programs whose source is in disk/."""
+    return Path(__file__).with_name(f"{name}.bin").read_bytes()

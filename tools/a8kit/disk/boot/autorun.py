@@ -82,7 +82,7 @@ class _Trial:
         self._instructions = 0
 
     def load(self) -> None:
-        """As binary.s does."""
+        """Load the executable's segments and call its routines, as the handler's binary.s does."""
         file = self._channels[_OWN_CHANNEL]
         if file.read(2) != EXECUTABLE_MAGIC:
             raise _KeepsTheMachineError("it is not an executable")

@@ -39,7 +39,7 @@ class BootRecord(ABC):
 
     @abstractmethod
     def first_sector(self) -> int:
-        """Of the file that it loads, or 0 if it loads none."""
+        """The first sector of the file that the record loads, or 0 if it loads none."""
 
     @abstractmethod
     def point_at(self, entry: Entry | None) -> None: ...
@@ -62,7 +62,7 @@ class BootRecord(ABC):
         return start not in unlisted
 
     def unlisted_sectors(self) -> list[int]:
-        """Those of a DOS that the record loads, though the directory doesn't list it."""
+        """The sectors of a DOS that the record loads, though the directory doesn't list it."""
         if not self.first_sector() or self.loaded_file() or self.is_lost():
             return []
         hidden = Entry("DOS", self.first_sector(), home=1, slot=0, flags=MADE_BY_DOS2)
@@ -180,7 +180,7 @@ class Dos:
         self.names = [entry.name for entry in self._files]
         self.density = "single" if system.image.sector_size == 128 else "double"
         self.formats = ["sparta"] if is_sparta else ["dos2"]
-        """Those that it reads, its own first."""
+        """The formats of disk that this DOS reads, its own first."""
         self.is_mydos = is_mydos(system.image)
         if self.is_mydos:
             self.formats.insert(0, "mydos")

@@ -23,7 +23,7 @@ _SKIP_ALL, _SKIP_ITS_RUN = 1, 2
 RUN_NAME_SIZE = 13
 
 MEMORY = range(0x700, 0x1B00)
-"""What the handler takes, up to MEMLO."""
+"""The addresses that the D: handler takes, up to MEMLO."""
 
 AUTORUN_NAME = "AUTORUN.SYS"
 STARTS_BASIC = "it starts BASIC itself"

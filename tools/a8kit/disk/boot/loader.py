@@ -17,7 +17,7 @@ _PAGES = (_OWN_PAGE, 5, 6, *range(8, 0xBA))
 
 
 def loader_disk(segments: Sequence[Segment], name: str) -> bytes:
-    """Return an ATR."""
+    """Return an ATR with no file system, which boots these segments of an executable."""
     page = next((page for page in _PAGES if _is_free(page, segments)), None)
     if page is None:
         raise A8Error("it leaves no memory for a loader", name)

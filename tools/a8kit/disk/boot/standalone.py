@@ -9,11 +9,13 @@ _SIGNATURE = b"A8KIT BASIC"
 _LAUNCHER_START, _ABOVE_DOS = 0x9A40, 0x1F00
 
 PROGRAM_LIMIT = _LAUNCHER_START - _ABOVE_DOS
-"""In bytes. The program lies between a DOS and the launcher until BASIC has loaded it."""
+"""The largest program, in bytes. It lies between a DOS and the launcher until BASIC has
+loaded it.
+"""
 
 
 def standalone(program: bytes, name: str) -> bytes:
-    """`program` is a tokenized file."""
+    """Wrap a tokenized file in an executable that switches BASIC on and runs it."""
     if len(program) > PROGRAM_LIMIT:
         raise A8Error(
             f"an executable holds a program of up to {PROGRAM_LIMIT:,} bytes, not "

@@ -39,7 +39,7 @@ def file_arrived(system: FileSystem, path: str) -> None:
 
 
 def file_removed(system: FileSystem, entry: Entry) -> None:
-    """The boot must not load whatever comes to lie in a deleted DOS's sectors."""
+    """Keep the boot record from loading whatever comes to lie in a deleted DOS's sectors."""
     record = boot_record(system)
     if record and record.first_sector() == entry.start:
         record.point_at(None)

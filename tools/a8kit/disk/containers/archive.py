@@ -14,7 +14,7 @@ from a8kit.disk.names import DUPLICATE_MARK, matches
 from a8kit.formats import BARE_CARTRIDGE_SIZES, DISKS, Format, identify_by_start
 
 UNPACKED_LIMIT = 1_000_000_000
-"""In bytes, for all of an archive's files together."""
+"""The most bytes that all of an archive's files may have together."""
 
 MAX_FILES = 10_000
 

@@ -9,7 +9,7 @@ from a8kit.formats import ATR_HEADER_SIZE, ATR_MAGIC, STANDARD_DISK_SIZES, Forma
 
 _SECTOR_SIZES = (128, 256, 512)
 _TRANSFER_PADDING = b"\x1a"
-"""XMODEM and its kin fill a file's last block with this byte."""
+"""The byte with which XMODEM and its kin fill a file's last block."""
 
 
 class DiskContainer:
@@ -89,7 +89,7 @@ def guess_layouts(data: bytes) -> Iterator[DiskContainer]:
 
 
 def repack(atr: bytes, *, headerless: bool, gzipped: bool) -> bytes:
-    """A plain ATR as an XFD, or gzipped, or both."""
+    """Turn a plain ATR into an XFD, or gzip it, or both."""
     data = atr[ATR_HEADER_SIZE:] if headerless else atr
     return gzip(data) if gzipped else data
 

@@ -25,7 +25,7 @@ _MFM = 0x02
 _SECTOR_LIST, _WEAK_BITS = 0x01, 0x10
 _LONG, _BAD_CHECKSUM, _NO_DATA, _DELETED_MARK = 0x04, 0x08, 0x10, 0x20
 _MAX_PARTS = 256
-"""Of records in the file, and of chunks or sectors in a track. Real ones have a few dozen."""
+"""The most records in a file, and chunks or sectors in a track. Real ones have a few dozen."""
 
 _MISSING, _UNREADABLE, _WEAK = "is missing", "has a bad checksum", "reads differently each time"
 _MARKED, _REPEATED = "is overlong or marked as deleted", "is there more than once"
@@ -41,7 +41,10 @@ class _Sector(NamedTuple):
 
 
 def read_atx(data: bytes) -> DiskContainer:
-    """Of a sector's copies the first sound one is taken. A missing sector reads as zeros."""
+    """Read an ATX image's sectors.
+
+    Of a sector's copies the first sound one is taken. A missing sector reads as zeros.
+    """
     if len(data) < _FILE_HEADER.size:
         raise DiskError("the ATX image is cut short: it holds no track")
     density_code, start = _FILE_HEADER.unpack_from(data)

@@ -14,7 +14,9 @@ from a8kit.disk.names import matches
 from a8kit.formats import Format, identify, word
 
 TAPE_LIMIT = 4_000_000
-"""In bytes. An hour of tape holds a twentieth of that, or a quarter with a fast loader."""
+"""The largest tape, in bytes. An hour holds a twentieth of that, or a quarter with a fast
+loader.
+"""
 
 MAX_FILES = 1000
 
@@ -25,9 +27,11 @@ _RECORD_SIZE = 132
 _SPEED_MARKS = b"\x55\x55"
 _FULL, _PARTLY_FULL, _END_OF_FILE = 0xFC, 0xFA, 0xFE
 _SHORTEST_LEADER = 8000
-"""In ms. The OS leaves up to 3 seconds between a file's records, and 20 before a file."""
+"""The pause that starts a file, in ms. The OS leaves up to 3 s between records, and 20 before a
+file.
+"""
 _LONGEST_NOISE = 8
-"""In bytes. A click between two records is often decoded as a tiny block."""
+"""The longest block that is taken for noise, in bytes. A click is often decoded as a tiny block."""
 
 _EXTENSIONS = {
     Format.TOKENIZED: "BAS",

@@ -21,7 +21,10 @@ _JOIN_PARTS = "if the archive is in several files, join them in order, as in: ca
 
 
 def read_dcm(data: bytes) -> DiskContainer:
-    """A damaged file gives the sectors before the damage, like an ATR that is cut short."""
+    """Read a DCM image's sectors.
+
+    A damaged file gives the sectors before the damage, like an ATR that is cut short.
+    """
     if data[1] & _PASS_NUMBER != 1:
         raise DiskError(f"this DCM image lacks its start; {_JOIN_PARTS}")
     sector_count, sector_size = GEOMETRIES[_DENSITIES[data[1] >> 5 & 3]]
@@ -88,7 +91,10 @@ class _Decoder:
             raise self._damage()
 
     def _decode_runs(self) -> bytes:
-        """Plain bytes and runs of one byte take turns. Each starts with the offset of its end."""
+        """Decode a run-length encoded sector.
+
+        Plain bytes and runs of one byte take turns. Each starts with the offset of its end.
+        """
         size, decoded = len(self._sector), b""
         for turn in range(2 * size):
             # An end of 256 doesn't fit a byte. Only the first turn can truly end at 0.

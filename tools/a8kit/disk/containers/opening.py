@@ -53,7 +53,10 @@ def _open_atr_or_xfd(data: bytes) -> Opened:
 
 
 def _guess(data: bytes) -> Opened | None:
-    """A layout other than the header's is believed if it brings a whole file to light."""
+    """Try other layouts of an image whose header is spoilt or absent.
+
+    A layout other than the header's is believed if it brings a whole file to light.
+    """
     for container in guess_layouts(data):
         if system := find_file_system(container.image):
             files = map(system.contents, system.entries(None)[:8])

@@ -11,7 +11,7 @@ from a8kit.disk.image import Image
 from a8kit.disk.names import DUPLICATE_MARK
 
 MAX_DEPTH = 16
-"""Directories within directories."""
+"""The deepest that directories may lie within directories."""
 
 MAX_FILES = 20_000
 
@@ -186,7 +186,10 @@ class FileSystem(ABC):
 
 
 class _Budget:
-    """Files that share sectors could make a small image hold any amount of data."""
+    """Limits the data that is read from one disk.
+
+    Files that share sectors could make a small image hold any amount of data.
+    """
 
     def __init__(self, image: Image) -> None:
         self._sector_size = image.sector_size
@@ -218,7 +221,10 @@ def _tell_apart(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _doubt_rivals(deleted: dict[Entry, Contents]) -> dict[Entry, Contents]:
-    """If two deleted files seem whole in the same sectors, nothing says which came last."""
+    """Mark deleted files as doubtful where they claim the same sectors.
+
+    If two deleted files seem whole in the same sectors, nothing says which came last.
+    """
     owners: dict[int, Entry] = {}
     rivals: dict[Entry, Entry] = {}
     for entry, contents in deleted.items():

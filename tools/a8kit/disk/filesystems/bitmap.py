@@ -42,7 +42,7 @@ class FreeMap:
         return self._digits.count(_FREE, first)
 
     def lowest(self) -> int:
-        """0 if the disk is full."""
+        """The lowest free sector, or 0 if the disk is full."""
         return max(self._digits.find(_FREE), 0)
 
     def release(self, sectors: Iterable[int]) -> None:

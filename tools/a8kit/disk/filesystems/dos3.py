@@ -60,7 +60,7 @@ class Dos3(FileSystem):
         return self._sectors_marked(_RESERVED_BLOCK)
 
     def own_findings(self) -> Iterator[Finding]:
-        """DOS 3 keeps no counts that could be wrong."""
+        """Yield nothing, since DOS 3 keeps no counts that could be wrong."""
         return iter(())
 
     def _sectors_marked(self, mark: int) -> set[int]:
@@ -114,7 +114,10 @@ def _sectors_of(block: int) -> range:
 
 
 def _length(blocks: int, low_word: int) -> int:
-    """An entry has only the low 16 bits of the length, and the count of blocks gives the rest."""
+    """Work out a file's length in bytes.
+
+    An entry has only the low 16 bits of the length, and the count of blocks gives the rest.
+    """
     before_last_block = max(blocks - 1, 0) * _BLOCK_SIZE
     in_last_block = (low_word - before_last_block) % 0x10000
     if in_last_block > _BLOCK_SIZE:

@@ -27,7 +27,7 @@ class Editor(ABC, Generic[System]):
         self.strike_out(entry)
 
     def replace(self, entry: Entry, data: bytes, *, stay: bool = False) -> None:
-        """With `stay`, the file keeps its place on the disk."""
+        """Give a file new contents. With `stay`, it keeps its place on the disk."""
         old_sectors = self.release(entry)
         self.rewrite(entry, data, old_sectors if stay else ())
 
@@ -64,7 +64,7 @@ class Editor(ABC, Generic[System]):
     def create(
         self, parent: Entry | None, name: str, data: bytes, preferred: Sequence[int] = ()
     ) -> None:
-        """The file takes the `preferred` sectors, as far as they are free."""
+        """Create a file, which takes the `preferred` sectors as far as they are free."""
 
     @abstractmethod
     def make_directory(self, parent: Entry | None, name: str) -> None: ...

@@ -11,7 +11,10 @@ _FEWEST_SECTORS = {"mydos": FIRST_HIGH_SECTOR, "sparta": 16}
 
 
 def formatted_image(format: str, density: str, sectors: int | None = None) -> Image:
-    """The density gives the size of a sector, and their number too unless `sectors` does."""
+    """Make the image of an empty disk.
+
+    The density gives the size of a sector, and their number too unless `sectors` does.
+    """
     if format not in FORMATS:
         raise DiskError(f"no such format: {format}; choose from {', '.join(FORMATS)}")
     usual_count, sector_size = geometry_of(density)

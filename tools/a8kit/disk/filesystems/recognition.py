@@ -62,12 +62,17 @@ def name_other_format(image: Image) -> str:
 
 
 def _is_dos1(image: Image) -> bool:
-    """Its VTOC starts with the version 1 and a total of 709 sectors."""
+    """Whether a disk is DOS 1's, whose VTOC starts with the version 1 and a total of 709
+    sectors.
+    """
     return image.read_or_zeros(VTOC_SECTOR)[:3] == b"\x01\xc5\x02"
 
 
 def _is_bibodos(image: Image) -> bool:
-    """It looks like DOS 2.0D, but has its ninth file in the first directory sector's other half."""
+    """Whether a disk is BiboDOS's.
+
+    It looks like DOS 2.0D, but has its ninth file in the first directory sector's other half.
+    """
     if image.sector_size != 256:
         return False
     ninth = image.read(ROOT_SECTOR)[128:]

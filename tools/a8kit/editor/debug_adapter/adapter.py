@@ -55,7 +55,7 @@ class _SessionOverError(Exception):
 
 
 def serve() -> None:
-    """Return when the editor disconnects or dies. The emulator ends with that."""
+    """Answer an editor until it disconnects or dies. The emulator ends with that."""
     connection = Connection(sys.stdin.fileno(), os.dup(sys.stdout.fileno()))
     # A stray line on standard output would break the protocol.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -274,7 +274,7 @@ class _Adapter:
             return
         if stop.message:
             hint = ". Give it input here, as in: enter 5, press START, stick up, fire"
-            self._print(stop.message + hint * (stop.reason == "input"))
+            self._print(stop.message + (hint if stop.reason == "input" else ""))
         self._connection.tell(
             "stopped",
             reason=_REASONS.get(stop.reason, "pause"),
@@ -286,7 +286,10 @@ class _Adapter:
             self._window.paint(is_stopped=True)
 
     def _evaluate(self, arguments: Json) -> Json:
-        """The console takes the prompt's commands too, but a variable's name comes first."""
+        """Answer a request to evaluate an expression.
+
+        The console takes the prompt's commands too, but a variable's name comes first.
+        """
         commands, text = self._session[0], arguments["expression"].strip()
         is_variable = text.upper() in map(str.upper, self._debugger.variables)
         if arguments.get("context") != "repl" or is_variable or not commands.knows(text):

@@ -13,11 +13,16 @@ _LONGEST_MESSAGE, _LONGEST_HEADER = 1 << 24, 1 << 10
 
 
 class Connection:
-    """A thread reads the requests, so that one can be noticed while the program runs."""
+    """The link to an editor.
+
+    A thread reads the requests, so that one can be noticed while the program runs.
+    """
 
     def __init__(self, incoming: int, outgoing: int) -> None:
         self.requests: queue.Queue[Json | None] = queue.Queue()
-        """None comes last: the editor has gone, or has stopped speaking the protocol."""
+        """The requests as they arrive. None comes last, once the editor has gone or has stopped
+        making sense.
+        """
         self._outgoing = outgoing
         self._sent = 0
         stream = os.fdopen(os.dup(incoming), "rb")

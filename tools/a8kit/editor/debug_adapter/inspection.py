@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from a8kit.basic.source_map import Place
+from a8kit.basic.tokens import shown_variable
 from a8kit.debugger.commands import brief
 from a8kit.editor.debug_adapter.connection import Json
 from a8kit.emulator.atari import Atari
@@ -43,8 +45,11 @@ class Inspection:
         return row, len(before.decode("utf-16-le", errors="ignore")) + 1
 
     def _source(self, file: str) -> Json:
-        """An editor can't show a tokenized file, so it is to ask for the listing."""
-        reading, name = self._debugger.listing.reading, os.path.basename(file)
+        """Describe a file to the editor.
+
+        An editor can't show a tokenized file, so it is to ask for the listing.
+        """
+        reading, name = self._debugger.listing.reading, Path(file).name
         if (reading.listing or reading.is_transformed) and os.path.isfile(file):
             return {"name": name, "path": os.path.abspath(file)}
         return {"name": name, "sourceReference": 1}
@@ -77,7 +82,7 @@ class Inspection:
         debugger = self._debugger
         if reference == _VARIABLES:
             for name, value in debugger.variables.items():
-                yield self._variable(name + ")" * name.endswith("("), value, name)
+                yield self._variable(shown_variable(name), value, name)
         elif reference >= _FIRST_ARRAY:
             opening = self._arrays[reference - _FIRST_ARRAY]
             name, _, row = opening.partition("(")
@@ -119,4 +124,4 @@ class Inspection:
 
 
 def _is_same_file(one: str, other: str) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)
+    return Path(one).resolve() == Path(other).resolve()

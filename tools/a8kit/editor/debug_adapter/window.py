@@ -65,7 +65,10 @@ class Window:
         self._root.update()
 
     def paint(self, *, is_stopped: bool) -> None:
-        """The next frame of a stopped program would show what it has not done yet."""
+        """Draw the machine's picture in the window.
+
+        The next frame of a stopped program would show what it has not done yet.
+        """
         from PIL import Image
 
         draw = self._renderer.still_frame if is_stopped else self._renderer.next_frame
@@ -77,7 +80,9 @@ class Window:
         self.take_events()
 
     def keep_up(self) -> None:
-        """Between two stops of a running machine: show it, hold it to true speed, and press."""
+        """Between two stops of a running machine, draw it, hold it to true speed and pass the keys
+        on.
+        """
         machine = self._machine
         frames, self._frame = machine.frame - self._frame, machine.frame
         if not 0 < frames <= 0xFF:

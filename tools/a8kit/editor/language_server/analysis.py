@@ -44,7 +44,7 @@ class DocumentAnalysis:
         self._read_file = read_file
         self.included: dict[str, bytes] = {}
         self.reading: Reading | None = None
-        """None if no program could be made of it."""
+        """The program, or None if none could be made of the text."""
         self.findings: list[Diagnostic] = []
         self._listing_symbols: Analysis | None = None
         try:

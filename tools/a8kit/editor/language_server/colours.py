@@ -26,7 +26,7 @@ _DIRECTIVE = re.compile(r"\s*(\$ *[A-Za-z]+)")
 
 
 def colours(program: DocumentAnalysis, file: str) -> list[int]:
-    """The protocol's five numbers for each token."""
+    """Encode a file's semantic tokens, as the protocol's five numbers for each."""
     text = program.text(file)
     kinds = dict(_tokens(program, file))
     for span, name, _role, _line in names_of(program).mentions:

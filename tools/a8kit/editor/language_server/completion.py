@@ -95,6 +95,7 @@ def _variables(program: DocumentAnalysis, here: Span) -> Iterator[_Item]:
     names = {
         mention.name.text
         for mention in names_of(program).mentions
-        if mention.name.kind == "variable" and not holds(mention.span, *here[:3])
+        if mention.name.kind == "variable"
+        and not holds(mention.span, here.file, here.line, here.column)
     }
     return (_Item(name, kind=_Kind.Variable) for name in sorted(names))

@@ -23,7 +23,10 @@ _MISREAD = ("syntax", "limit", "note", "typo2", "ambiguous", "procedure")
 
 
 def formatted(program: DocumentAnalysis, file: str, indent: str) -> EditorText:
-    """Lines with mistakes stay as they are, and so does a file whose program would change."""
+    """Lay a file out.
+
+    Lines with mistakes stay as they are, and so does a file whose program would change.
+    """
     text, reading = program.text(file), program.reading
     if program.is_source:
         changes = list(_indented_rows(program, file, indent))
@@ -69,17 +72,26 @@ def _indented_rows(program: DocumentAnalysis, file: str, indent: str) -> Iterato
             rest = rows[each - 1][start - 1 :]
             blanks = Span(file, each, start, start + len(rest) - len(rest.lstrip(" \t")))
             if rest.strip():
-                yield blanks, " " * (start > 1) + indent * (level if each == row else depth)
+                yield (
+                    blanks,
+                    (" " if start > 1 else "") + indent * (level if each == row else depth),
+                )
         depth, previous = max(depth + _change_of_depth(line), 0), row
 
 
 def _is_comment(row: str) -> bool:
-    """The last row of a string that runs over several may start with a quote mark too."""
+    """Whether a row of a source is a comment.
+
+    The last row of a string that runs over several may start with a quote mark too.
+    """
     return row.lstrip().upper().startswith(("'", "REM ")) and '"]' not in row
 
 
 def _change_of_depth(line: tree.LineNode) -> int:
-    """What follows THEN doesn't count: IF A THEN NEXT I is only one of its loop's ends."""
+    """How many blocks a line opens, less those that it closes.
+
+    What follows THEN doesn't count: IF A THEN NEXT I is only one of its loop's ends.
+    """
     change = 0
     for statement in line.statements:
         if statement.has("THEN"):
@@ -116,7 +128,10 @@ def rename(program: DocumentAnalysis, old: Name, typed: str) -> dict[str, list[t
 def _require_same_meaning(
     before: DocumentAnalysis, after: DocumentAnalysis, old: Name, new: Name
 ) -> None:
-    """BASIC finds keywords inside names: PRINTER=1 prints, and NOTE is NOT E."""
+    """Refuse a rename after which the program reads differently.
+
+    BASIC finds keywords inside names: PRINTER=1 prints, and NOTE is NOT E.
+    """
     stem = new.text.rstrip("(")
     known = {(each.file, each.line) for each in before.findings if each.rule in _MISREAD}
     for each in after.findings:
@@ -133,7 +148,7 @@ def _shape(program: DocumentAnalysis, renamed: dict[Name, Name]) -> list[tuple[s
     """The keywords and the names, each with its file and row."""
     labels = {old.text: new.text for old, new in renamed.items() if old.kind == "label"}
     shape: list[tuple[str, int, object]] = [
-        (*instruction.statement.span[:2], instruction.statement.code)
+        (*instruction.statement.span.file_and_line, instruction.statement.code)
         for instruction in program.symbols.instructions
     ]
     for span, name, role, _line in names_of(program).mentions:

@@ -29,7 +29,7 @@ def explain(program: DocumentAnalysis, file: str, row: int, column: int) -> tupl
 
 
 def _code(text: str) -> str:
-    """A block that no backticks in the user's text can end."""
+    """Wrap text in a Markdown code block that no backticks in the text can end."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}\n{text}\n{fence}"
 
@@ -75,8 +75,8 @@ def _name(program: DocumentAnalysis, mention: Mention) -> Iterator[str]:
         kind += f" of the procedure `{name.procedure}`" if name.procedure else ""
         value = None if name.procedure else program.symbols.values.constants.get(name.text)
         kind += "" if value is None else f" that is only ever set to {value}"
-        yield f"`{name.text}{')' * name.text.endswith('(')}`: {kind}."
+        yield f"`{name.text}{(')' if name.text.endswith('(') else '')}`: {kind}."
     definition = names.definition(mention.leads_to or name)
-    if definition and definition.span[:2] != mention.span[:2]:
-        file, row = definition.span[:2]
+    if definition and definition.span.file_and_line != mention.span.file_and_line:
+        file, row = definition.span.file_and_line
         yield _code(program.text(file).rows[row - 1].strip())

@@ -18,9 +18,9 @@ _WORD = re.compile(r"""(?i)"[^"]*"?|(?:'|\bREM\b).*|\$[0-9A-F]+|(?<![@A-Z_])([A-
 
 class Name(NamedTuple):
     kind: Literal["variable", "label", "line"]
-    """A procedure's name is a label."""
+    """What the name stands for. A procedure's name is a label."""
     text: str
-    """As in the tree: A, A$ and A( are three variables."""
+    """The name as the tree has it: A, A$ and A( are three variables."""
     procedure: str = ""
     """The procedure whose parameter or local it is."""
 
@@ -29,7 +29,7 @@ class Mention(NamedTuple):
     span: Span
     name: Name
     role: Literal["read", "write", "define", "unsure"]
-    """It is "unsure" in a statement that makes no sense, where it only looks like the name."""
+    """How the name is used here. It is "unsure" in a statement that makes no sense."""
     leads_to: Name | None = None
     """The line that a variable stands for, as in GOSUB MENU after MENU=500."""
 
@@ -47,7 +47,7 @@ class Names:
             if line.number >= 0
         ]
         for instruction, procedure, own in _in_procedures(symbols.instructions):
-            self._procedure_at[instruction.statement.span[:2]] = procedure, own
+            self._procedure_at[instruction.statement.span.file_and_line] = procedure, own
             found += self._mentions(program, instruction)
         found += self._lookalikes(program, {mention.name for mention in found})
         # A file that is included twice gives each of its mentions twice.
@@ -84,7 +84,10 @@ class Names:
                 )
 
     def _is_label(self, target: tree.Variable) -> bool:
-        """In a source, GOTO MENU names a label unless something sets a variable MENU."""
+        """Whether a jump's target names a label.
+
+        In a source, GOTO MENU names a label unless something sets a variable MENU.
+        """
         return self._is_source and not target.subscripts and target.name not in self._set_names
 
     def _lookalikes(self, program: DocumentAnalysis, known: set[Name]) -> Iterator[Mention]:
@@ -114,7 +117,10 @@ class Names:
         return [mention for mention in self.mentions if name in (mention.name, mention.leads_to)]
 
     def definition(self, name: Name | None) -> Mention | None:
-        """A variable that needs no DIM is defined where the text first sets it."""
+        """Find where a name is defined.
+
+        A variable that needs no DIM is defined where the text first sets it.
+        """
         mentions = [mention for mention in self.mentions if mention.name == name]
         found = (each for role in ("define", "write") for each in mentions if each.role == role)
         return next(found, None)

@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from a8kit.basic.analysis.flow import is_call
 from a8kit.basic.syntax import tree
+from a8kit.basic.tokens import shown_variable
 from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import Mention, Name, names_of
@@ -88,4 +89,4 @@ def _definitions(program: DocumentAnalysis, file: str) -> list[Mention]:
 def _variable(mention: Mention, text: EditorText) -> types.DocumentSymbol:
     name, where = mention.name.text, text.range(mention.span)
     kind = _KINDS.get(name[-1], types.SymbolKind.Variable)
-    return types.DocumentSymbol(name + ")" * name.endswith("("), kind, where, where)
+    return types.DocumentSymbol(shown_variable(name), kind, where, where)

@@ -20,7 +20,7 @@ def _descriptions() -> dict[str, Description]:
 
 
 def describe(word: str, dialect: Dialect) -> Description | None:
-    """For a name in the dialect's tables, such as "POKE" or "RND@bare"."""
+    """Describe a word of the dialect's tables, such as "POKE" or "RND@bare"."""
     word = word.partition("@")[0].rstrip("(")
     return _descriptions().get(f"{word}@{dialect.name}") or _descriptions().get(word)
 
@@ -44,7 +44,9 @@ ADDRESSES = _read_table()
 
 
 def describe_address(address: int) -> str | None:
-    """In Markdown. Where one entry lies inside another, the inner one is meant."""
+    """Describe an address in Markdown. Where one entry lies inside another, the inner one
+    is meant.
+    """
     starts = [start for start, entry in ADDRESSES.items() if 0 <= address - start < entry.size]
     if not starts:
         return None

@@ -28,7 +28,7 @@ from a8kit.editor.language_server.workspace import Workspace
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 _SETTLING_SECONDS = 0.001
-"""Long enough to take in the keystrokes that came during the last check, and check only once."""
+"""The wait before a check, which takes in the keystrokes that came during the last one."""
 _RENUMBER = "Renumber from 10 in steps of 10"
 _SHOW_WARNING = "a8kit.showWarning"
 
@@ -322,7 +322,9 @@ def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | type
 
 
 def _warning(message: str) -> types.Command:
-    """The action's way to speak: the editor runs this command, after making any edits."""
+    """Make a command that shows a warning. The editor runs it after making a code
+    action's edits.
+    """
     return types.Command(_RENUMBER, _SHOW_WARNING, arguments=[message])
 
 

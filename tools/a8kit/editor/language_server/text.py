@@ -133,7 +133,9 @@ def trimmed(span: Span, text: EditorText) -> Span:
 
 
 def keyword_span(statement: tree.StatementNode, text: EditorText) -> Span:
-    """It is empty for an assignment with no LET, and for a statement that makes no sense."""
+    """The span of a statement's keyword. It is empty if there is no LET, or if it makes
+    no sense.
+    """
     end = statement.parts[0].span.column if statement.parts else statement.span.end_column
     return trimmed(statement.span._replace(end_column=max(end, statement.span.column)), text)
 

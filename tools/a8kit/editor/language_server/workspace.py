@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from lsprotocol import types
 from pygls import uris
@@ -21,7 +22,10 @@ _MAX_NEIGHBOURS = 200
 
 
 class Workspace:
-    """A file goes by its path, as in a `Span`. One that was never saved goes by its URI."""
+    """The open files, and the programs that they belong to.
+
+    A file goes by its path, as in a `Span`. One that was never saved goes by its URI.
+    """
 
     def __init__(self, dialect: str | None) -> None:
         self.dialect = dialect
@@ -67,7 +71,9 @@ class Workspace:
             )
 
     def forget_disk(self) -> None:
-        """Files that are not open may have changed, or have come to exist."""
+        """Forget what was read from disk, since closed files may have changed or have come to
+        exist.
+        """
         self._main_files.clear()
         self._outdated |= {
             main
@@ -112,7 +118,10 @@ class Workspace:
         return ""
 
     def _find_main_file(self, name: str) -> str:
-        """Alone, an included file would seem to lack the labels and the DIMs of the others."""
+        """Find the file that includes this one, if any does.
+
+        Alone, an included file would seem to lack the labels and the DIMs of the others.
+        """
         chain = [name]
         while includer := next(
             (
@@ -126,7 +135,7 @@ class Workspace:
         return chain[-1]
 
     def findings(self) -> dict[str, list[types.Diagnostic]]:
-        """For each file of each program that has a file open."""
+        """The editor's diagnostics for each file of each program that has a file open."""
         programs = {program.name: program for program in map(self.program, self.texts)}
         self._programs = programs
         found: dict[str, list[types.Diagnostic]] = {name: [] for name in self.texts}
@@ -144,9 +153,9 @@ def _includes(name: str, content: str) -> list[str]:
 
 def _neighbours(name: str) -> Iterator[str]:
     """The files that may be sources, in the same folder and the one above."""
-    if not os.path.isabs(name):
+    if not Path(name).is_absolute():
         return
-    endings = (os.path.splitext(name)[1].lower() or ".bas", ".bas", ".lst", ".txt", ".tbs")
+    endings = (Path(name).suffix.lower() or ".bas", ".bas", ".lst", ".txt", ".tbs")
     for folder in dict.fromkeys([os.path.dirname(name), os.path.dirname(os.path.dirname(name))]):
         with suppress(OSError):
             names = sorted(each for each in os.listdir(folder) if each.lower().endswith(endings))

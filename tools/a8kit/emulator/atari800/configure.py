@@ -31,7 +31,7 @@ RTIME=0
 SCREEN_SHOW_IO_ACTIVITY=0
 SCREEN_SHOW_1200XL_LEDS=0
 """
-"""Guests get no host files (H:), printer command (P:), network (R:) or clock."""
+"""The emulator's settings. Guests get no host files (H:), printer (P:), network (R:) or clock."""
 
 # Unless every ROM has a path, if only a blank one, the emulator opens each file in /usr/bin in
 # search of ROMs. That is a third of its start-up time, and what it finds could displace ours.
@@ -43,7 +43,7 @@ _NO_ROMS = "".join(f"ROM_{name}=\n" for name in _ROM_NAMES.split())
 _MACHINE_FLAGS = {"xl": "-xl", "xe": "-xe", "800": "-atari"}
 _ATR_WRITE_PROTECT = 15
 CARTRIDGE_NAME = "a8kit.car"
-"""In the emulator's folder. A saved state names it, if the emulator has taken the cartridge."""
+"""The cartridge's file in the emulator's folder. A saved state names it, if it has been taken."""
 
 
 class Emulator(NamedTuple):
@@ -123,7 +123,10 @@ def with_protection(disk: bytes, settings: Settings) -> bytes:
 
 
 def kind_of(emulator: Emulator, settings: Settings, drives: int) -> tuple[object, ...]:
-    """Two emulators of one kind differ only in their seeds, and in what their files hold."""
+    """A key that tells whether one emulator can stand in for another.
+
+    Two emulators of one kind differ only in their seeds, and in what their files hold.
+    """
     return emulator, settings._replace(seed=0), drives
 
 

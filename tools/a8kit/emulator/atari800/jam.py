@@ -17,12 +17,15 @@ _LANDMARK = slice(0xD304, 0xD344)
 
 class Jam(NamedTuple):
     address: int | None
-    """None where the host can't look into the emulator."""
+    """Where the CPU jammed, or None if the host can't look into the emulator."""
     memory: bytes
 
 
 def find_jam(pid: int, last_memory: bytearray) -> Jam | None:
-    """`pid` may be that of a wrapper script. `last_memory` is from the last stop."""
+    """Look into a silent emulator for a jam.
+
+    `pid` may be that of a wrapper script. `last_memory` is from the last stop.
+    """
     for variables in static_data(pid):
         data = variables.read()
         if menu := _MENU_TEXT.search(data):

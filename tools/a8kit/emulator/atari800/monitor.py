@@ -43,7 +43,7 @@ class CpuRegisters(NamedTuple):
     a: int
     s: int
     flags: str
-    """As the monitor shows them, with a dash for each that is clear."""
+    """The CPU's flags as the monitor shows them, with a dash for each that is clear."""
     pc: int
 
 
@@ -60,7 +60,10 @@ class MonitorCall(NamedTuple):
 
 
 class JammedError(EmulatorError):
-    """The process is of no further use, but `Monitor.disks_after_jam` still works."""
+    """The CPU has jammed.
+
+    The process is of no further use, but `Monitor.disks_after_jam` still works.
+    """
 
     def __init__(self, jam: Jam) -> None:
         super().__init__("the CPU has jammed")
@@ -68,7 +71,10 @@ class JammedError(EmulatorError):
 
 
 class Monitor:
-    """Commands are queued, and sent together when an answer is needed."""
+    """One atari800 process, driven through its monitor.
+
+    Commands are queued, and sent together when an answer is needed.
+    """
 
     def __init__(
         self,
@@ -80,7 +86,9 @@ class Monitor:
         true_speed: bool = False,
         in_background: bool = False,
     ) -> None:
-        """`arguments` and `environment` add to the emulator's usual ones, and override them.
+        """Start the emulator.
+
+        `arguments` and `environment` add to the emulator's usual ones, and override them.
 
         One that starts `in_background` needs `wait_until_started` before any other use.
         """
@@ -91,7 +99,9 @@ class Monitor:
         self.memory = self._process.memory
         """The address space at the last stop. The chips' registers are not in it."""
         self.changes = 0
-        """Goes up whenever `memory` may have changed, outside the pages of the chips."""
+        """A count that goes up whenever `memory` may have changed, outside the pages of
+        the chips.
+        """
         self.registers = CpuRegisters(0, 0, "", 0)
         self.journal: list[MonitorCall] | None = None
         """If it is a list, every change is added to it, so that it can be made again."""
@@ -200,7 +210,7 @@ class Monitor:
         self.registers = self.registers._replace(flags=f"{flags[:5]}I{flags[6:]}")
 
     def break_at(self, address: int) -> None:
-        """There is only one breakpoint on an address."""
+        """Set the one breakpoint on an address, in place of any earlier one."""
         if "Invalid command" in self._ask(f"BPC {address:04x}"):
             raise self._process.fault(
                 "this atari800 has no breakpoints in its monitor: "
@@ -242,8 +252,10 @@ class Monitor:
         self._note_position(self._process.take_text())
 
     def _wait_longer(self, command: str, may_break_in: bool) -> None:
-        """GNU readline can lose the end of a line to a signal, and so run two commands together.
-        So no signal is sent while the monitor is known to be reading.
+        """Go on waiting for an exchange that is overdue.
+
+        GNU readline can lose the end of a line to a signal, and so run two commands together. So no
+        signal is sent while the monitor is known to be reading.
         """
         has_broken_in = False
         for look in range(1, _LOOKS_BEFORE_GIVING_UP):
@@ -278,7 +290,9 @@ class Monitor:
             ) from error
 
     def load_state(self, state: bytes) -> None:
-        """The state names the disk files in the folder, and they are mounted afresh."""
+        """Load a saved state. It names the disk files in the folder, and they are mounted
+        afresh.
+        """
         self._note("load_state", state)
         self._put_file("state", state)
         answer = self._ask("LOADSTATE state", "SHOW")
@@ -286,12 +300,16 @@ class Monitor:
             raise self._process.fault("the emulator refuses the snapshot")
 
     def read_disks(self) -> tuple[bytes, ...]:
-        """The emulator buffers its writes until a state is loaded, so load one first."""
+        """Read the disk images. The emulator buffers its writes until a state is loaded, so load
+        one first.
+        """
         drives = range(1, self._drives + 1)
         return tuple((self.folder / disk_name(drive)).read_bytes() for drive in drives)
 
     def write_disks(self, disks: Sequence[bytes]) -> None:
-        """Load a state before, to flush the old disks, and one after, to mount these."""
+        """Replace the disk images. Load a state before, to flush the old ones, and after, to mount
+        these.
+        """
         for drive, disk in enumerate(disks, 1):
             self._put_file(disk_name(drive), disk)
 

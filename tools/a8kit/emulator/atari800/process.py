@@ -28,7 +28,7 @@ HEADLESS = (
 HEADLESS_ENVIRONMENT = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
 FIFO = "m"
-"""An exchange can end with all of memory being written to this file in the sandbox."""
+"""The pipe in the sandbox to which all of memory is written at the end of an exchange."""
 
 # The emulator keeps every command in a history. On SDL 2 it also loses a renderer at each stop,
 # which makes every later stop slower.
@@ -45,7 +45,7 @@ class StaticData(NamedTuple):
     span: range
 
     def read(self, part: slice = slice(None)) -> bytes:
-        """No bytes, if they can't be read."""
+        """Read a range of the process's memory, or give no bytes if it can't be read."""
         span = self.span[part]
         with suppress(OSError), open(self.file, "rb", buffering=0) as memory:
             return os.pread(memory.fileno(), len(span), span.start)
@@ -53,7 +53,9 @@ class StaticData(NamedTuple):
 
 
 def static_data(pid: int) -> Iterator[StaticData]:
-    """Of this process and its descendants, since it may be a script that starts the emulator."""
+    """Yield the variables' place in a process and each descendant, since it may be a wrapper
+    script.
+    """
     process = Path("/proc", str(pid))
     with suppress(OSError):
         yield _locate_static_data(process)
@@ -63,7 +65,10 @@ def static_data(pid: int) -> Iterator[StaticData]:
 
 
 def _locate_static_data(process: Path) -> StaticData:
-    """They are in the executable's last writable mapping, and the one that continues it."""
+    """Find a process's static variables.
+
+    They are in the executable's last writable mapping, and the one that continues it.
+    """
     executable = os.readlink(process / "exe")
     start = end = 0
     for line in (process / "maps").read_bytes().splitlines():
@@ -128,7 +133,7 @@ class Process:
 
     @property
     def pid(self) -> int:
-        """Of the process that we started, which may be a script that starts the emulator."""
+        """The id of the process that we started, which may be a script that starts the emulator."""
         return self._child.pid
 
     def close(self) -> None:
@@ -186,7 +191,7 @@ class Process:
         self._sandbox.send(signal.SIGINT)
 
     def end_politely(self, quit_command: str) -> None:
-        """Asked to quit, the emulator finishes writing its disks. The folder stays."""
+        """Ask the emulator to quit, so that it finishes writing its disks. The folder stays."""
         with suppress(BrokenPipeError):
             self._input.write(f"{quit_command}\n".encode())
         self._sandbox.send(signal.SIGTERM)
@@ -201,7 +206,9 @@ class Process:
         return self.fault(f"cannot write to the temporary folder {self.folder}: {error.strerror}")
 
     def _read_text(self) -> bytes | None:
-        """None if nothing has been printed, and no bytes if nothing more ever will be."""
+        """Read what the emulator has printed: None if nothing yet, and no bytes if nothing ever
+        will be.
+        """
         printed: bytes | None = self._output.read(1 << 16)
         if printed:
             self._text = self._text[-(1 << 16) :] + printed

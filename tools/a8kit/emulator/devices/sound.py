@@ -14,13 +14,13 @@ _AUDCTL = 8
 
 
 class Voice(NamedTuple):
-    """The numbers are those of BASIC's SOUND statement."""
+    """What one voice is playing, in the numbers of BASIC's SOUND statement."""
 
     pitch: int
     distortion: int
     volume: int
     frequency: float
-    """In hertz, if the distortion is 10, which is a pure tone."""
+    """The frequency in hertz, if the distortion is 10, which is a pure tone."""
 
 
 class Note(NamedTuple):
@@ -70,7 +70,10 @@ def _cycles_in_a_wave(registers: bytes, voice: int) -> int:
 
 
 class Listener:
-    """POKEY's registers can't be read back by a program, so the machine stops at every frame."""
+    """Keeps a log of the sound.
+
+    POKEY's registers can't be read back by a program, so the machine stops at every frame.
+    """
 
     def __init__(self, machine: Machine) -> None:
         self.changes: list[tuple[int, bytes]] = [(machine.frame, read_registers(machine))]
@@ -85,7 +88,9 @@ class Listener:
                 self.changes.append((self._machine.frame, registers))
 
     def notes_after(self, frame: int) -> list[Note]:
-        """Those that began later than this frame. One that still sounds has its length so far."""
+        """The notes that began later than this frame. One that still sounds has its
+        length so far.
+        """
         notes: list[Note] = []
         playing: dict[int, int] = {}
         ends = [*(start for start, _ in self.changes[1:]), self._machine.frame + 1]

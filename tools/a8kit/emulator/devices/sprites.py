@@ -24,21 +24,21 @@ class Sprite(NamedTuple):
     """
 
     x: int
-    """The value that was POKEd: 48 is the left edge of a normal screen."""
+    """The horizontal position that was POKEd: 48 is the left edge of a normal screen."""
     y: int | None
     """The index of its first byte that isn't zero, in its own memory. None if it is blank."""
     size: int
     """1, 2 or 4 times the normal width."""
     colour: int
     shape: bytes
-    """From the first row that isn't blank to the last. A missile's rows are 0 to 3."""
+    """Its bytes, from the first row that isn't blank to the last. A missile's rows are 0 to 3."""
     hits_playfield: frozenset[int]
     """The colour registers, 0 to 3, that it has touched since the program last cleared that."""
     hits_players: frozenset[int]
 
 
 def display_registers(machine: Machine) -> dict[str, int]:
-    """Those of GTIA and ANTIC, as the next frame will begin with them."""
+    """The registers of GTIA and ANTIC, as the next frame will begin with them."""
     chips = machine.monitor.chip_registers("GTIA") | machine.monitor.chip_registers("ANTIC")
     if machine.has_os:
         # The chips are a frame behind, and hold the last line's colours if an interrupt sets them.
@@ -49,7 +49,7 @@ def display_registers(machine: Machine) -> dict[str, int]:
 
 
 def player_rows(memory: bytearray, chips: dict[str, int], number: int) -> bytes:
-    """Its byte for each scanline, or for each two if the resolution is double-line."""
+    """A player's byte for each scanline, or for each two if the resolution is double-line."""
     is_fetched = chips["DMACTL"] & _PLAYER_DMA and chips["GRACTL"] & 2
     return _rows(memory, chips, 4 + number, None if is_fetched else chips[f"GRAFP{number}"])
 
@@ -97,7 +97,10 @@ def read_missiles(machine: Machine) -> tuple[Sprite, ...]:
 
 
 def _rows(memory: bytearray, chips: dict[str, int], block: int, constant: int | None) -> bytes:
-    """Without DMA, a sprite is its register's byte from the top of the screen to the bottom."""
+    """Read the bytes of a sprite's block of memory.
+
+    Without DMA, a sprite is its register's byte from the top of the screen to the bottom.
+    """
     length = _SCANLINES if chips["DMACTL"] & _SINGLE_LINE else _SCANLINES // 2
     start = (chips["PMBASE"] << 8 & -8 * length) + block * length
     return bytes(memory[start : start + length] if constant is None else [constant] * length)

@@ -19,7 +19,7 @@ from a8kit.files.settings import Settings
 
 RATE, _SAMPLE_SIZE = 44_100, 2
 LONGEST_RECORDING = 216_000
-"""Frames: an hour."""
+"""The longest recording, in frames: an hour."""
 
 # SDL takes 1,024 samples, which last 23 ms, every 25 ms. So the emulator is always ahead, and
 # waits when its buffer is full. It would repeat samples if it fell behind by more than its delay.
@@ -45,7 +45,10 @@ class _Step(NamedTuple):
 
 
 def render(changes: Sequence[tuple[int, bytes]], end: int, settings: Settings) -> bytes:
-    """`changes` are a `Listener`'s, and `end` is the frame at which the recording ends."""
+    """Make the bytes of a WAV file.
+
+    `changes` are a `Listener`'s, and `end` is the frame at which the recording ends.
+    """
     end = min(end, changes[0][0] + LONGEST_RECORDING)
     ends = [*(frame for frame, _ in changes[1:]), end]
     steps = [
@@ -80,7 +83,7 @@ def _sound_of(steps: Sequence[_Step], settings: Settings) -> Iterator[bytes]:
 
 
 def _play(steps: Sequence[_Step], settings: Settings) -> bytes:
-    """The samples, from the first that is loud."""
+    """Play the steps on an emulator, and return its samples from the first that is loud."""
     code = _WAIT + _store(0xD20F, 3) + _wait(_LONGEST_REST)
     for step in steps:
         code += b"".join(_store(_POKEY + n, value) for n, value in enumerate(step.registers))
@@ -105,11 +108,11 @@ def _play(steps: Sequence[_Step], settings: Settings) -> bytes:
 
 
 def _store(address: int, value: int) -> bytes:
-    """LDA and STA."""
+    """The machine code that stores a value: LDA and STA."""
     return bytes([0xA9, value, 0x8D]) + address.to_bytes(2, "little")
 
 
 def _wait(frames: int) -> bytes:
-    """LDX and JSR, for each 255 frames."""
+    """The machine code that waits: LDX and JSR, for each 255 frames."""
     counts = (min(255, frames - done) for done in range(0, frames, 255))
     return b"".join(bytes([0xA2, count, 0x20]) + _START.to_bytes(2, "little") for count in counts)

@@ -16,7 +16,7 @@ Setter = Callable[[Controls], None]
 
 class Button(NamedTuple):
     device: str
-    """As it is called in a message."""
+    """The device's name in a message."""
     control: Control
     addresses: frozenset[int]
     down: Setter

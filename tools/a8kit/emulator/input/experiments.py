@@ -48,7 +48,9 @@ class Experiments:
         return False
 
     def _try(self, now: Snapshot, button: Button, *setters: Setter) -> bytes | None:
-        """The memory after a press's frames. None after a poll that can be seen, or a jam."""
+        """Run a press's frames on a copy, and return its memory. None after a visible poll, or a
+        jam.
+        """
         return self._evidence_after(self._lookahead.start(now), button, *setters)
 
     def _evidence_after(self, ahead: Machine, button: Button, *setters: Setter) -> bytes | None:
@@ -77,7 +79,9 @@ class Experiments:
 
 
 def _experiments(button: Button) -> Iterator[tuple[Setter, list[Setter]]]:
-    """Each has a preparation for all of its tries, and the presses to try."""
+    """Yield the experiments for a button: a preparation for all the tries, and the
+    presses to try.
+    """
     if button.key is None:
         yield _nothing, [button.down, *button.alternatives]
         return

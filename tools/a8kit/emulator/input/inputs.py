@@ -47,7 +47,10 @@ def is_basic_line(keys: Sequence[Keystroke]) -> bool:
 
 
 class Hold(AbstractContextManager[None]):
-    """A `hold(...)` with no `with` presses nothing, and the test would never learn of that."""
+    """A `with` block that notices if it is never entered.
+
+    A `hold(...)` with no `with` presses nothing, and the test would never learn of that.
+    """
 
     def __init__(self, block: AbstractContextManager[None], on_unused: Callable[[], None]) -> None:
         self._block = block
@@ -114,7 +117,7 @@ class Inputs:
         self._tap(buttons.trigger(port), "fire" + _port_note(port), timeout)
 
     def turn_paddle(self, number: int, value: int) -> None:
-        """A paddle stays where it is put, so there is no moment to wait for."""
+        """Turn a paddle at once. It stays where it is put, so there is no moment to wait for."""
         machine = self._machine
         paddles = 2 * machine.settings.ports
         if number not in range(paddles):
@@ -168,12 +171,17 @@ class Inputs:
         return self._press.unfinished() if self._press else None
 
     def go_on_with(self, press: UnfinishedPress | None) -> None:
-        """After a snapshot has been restored."""
+        """Take up the press that was under way in a state that has just been restored, if there was
+        one.
+        """
         self._end_press()
         self._press = press and PolledPress(self._machine, self._scout, press)
 
     def _refuse_answer_at_prompt(self, keys: Sequence[Keystroke], description: str) -> None:
-        """BASIC takes any keys, so a test of a program that has ended too soon could go on."""
+        """Refuse keys that were meant for a program, if BASIC's prompt would get them.
+
+        BASIC takes any keys, so a test of a program that has ended too soon could go on.
+        """
         if not self.knows_of_prompt and self._machine.at_prompt:
             if not is_basic_line(keys):
                 raise self._waits.reports.failure(

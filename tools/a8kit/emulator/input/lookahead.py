@@ -11,7 +11,7 @@ from a8kit.emulator.spares import Spares
 from a8kit.memory_map import RANDOM
 
 PRESS_FRAMES = 6
-"""A timed press is this long down, and then as long up."""
+"""The frames for which a timed press is down, and then up."""
 
 FARTHEST = 3_600
 """The most frames that anything looks ahead."""
@@ -55,7 +55,9 @@ def steps(
     step: int = FARTHEST,
     fix_random: Controls | None = None,
 ) -> Iterator[None]:
-    """Pause after each `step` of frames, and wherever a run ends, until the program does."""
+    """Run ahead, and yield after each `step` of frames and wherever a run ends, until the program
+    ends.
+    """
     start = ahead.frame
     while (left := start + frames - ahead.frame) > 0:
         if fix_random:

@@ -49,7 +49,7 @@ class PolledPress:
         self._values, self._loop, self._grows_stack, self._turn, self._decoders = state[:5]
         self._leads_back: set[Site] = set()
         self._awaits_outer_loop = False
-        """The loop has seen the press, but one around it is still to read the control."""
+        """Whether the loop has seen the press, but one around it is still to read the control."""
         self._has_asked_for_outer_loop = False
         self._seen = set(state.seen)
         self._let_go: Callable[[], None] | None = None
@@ -68,8 +68,9 @@ class PolledPress:
         let_go: Callable[[], None] | None,
         decoders: frozenset[Site] = frozenset(),
     ) -> Self:
-        """The machine is about to make the loop's first poll. With `let_go`, the control itself
-        has just been put down.
+        """Begin a press, just before the loop's first poll.
+
+        With `let_go`, the control itself has just been put down.
         """
         sites = [site for site in loop.sites if site.address in values]
         names = (site.without_callers if loop.grows_stack else site for site in sites)
@@ -140,7 +141,10 @@ class PolledPress:
         self._machine.forget_polls()
 
     def _outer_loop_follows(self, site: Site) -> bool:
-        """A menu may test one key in a FOR that makes it blink, and another after the NEXT."""
+        """Whether a loop around this one reads the control too.
+
+        A menu may test one key in a FOR that makes it blink, and another after the NEXT.
+        """
         if site.is_in_a_loop and not self._has_asked_for_outer_loop and self._seen <= self._loop:
             self._has_asked_for_outer_loop = True
             self.let_go()
@@ -173,6 +177,6 @@ class PolledPress:
         alike = [it for it in self._loop if it.without_callers == site.without_callers]
         return (
             alike[0]
-            if len(alike) == 1 < len(self._loop) and site.is_deeper_than(alike[0])
+            if len(alike) == 1 and len(self._loop) > 1 and site.is_deeper_than(alike[0])
             else site
         )

@@ -99,7 +99,9 @@ class Readiness:
         return True
 
     def _frames_until_next_look(self, button: Button, was_polled: bool) -> int | None:
-        """None if it is machine code, and only that, which reads the button now."""
+        """How long until the program next reads the button, or None if only machine code reads it
+        now.
+        """
         machine, probe = self._machine, self._machine.probe
         in_basic = machine.has_os and probe.activity in (Activity.STATEMENT, Activity.PROMPT)
         if in_basic and not (probe.has_called_usr or machine.has_own_interrupts):

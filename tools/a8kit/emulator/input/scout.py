@@ -31,7 +31,7 @@ class Scout:
         self._machine = machine
         self._lookahead = lookahead
         self._waits: set[Site] = set()
-        """A line that has once been found to wait is always taken for a wait.
+        """The lines that have been found to wait, and are always taken for waits from then on.
 
         These answers outlast a snapshot, unlike the loops that `PollHistory` knows. Asking again
         after each `restore` would cost more than the moves that follow it.
@@ -46,9 +46,10 @@ class Scout:
     def what_follows(
         self, site: Site, loop: frozenset[Site], name: Callable[[Site], Site]
     ) -> tuple[Sequel, list[Site]]:
-        """The machine is about to poll from `site`. `name` gives sites as `loop` has them.
+        """Run ahead to find what follows the poll from `site`, which the machine is about to make.
 
-        The sites that are passed on the way are returned too.
+        `name` gives sites as `loop` has them. The sites that are passed on the way are returned
+        too.
         """
         passed = [site]
         if site in self._waits:
@@ -89,7 +90,10 @@ class Scout:
     def _loop_straight_after(
         self, now: Snapshot, loop: Loop, button: Button, press: Setter
     ) -> frozenset[Site]:
-        """Empty if the program first prints, changes a variable, or takes its time."""
+        """The sites of the loop that a press leads straight to.
+
+        There are none if the program first prints, changes a variable, or takes its time.
+        """
         ahead = self._lookahead.start(now)
         start, old_read = ahead.frame, loop.sites[0].without_callers
         untouched = _variables(ahead), ahead.probe.log_position

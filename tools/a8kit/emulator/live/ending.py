@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from a8kit.diagnostics import StrPath
@@ -15,12 +16,12 @@ from a8kit.files.launch import Launch
 
 class Ending(NamedTuple):
     disk: bytes
-    """The one in drive 1."""
+    """The disk in drive 1, as the game left it."""
     unfinished: str | None
-    """Why a file may be missing from it."""
+    """Why a file may be missing from that disk, if one may be."""
     printed: str
     jam: EmulatorError | None
-    """If that is what ended the game."""
+    """The jam that ended the game, if one did."""
 
 
 def keep_spare_copy(disk: bytes, program: StrPath, unfinished: str | None) -> str:
@@ -29,7 +30,7 @@ def keep_spare_copy(disk: bytes, program: StrPath, unfinished: str | None) -> st
     It may hold an hour's typing. It goes where such things are kept, and replaces nothing.
     """
     state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    stem = re.sub(r"\W+", "-", os.path.splitext(os.path.basename(program))[0])[:40]
+    stem = re.sub(r"\W+", "-", Path(program).stem)[:40]
     prefix = f"{stem}-{time.strftime('%Y-%m-%d-%H%M')}-"
     for folder in os.path.join(state, "a8kit", "disks"), tempfile.gettempdir():
         try:
@@ -46,12 +47,15 @@ def keep_spare_copy(disk: bytes, program: StrPath, unfinished: str | None) -> st
 
 
 class Log:
-    """Filled in as a game ends."""
+    """The record of what was pressed in a game, which is filled in as the game ends."""
 
     def __init__(self) -> None:
         self.launch: Launch | None = None
         self.account: Account | None = None
-        """A game in the terminal is watched as it is played. The rest is for the window."""
+        """How a game in the terminal went, since that is watched as it is played.
+
+        The other fields are for a game in the window.
+        """
         self.presses: list[Press] = []
         self.checksums: list[int] = []
         """The Adler-32 of each frame's picture."""

@@ -39,12 +39,14 @@ class KeyQueue:
         self._last_heeded = 0
         """The frame at which the program last took a press."""
         self._key: PressRecord | None = None
-        """The OS keeps only one key, so the next must wait until the program has taken this."""
+        """The key that the program has yet to take. The OS keeps only one, so the next
+        must wait.
+        """
         self._keyboard_read_at: int | None = None
         machine.subscribe(self._on_event)
 
     def take(self, names: list[str]) -> None:
-        """The names are those of `tty.key_names`."""
+        """Queue the player's keys, by the names that `tty.key_names` gives them."""
         earlier = [it.name for it in self._waiting] if names else []
         for name in names[: _KEYS_WAITING - len(earlier)]:
             if name in UNHELD_KEYS:
@@ -72,7 +74,10 @@ class KeyQueue:
             self._tap(queued)
 
     def _next_queued(self) -> _QueuedKey | None:
-        """A key that the program leaves lying holds up the other keys, but not the taps."""
+        """Take the next press that is due from the queue.
+
+        A key that the program leaves lying holds up the other keys, but not the taps.
+        """
         queued = self._waiting[0] if self._waiting else None
         if self._key and self._machine.frame < self._key.press.frame + _FRAMES_BEFORE_OVERTAKING:
             return None

@@ -25,11 +25,14 @@ _FRAMES_TO_COME_TO_REST = 600
 
 
 class Scene(NamedTuple):
-    """Enough of a moment to know it again. Pictures are left out, since they often just move."""
+    """The words on the screen and RND's state: enough of a moment to know it again.
+
+    Pictures are left out, since they often just move.
+    """
 
     wording: bytes
     rnd_state: bytes
-    """It tells how many random numbers have been drawn."""
+    """The state of RND's generator, which tells how many numbers have been drawn."""
 
     @classmethod
     def of(cls, machine: Machine) -> "Scene":
@@ -38,7 +41,7 @@ class Scene(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """What a scene leaves out."""
+    """The screen's graphics and the sprites' places, which a `Scene` leaves out."""
 
     lines: list[bytes]
     sprite_places: list[tuple[int, int | None]]
@@ -64,7 +67,9 @@ class PressRecord:
         self.seen_at: list[int] = []
         """The frame of each read."""
         self.scene: Scene | None = None
-        """When it was first seen. For a key that was typed ahead, that moment is not known."""
+        """The scene when the program first saw the press. For a key that was typed ahead, it is
+        None.
+        """
 
 
 class Account(NamedTuple):
@@ -73,7 +78,7 @@ class Account(NamedTuple):
     press_records: list[PressRecord]
     last_frame: int
     scene: Scene
-    """At the program's first wait after the player had quit. So is the picture."""
+    """The scene at the program's first wait after the player had quit. So is `picture`."""
     picture: Picture
 
 
@@ -87,7 +92,7 @@ class PressWatcher:
         """The key that is in CH, and its code."""
         self._is_marked = False
         self._last_poll = -1, 0
-        """Its frame and address."""
+        """The frame and the address of the latest poll."""
         self._awaited: frozenset[int] = frozenset()
         machine.subscribe(self._on_event)
 
@@ -111,7 +116,10 @@ class PressWatcher:
             self._awaited = frozenset()
 
     def put_down(self, press: Press, *, poll_may_have_begun: bool = False) -> PressRecord:
-        """A frame can end between the probe's report of a poll and the read itself."""
+        """Put a control down, and start the record of that press.
+
+        A frame can end between the probe's report of a poll and the read itself.
+        """
         machine = self._machine
         press_record = PressRecord(press, _character(press, machine))
         self._press_records.append(press_record)
@@ -181,7 +189,7 @@ class PressWatcher:
 
 
 def control_of(press: Press) -> Control:
-    """What a program must read to see it."""
+    """The control that a program must read to see a press."""
     return _button(press, None).control
 
 

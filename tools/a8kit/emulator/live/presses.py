@@ -26,7 +26,7 @@ _FRAME = re.compile(r"(?<!\S)((?:-?\d{1,3}\s+){9})([0-9A-F]{8})\b")
 class Press(NamedTuple):
     frame: int
     frames: int
-    """For how long it was down."""
+    """The frames for which it was down."""
     verb: str
     """As in a script: press, stick or fire."""
     name: str = ""
@@ -69,7 +69,10 @@ def _down(
 
 
 def _without_echoes(presses: list[Press]) -> Iterator[Press]:
-    """If SHIFT is let go before the key is, the code changes, but that is no new press."""
+    """Drop the presses that are only the end of a shifted key.
+
+    If SHIFT is let go before the key is, the code changes, but that is no new press.
+    """
     ends = {(it.frame + it.frames, _bare_code(it)) for it in presses}
     return (
         it for it in presses if _bare_code(it) is None or (it.frame, _bare_code(it)) not in ends

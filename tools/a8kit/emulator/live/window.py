@@ -91,7 +91,7 @@ class Accessories(NamedTuple):
 
     @property
     def configuration(self) -> str:
-        sticks = _STICK_ON_KEYPAD * self.cursor_keys + _SECOND_STICK * self.second_stick
+        sticks = _STICK_ON_KEYPAD * self.cursor_keys + (_SECOND_STICK if self.second_stick else "")
         return sticks + _GAMEPAD * self.gamepad
 
     @property
@@ -101,13 +101,21 @@ class Accessories(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
-        """The lines that tell the player of them."""
+        """The lines that tell the player how to work the accessories."""
         return [
             "Cursor: arrow keys    Joystick: 8, 2, 4 and 6 on the keypad    Fire: Tab"
             if self.cursor_keys
             else "Joystick: arrow keys (with --cursor-keys, they move the cursor)    Fire: Tab",
-            *["Paddles: the mouse, across and up    Their triggers: its buttons"] * self.paddles,
-            *["Second joystick: W, A, S and D    Its trigger: the left Ctrl"] * self.second_stick,
+            *(
+                ["Paddles: the mouse, across and up    Their triggers: its buttons"]
+                if self.paddles
+                else []
+            ),
+            *(
+                ["Second joystick: W, A, S and D    Its trigger: the left Ctrl"]
+                if self.second_stick
+                else []
+            ),
         ]
 
     def refuse_in_terminal(self) -> None:
@@ -134,7 +142,7 @@ def play_in_window(
     seeded: bool,
     log: Log | None = None,
 ) -> Ending:
-    """Return once the window has closed."""
+    """Play in the emulator's own window, and return once that has closed."""
     if not has_display():
         raise A8Error("there is no display for a window: use --terminal")
     emulator, settings, disks = find_emulator(), settings_for(launch), launch.disks
@@ -176,7 +184,7 @@ def play_in_window(
         elif log and "SDL_INIT_VIDEO" not in printed:
             raise A8Error("this atari800 was built without event recording: use --terminal")
         if process.returncode and not (leaving or has_jammed):
-            advice = _NO_WINDOW * ("SDL_INIT_VIDEO" in printed)
+            advice = _NO_WINDOW if "SDL_INIT_VIDEO" in printed else ""
             raise EmulatorError(describe_exit(process.returncode, printed) + advice)
         jam = EmulatorError("the CPU has jammed on an illegal opcode") if has_jammed else None
         disk = (sandbox.folder / disk_name(1)).read_bytes()
@@ -195,7 +203,10 @@ def _environment() -> dict[str, str]:
 
 
 def _wait_for_the_end(process: "subprocess.Popen[bytes]", is_leaving: Callable[[], bool]) -> str:
-    """Return the last that the emulator printed. If it drops into its monitor, resume it."""
+    """Wait for the emulator to end, and return the last that it printed.
+
+    If it drops into its monitor, it is resumed.
+    """
     assert process.stdout
     printed = ""
     while not is_leaving():
@@ -215,14 +226,19 @@ def _wait_for_the_end(process: "subprocess.Popen[bytes]", is_leaving: Callable[[
 
 
 def _quit_from_monitor(process: "subprocess.Popen[bytes]") -> None:
-    """In its monitor, a signal would kill the emulator before it had written its last sector."""
+    """Quit an emulator that is in its monitor, by a command.
+
+    In its monitor, a signal would kill the emulator before it had written its last sector.
+    """
     _tell(process, monitor.QUIT)
     with suppress(subprocess.TimeoutExpired):
         process.wait(_SECONDS_TO_QUIT)
 
 
 def _ask_to_quit(sandbox: Sandbox, process: "subprocess.Popen[bytes]") -> None:
-    """Asked politely, the emulator finishes writing its disks.
+    """Ask the emulator to quit.
+
+    Asked politely, the emulator finishes writing its disks.
 
     The monitor takes a command. The window takes a signal, which is lost if the monitor opens.
     """

@@ -23,9 +23,9 @@ from a8kit.files.outputs import write_output
 GIF_SIZE_LIMIT = 16 << 20
 
 _FRAMES_APART = 3
-"""Odd, so that sprites which take turns from frame to frame are all seen."""
+"""The frames between two pictures. It is odd, so that sprites which take turns are all seen."""
 _FEWEST_FRAMES_APART = 2
-"""Players slow down any picture that lasts under a fiftieth of a second."""
+"""The least frames between two pictures. GIF viewers slow down any under a fiftieth of a second."""
 _LAST_HOLD = 100
 
 _SIZE_LIMIT = 1 << 20
@@ -108,7 +108,9 @@ class Recorder:
             self._last_frame = frame
 
     def _time_of(self, frame: int) -> int:
-        """In hundredths of a second. Rounding times, not delays, keeps errors from adding up."""
+        """A frame's time in hundredths of a second. Rounding times, not delays, keeps errors from
+        adding up.
+        """
         return round((frame - self._first_frame) * 100 / self._machine.settings.frame_rate)
 
     def _save(self) -> None:
@@ -123,7 +125,10 @@ class Recorder:
 
 
 def update_golden(machine: Machine, path: StrPath) -> None:
-    """Leave a file that still matches alone, so that only real changes show in git."""
+    """Write the screen to a golden file.
+
+    Leave a file that still matches alone, so that only real changes show in git.
+    """
     if golden_difference(machine, path) is None:
         return
     Path(path).parent.mkdir(parents=True, exist_ok=True)

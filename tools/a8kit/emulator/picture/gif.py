@@ -14,7 +14,10 @@ _UNCHANGED = [255] + [0] * 255
 
 
 class Gif:
-    """Pictures are palette indexes, and times are hundredths of a second."""
+    """An animated GIF that is being built.
+
+    Pictures are palette indexes, and times are hundredths of a second.
+    """
 
     def __init__(self, size: tuple[int, int], palette: bytes) -> None:
         screen = struct.pack("<HHBxx", *size, _GLOBAL_PALETTE_OF_256)
@@ -44,7 +47,10 @@ class Gif:
         return bytes(self._file) + _TRAILER
 
     def _hold_until(self, time: int) -> None:
-        """A delay is written before its picture, but known only when the next one comes."""
+        """Write the last picture, with the delay that keeps it on show until `time`.
+
+        A delay is written before its picture, but known only when the next one comes.
+        """
         assert self._shown
         while time - self._since > _LONGEST_DELAY:
             # Players stretch the tiniest delays, so the part that is left must not be one.

@@ -95,7 +95,10 @@ class MemoryViewer(FrameGrabber):
         raise LookupError("the test card is not in the emulator's memory")
 
     def _own_process(self) -> Path:
-        """The emulator names itself, since the process that we started may be a wrapper."""
+        """Find the emulator's folder in /proc.
+
+        The emulator names itself, since the process that we started may be a wrapper.
+        """
         self.load_own_status(_SCRATCH + 0x10, 0x10)
         number = bytes(self.memory[_SCRATCH + 0x10 : _SCRATCH + 0x20]).partition(b" ")[0]
         if number.isdigit():
@@ -220,7 +223,10 @@ class Renderer:
         return viewer.pixels()
 
     def _seed_random(self) -> None:
-        """RANDOM starts from the host's clock, and no state holds it. The probe's start sets it."""
+        """Seed POKEY's random generator.
+
+        RANDOM starts from the host's clock, and no state holds it. The probe's start sets it.
+        """
         viewer = self._viewer
         self._probe.install_unhooked()
         viewer.break_at_scanline(None)

@@ -24,13 +24,13 @@ class Purpose(Enum):
 
     ALWAYS = "always"
     SEEDED = "seeded"
-    """RND is not left to POKEY."""
+    """Runs in which RND is seeded, and not left to POKEY."""
     UNSEEDED = "unseeded"
     TRACED = "traced"
-    """Statements are traced, for coverage."""
+    """Runs in which statements are traced, for coverage."""
     UNTRACED = "untraced"
     PACED = "paced"
-    """BASIC is slowed to the pace of Atari's ROMs."""
+    """Runs in which BASIC is slowed to the pace of Atari's ROMs."""
 
 
 class Hook(NamedTuple):
@@ -54,7 +54,7 @@ def jump(routine: str) -> bytes:
 
 
 def lda(cell: int) -> bytes:
-    """LDA from the zero page."""
+    """The machine code of LDA from the zero page."""
     return bytes([0xA5, cell])
 
 
@@ -81,7 +81,10 @@ class MissingHookError(EmulatorError):
 
 class Patcher:
     def __init__(self, state: bytes, probe: bytearray) -> None:
-        """Stubs go into `probe`, the probe's image, in the room that is still blank there."""
+        """Start to patch a saved state.
+
+        Stubs go into `probe`, the probe's image, in the room that is still blank there.
+        """
         self.original = state
         self.state = bytearray(state)
         self._probe = probe
@@ -90,7 +93,10 @@ class Patcher:
         return bool(self._sites(hook))
 
     def _sites(self, hook: Hook) -> list[re.Match[bytes]]:
-        """Each copy of the code has its own. One that already calls a stub is left out."""
+        """Find the places for a hook.
+
+        Each copy of the code has its own. One that already calls a stub is left out.
+        """
         sites = re.finditer(hook.pattern, self.original, re.DOTALL)
         return [site for site in sites if not _calls_the_probe(site[1])]
 
@@ -102,7 +108,10 @@ class Patcher:
             self.state[site.start(1) : site.end(1)] = self._way_in(hook, site[1])
 
     def add_stub(self, code: bytes) -> int:
-        """Return its address. No stub ends in a zero, which is how the blank room is known."""
+        """Put code into the probe's blank room, and return its address.
+
+        No stub ends in a zero, which is how the blank room is known.
+        """
         for room in free_room():
             start, end = room.start - IMAGE_START, room.stop - IMAGE_START
             if (known := self._probe.find(code, start, end)) >= 0:
@@ -127,7 +136,10 @@ class Patcher:
 
 
 def _as_subroutine(code: bytes) -> bytes:
-    """A last call becomes a jump, which leaves the stack as it would be without the stub."""
+    """End a stub's code as a subroutine.
+
+    A last call becomes a jump, which leaves the stack as it would be without the stub.
+    """
     if _last_instruction(code).startswith(JSR):
         return code[:-_CALL_SIZE] + JMP + code[1 - _CALL_SIZE :]
     return code + RTS
@@ -145,7 +157,10 @@ def _last_instruction(code: bytes) -> bytes:
 
 
 def _instruction_size(opcode: int) -> int:
-    """An opcode's low bits give its addressing mode, but for JSR and RTS."""
+    """The bytes in the instruction that has this opcode.
+
+    An opcode's low bits give its addressing mode, but for JSR and RTS.
+    """
     if opcode == JSR[0] or opcode & 0x0C == 0x0C or opcode & 0x1F == 0x19:
         return 3
     return 1 if opcode == RTS[0] or opcode & 0x0D == 0x08 else 2

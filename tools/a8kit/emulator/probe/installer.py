@@ -80,7 +80,9 @@ _REPAIRS = (
 
 
 def has_ataris_tables(memory: bytearray) -> bool:
-    """`memory` must have the OS ROM switched in."""
+    """Whether the OS has Atari's own floating point tables. `memory` must have its ROM
+    switched in.
+    """
     return memory.startswith(_LOG10_OF_E, _LOG10_OF_E_ADDRESS)
 
 
@@ -109,7 +111,7 @@ MATH_REPAIRS = (
 
 
 def hook_os(patcher: Patcher, memory: bytes) -> None:
-    """`memory` is the address space of a machine that hasn't run yet."""
+    """Put the probe's hooks into the OS. `memory` is that of a machine that hasn't run yet."""
     for hook in _HOOKS:
         patcher.apply(hook, "the OS")
     for hook in filter(patcher.finds, (_BOOT_SCREEN, *_REPAIRS)):
@@ -142,13 +144,19 @@ def _mend_checksums(patcher: Patcher) -> None:
 
 
 def _wrap_put(patcher: Patcher, memory: bytes, vector: int, before: str) -> int:
-    """A handler's table holds each address less one, and so does the result."""
+    """Make a stub that runs some code before a handler's PUT, and return its address.
+
+    A handler's table holds each address less one, and so does the result.
+    """
     put = int.from_bytes(memory[vector : vector + 2], "little") + 1 & 0xFFFF
     return patcher.add_stub(call(before) + JSR + put.to_bytes(2, "little") + jump("after_put")) - 1
 
 
 def _keep_xl_checksums(original: bytes, patched: bytearray, start: int) -> None:
-    """Atari's XL OS sums each half of its ROM at power-on, and won't boot if a sum is off."""
+    """Mend the OS's checksums after hooking it.
+
+    Atari's XL OS sums each half of its ROM at power-on, and won't boot if a sum is off.
+    """
     middle, end = start + 0x2000, start + 0x4000
     # Only an XL ROM carries its date at both ends. AltirraOS leaves its sums at zero.
     if original[start + 2 : start + 5] != original[end - 18 : end - 15]:
@@ -168,7 +176,7 @@ class Tracing(Enum):
 
     @property
     def timed_flag(self) -> int:
-        """For the probe's `trace_is_timed`."""
+        """The value for the probe's `trace_is_timed`."""
         return 0x80 if self is Tracing.TIMES else 0
 
 
@@ -250,7 +258,7 @@ class Installer:
     def _hook(self, interpreter: Interpreter, patcher: Patcher, is_first: bool) -> None:
         purposes = (
             # Only the machine's first BASIC is slowed.
-            *[Purpose.PACED] * (self._is_paced and is_first),
+            *([Purpose.PACED] if self._is_paced and is_first else []),
             Purpose.ALWAYS,
             Purpose.UNSEEDED if self._settings.hardware_rnd else Purpose.SEEDED,
             Purpose.UNTRACED if self._tracing is Tracing.OFF else Purpose.TRACED,
@@ -292,23 +300,27 @@ def _loaded_interpreter_in(memory: bytearray) -> Interpreter | None:
 
 
 def _has_most_hooks(interpreter: Interpreter, memory: bytearray) -> bool:
-    """With only a few, it is a distant relative, such as Altirra BASIC 1.29. Then it is no more
-    ours to follow than any other language, and it runs as machine code does.
+    """Whether most of an interpreter's hooks can be found in memory.
+
+    With only a few, it is a distant relative, such as Altirra BASIC 1.29. Then it is no more ours
+    to follow than any other language, and it runs as machine code does.
     """
     patterns = {hook.pattern for hook in interpreter.hooks}
     return 2 * sum(bool(re.search(it, memory, re.DOTALL)) for it in patterns) > len(patterns)
 
 
 def _is_in_place(interpreter: Interpreter, state: bytes, memory: bytearray) -> bool:
-    """One that belongs under the OS must be there. What can be seen of it may be only a file that
-    is being copied, or the run-time library of a compiled program.
+    """Whether an interpreter has been loaded to where it runs.
+
+    One that belongs under the OS must be there. What can be seen of it may be only a file that is
+    being copied, or the run-time library of a compiled program.
     """
     in_all, in_sight = (re.findall(interpreter.statement, it, re.DOTALL) for it in (state, memory))
     return len(in_all) > len(in_sight)
 
 
 def _mix(seed: int) -> int:
-    """SplitMix64, so that neighbouring seeds have nothing in common."""
+    """Scramble a seed with SplitMix64, so that neighbouring seeds have nothing in common."""
     mask = (1 << 64) - 1
     value = (seed + 0x9E3779B97F4A7C15) & mask
     value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & mask

@@ -22,14 +22,17 @@ from a8kit.files.settings import BASIC_SIZE, Settings
 
 
 class StackLayout(NamedTuple):
-    """Each entry is a byte for its kind, a line and an offset. A FOR has more below that."""
+    """How an interpreter lays out its stack of calls and loops.
+
+    Each entry is a byte for its kind, a line and an offset. A FOR has more below that.
+    """
 
     calls: Mapping[int, str]
     """The kinds that are calls, and the statement that makes each."""
     for_kinds: range
     for_size: int
     holds_addresses: bool
-    """Of lines, and not their numbers."""
+    """Whether the entries hold the addresses of lines, and not their numbers."""
     line_numbers_flag: int | None = None
     """The cell whose bit 7 says that for now it holds numbers after all."""
 
@@ -50,15 +53,15 @@ class Interpreter(NamedTuple):
     """The pattern that ends with the JSR by which it reads a line at its prompt."""
     other_hooks: tuple[Hook, ...]
     offset_cell: int
-    """Holds how far into its line the interpreter has read."""
+    """The cell that holds how far into its line the interpreter has read."""
     next_statement_cell: int
-    """Holds the offset in the line at which the statement under way ends."""
+    """The cell that holds the offset in the line at which the statement under way ends."""
     error_number_cell: int
     stack: StackLayout
     stores_by_columns: bool
     """Whether A(1,0) follows A(0,0) in memory."""
     trap_cell: int = 0xBC
-    """Holds the line of the TRAP that is set, or a number over 32,767."""
+    """The cell that holds the line of the TRAP that is set, or a number over 32,767."""
     max_variables: int = 128
     landmark: bytes | None = None
     """If it lies under the OS ROM, the pattern of a hook in its part that can always be seen."""
@@ -255,7 +258,10 @@ INTERPRETERS = (ATARI_BASIC, ALTIRRA_BASIC, TURBO_BASIC)
 
 
 def recognize(code: bytes | bytearray) -> Interpreter | None:
-    """An interpreter that has been hooked no longer matches its pattern."""
+    """Find which known interpreter some code is.
+
+    An interpreter that has been hooked no longer matches its pattern.
+    """
     return next((it for it in INTERPRETERS if re.search(it.statement, code, re.DOTALL)), None)
 
 

@@ -14,14 +14,16 @@ IMAGE_START = 0xD020
 IMAGE = (_HERE / "probe.bin").read_bytes()
 
 VARIABLES = range(0xD600, 0xD800)
-"""The log and the state, which are RAM. A real machine has nothing here."""
+"""The addresses of the probe's log and state, which are RAM. A real machine has nothing there."""
 
 TRACE_TABLE = range(LABELS["slot_line_low"], 0xD300)
-"""RAM only while statements are traced."""
+"""The addresses of the trace table, which are RAM only while statements are traced."""
 
 
 PACE_CODE = range(LABELS["__PACE_LOAD__"], LABELS["__HIGH_LAST__"])
-"""Blank, and so room for stubs, unless BASIC is to be slowed down."""
+"""The addresses of the code that slows BASIC down. If that is not wanted, they are room
+for stubs.
+"""
 
 
 # Around the registers that the driver forces.

@@ -71,12 +71,12 @@ class Probe:
         self.interpreter: Interpreter | None = None
         """The BASIC that was attached last."""
         self.has_loaded_interpreter = False
-        """Whether that one was loaded after power-on."""
+        """Whether that interpreter was loaded after power-on."""
         self._memory = monitor.memory
         self._installer = Installer(monitor, settings, tracing)
         self._tracing = tracing
         self._unfinished_record = b""
-        """A frame can end between the bytes of one of the log's records."""
+        """The first bytes of a record in the log, if a frame has ended in the middle of one."""
         self._os_vectors = bytes(self._memory[_OS_VECTORS])
         """Some bytes of the OS ROM that no hook changes, to tell whether it is switched in."""
 
@@ -98,8 +98,10 @@ class Probe:
             self.interpreter, self.has_loaded_interpreter = interpreter, True
 
     def turn_paddle(self, number: int, value: int) -> None:
-        """POKEY's registers for the paddles share their addresses with those for sound, so they
-        can't be forced. The OS is made to read ours, but only now: a window has the mouse.
+        """Make a paddle read as `value`.
+
+        POKEY's registers for the paddles share their addresses with those for sound, so they can't
+        be forced. The OS is made to read ours, but only now: a window has the mouse.
         """
         if not self._get("paddles_are_hooked"):
             self._installer.hook_paddles()
@@ -216,16 +218,18 @@ class Probe:
     # Answering a stop
 
     def report_display_again(self) -> None:
-        """At `DisplayChanged`: the next statement that prints raises it too, changed or not."""
+        """At `DisplayChanged`, ask for that event at the next statement that prints, changed or
+        not.
+        """
         self._set("known_display", self._get("known_display") ^ 0xFF)
 
     def stand_in_for_poll(self, value: int) -> None:
-        """At `Polled`: the program reads this value, whatever the control is doing."""
+        """At `Polled`, make the program read this value, whatever the control is doing."""
         self._set("stand_in", value)
         self.monitor.write(_FR0, LABELS["stand_in"].to_bytes(2, "little"))
 
     def replace_rnd(self, number: bytes) -> None:
-        """At `RandomDrawn`: RND returns this floating point number."""
+        """At `RandomDrawn`, make RND return this floating point number."""
         self.monitor.write(_FR0, number)
 
     def translate_key(self, code: int, character: int | None) -> None:
@@ -252,7 +256,7 @@ class Probe:
 
     @property
     def has_called_usr(self) -> bool:
-        """Since `forget_usr`."""
+        """Whether USR has been called since `forget_usr`."""
         return bool(self._get("usr_called"))
 
     def forget_usr(self) -> None:
@@ -271,7 +275,7 @@ class Probe:
 
     @property
     def log_position(self) -> int:
-        """It moves when something is printed."""
+        """The position in the probe's log, which moves when something is printed."""
         return self._memory[_LOG_END]
 
     @property
@@ -297,19 +301,24 @@ class Probe:
         return trace.read_open_run(self._memory)
 
     def trace_table(self, *, at_trace_filled: bool = False) -> list[trace.Slot]:
-        """From `TraceFilled` on, the table counts as empty, though the probe takes a moment."""
+        """Read the table of the statements that ran.
+
+        From `TraceFilled` on, the table counts as empty, though the probe takes a moment.
+        """
         is_emptying = self._get("is_emptying") and not at_trace_filled
         return [] if is_emptying else trace.read_table(self._memory)
 
     def restart_trace(self) -> None:
-        """After loading a state, whose table belongs to another run."""
+        """Empty the trace table after loading a state, whose table belongs to another run."""
         if self._tracing is not Tracing.OFF:
             self._set("slot_first", *bytes(trace.SLOTS))
             self._set("next_slot", 0)
             self._set("trace_is_timed", self._tracing.timed_flag)
 
     def stand_down(self) -> None:
-        """In a machine that runs on from another's state only to draw: stop for no poll."""
+        """Stop for no more polls. This is for a machine that runs on from another's state only to
+        draw.
+        """
         self._set("watch", Control.NONE)
         stepper.disarm(self.monitor)
 

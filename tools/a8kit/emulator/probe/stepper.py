@@ -18,7 +18,9 @@ def is_installed(monitor: Monitor) -> bool:
 
 
 def install(monitor: Monitor) -> None:
-    """This can be done at any stop of a machine that doesn't trace."""
+    """Load the stepper into the probe. This can be done at any stop of a machine that doesn't
+    trace.
+    """
     code = Path(__file__).with_name("stepper.bin").read_bytes()
     monitor.load(LABELS["on_stepped_statement"], code)
     monitor.load(LABELS["on_statement"], jump("on_stepped_statement"))

@@ -17,14 +17,16 @@ class TracedRun(NamedTuple):
     first: int
     last: int
     outcome: int | None
-    """If the last is an IF or an ON that got as far as deciding."""
+    """The way that the last statement went, if it is an IF or an ON that got as far as deciding."""
 
 
 class Slot(NamedTuple):
     run: TracedRun
     low: int
     high: int
-    """The bytes of the count or, in a timed trace, the frame and VCOUNT when the run ended."""
+    """The high byte of the count, beside its low one. A timed trace has the frame and
+    VCOUNT there.
+    """
 
 
 def read_table(memory: bytearray) -> list[Slot]:

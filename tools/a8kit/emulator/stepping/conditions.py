@@ -14,7 +14,7 @@ from a8kit.emulator.stepping.places import IN_MEMORY, DebuggedProgram, Listings
 from a8kit.memory_map import DIRECT_MODE, ERRSAV, STOPLN
 
 _EVERY_LINE = frozenset(range(1024))
-"""The stepper marks lines by their numbers modulo 1,024, so these stand for all."""
+"""Line numbers that stand for all lines, since the stepper marks lines modulo 1,024."""
 _READ_MEMORY = ("PEEK", "DPEEK", "STICK", "STRIG", "PADDLE", "PTRIG")
 _CHANGE_ALL = ("CLR", "RUN")
 _UNDEFINED = "undefined"
@@ -27,7 +27,7 @@ class Stop(NamedTuple):
     place: Place | None
     message: str = ""
     error: int | None = None
-    """BASIC's number for it."""
+    """BASIC's number for the error, if the stop is at one."""
 
 
 def error_stop(place: Place | None, number: int, heading: str) -> Stop:
@@ -75,7 +75,10 @@ class Conditions:
             raise A8Error("there is no such breakpoint or watch")
 
     def start_here(self, place: Place | None, *, keeps_values: bool = False) -> None:
-        """Unless it `keeps_values`, what has changed since the last look is no reason to stop."""
+        """Begin a move at this place.
+
+        Unless it `keeps_values`, what has changed since the last look is no reason to stop.
+        """
         self._changing = None
         trap = self._trap
         self._prepare_for(place)
@@ -87,10 +90,10 @@ class Conditions:
     @property
     def lines(self) -> list[int]:
         lines = [it.place.line for it in self.breakpoints] + [*self._changing_lines]
-        return lines + [self._trap] * (self.catches_trapped and self._trap < DIRECT_MODE)
+        return lines + ([self._trap] if self.catches_trapped and self._trap < DIRECT_MODE else [])
 
     def check(self, place: Place | None) -> Stop | None:
-        """BASIC is about to run the statement at `place`."""
+        """Give the reason to stop, if there is one, before BASIC runs the statement at `place`."""
         return next(iter(self.check_all(place)), None)
 
     def check_all(self, place: Place | None) -> list[Stop]:
@@ -110,7 +113,11 @@ class Conditions:
 
     def _breakpoints_at(self, place: Place | None) -> Iterator[Stop]:
         for it in self.breakpoints:
-            if place and it.place[:2] == place[:2] and place.file in (it.place.file, IN_MEMORY):
+            if (
+                place
+                and (it.place.line, it.place.statement) == (place.line, place.statement)
+                and place.file in (it.place.file, IN_MEMORY)
+            ):
                 try:
                     if it.condition is None or self._inspector.evaluate(it.condition):
                         yield Stop("breakpoint", place)
@@ -118,7 +125,10 @@ class Conditions:
                     yield Stop("breakpoint", place, f"its condition failed: {error}")
 
     def _trapped(self, place: Place | None) -> Stop | None:
-        """BASIC clears the TRAP as it jumps to the handler."""
+        """Give a stop if an error has just been trapped.
+
+        BASIC clears the TRAP as it jumps to the handler.
+        """
         is_at_handler = self.catches_trapped and place and place.line == self._trap
         if not is_at_handler or self._was_in_trap_statement or self._read_trap() < DIRECT_MODE:
             return None
@@ -154,7 +164,10 @@ class Conditions:
         return self._changing[1]
 
     def _find_changing_lines(self, listing: DebuggedProgram) -> frozenset[int]:
-        """A variable changes only where it is named, unless the program has its address."""
+        """Find the lines on which a watch may change.
+
+        A variable changes only where it is named, unless the program has its address.
+        """
         nodes = [node for it in self.watches for node in tree.walk(self._inspector.parse(it))]
         names = {node.name for node in nodes if isinstance(node, tree.Variable)}
         statements = [(line, it) for line, row in listing.lines.items() for it in row]
@@ -164,7 +177,7 @@ class Conditions:
             and any(isinstance(it, tree.Call) and it.function == "ADR" for it in parts)
         ):
             return _EVERY_LINE
-        keywords = _CHANGE_ALL + ("TRAP",) * self.catches_trapped
+        keywords = _CHANGE_ALL + (("TRAP",) if self.catches_trapped else ())
         return frozenset(
             line for line, it in statements if it.keyword in keywords or names & {*it.variables}
         )

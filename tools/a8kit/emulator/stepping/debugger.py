@@ -61,7 +61,7 @@ class Debugger:
         `should_pause` is asked every other frame.
         """
         self.machine = machine
-        """For a front end that draws the screen, or works the controls while the program runs."""
+        """The machine, for a front end that draws the screen or works the controls during a run."""
         self._left_at: Bookmark | None = None
         """Where the last move ended."""
         self._waits, self._inputs = driver.waits, driver.inputs
@@ -122,7 +122,7 @@ class Debugger:
         self._conditions.catches_trapped = is_wanted
 
     def heed_changes(self) -> None:
-        """For `should_pause`, if it has changed the breakpoints or watches during a move."""
+        """Take up breakpoints or watches that `should_pause` has changed during a move."""
         self._conditions.start_here(self.place, keeps_values=True)
         self._arm()
 
@@ -423,12 +423,12 @@ class Debugger:
 
     @property
     def variables(self) -> dict[str, Any]:
-        """By the author's names."""
+        """The program's variables, by the names that its author gave them."""
         return dict(self._inspector.variables())
 
     @property
     def registers(self) -> Registers | None:
-        """Those of the machine code that USR called, if the machine has paused in it."""
+        """The CPU's registers, if the machine has paused in machine code that USR called."""
         machine = self.machine
         pc = machine.probe.interrupted_address
         if pc is None or machine.probe.activity is not Activity.USR:

@@ -102,7 +102,9 @@ class Inspector:
             self._machine.poke(address, byte)
 
     def variables(self) -> Iterator[tuple[str, Any]]:
-        """Each by its author's name. An array's ends in its opening bracket."""
+        """Yield each variable and its value, by its author's name. An array's name ends in its
+        bracket.
+        """
         written = {stored: name for name, stored in self._listings.current.source_map.names.items()}
         for name, value in Variables(self._machine).items():
             if not written.get(name, name).startswith(GENERATED):

@@ -92,7 +92,7 @@ class History:
         self._journal.clear()
         self._keyframes: deque[_Keyframe] = deque(maxlen=_KEYFRAMES_KEPT)
         self._keyframe = self._segment = 0
-        """The next segment to repeat."""
+        """The index of the keyframe, and beside it of the segment, that is next to repeat."""
         self._part_done: _Segment | None = None
         """That segment as far as it has been repeated, if the stepper has stopped in the middle."""
 
@@ -112,7 +112,7 @@ class History:
 
     @property
     def starts(self) -> list[int]:
-        """The count at the start of each keyframe."""
+        """The count of statements at the start of each keyframe."""
         return [keyframe.statements for keyframe in self._keyframes]
 
     # Recording
@@ -188,7 +188,9 @@ class History:
         )
 
     def forget_future(self) -> None:
-        """Moving on from here is to be a new run, without the inputs of the old one."""
+        """Drop what came after this moment, so that moving on is a new run without the
+        old inputs.
+        """
         if self._has_later_segments:
             self._forget_future([])
 

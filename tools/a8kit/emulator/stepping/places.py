@@ -17,7 +17,7 @@ IN_MEMORY = "<memory>"
 """The name of a program that matches no file, such as one that has merged lines by ENTER."""
 
 _NEVER_REACHED = ("PROC", "#", "ELSE", "ENDIF")
-"""These only mark a place. A jump there goes straight to the statement after them."""
+"""Statements that only mark a place. A jump there goes straight to the statement after them."""
 
 
 class DebuggedProgram:
@@ -103,7 +103,7 @@ class Listings:
 
     @property
     def current(self) -> DebuggedProgram:
-        """Until a program has begun, the one that is going to."""
+        """The program that is in memory, or until one has begun, the one that is going to run."""
         machine = self._machine
         start = machine.word(STMTAB)
         is_known = self._lines and machine.memory.startswith(self._lines, start)

@@ -52,7 +52,9 @@ def _position(sample: bytes) -> int:
 
 @cache
 def _sequence() -> str:
-    """One period and a sample's length. Each bit follows from the 12th and 17th before it."""
+    """POKEY's random bits, for one period and a sample. Each follows from the 12th and 17th before
+    it.
+    """
     bits = ["1"] * 17
     while len(bits) < _PERIOD + 24:
         bits.append("0" if bits[-12] == bits[-17] else "1")
@@ -60,5 +62,5 @@ def _sequence() -> str:
 
 
 def _bits(data: bytes) -> str:
-    """Each byte's lowest bit comes first, as it does in the sequence."""
+    """Spell bytes as bits, each byte's lowest bit first, as in POKEY's sequence."""
     return f"{int.from_bytes(data, 'little'):0{8 * len(data)}b}"[::-1]

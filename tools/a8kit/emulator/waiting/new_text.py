@@ -40,8 +40,9 @@ def whole_pattern(text: str) -> re.Pattern[str]:
 
 
 def rows_difference(screen: Screen, rows: Sequence[str]) -> str | None:
-    """None if the screen has these rows, one under the other. Otherwise, the first row that is
-    wrong at the place where most are right.
+    """Give None if the screen has these rows, one under the other, or else say what is wrong.
+
+    The row that is named is the first wrong one, at the place where most are right.
     """
     wanted = [row.rstrip() for row in rows]
     shown = [row.rstrip() for row in screen.rows]
@@ -60,7 +61,9 @@ def rows_difference(screen: Screen, rows: Sequence[str]) -> str | None:
 class TextMatch(NamedTuple):
     match: re.Match[str]
     was_printed: bool
-    """If not, it was found on the screen, where a moment can deceive."""
+    """Whether the text was printed. If not, it was found on the screen, where a moment
+    can deceive.
+    """
     is_open_ended: bool = False
     """Whether the next thing to be printed could still make it part of something longer."""
 
@@ -71,7 +74,9 @@ class _Past(NamedTuple):
 
 
 class NewText:
-    """Text is new if it was printed, or if the screen shows it more often than it did.
+    """Finds the text that has appeared since the last input.
+
+    Text is new if it was printed, or if the screen shows it more often than it did.
 
     Counting, and not comparing places, is what keeps text that has only scrolled from being new.
     """
@@ -98,14 +103,17 @@ class NewText:
         self.take_screen_as_old()
 
     def start_afresh(self) -> None:
-        """Everything on the screen is new, and nothing that was printed before."""
+        """Take everything on the screen as new, and nothing that was printed before."""
         self.transcript.clear()
         self.transcript.note_display()
         self.since = self._machine.frame
         self._past, self._echo, self.may_be_echoed = None, b"", False
 
     def take_screen_as_old(self) -> None:
-        """Only a copy is made now, since most inputs are not followed by a search."""
+        """Mark what the screen shows now as old.
+
+        Only a copy is made now, since most inputs are not followed by a search.
+        """
         self._past = _Past(self._machine.memory.copy(), self._machine.display)
         self._echo = b""
         self.note_rows_shown()
@@ -162,7 +170,10 @@ class NewText:
             self._echo = bytes(row).translate(atascii.FROM_SCREEN_CODE)
 
     def note_rows_shown(self) -> None:
-        """The rows of a blank screen count too: they may have been seen before it was blanked."""
+        """Remember which rows of memory are on display.
+
+        The rows of a blank screen count too: they may have been seen before it was blanked.
+        """
         memory, start = self._machine.memory, self._machine.display.display_list
         instructions = bytes(memory[start : start + _LONGEST_USUAL_LIST])
         if instructions not in self._displays_noted:
@@ -174,7 +185,10 @@ class NewText:
 
 
 def _matches_on(screen: Screen, pattern: re.Pattern[str]) -> Counter[str]:
-    """How the end of a row reads depends on what comes to follow it, so each way counts."""
+    """Count the matches of a pattern on a screen.
+
+    How the end of a row reads depends on what comes to follow it, so each way counts.
+    """
     found: Counter[str] = Counter()
     for text in (screen.text, f"{screen.text}\n", "\n".join(screen.rows)):
         found |= Counter(match[0] for match in pattern.finditer(text))
@@ -182,7 +196,10 @@ def _matches_on(screen: Screen, pattern: re.Pattern[str]) -> Counter[str]:
 
 
 def _is_new(text: str, shown: Counter[str], old: Counter[str]) -> bool:
-    """An old match that has only stretched over blanks, to take in other text, is still old."""
+    """Whether a match is on the screen more often than it was.
+
+    An old match that has only stretched over blanks, to take in other text, is still old.
+    """
     stems = (it.rstrip() for it in old if it != text and it not in shown)
     stretched = sum(text.startswith(it) and text[len(it) : len(it) + 1].isspace() for it in stems)
     return shown[text] > old[text] + stretched

@@ -45,7 +45,7 @@ class Reports:
         self._inputs.append((self._machine.frame, description))
 
     def note_timed(self) -> None:
-        """The latest input, or a part of it, was given for a set time."""
+        """Note that the latest input, or a part of it, was given for a set time."""
         frame, description = self._inputs.pop()
         self._inputs.append((frame, description.removesuffix(_TIMED_MARK) + _TIMED_MARK))
 
@@ -82,8 +82,8 @@ class Reports:
             (screen or machine.screen).framed(),
             "recent inputs:" if inputs else "no inputs yet",
             *inputs,
-            *[_TIMED_NOTE] * any(text.endswith(_TIMED_MARK) for text in inputs),
-            *[f"dictated, and not yet asked for by RND: {unused}"] * bool(unused),
+            *([_TIMED_NOTE] if any(text.endswith(_TIMED_MARK) for text in inputs) else []),
+            *([f"dictated, and not yet asked for by RND: {unused}"] if unused else []),
             f"seed {settings.seed}, frame {machine.frame}, {settings.machine} {settings.video}",
             self._on_failure(),
         ]
@@ -94,7 +94,9 @@ class Reports:
 
 
 def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
-    """The lines of the explanation. The machine must still be where the error stopped it."""
+    """Explain a BASIC error, in lines of text. The machine must still be where the error stopped
+    it.
+    """
     meaning = ERROR_MEANINGS.get(error.number, "an error with no standard meaning")
     place = "in a direct command" if error.line is None else f"at line {error.line}"
     lines = [f"BASIC error {error.number} {place}: {meaning}"]
@@ -152,7 +154,7 @@ def _value(name: str, variables: Variables) -> str:
             return f"DIM {name}{','.join(map(str, variables.bounds(name)))})"
         value = variables[name]
     except UnknownVariableError:
-        return f"{name}{')' * name.endswith('(')} is not DIMmed"
+        return f"{name}{(')' if name.endswith('(') else '')} is not DIMmed"
     if not name.endswith("$"):
         return f"{name}={value}"
     shown = value if len(value) <= _CHARACTERS_SHOWN else f"{value[:_CHARACTERS_SHOWN]}…"

@@ -64,7 +64,7 @@ class _Revealed(NamedTuple):
     display: Display
 
     def text(self, start: int = 0, memory: bytes | None = None) -> str:
-        """What it shows, or would show if this `memory` stood at `start`."""
+        """The text that the device shows, or would show if this `memory` stood at `start`."""
         rows = []
         for mode, _, address, codes in self.lines:
             place = slice(max(address - start, 0), address - start + len(codes))
@@ -82,13 +82,15 @@ class _Passage:
         self.revealed: _Revealed | None = None
         """If it was printed out of sight: what its memory held when that came on display."""
         self.when_printed: tuple[bytes, ...] = ()
-        """And what that memory held after each statement that added to the passage."""
+        """What that memory held after each statement that added to the passage."""
         self.searched = 0
         """How many of the codes the current search has seen."""
 
     def was_seen(self, text: str) -> bool:
-        """Text that was printed out of sight must have lasted until it was shown. If fewer places
-        show it than did then, those may all be old ones.
+        """Whether a player could have seen this text of the passage.
+
+        Text that was printed out of sight must have lasted until it was shown. If fewer places show
+        it than did then, those may all be old ones.
         """
         if self.revealed is None:
             return True
@@ -96,7 +98,7 @@ class _Passage:
         return self.revealed.text().count(text) >= max([1, *(it.count(text) for it in then)])
 
     def pieces(self, start: int) -> list[str]:
-        """What moves the cursor or clears the screen ends a piece."""
+        """Split the passage wherever the cursor is moved or the screen is cleared."""
         text = self.codes[start:].decode("latin-1")
         if self.look.glyphs is _IN_EDITOR:
             text = _ESCAPED.sub(lambda escaped: chr(_AS_GLYPH + ord(escaped[1])), text)
@@ -110,9 +112,9 @@ class Transcript:
         self._machine = machine
         self._passages: deque[_Passage] = deque()
         self._hidden: list[_Passage] = []
-        """Those whose memory has not been on display yet."""
+        """The passages whose memory has not been on display yet."""
         self._just_printed: set[_Passage] = set()
-        """The hidden ones that have grown since the last `DisplayChanged`."""
+        """The hidden passages that have grown since the last `DisplayChanged`."""
         self._kept = 0
         self._device = _Device.EDITOR
         self._continues = False
@@ -132,7 +134,7 @@ class Transcript:
             passage.searched = 0
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bool]]:
-        """In what has been printed since this search last came to its end.
+        """Yield the matches in what has been printed since this search last came to its end.
 
         With each comes whether it is in the piece to which the program may still add.
         """
@@ -150,7 +152,10 @@ class Transcript:
             passage.searched = len(passage.codes)
 
     def _reveal(self) -> None:
-        """What was printed out of sight counts if it is there when its memory is first shown."""
+        """Check the hidden passages whose memory has come on display.
+
+        What was printed out of sight counts if it is there when its memory is first shown.
+        """
         screens: dict[range, _Revealed] = {}
         for memory in {passage.look.memory for passage in self._hidden}:
             if lines := self._text_lines(memory):
@@ -163,10 +168,12 @@ class Transcript:
         self._machine.stops_often = bool(self._hidden)
 
     def _watch_for_wiping(self) -> None:
-        """A statement is about to print, perhaps over what the last one printed out of sight.
+        """Notice hidden text that is wiped before it is shown.
 
-        On a blank screen there are no old words to be taken for the wiped ones. On any other,
-        every such statement is made to stop the machine.
+        A statement is about to print, perhaps over what the last one printed out of sight.
+
+        On a blank screen there are no old words to be taken for the wiped ones. On any other, every
+        such statement is made to stop the machine.
         """
         memory = self._machine.memory
         for passage in self._just_printed:
@@ -237,7 +244,10 @@ class Transcript:
                 self._passages.popleft()
 
     def _look_of(self, device: _Device) -> _Look:
-        """It is the display list that decides, since programs put their own lines into it."""
+        """Work out how the text that goes to a device looks.
+
+        It is the display list that decides, since programs put their own lines into it.
+        """
         machine = self._machine
         in_window = device is _Device.EDITOR and machine.memory[BOTSCR] != _FULL_SCREEN_ROWS
         if device is _Device.EDITOR and not in_window and machine.memory[DINDEX]:

@@ -80,7 +80,9 @@ class Waits:
         return machine.loop is not None
 
     def until(self, holds: Callable[[], T | None], wanted: str, frames: int) -> T:
-        """Look at once, soon after anything is printed, and ever more rarely in between."""
+        """Run until `holds` gives a true value. It is asked at once, soon after anything is
+        printed, and ever more rarely in between.
+        """
         machine = self._machine
         watch = Control.ANY
         for left in self.countdown(frames):
@@ -109,7 +111,10 @@ class Waits:
         *,
         must_last: bool = False,
     ) -> re.Match[str]:
-        """`wanted` is what a failure calls it. With `must_last`, POKEd text has to stay."""
+        """Run until text appears. `wanted` is what a failure calls it.
+
+        With `must_last`, POKEd text has to stay.
+        """
         pattern = re.compile(re.escape(expected)) if isinstance(expected, str) else expected
         wanted = wanted or (repr(expected) if isinstance(expected, str) else f"/{pattern.pattern}/")
         deadline = self._machine.frame + frames
@@ -125,8 +130,10 @@ class Waits:
     def _find(
         self, pattern: re.Pattern[str], deadline: int, must_last: bool
     ) -> re.Match[str] | None:
-        r"""A match may be only the start of what is being printed. Then \d+ has more to take in,
-        and 4\b may be no match at all. So the search is made again when the printing has paused.
+        r"""Search for a pattern, and let the program finish printing it.
+
+        A match may be only the start of what is being printed. Then \d+ has more to take in, and
+        4\b may be no match at all. So the search is made again when the printing has paused.
         """
         first = self._sight(pattern, deadline)
         if first is None:
@@ -144,8 +151,10 @@ class Waits:
         return None if last.is_open_ended and is_another and not has_paused else last.match
 
     def _sight(self, pattern: re.Pattern[str], deadline: int) -> TextMatch | None:
-        """Text that a program moves about the screen is there twice for a moment. So what is only
-        seen on the screen must be seen again, unless the program has stopped to wait for input.
+        """Find a pattern in the new text, making sure of one that was not printed.
+
+        Text that a program moves about the screen is there twice for a moment. So what is only seen
+        on the screen must be seen again, unless the program has stopped to wait for input.
         """
         machine = self._machine
         text_match = self.new_text.find(pattern)
@@ -158,7 +167,10 @@ class Waits:
         return text_match
 
     def _let_printing_finish(self) -> bool:
-        """Tell whether it did. An error that follows the text is left for the next wait."""
+        """Run until the printing pauses, and tell whether it did.
+
+        An error that follows the text is left for the next wait.
+        """
         transcript = self.new_text.transcript
         for left in self.countdown(SETTLE_FRAMES):
             if self._has_stopped:

@@ -28,7 +28,10 @@ _SCRIPT_NAME = re.compile(r"(error|hang|jam|bad-input)(-\d+)?(-line-\d+)?\.txt")
 
 
 def gaps(goals: Goals, reached: int, reading: Reading) -> list[Goal]:
-    """What follows a statement or a branch that was missed, in the same line, goes unsaid."""
+    """List the statements and branches that were not reached.
+
+    What follows a statement or a branch that was missed, in the same line, goes unsaid.
+    """
     outcomes = [(goal, bool(reached >> index & 1)) for index, goal in enumerate(goals.all)]
     if reading.is_transformed:
         outcomes = _as_written(goals, outcomes, reading)
@@ -50,7 +53,9 @@ def _first_misses(outcomes: list[tuple[Goal, bool]]) -> Iterator[Goal]:
 def _as_written(
     goals: Goals, outcomes: list[tuple[Goal, bool]], reading: Reading
 ) -> list[tuple[Goal, bool]]:
-    """A line is a row of the source. The compiler's own statements are left out, and one of the
+    """Tell the goals of a compiled program in its author's terms.
+
+    A line is a row of the source. The compiler's own statements are left out, and one of the
     author's that became several is reached if any of them is.
     """
     places, files = reading.source_map.places, list(reading.source_map.texts)
@@ -172,7 +177,10 @@ def _write_suite(path: Path, subject: Launch, tests: dict[str, Test]) -> None:
 
 
 def _write_scripts(folder: Path, subject: Launch, findings: list[Reproduction]) -> Iterator[Fault]:
-    """Those of an earlier search go, since their faults may have been mended."""
+    """Write a script for each fault.
+
+    Those of an earlier search go, since their faults may have been mended.
+    """
     for old in folder.iterdir():
         if _SCRIPT_NAME.fullmatch(old.name) and old.is_file() and _is_ours(old):
             old.unlink()

@@ -17,7 +17,7 @@ _NOT_A_NUMBER = (8, 18)
 
 class Reproduction(NamedTuple):
     kind: Kind
-    """Bad input is an error that comes of typing a word where a number is wanted."""
+    """The kind of failure. Bad input is an error that comes of typing a word for a number."""
     number: int | None
     line: int | None
     message: str
@@ -36,7 +36,9 @@ class Reproduction(NamedTuple):
 
 
 def investigate(subject: Launch, failure: Failure) -> Reproduction | None:
-    """None if what looked like a hang was only slow."""
+    """Find a short way to repeat a failure, or give None if what looked like a hang was
+    only slow.
+    """
     wanted, is_hang = failure.halt, failure.halt.state is State.BUSY
     lines = (it for it in subject.program.program.lines if it.number == wanted.line)
     keywords = {statement.keyword for line in lines for statement in line.statements}
@@ -65,7 +67,7 @@ def investigate(subject: Launch, failure: Failure) -> Reproduction | None:
 def _play(
     session: Session, moves: Sequence[Step], patience: int = DEFAULT_TIMEOUT
 ) -> tuple[int, Halt]:
-    """Just as `a8kit run` follows the script. Return how many moves were made, and the end."""
+    """Play moves as `a8kit run` follows a script. Return how many were made, and where they led."""
     session.switch_on()
     count, halt = 0, Halt(State.WAITING)
     while count < len(moves) and halt.state is State.WAITING:
@@ -75,7 +77,10 @@ def _play(
 
 
 def _is_same(halt: Halt, wanted: Halt) -> bool:
-    """A hang may be caught in any line of its loop."""
+    """Whether a halt is the failure that is being repeated.
+
+    A hang may be caught in any line of its loop.
+    """
     return (
         halt.state is State.BUSY if wanted.state is State.BUSY else halt.identity == wanted.identity
     )

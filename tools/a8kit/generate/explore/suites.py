@@ -18,7 +18,9 @@ _ANSWERS_TRIED = 4
 
 
 def without_padding(subject: Launch, position: Position) -> Position:
-    """It reaches all that it did. Repeats that the program counts, say, are kept."""
+    """Drop the moves that only get the same answer again, as long as the game reaches all that it
+    did.
+    """
     goals = Goals(subject.program.program)
     reached, repeats = _play(subject, goals, position)
     dropped: set[int] = set()
@@ -32,7 +34,9 @@ def without_padding(subject: Launch, position: Position) -> Position:
 
 
 def _play(subject: Launch, goals: Goals, position: Position) -> tuple[int, list[set[int]]]:
-    """The goals reached. And for each answer, the moves that got it again and reached nothing."""
+    """Play a game. Return the goals reached, and for each answer the moves that only
+    repeated it.
+    """
     coverage = Coverage(timed=False)
     counts = coverage.of(subject.program)
     reached, heard = 0, set()
@@ -55,7 +59,9 @@ def _play(subject: Launch, goals: Goals, position: Position) -> tuple[int, list[
 
 
 def fewest(goal_positions: Sequence[Position]) -> Iterator[Position]:
-    """A few that between them reach as much as all do. Each adds the most that any could."""
+    """Pick a few games that between them reach as much as all do. Each adds the most that any
+    could.
+    """
     covered = 0
     while rest := [it for it in goal_positions if it.reached & ~covered]:
         best = max(rest, key=lambda it: ((it.reached & ~covered).bit_count(), -len(it.path)))

@@ -11,11 +11,14 @@ from a8kit.script.steps import Step, follow
 
 _MOST_BLANK_ROWS = 2
 _Rows = Sequence[str | None]
-"""None stands for a row that is not to be checked."""
+"""A screen's rows, with None for a row that is not to be checked."""
 
 
 def with_last_screen(session: Session, test: Test) -> Test:
-    """Rows that another BASIC would word differently, or that speed decides, are left out."""
+    """End a test with a check of the screen's rows.
+
+    Rows that another BASIC would word differently, or that speed decides, are left out.
+    """
     rows = None if test.failing else _rows_after(session, test)
     if rows is None:
         return test

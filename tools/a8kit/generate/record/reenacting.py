@@ -14,7 +14,10 @@ from a8kit.generate.sessions.session import Session
 
 _LONGEST_SEGMENT, _LAST_PICTURES, _FRAMES_TO_DRAW = 30, 30, 4
 _STICK_DELAYS = (1, 0, 2)
-"""In frames, the likeliest first. The OS copies a stick at the end of the frame that logged it."""
+"""The delays to try for a stick, in frames, the likeliest first.
+
+The OS copies a stick at the end of the frame that logged it.
+"""
 
 
 def reenact(session: Session, log: Log) -> tuple[Account, bool]:
@@ -25,7 +28,9 @@ def reenact(session: Session, log: Log) -> tuple[Account, bool]:
     """
     accounts = []
     for delay in _STICK_DELAYS:
-        presses = [it._replace(frame=it.frame + delay * (it.verb != "press")) for it in log.presses]
+        presses = [
+            it._replace(frame=it.frame + (delay if it.verb != "press" else 0)) for it in log.presses
+        ]
         watched, is_same_game = _play_again(session, log, presses, is_watched=True)
         if is_same_game:
             return watched, True

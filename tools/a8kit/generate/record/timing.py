@@ -27,7 +27,7 @@ def move_for(press: Press) -> Step:
 
 
 def _holds(presses: Sequence[Press]) -> list[tuple[int, Step]]:
-    """Each with its first frame."""
+    """Turn presses into steps that hold a control, each with its first frame."""
     holds = [
         (it.frame, replace(move_for(it), frames=0 if it.name in UNHELD_KEYS else max(it.frames, 1)))
         for it in presses
@@ -49,13 +49,16 @@ def _holds(presses: Sequence[Press]) -> list[tuple[int, Step]]:
 
 
 def by_frames(session: Session, presses: Sequence[Press], last_frame: int) -> Test:
-    """Presses that overlapped come one after the other, but for a stick and its trigger."""
+    """Write a game as waits and holds of so many frames.
+
+    Presses that overlapped come one after the other, but for a stick and its trigger.
+    """
     session.switch_on()
     session.atari.timeout = PATIENCE
     machine = session.machine
     steps: list[Step] = []
     for frame, hold in [*_holds(presses), (last_frame, WAIT_FOR_INPUT)]:
-        gap = [Step("wait", frames=frame - machine.frame)] * (frame > machine.frame)
+        gap = [Step("wait", frames=frame - machine.frame)] if frame > machine.frame else []
         for move in *gap, hold:
             halt = session.advance(move.run, 0)
             if halt.state is State.REFUSED:
@@ -87,8 +90,10 @@ def fitted_to_polls(session: Session, account: Account, margin: int) -> tuple[li
 
 
 def _worth_making(press_records: list[PressRecord]) -> Iterator[PressRecord]:
-    """What machine code reads is never seen to be read, so an unseen press is left out only if
-    the program was seen to read that control at another time.
+    """Leave out the presses that the program never saw.
+
+    What machine code reads is never seen to be read, so an unseen press is left out only if the
+    program was seen to read that control at another time.
     """
     read = {control_of(it.press) for it in press_records if it.seen_at and it.press.verb != "press"}
     for it in press_records:
@@ -105,7 +110,9 @@ class _Replay:
 
     @property
     def _frame(self) -> int:
-        """The machine's own count goes on when a snapshot is restored."""
+        """The current frame of the game. The machine's own count goes on when a snapshot is
+        restored.
+        """
         return self._machine.frame - self._undone
 
     def make(self, press: Press) -> None:

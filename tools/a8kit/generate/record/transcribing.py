@@ -44,7 +44,9 @@ class Likeness(IntEnum):
 
 
 def transcribe(subject: Launch, log: Log) -> tuple[Test, Likeness]:
-    """A test that has been seen to pass."""
+    """Turn a game's log into a test that has been seen to pass, and say how like the game
+    it ends.
+    """
     with Session(subject) as session:
         account, is_same_game = (log.account, True) if log.account else reenact(session, log)
         test, likeness = _most_alike(session, account)
@@ -52,7 +54,10 @@ def transcribe(subject: Launch, log: Log) -> tuple[Test, Likeness]:
 
 
 def _most_alike(session: Session, account: Account) -> tuple[Test, Likeness]:
-    """Waits are better than frames, since they survive edits, but only if the game is the same."""
+    """Choose the test that ends most like the game.
+
+    Waits are better than frames, since they survive edits, but only if the game is the same.
+    """
     test = _Transcriber(session).by_waits(account)
     likeness = _likeness(session, test, account)
     if likeness < Likeness.SAME:
@@ -74,14 +79,16 @@ def _most_alike(session: Session, account: Account) -> tuple[Test, Likeness]:
 
 
 def _timed_tests(session: Session, account: Account) -> Iterator[Test]:
-    """With the presses as they were made, and then fitted round the polls that saw them."""
+    """Yield tests that count frames: with the presses as made, and then fitted round
+    their polls.
+    """
     yield by_frames(session, [it.press for it in account.press_records], account.last_frame)
     for margin in 1, 0:
         yield by_frames(session, *fitted_to_polls(session, account, margin))
 
 
 class _Transcriber:
-    """Each press becomes the simplest moves that lead to the scene of the next."""
+    """Turns each press into the simplest moves that lead to the scene of the next."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -92,7 +99,10 @@ class _Transcriber:
         self._typed = ""
 
     def by_waits(self, account: Account) -> Test:
-        """A press that came while the program wasn't looking is left out."""
+        """Write a game as a test that waits for the program.
+
+        A press that came while the program wasn't looking is left out.
+        """
         seen = [it for it in account.press_records if it.reads]
         steps: list[Step] = []
         for this, following in zip([None, *seen], [*seen, None], strict=True):
@@ -133,7 +143,9 @@ class _Transcriber:
         halt: Halt,
         frames: int,
     ) -> tuple[Halt, list[Step]] | None:
-        """A program that polls may go on by itself, as when the computer takes its turn. The test
+        """Let the program run on to the scene of the next press.
+
+        A program that polls may go on by itself, as when the computer takes its turn. The test
         waits for what it says at the end of that. If it says nothing, the test counts frames.
         """
         session, machine = self._session, self._session.machine
@@ -183,7 +195,10 @@ class _Transcriber:
 
 
 def _ways_to_write(press_record: PressRecord) -> Iterator[list[Step]]:
-    """A control that was held through several turns of a loop may have counted in each."""
+    """Yield the ways to write a press as steps.
+
+    A control that was held through several turns of a loop may have counted in each.
+    """
     press = press_record.press
     move = move_for(press)
     if press_record.character:
@@ -195,7 +210,7 @@ def _ways_to_write(press_record: PressRecord) -> Iterator[list[Step]]:
 
 
 def _tidied(steps: Sequence[Step]) -> list[Step]:
-    """Keys with no answer between them are joined into words and lines."""
+    """Join keys with no answer between them into words and lines."""
     joined: list[Step] = []
     for move in steps:
         has_waited = joined[-1:] in ([WAIT_FOR_INPUT], [WAIT_FOR_PROMPT])
@@ -228,7 +243,7 @@ def _likeness(session: Session, test: Test, account: Account) -> Likeness:
 
 
 def _passing(session: Session, test: Test) -> Test:
-    """As much of the test as passes."""
+    """Cut a test down to as much of it as passes."""
     session.switch_on()
     for count, move in enumerate(test.moves):
         if session.advance(move.run, 0).state in _FAILED:
@@ -237,7 +252,10 @@ def _passing(session: Session, test: Test) -> Test:
 
 
 def _without_idle_waits(test: Test, is_as_like: Callable[[Test], bool]) -> Test:
-    """Blinking text, say, makes it seem that the player had to wait."""
+    """Drop the timed waits that make no difference to the ending.
+
+    Blinking text, say, makes it seem that the player had to wait.
+    """
     counted = [n for n, move in enumerate(test.moves) if move.verb == "wait" and move.frames]
     for index in reversed(counted[:_WAITS_QUESTIONED]):
         shorter = test._replace(moves=[*test.moves[:index], *test.moves[index + 1 :]])

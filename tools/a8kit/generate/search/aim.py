@@ -21,12 +21,17 @@ class Change(NamedTuple):
     """A stretch of the old program, and what the new one has in its place."""
 
     old: list[Instruction]
-    """Never empty: where the new program only adds something, these are the neighbours."""
+    """The old program's statements. Where the new one only adds something, these are the
+    neighbours.
+    """
     new: list[Instruction]
 
 
 def changes(old: Analysis, new: Analysis) -> Iterator[Change]:
-    """Remarks don't count, nor do line numbers, as long as each jump leads to the same place."""
+    """Yield the stretches in which two programs differ.
+
+    Remarks don't count, nor do line numbers, as long as each jump leads to the same place.
+    """
     before, after = _without_remarks(old), _without_remarks(new)
     if not before:
         return
@@ -82,9 +87,11 @@ def _destinations(symbols: Analysis, instruction: Instruction) -> Iterator[int]:
 
 
 class Aim:
-    """A change shows only if it runs, and often only with certain values. So a search is after
-    three things: the branches that lead to a change, the boundaries of the comparisons in it,
-    and new values of its variables. With no second program, there are none of these.
+    """Tells a search where two programs differ in their text.
+
+    A change shows only if it runs, and often only with certain values. So a search is after three
+    things: the branches that lead to a change, the boundaries of the comparisons in it, and new
+    values of its variables. With no second program, there are none of these.
     """
 
     def __init__(self, goals: Goals, new: Analysis | None = None) -> None:

@@ -11,7 +11,7 @@ from a8kit.memory_map import HATABS, ICHIDZ
 from a8kit.script.steps import Step
 
 Guess = tuple[Step, ...]
-"""Most are one move. A word for a program that takes its keys one by one is several."""
+"""The moves of one answer. Most are one move, but a word that is taken key by key is several."""
 
 _CALLERS_COMPARED, _MOST_COURSES = 3, 200
 _MOST_GUESSES, _GUESSES_KEPT = 400, 100
@@ -73,7 +73,9 @@ class Record(NamedTuple):
 
     @property
     def liveliness(self) -> float:
-        """From 1 down towards 0, the more often it has done nothing or has ended the program."""
+        """A weight for a guess, which falls from 1 the more often it does nothing or ends the
+        program.
+        """
         effect = 1 - self.idle / (self.tries + 0.5)
         return effect / (1 + 10 * self.endings**2 / (1 + self.tries))
 
@@ -83,7 +85,7 @@ class Experience:
 
     def __init__(self) -> None:
         self.comparisons: set[int] = set()
-        """Those that have run between this wait and the next."""
+        """The comparisons that have run between this wait and the next."""
         self.courses: set[int] = set()
         """A hash of each set of goals that a move from here has passed through."""
         self.records: dict[Guess, Record] = {}

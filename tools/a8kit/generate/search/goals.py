@@ -43,7 +43,7 @@ class Operands(NamedTuple):
 
 
 class Goals:
-    """A set of goals is an integer, with a bit for each."""
+    """All the goals of a program. A set of goals is an integer, with a bit for each."""
 
     def __init__(self, program: Program) -> None:
         self.all: list[Goal] = []
@@ -122,8 +122,9 @@ class Goals:
         return sum(map(counts, self.among(goals))) / total if total else 1.0
 
     def operands(self, comparison: int, reader: StatementId | None) -> list[Operands]:
-        """One for each side that depends on the input, so perhaps none. The reader is an INPUT or
-        a GET, or None for a loop that polls.
+        """The operands of a comparison, for each side that depends on the input, so perhaps none.
+
+        The reader is an INPUT or a GET, or None for a loop that polls.
         """
         if (comparison, reader) not in self._operands:
             left, right, _ = self.comparisons[comparison]
@@ -135,7 +136,7 @@ class Goals:
         return self._operands[comparison, reader]
 
     def _variables_fed_by(self, reader: StatementId | None) -> frozenset[str]:
-        """Those that input gets into, through a few assignments."""
+        """The variables that a reader's input gets into, through a few assignments."""
         if reader not in self._fed_by:
             readers = [self.statements[reader]] if reader else self._polling_statements()
             names = {name for statement in readers for name in written_by(statement)}
@@ -157,7 +158,9 @@ class Goals:
 
 
 def may_read_collisions(symbols: Analysis) -> bool:
-    """If not, the emulator needn't draw, and runs twice as fast."""
+    """Whether a program may read collisions. If not, the emulator needn't draw, and is twice as
+    fast.
+    """
     nodes = [node for _, node in symbols.nodes]
     addresses = (
         tree.ungrouped(node.arguments[0])
@@ -205,7 +208,7 @@ def written_by(statement: tree.StatementNode) -> list[str]:
 
 
 def _mentions(node: tree.Expression, names: frozenset[str]) -> bool:
-    """Whether it uses any of these variables, or reads input itself."""
+    """Whether an expression uses any of these variables, or reads input itself."""
     return any(
         it.name in names if isinstance(it, tree.Variable) else _calls(it, *_READERS)
         for it in tree.walk(node)

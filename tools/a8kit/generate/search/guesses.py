@@ -219,7 +219,9 @@ def _key_by_key(text: str, *, returns: bool = False) -> Guess:
 
 
 def _spliced(given: tree.Expression, part: bytes, values: MachineValues) -> bytes | None:
-    """Where a piece of a string is compared: the string as it is, but with that piece right."""
+    """Make a string that passes a comparison of one piece of it: as it is, but with that piece
+    right.
+    """
     if not (isinstance(given, tree.Variable) and given.subscripts):
         return None
     whole, first = values.of(given._replace(subscripts=())), values.of(given.subscripts[0])

@@ -32,7 +32,7 @@ _MOST_VALUES_SEEN = 5_000
 
 
 class Player:
-    """Plays the first subject, and gives a second one, if there is one, the same moves."""
+    """Plays the first program, and gives a second one, if there is one, the same moves."""
 
     def __init__(self, subjects: tuple[Launch, ...]) -> None:
         self.goals = Goals(subjects[0].program.program)
@@ -95,7 +95,7 @@ class _Rollout:
         self._better_start: Position | None = None
         self._goes_on = True
         self._gaps: dict[int, float] = {}
-        """Of each comparison that the last guess led to."""
+        """How far apart the two sides were, in each comparison that the last guess led to."""
         self._draws = 0
         self._course = 0
         """The goals that the last guess passed through."""
@@ -248,7 +248,10 @@ class _Rollout:
     def _nearer(
         self, comparisons: list[int], values: MachineValues
     ) -> Iterator[tuple[Side, float]]:
-        """The variables are read after the move, so this is a hint and no more."""
+        """Yield the comparisons whose sides have come nearer together.
+
+        The variables are read after the move, so this is a hint and no more.
+        """
         for index in comparisons:
             left, right, outcomes = self._goals.comparisons[index]
             is_wanted = index in self._player.aim.boundaries or outcomes & ~self._known.reached
@@ -317,7 +320,10 @@ class _Rollout:
                 self._compare(halt)
 
     def _compare(self, halt: Halt) -> None:
-        """The second program makes its move only now, when the first has got to the end of it."""
+        """Give the second program the same move, and compare the two.
+
+        The second program makes its move only now, when the first has got to the end of it.
+        """
         other, path = self._player.sessions[1], self._here.path
         start = other.frames
         other_halt = other.make(path[-1])
@@ -329,7 +335,7 @@ class _Rollout:
             self._goes_on = False
             self.task_result.spent += PATIENCE
             # A program that polls may be in the middle of something, and come to rest later.
-            rest = [Step("wait", frames=PATIENCE)] * bool((wait := self._wait()) and wait.polls)
+            rest = [Step("wait", frames=PATIENCE)] if (wait := self._wait()) and wait.polls else []
             verdict = confirm(self._player.subjects, [*path, *rest])
             self.task_result.difference = verdict.difference
             self.task_result.frames += verdict.frames

@@ -28,7 +28,9 @@ DEFAULT_SECONDS = 10
 Progress = Callable[["Search"], None]
 
 JOB_SECONDS = 1_800
-"""A backstop for the workers. Every job is bounded in frames."""
+"""The time limit for one job in a worker. It is a backstop, since every job is bounded in
+frames.
+"""
 
 _FIRST_TASK_FRAMES, _TASK_FRAMES = 500, 2_000
 _DEPTHS, _CHASING_DEPTHS = (1, 4, 12, ENDLESS), (1, 2, 4, 12)
@@ -41,7 +43,9 @@ _DEEP_POSITIONS, _NOVEL_POSITIONS, _VARIED_POSITIONS, _LONGEST_PATH = 6, 500, 8,
 class Budget(NamedTuple):
     seconds: float = DEFAULT_SECONDS
     frames: int | None = None
-    """If given, it counts instead of the seconds, and one seed gives one result."""
+    """A budget in frames. If given, it counts instead of the seconds, and one seed gives one
+    result.
+    """
     seed: int = 0
 
 
@@ -59,7 +63,9 @@ class Search:
         self.subjects, self.goals = self._player.subjects, self._player.goals
         self.knowledge = Knowledge()
         self.goal_positions: list[Position] = []
-        """Between them, they reach all that has been reached."""
+        """The positions that were first to reach a goal. Between them, they reach all that has been
+        reached.
+        """
         self.failures: dict[tuple[object, ...], Failure] = {}
         self.difference: Difference | None = None
         self.waits_compared = self.timing_differences = 0
@@ -88,7 +94,7 @@ class Search:
         return self.share_done >= 1 or self.difference is not None or self.is_exhausted()
 
     def run(self, progress: Progress | None = None) -> None:
-        """Until the budget is spent, or two programs have differed."""
+        """Search until the budget is spent, or two programs have differed."""
         with self._player:
             for task_result in self._task_results():
                 self._take_in(task_result)
@@ -100,7 +106,7 @@ class Search:
                     break
 
     def _task_results(self) -> Iterator[TaskResult]:
-        """Each is taken in before the next is asked for."""
+        """Hand out tasks and yield their results. Each is taken in before the next is asked for."""
         # A program with only one run is done after this, with no workers to start.
         yield roll_out(self._player, self._next_task())
         if self._workers.count > 1:
@@ -149,20 +155,22 @@ class Search:
             ([it for it in near if it[1] in self._player.aim.boundaries], 6),
             ([(it, None) for it in self._varied], 14),
         ]
-        weights = [weight * bool(group) for group, weight in groups]
+        weights = [(weight if group else 0) for group, weight in groups]
         [(group, _)] = self._random.choices(groups, weights)
         [(start, chased)] = self._random.choices(group, [self._promise(it) for it, _ in group])
         start.picks += 1
         return start, chased
 
     def _promise(self, start: _Start) -> float:
-        """Higher where little has been tried, and where the input has branches left to decide."""
+        """A start's weight: higher where little has been tried, and where branches are left to
+        decide.
+        """
         known = self.knowledge.waits.get(start.wait) if start.wait else None
         if known is None:
             return 1 / (1 + start.picks)
         unreached = ~self.knowledge.reached
         is_open = any(self.goals.comparisons[it].outcomes & unreached for it in known.comparisons)
-        weight: float = (1 + 4 * is_open) / (1 + start.picks) / (1 + known.tries) ** 0.5
+        weight: float = (1 + (4 if is_open else 0)) / (1 + start.picks) / (1 + known.tries) ** 0.5
         return weight
 
     def _take_in(self, task_result: TaskResult) -> None:
@@ -206,8 +214,10 @@ class Search:
 
 
 def _add_to(starts: list[_Start], start: _Start, most: int) -> None:
-    """To make room, the one that has been played from most often goes. Of those, the one with
-    the shortest game does, since the end of a game lies beyond the longest games so far.
+    """Add a start to a list that holds at most `most`.
+
+    To make room, the one that has been played from most often goes. Of those, the one with the
+    shortest game does, since the end of a game lies beyond the longest games so far.
     """
     starts.append(start)
     if len(starts) > most:
@@ -218,7 +228,10 @@ _player_of_worker: list[Player] = []
 
 
 def _roll_out_in_worker(pickled_subjects: bytes, task: Task) -> TaskResult:
-    """A worker keeps its machines from one task to the next. They end when it does."""
+    """Do one task in a worker process.
+
+    A worker keeps its machines from one task to the next. They end when it does.
+    """
     if not _player_of_worker:
         _player_of_worker.append(Player(pickle.loads(pickled_subjects)))
     return roll_out(_player_of_worker[0], task)

@@ -24,7 +24,9 @@ class Position(NamedTuple):
     reached: int = 0
     """The goals along the way."""
     checkpoints: tuple[Checkpoint, ...] = ()
-    """One for each program. There are none before power-on, nor once the program has ended."""
+    """A checkpoint for each program. There are none before power-on, nor once the program has
+    ended.
+    """
     busy_frames: int = 0
     """For how long the program has not waited for input."""
 
@@ -36,7 +38,7 @@ class Knowledge:
         self.reached = 0
         self.nearest: dict[Side, float] = {}
         self.waits: defaultdict[Wait | None, Experience] = defaultdict(Experience)
-        """None stands for power-on."""
+        """What has been learnt at each wait. The key None stands for power-on."""
         self.endless: set[int] = set()
         """The goals of each loop that has been taken for a hang."""
         self.values_seen: set[int] = set()

@@ -40,7 +40,9 @@ class MachineValues:
         self._evaluator = Evaluator(machine)
 
     def of(self, node: tree.Expression) -> Value | None:
-        """None if it calls a function such as RND or PEEK, or would be an error."""
+        """An expression's value, or None if it calls a function such as RND or PEEK, or would be an
+        error.
+        """
         calls = (it.function for it in tree.walk(node) if isinstance(it, tree.Call))
         if not _STEERING_FUNCTIONS.issuperset(calls):
             return None

@@ -18,7 +18,9 @@ _INPUTS_SHOWN, _PIECES_SHOWN = 40, 3
 
 _HESITATION_FRAMES, _STRETCH = 37, 3
 _FRAMES_FOR_SHORTENING, _FRAMES_PER_MOVE = 100_000, 100
-"""Its budget, and what the host's work on a move counts as."""
+"""The budget in frames for shortening a difference, and what each move counts as for the host's
+work.
+"""
 
 
 class Difference(NamedTuple):
@@ -33,18 +35,18 @@ class Difference(NamedTuple):
     new: View
     turns: int
     moves: tuple[Step, ...] = ()
-    """If it was found by exploring."""
+    """The moves that lead there, if it was found by exploring."""
 
     def __str__(self) -> str:
         inputs = [f"  {line}" for line in self.inputs[-_INPUTS_SHOWN:]]
         earlier = len(self.inputs) - len(inputs)
         rows = [part for part in self.parts if part.startswith("row ")]
-        parts = ["the text"] * bool(rows) + [part for part in self.parts if part not in rows]
+        parts = (["the text"] if rows else []) + [part for part in self.parts if part not in rows]
         parts = [part for part in parts if part != PRINTED or not rows]
         lines = [
             f"The programs differ in {', '.join(parts)}, "
             + ("after these inputs:" if inputs else "before any input."),
-            *[f"  ({earlier} earlier steps)"] * bool(earlier),
+            *([f"  ({earlier} earlier steps)"] if earlier else []),
             *inputs,
             "",
             *self._side_by_side(),
@@ -83,7 +85,7 @@ class Turn(NamedTuple):
     """What is done between one comparison and the next."""
 
     lines: Sequence[str]
-    """As a script has it."""
+    """The turn's steps, as lines of a script."""
     play: Callable[[Session], Halt]
     play_slowly: Callable[[Session], Halt]
 
@@ -100,9 +102,9 @@ class Verdict(NamedTuple):
     timing_differences: int
     """At how many waits the programs differed, but only in what their speed decides."""
     halts: list[Halt]
-    """Of the old program, after each turn."""
+    """Where the old program stood after each turn."""
     frames: int
-    """How many it took to come to this verdict."""
+    """How many frames it took to come to this verdict."""
 
 
 class _Sight(NamedTuple):
@@ -147,9 +149,11 @@ def judge(subjects: Sequence[Launch], turns: Sequence[Turn]) -> Verdict:
 
 
 def _have_parted(runs: Sequence[tuple[_Sight, _Sight]], again: Sequence[_Sight | None]) -> bool:
-    """A program that goes on by itself, as on the computer's turn, shows no steady screen. But
-    speed decides only how far it gets with what it prints. So two that have printed alike until
-    now really differ if each goes on in its own way, and in that same way at the other paces.
+    """Whether two programs that go on by themselves have printed different things.
+
+    A program that goes on by itself, as on the computer's turn, shows no steady screen. But speed
+    decides only how far it gets with what it prints. So two that have printed alike until now
+    really differ if each goes on in its own way, and in that same way at the other paces.
     """
     *earlier, (old, new) = [(first.text, second.text) for first, second in runs]
     if any(first != second for first, second in earlier) or _agree(old, new):
@@ -162,7 +166,7 @@ def _have_parted(runs: Sequence[tuple[_Sight, _Sight]], again: Sequence[_Sight |
 
 
 def _agree(first: str, second: str) -> bool:
-    """As far as both go."""
+    """Whether two texts are the same, as far as both go."""
     return first.startswith(second) or second.startswith(first)
 
 
@@ -198,7 +202,7 @@ def shortened(subjects: Sequence[Launch], difference: Difference) -> Difference:
 
 
 def _without_idle_moves(subject: Launch, moves: Sequence[Step]) -> list[Step]:
-    """Those that changed nothing in sight go, but for the start and the last."""
+    """Drop the moves that changed nothing in sight, except the start and the last."""
     sights = list(_sights(subject, [Turn.of(move) for move in moves]))
     idle = {
         index
@@ -229,8 +233,10 @@ def _in_step(subjects: Sequence[Launch], turns: Sequence[Turn]) -> list[tuple[_S
 def _sights(
     subject: Launch, turns: Sequence[Turn], slow_from: int | None = None
 ) -> Generator[_Sight, None, None]:
-    """With `slow_from`, the player hesitates at every question, and from that turn on also waits
-    and holds for longer. To do that earlier would only lead into another game.
+    """Play the turns, and yield what the program shows after each.
+
+    With `slow_from`, the player hesitates at every question, and from that turn on also waits and
+    holds for longer. To do that earlier would only lead into another game.
     """
     with Session(subject) as session:
         session.switch_on()
@@ -247,7 +253,9 @@ def _sights(
 
 
 def _on_other_video(subject: Launch) -> Launch:
-    """A PAL machine does a fifth more work in each frame."""
+    """The same launch on the other video system. A PAL machine does a fifth more work in each
+    frame.
+    """
     is_pal = subject.settings.video == "pal"
     return subject.with_options(video="ntsc" if is_pal else "pal")
 

@@ -26,7 +26,10 @@ PATIENCE = 600
 
 
 def dictate_for_ever(machine: Machine) -> None:
-    """Each number is made from the one before, so a checkpoint needs to keep only the next."""
+    """Dictate every result of RND from now on.
+
+    Each number is made from the one before, so a checkpoint needs to keep only the next.
+    """
 
     def top_up(after: bytes | int) -> None:
         machine.dictated.append(numbers.to_bcd(Random(after).randrange(10**8) / 10**8))
@@ -73,12 +76,14 @@ class Halt(NamedTuple):
     state: State
     line: int | None = None
     number: int | None = None
-    """Of the BASIC error."""
+    """The number of the BASIC error, if there was one."""
     message: str = ""
 
     @property
     def identity(self) -> tuple[State, int | None, int | None]:
-        """Two failures are one fault if this is the same, whatever values their messages show."""
+        """A key that two failures share if they are one fault, whatever values their
+        messages show.
+        """
         return self.state, self.line, self.number
 
 
@@ -87,7 +92,7 @@ class Session:
         self.subject = subject
         self.atari = Atari(coverage=coverage)
         self.frames = 0
-        """All that have been run, whatever was undone by going back."""
+        """All the frames that have been run, even those that were undone by going back."""
 
     def __enter__(self) -> Self:
         return self
@@ -135,7 +140,10 @@ class Session:
         return self.advance(move.run, patience)
 
     def _is_known_to_ignore(self, control: Control) -> bool:
-        """After a key, only the keyboard is watched, so a new loop may read more than was seen."""
+        """Whether the waiting program is known not to read a control.
+
+        After a key, only the keyboard is watched, so a new loop may read more than was seen.
+        """
         machine, loop = self.machine, self.machine.whole_loop
         if loop is None or not (loop.is_key_wait or machine.has_waited_at(loop.sites[0])):
             return False

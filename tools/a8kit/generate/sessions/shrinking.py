@@ -32,7 +32,7 @@ def shrink(moves: Sequence[Step], trial: Trial) -> tuple[Step, ...]:
 
 
 def _simpler(moves: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
-    """The first move is the start, which stays."""
+    """Yield simpler versions of a list of moves. The first move is the start, which stays."""
     if any(move.rnd for move in moves):
         yield tuple(replace(move, rnd=()) for move in moves)
     size = len(moves) - 2

@@ -37,7 +37,7 @@ class View(NamedTuple):
         names = {**self.parts, **other.parts}
         differing = [name for name in names if self.parts.get(name) != other.parts.get(name)]
         is_unsaid = self.printed_alone(other) or other.printed_alone(self)
-        return differing + [PRINTED] * bool(is_unsaid)
+        return differing + ([PRINTED] if is_unsaid else [])
 
     def printed_alone(self, other: "View") -> list[str]:
         """What this program printed, and the other neither printed nor shows."""
@@ -54,7 +54,9 @@ class Viewer:
         self._printed = bytearray()
 
     def start(self) -> None:
-        """Call it whenever the machine has been switched on or put back."""
+        """Start to gather what is printed. Call it whenever the machine has been switched on or put
+        back.
+        """
         self._session.machine.subscribe_to_text(self._on_text)
         self._printed.clear()
 
@@ -83,8 +85,10 @@ class Viewer:
 
 
 def is_basics_message(text: str) -> bool:
-    """Whether it is READY, STOPPED or an error. Those depend on which BASIC it is, and on the
-    lines' numbers, so they are neither compared nor expected.
+    """Whether a text is READY, STOPPED or an error message.
+
+    Those depend on which BASIC it is, and on the lines' numbers, so they are neither compared nor
+    expected.
     """
     return _BASICS_MESSAGE.match(text) is not None
 

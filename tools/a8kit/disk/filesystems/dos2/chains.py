@@ -25,7 +25,7 @@ LONG_LINKS = 0x04
 MADE_BY_DOS2 = 0x02
 OPEN = 0x01
 HIGH_FILE = MADE_BY_DOS2 | OPEN
-"""Without IN_USE: DOS 2.5's way to hide a file with high sectors from DOS 2.0S."""
+"""The flag with which DOS 2.5 hides a file with high sectors from DOS 2.0S, in place of IN_USE."""
 
 _DOS1_LAST_SECTOR = 0x80
 
@@ -39,7 +39,7 @@ class Link(NamedTuple):
 
 
 class ChainedFileSystem(FileSystem):
-    """All of such a file system but its map of free sectors."""
+    """A file system whose sectors link to the next, as in DOS 2. A subclass adds the free map."""
 
     boot_sectors = BOOT_SECTORS
 
@@ -84,7 +84,10 @@ class ChainedFileSystem(FileSystem):
         return (it for it in self._used_slots(start, prefix) if not it.flags & DELETED)
 
     def _used_slots(self, start: int, prefix: str) -> Iterator[Entry]:
-        """DOS reads a directory up to the first slot that has never been used."""
+        """Yield the entries of a directory.
+
+        DOS reads a directory up to the first slot that has never been used.
+        """
         return takewhile(lambda entry: entry.flags, self._all_slots(start, prefix))
 
     def _all_slots(self, start: int, prefix: str) -> Iterator[Entry]:

@@ -32,7 +32,7 @@ from a8kit.formats import word_bytes
 
 
 def sectors_needed(size: int, sector_size: int) -> int:
-    """Even an empty file takes one."""
+    """How many sectors a file of this size takes. Even an empty file takes one."""
     return max(-(-size // (sector_size - LINK_SIZE)), 1)
 
 

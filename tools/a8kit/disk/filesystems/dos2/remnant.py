@@ -8,7 +8,7 @@ from a8kit.disk.filesystems.dos2.vtoc import ROOT_SECTOR
 from a8kit.disk.image import BOOT_SECTORS, Image
 
 FEWEST_LINKS = 4
-"""Fewer sectors than this may look like a chain by chance."""
+"""The fewest linked sectors that count as a chain. Fewer may look like one by chance."""
 
 
 def count_linked_sectors(image: Image) -> int:
@@ -21,7 +21,10 @@ def count_linked_sectors(image: Image) -> int:
 
 
 class Remnant(ChainedFileSystem):
-    """It lists no file, and takes every sector to be in use, so that all its chains are found."""
+    """What is left of a disk that ends before its directory.
+
+    It lists no file, and takes every sector to be in use, so that all its chains are found.
+    """
 
     name = "DOS 2"
 

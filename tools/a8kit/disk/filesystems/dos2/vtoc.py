@@ -11,7 +11,7 @@ VTOC_SECTOR = 360
 ROOT_SECTOR = 361
 DIRECTORY_SECTORS = 8
 FIRST_HIGH_SECTOR = 720
-"""DOS 2.0S knows nothing from here on."""
+"""The first sector that DOS 2.0S knows nothing of."""
 
 LAST_SHORT_LINK = 1023
 """The last sector that a link can name if it holds a file number too."""
@@ -28,10 +28,12 @@ _DOS25_TOTALS = (1010, 1011)
 
 
 class Vtoc:
-    """Sector 360, with DOS 2.5's sector 1024 or MyDOS's further sectors where there are any."""
+    """The map of free sectors: sector 360, with DOS 2.5's sector 1024 or MyDOS's further ones."""
 
     def __init__(self, image: Image, header: bytes | None = None) -> None:
-        """A `header` stands in for the first three bytes, if those are spoilt."""
+        """Read an image's map. A `header` stands in for the first three bytes, if those
+        are spoilt.
+        """
         self._image = image
         self.is_guessed = header is not None
         header = header or image.read(VTOC_SECTOR)
@@ -85,7 +87,7 @@ class Vtoc:
 
     @property
     def is_dos25(self) -> bool:
-        """True even if the image is cut short before the second VTOC."""
+        """Whether the disk is DOS 2.5's, even if the image is cut short before the second VTOC."""
         return self.has_second or (self.total in _DOS25_TOTALS and self._may_be_dos25())
 
     def mapped(self) -> range:
@@ -101,7 +103,10 @@ class Vtoc:
         return _ENHANCED_SECTORS if self.is_dos25 else max(self.mapped()[-1], FIRST_HIGH_SECTOR)
 
     def unusable(self) -> set[int]:
-        """DOS 2.5 has a bit for sector 720, but most of its formatters don't offer it."""
+        """The sectors that the map has a bit for, but that no file may have.
+
+        DOS 2.5 has a bit for sector 720, but most of its formatters don't offer it.
+        """
         is_offered = self.is_mydos or self.total == _DOS25_TOTALS[1]
         return set() if is_offered else {FIRST_HIGH_SECTOR}
 
@@ -184,7 +189,10 @@ class Vtoc:
 
 
 def _vtoc_sectors(version: int, sector_size: int) -> range:
-    """From 3 up, MyDOS's version byte counts the VTOC's pages of 256 bytes."""
+    """The sectors that hold the map.
+
+    From 3 up, MyDOS's version byte counts the VTOC's pages of 256 bytes.
+    """
     count = max((version - _DOS2_VERSION) * 256 // sector_size, 1)
     return range(VTOC_SECTOR, max(VTOC_SECTOR - count, BOOT_SECTORS), -1)
 

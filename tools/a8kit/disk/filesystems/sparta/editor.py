@@ -36,11 +36,11 @@ from a8kit.disk.names import encode_name
 from a8kit.formats import word, word_bytes
 
 MAX_ENTRIES = 1423
-"""In one directory: what fits in 32 KB, which is all that SpartaDOS X reads."""
+"""The most entries in one directory: what fits in 32 KB, which is all that SpartaDOS X reads."""
 
 _MAX_LENGTH = 0xFFFFFF
 _JUMP_TO_LOADER = b"\x4c\x80\x30"
-"""The DOS knows its own disks by this instruction, even if there is no loader to jump to."""
+"""The instruction by which SpartaDOS knows its own disks, even if there is no loader to jump to."""
 _TRACKS, _VERSION = 1, 0x20
 
 

@@ -19,7 +19,7 @@ SIZE_CODES = {128: 0x80, 256: 0x00, 512: 0x01}
 _MARKS = (0x80, 0x40)
 
 MAP_HEADER_SIZE = 4
-"""A map sector starts with the numbers of the next one and the previous one."""
+"""The bytes at the start of a map sector: the numbers of the next one and the previous one."""
 
 # Fields of a directory's entry, and its flags
 ENTRY_START, ENTRY_LENGTH, ENTRY_NAME, ENTRY_DATE, ENTRY_SIZE = 1, 3, 6, 17, 23
@@ -29,11 +29,11 @@ _DIRECTORY_LIMIT = 1 << 16
 
 
 class SpartaLayout(NamedTuple):
-    """Where a file is."""
+    """The sectors that hold a SpartaDOS file and its map."""
 
     maps: list[int]
     data_sectors: list[int]
-    """A 0 is a hole, which reads as zeros."""
+    """The sectors of the data, in order. A 0 is a hole, which reads as zeros."""
     fault: Finding | None
 
 
@@ -103,7 +103,10 @@ class Sparta(FileSystem):
         return self.read_directory("the main directory", 1, self.root())
 
     def read_directory(self, path: str, home: int, start: int) -> Contents:
-        """A directory's own first entry has its length; its parent's copy is often stale."""
+        """Read a directory's bytes.
+
+        A directory's own first entry has its length; its parent's copy is often stale.
+        """
         heading = self._read(path, home, start, ENTRY_SIZE)
         if len(heading.data) < ENTRY_SIZE:
             return heading
@@ -142,7 +145,10 @@ class Sparta(FileSystem):
                 yield entry._replace(left_open=False)
 
     def _is_as_deleted(self, entry: Entry, contents: Contents) -> bool:
-        """The map must be a file's first, and list just the sectors that the length calls for."""
+        """Whether a deleted file's sectors are still its own.
+
+        The map must be a file's first, and list just the sectors that the length calls for.
+        """
         listed = self.layout(entry.path, entry.home, entry.start).data_sectors
         needed = -(-entry.length // self.image.sector_size)
         is_first = word(self.image.read(entry.start), 2) == 0
