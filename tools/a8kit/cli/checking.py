@@ -87,7 +87,7 @@ def xref(program: str, as_json: bool, **options: Any) -> None:
         shown_variable(name): _uses(uses) or "unused" for name, uses in index.variables.items()
     }
     lines = {
-        f"{number}{(' (missing)' if number in index.missing else '')}": _uses(uses)
+        f"{number}{' (missing)' if number in index.missing else ''}": _uses(uses)
         for number, uses in index.lines.items()
     }
     if index.computed:

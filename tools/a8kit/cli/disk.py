@@ -256,7 +256,7 @@ def check(image: str, as_json: bool) -> None:
         report = [finding._asdict() for finding in findings]
         echo_json({"image": image, "format": opened.format, "findings": report})
     else:
-        lines = [f"{each}{(' (harmless)' if each.harmless else '')}" for each in findings]
+        lines = [f"{each}{' (harmless)' if each.harmless else ''}" for each in findings]
         for line in lines or [f"{opened.format}, nothing wrong"]:
             click.echo(printable(f"{image}: {line}"))
     if findings:

@@ -55,7 +55,7 @@ def source(debugger: Debugger, centre: Place, height: int, width: int) -> list[s
         text, carets = rows[row - 1].replace("\t", " "), ""
         if here and (here.file, here.row) == (centre.file, row):
             carets = " " * (here.column - 1) + "^" * (here.end_column - here.column)
-        margin = f"{('B' if row in marked else ''):1}{('->' if carets else ''):2} "
+        margin = f"{'B' if row in marked else '':1}{'->' if carets else '':2} "
         margin += "" if is_numbered else f"{row:4} "
         middle = len(shown) if row == centre.row else middle
         room = max(width - len(margin), 10)
@@ -205,7 +205,7 @@ class Commands:
 
     def _catch(self, argument: str) -> str:
         self.debugger.catch_trapped_errors(argument != "off")
-        return f"trapped errors will {('not ' if argument == 'off' else '')}stop the program"
+        return f"trapped errors will {'not ' if argument == 'off' else ''}stop the program"
 
     def _until(self, location: str) -> Stop:
         passing = self._add_breakpoint(location)
@@ -224,9 +224,7 @@ class Commands:
 
     def _variables(self) -> str:
         values = self.debugger.variables.items()
-        return "\n".join(
-            f"{name}{(')' if '(' in name else '')} = {brief(it)}" for name, it in values
-        )
+        return "\n".join(f"{name}{')' if '(' in name else ''} = {brief(it)}" for name, it in values)
 
     def _where(self) -> str:
         debugger = self.debugger

@@ -61,7 +61,7 @@ _ENDINGS = {"YOU LEAVE": "left", "HAS RUN OUT": "no money", "BROKEN THE BANK": "
 def pay_line(pays: Sequence[int]) -> str:
     """How the screen should put a bet's pays."""
     *first, last = map(str, pays)
-    return f"PAYS {', '.join(first)}{(' OR ' if first else '')}{last} TO 1"
+    return f"PAYS {', '.join(first)}{' OR ' if first else ''}{last} TO 1"
 
 
 def read_ending(screen: Screen) -> Ending | None:

@@ -97,11 +97,6 @@ def test_a_counter_that_can_pass_its_limit_may_lead_anywhere(change):
     assert any("this may lead to any line" in each.message for each in warnings)
 
 
-def test_a_fraction_stays_a_quotient_where_that_is_shorter():
-    assert listed("10 X=X+1/2", dialect="turbo") == ["0 A=A+%1/%2"]
-    assert listed("10 X=X+1/2", dialect="atari") == ["0 A=A+0.5"]
-
-
 def test_the_setups_data_goes_last_unless_the_program_has_data():
     sums = "10 ? 77*X*77*X*77*X*77;88*X*88*X*88*X*88;99*X*99*X*99*X*99"
     [only] = listed(sums)

@@ -61,7 +61,7 @@ class Abbreviator:
         text = text[:-1]
         if is_code and re.search(r'[^" ]"$', text):
             text = text[:-1]
-        return f"{number}{(' ' if _READ_AS_PART_OF_A_NUMBER.match(text) else '')}{text}"
+        return f"{number}{' ' if _READ_AS_PART_OF_A_NUMBER.match(text) else ''}{text}"
 
     def _token(self, token: Token, names: Sequence[str]) -> str:
         if row := self.dialect.operators.get(token.code):

@@ -18,12 +18,9 @@ _UNTYPABLE = (ord('"'), 0x9B)
 _FOLDED_FUNCTIONS = ("INT", "TRUNC", "ABS", "SGN", "FRAC", "SQR", "LEN", "ASC")
 
 
-def simplified(draft: Draft, measure: Measure, folds_fractions: bool = True) -> Draft:
-    """Fold the constants and drop the idle brackets in every expression.
-
-    Without `folds_fractions`, 1/2 stays, which is shorter than 0.5 if 1 and 2 are shared.
-    """
-    draft = draft.with_each(_Simplifier(draft, measure, folds_fractions).statement)
+def simplified(draft: Draft, measure: Measure) -> Draft:
+    """Fold the constants and drop the idle brackets in every expression."""
+    draft = draft.with_each(_Simplifier(draft, measure).statement)
     # In a listing, %1 takes more characters than 1, so there each plan decides for itself.
     uses_small_constants = nodes.has_small_constants(draft.dialect) and not measure.is_text
     return draft.with_each(with_small_constants) if uses_small_constants else draft
@@ -45,9 +42,9 @@ def with_small_constants(statement: StatementNode) -> StatementNode:
 
 
 class _Simplifier:
-    def __init__(self, draft: Draft, measure: Measure, folds_fractions: bool) -> None:
+    def __init__(self, draft: Draft, measure: Measure) -> None:
         self.dialect = draft.dialect
-        self.folds_fractions = folds_fractions
+
         self.measure = measure
         self.any_variable = next(
             (
@@ -107,7 +104,7 @@ class _Simplifier:
         if not all(map(_is_constant, operands)):
             return node
         value = fixed_value(node)
-        if value is None or not (self.folds_fractions or isinstance(value, int)):
+        if value is None:
             return node
         result: Expression = nodes.number(abs(value), node.span)
         if value < 0:

@@ -1,4 +1,4 @@
-"""Runs the passes in order, and keeps the best of the plans that work."""
+"""Runs the minifier's passes in order, and chooses the plan by which the result is laid out."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise, product
@@ -23,8 +23,6 @@ from a8kit.diagnostics import Diagnostic, ProgramError, diagnostic, refusal, war
 
 PASSES = ("remarks", "dead code", "expressions", "statements", "names", "constants", "lines")
 
-# In a longer program the first plan that works is nearly always the best, and each takes time.
-_MOST_STATEMENTS_TO_TRY_ALL = 250
 _MOST_STATEMENTS_TO_PACK_ALL_WAYS = 600
 _SHORT_LINE = 80  # So few characters hardly ever make too many tokens.
 _VARIABLE_COSTS = (-4, 0, 4, 8, 16)
@@ -78,15 +76,6 @@ def minify(
     return minifier.tokenized() if line_length is None else minifier.listed(line_length)
 
 
-class _Candidate(NamedTuple):
-    size: int
-    simple: Draft
-    """The program after the pass over its expressions."""
-    short: Draft
-    """The program after the pass over its statements."""
-    layout: Layout
-
-
 class _Minifier:
     def __init__(self, reading: Reading, keep_names: bool, keep_lines: bool) -> None:
         self.reading = reading
@@ -102,45 +91,36 @@ class _Minifier:
         )
 
     def tokenized(self) -> Minified:
-        measure = Measure(self.whole.dialect)
-        unchanged = self.reading.program.to_bytes()
-        pruned = self.pruned()
-        attempts = self.attempts(pruned, measure) if pruned else iter(())
-        is_long = len(self.facts.statements) > _MOST_STATEMENTS_TO_TRY_ALL
-        tried = islice(attempts, 1 if is_long else None)
-        best = min(tried, key=lambda attempt: attempt.size, default=None)
-        if not (pruned and best) or best.size >= len(unchanged):
-            if pruned and not best:
-                self.warn("its lines are too full to be rearranged, so nothing is changed")
-            return Minified(
-                self.reading, unchanged, dict.fromkeys(PASSES, 0), {}, (*self.warnings,)
-            )
-        result = self.reading.transformed(best.layout.tree, best.layout.names)
-        data = result.program.to_bytes()
-        sizes = [len(unchanged), *self.sizes_between_passes(pruned, best), len(data)]
-        saved = dict(zip(PASSES, (old - new for old, new in pairwise(sizes)), strict=True))
-        return Minified(result, data, saved, {}, self.all_warnings(), best.layout.string_space)
-
-    def attempts(self, pruned: Draft, measure: Measure) -> Iterator[_Candidate]:
-        """Each way to a tokenized file that works, the most promising first."""
-        tried = None
-        for folds_fractions in (True, False):
-            simple = self.linked(simplified(pruned, measure, folds_fractions))
-            if simple == tried:
-                return
-            tried = simple
-            for short, layout in self.layouts(simple, measure, self.plans(simple)):
-                size = measure.total(layout.tree.lines, layout.tree.names)
-                yield _Candidate(size, simple, short, layout)
-
-    def sizes_between_passes(self, pruned: Draft, attempt: _Candidate) -> Iterator[int]:
-        """The size of the file after each of `PASSES` but the last."""
+        """Make a tokenized file by the first plan that works. Later plans hardly ever do better."""
         measure, old_names = Measure(self.whole.dialect), self.whole.names
-        stages = (pruning.without_remarks(self.original), pruned, attempt.simple, attempt.short)
-        yield from (measure.total(stage.lines, old_names) for stage in stages)
-        short_names = new_names(attempt.short, old_names, self.keep).values()
-        yield measure.total(attempt.short.lines, short_names)
-        yield measure.total(attempt.layout.unjoined.lines, attempt.layout.tree.names)
+        pruned = self.pruned()
+        if not pruned:
+            return self.unchanged()
+        simple = self.linked(simplified(pruned, measure))
+        found = next(self.layouts(simple, measure, self.plans(simple)), None)
+        if not found:
+            self.warn("its lines are too full to be rearranged, so nothing is changed")
+            return self.unchanged()
+        short, layout = found
+        size_before = len(self.reading.program.to_bytes())
+        if measure.total(layout.tree.lines, layout.tree.names) >= size_before:
+            return self.unchanged()
+        result = self.reading.transformed(layout.tree, layout.names)
+        data = result.program.to_bytes()
+        stages = (pruning.without_remarks(self.original), pruned, simple, short)
+        sizes = [
+            size_before,
+            *(measure.total(stage.lines, old_names) for stage in stages),
+            measure.total(short.lines, new_names(short, old_names, self.keep).values()),
+            measure.total(layout.unjoined.lines, layout.tree.names),
+            len(data),
+        ]
+        saved = dict(zip(PASSES, (old - new for old, new in pairwise(sizes)), strict=True))
+        return Minified(result, data, saved, {}, self.all_warnings(), layout.string_space)
+
+    def unchanged(self) -> Minified:
+        data = self.reading.program.to_bytes()
+        return Minified(self.reading, data, dict.fromkeys(PASSES, 0), {}, (*self.warnings,))
 
     def listed(self, line_length: int) -> Minified:
         measure = ListingMeasure(self.whole.dialect, line_length)
@@ -195,27 +175,25 @@ class _Minifier:
             yield Layout(Tree(draft.dialect, tuple(lines), self.whole.names), {}, draft)
 
     def layouts(
-        self, draft: Draft, measure: Measure, plans: Iterable[list[LayoutPlan]]
+        self, draft: Draft, measure: Measure, plans: Iterable[LayoutPlan]
     ) -> Iterator[tuple[Draft, Layout]]:
-        """For each way that works: the program with its statements shortened, and its layout."""
-        for fallbacks in plans:
-            for plan in fallbacks:
-                short = shortened(draft, self.facts, plan.tests_any_value)
-                if measure.is_text and plan.uses_small_constants:
-                    short = short.with_each(with_small_constants)
-                try:
-                    layout = laid_out(short, plan, self.facts, self.whole.names, measure)
-                except (LineTooFullError, ProgramError) as failure:
-                    self.failure = self.failure or failure
-                else:
-                    yield short, layout
-                    break
+        """For each plan that works, yield the program with shortened statements, and its layout."""
+        for plan in plans:
+            short = shortened(draft, self.facts, plan.tests_any_value)
+            if measure.is_text and plan.uses_small_constants:
+                short = short.with_each(with_small_constants)
+            try:
+                layout = laid_out(short, plan, self.facts, self.whole.names, measure)
+            except (LineTooFullError, ProgramError) as failure:
+                self.failure = self.failure or failure
+            else:
+                yield short, layout
 
     def may_share(self, draft: Draft) -> bool:
         return Keep.FOR_OTHER_CODE not in self.keep and (self.may_add_lines or not draft.has("CLR"))
 
-    def plans(self, draft: Draft) -> Iterator[list[LayoutPlan]]:
-        """Lists of plans, the most promising first. Of each, only the first that works is used."""
+    def plans(self, draft: Draft) -> Iterator[LayoutPlan]:
+        """Yield the plans for a tokenized file, the most promising first."""
         most = self.whole.dialect.max_variables
         # Interpreters differ in the error that READ gives if there is no DATA at all.
         lacks_data = draft.has("READ") and not draft.has("DATA")
@@ -224,11 +202,13 @@ class _Minifier:
             ways = product((True, False) if may_read else (False,), (True, False))
             for reads, any_value in ways if self.may_add_lines else ():
                 plan = LayoutPlan(most, reads_setup=reads, tests_any_value=any_value)
-                yield [plan, plan._replace(spare_lines=2)]
-            yield [LayoutPlan(count, has_setup_inside=True) for count in (most, *_FEWER_CONSTANTS)]
-        yield [LayoutPlan()]
+                yield plan
+                yield plan._replace(spare_lines=2)
+            for count in (most, *_FEWER_CONSTANTS):
+                yield LayoutPlan(count, has_setup_inside=True)
+        yield LayoutPlan()
 
-    def listing_plans(self, draft: Draft, line_length: int) -> Iterator[list[LayoutPlan]]:
+    def listing_plans(self, draft: Draft, line_length: int) -> Iterator[LayoutPlan]:
         is_inside = Keep.ENTRANCES in self.keep
         may_share = self.may_share(draft) and Keep.TABLE not in self.keep
         for most, any_value, small in product(
@@ -237,11 +217,11 @@ class _Minifier:
             (False, True) if has_small_constants(self.whole.dialect) else (False,),
         ):
             plan = LayoutPlan(most, tests_any_value=any_value, uses_small_constants=small)
-            yield [plan._replace(has_setup_inside=is_inside)]
+            yield plan._replace(has_setup_inside=is_inside)
         for cost in _VARIABLE_COSTS if may_share and line_length > _SHORT_LINE else ():
             for any_value in (False, True):
                 plan = LayoutPlan(self.whole.dialect.max_variables, tests_any_value=any_value)
-                yield [plan._replace(has_setup_inside=is_inside, variable_cost=cost)]
+                yield plan._replace(has_setup_inside=is_inside, variable_cost=cost)
 
     def no_room(self, measure: ListingMeasure) -> ProgramError:
         assert self.failure

@@ -75,7 +75,7 @@ def _name(program: DocumentAnalysis, mention: Mention) -> Iterator[str]:
         kind += f" of the procedure `{name.procedure}`" if name.procedure else ""
         value = None if name.procedure else program.symbols.values.constants.get(name.text)
         kind += "" if value is None else f" that is only ever set to {value}"
-        yield f"`{name.text}{(')' if name.text.endswith('(') else '')}`: {kind}."
+        yield f"`{name.text}{')' if name.text.endswith('(') else ''}`: {kind}."
     definition = names.definition(mention.leads_to or name)
     if definition and definition.span.file_and_line != mention.span.file_and_line:
         file, row = definition.span.file_and_line

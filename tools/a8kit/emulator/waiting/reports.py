@@ -154,7 +154,7 @@ def _value(name: str, variables: Variables) -> str:
             return f"DIM {name}{','.join(map(str, variables.bounds(name)))})"
         value = variables[name]
     except UnknownVariableError:
-        return f"{name}{(')' if name.endswith('(') else '')} is not DIMmed"
+        return f"{name}{')' if name.endswith('(') else ''} is not DIMmed"
     if not name.endswith("$"):
         return f"{name}={value}"
     shown = value if len(value) <= _CHARACTERS_SHOWN else f"{value[:_CHARACTERS_SHOWN]}…"
