@@ -123,7 +123,11 @@ class StatementReached(NamedTuple):
 
 
 class ResetPressed(NamedTuple):
-    """The OS is about to clear the chips, and with them the table of statements that ran."""
+    """RESET is about to be pressed.
+
+    The probe keeps its table of statements that ran among the chips' addresses, which the OS then
+    clears. So this is the last chance to read it.
+    """
 
 
 TextEvent = Printed | CursorMoved

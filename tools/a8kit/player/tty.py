@@ -8,6 +8,7 @@ import termios
 import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from string import ascii_uppercase
 
 from a8kit.diagnostics import A8Error
 from a8kit.signals import on_termination_signal
@@ -20,39 +21,41 @@ _KEY = re.compile(r"\x1b\[\[.|\x1b\[[0-9;]*[@-~]|\x1bO.|.", re.DOTALL)
 _UNFINISHED = re.compile(rb"\x1b(\[[\[0-9;]*|O)?\Z")
 _ESCAPE_SECONDS = 0.03
 
-_ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
-# Terminals of the xterm, rxvt and Linux families each spell the function keys their own way.
-_FUNCTION_KEYS = {
-    "OPTION": ("OQ", "[12~", "[[B"),
-    "SELECT": ("OR", "[13~", "[[C"),
-    "START": ("OS", "[14~", "[[D"),
-    "RESET": ("[15~", "[[E"),
-    "HELP": ("[17~",),
-    "BREAK": ("[18~",),
-    "CAPS": ("[19~",),
-    QUIT: ("[20~",),
-    "INSERT": ("[2~",),
-    "DELETE": ("[3~",),
-}
+_ARROWS = ("up", "down", "right", "left")
+# Each character, and each key by prompt_toolkit's name for it.
 _NAMES = {
-    **{chr(code): f"CTRL+{chr(code + 0x40)}" for code in range(1, 27)},
     **{chr(code): chr(code) for code in range(0x20, 0x7F) if chr(code) not in "{}~"},
-    **{chr(code): f"SHIFT+{chr(code)}" for code in range(ord("A"), ord("Z") + 1)},
-    **{f"\x1b{lead}{end}": f"stick {way}" for end, way in _ARROWS.items() for lead in "[O"},
-    **{f"\x1b[1;{shift}{end}": way.upper() for end, way in _ARROWS.items() for shift in "25"},
-    **{f"\x1b{code}": name for name, codes in _FUNCTION_KEYS.items() for code in codes},
-    **dict.fromkeys("\r\n", "RETURN"),
-    **dict.fromkeys("\b\x7f", "BACKSPACE"),
-    "\t": "fire",
+    **{letter: f"SHIFT+{letter}" for letter in ascii_uppercase},
+    **{f"c-{letter.lower()}": f"CTRL+{letter}" for letter in ascii_uppercase},
+    **{way: f"stick {way}" for way in _ARROWS},
+    **{f"{modifier}-{way}": way.upper() for way in _ARROWS for modifier in "sc"},
+    "f2": "OPTION",
+    "f3": "SELECT",
+    "f4": "START",
+    "f5": "RESET",
+    "f6": "HELP",
+    "f7": "BREAK",
+    "f8": "CAPS",
+    "f9": QUIT,
+    "insert": "INSERT",
+    "delete": "DELETE",
+    "escape": "ESC",
     "`": "INVERSE",
-    "\x1b": "ESC",
-    "\x03": QUIT,
+    "c-m": "RETURN",
+    "c-j": "RETURN",
+    "c-h": "BACKSPACE",
+    "c-i": "fire",
+    "c-c": QUIT,
 }
 
 
 def key_names(typed: str) -> list[str]:
     """Name the keys in a terminal's input: "fire", "stick up", `QUIT`, or a key of the Atari."""
-    return [_NAMES[key] for key in _KEY.findall(typed) if key in _NAMES]
+    from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
+
+    # prompt_toolkit's own parser would pass on a sequence that it doesn't know as typed text.
+    keys = (ANSI_SEQUENCES.get(sequence, sequence) for sequence in _KEY.findall(typed))
+    return [_NAMES[key] for key in keys if isinstance(key, str) and key in _NAMES]
 
 
 class Terminal:

@@ -27,7 +27,7 @@ class Keep(Flag):
     LINES = auto()
     """Which statement is in which line."""
     ENTRANCES = auto()
-    """Every line, since any may be jumped to."""
+    """Every line's number, since any line may be jumped to."""
     FOR_OTHER_CODE = auto()
     """Whatever lines that are added later may rely on."""
     TEXT = auto()

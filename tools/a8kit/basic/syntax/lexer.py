@@ -132,7 +132,10 @@ class Lexer:
         return content.replace('""', '"'), end + 1 if end >= 0 else last
 
     def word_end(self, code: str, start: int) -> int:
-        """How far an editor that rewrites words goes: to just past the end of any name."""
+        """The end of the text that BASIC rewrites in upper case as it reads a word at `start`.
+
+        That is any letters and digits, and one character more.
+        """
         match = re.compile(f"(?s)[{self.typing.name_start}0-9]*+.?").match(code, start)
         return match.end() if match else start
 

@@ -6,6 +6,7 @@ from functools import partial
 from types import TracebackType
 
 from a8kit import atascii
+from a8kit.basic.read import tokenize
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.controls import (
     PADDLE_AT_LEFT,
@@ -35,7 +36,6 @@ _FRAMES_TO_PROMPT = 120
 
 def is_basic_line(keys: Sequence[Keystroke]) -> bool:
     """Whether the first line of these keys is statements, with or without a line number."""
-    from a8kit.basic import tokenize
 
     typed = bytes(key.character for key in keys if key.character is not None)
     statements = typed.partition(bytes([atascii.EOL]))[0].lstrip(b" 0123456789")

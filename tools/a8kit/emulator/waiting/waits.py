@@ -68,7 +68,7 @@ class Waits:
             self.run(min(left, LONGEST_RUN))
 
     def for_any_input(self, frames: int) -> bool:
-        """Run until the program waits for input or says BYE, and tell whether it waits."""
+        """Run until the program waits for input. False means BYE, or that `frames` ran out."""
         machine = self._machine
         for left in self.countdown(frames):
             if machine.loop:
@@ -111,9 +111,10 @@ class Waits:
         *,
         must_last: bool = False,
     ) -> re.Match[str]:
-        """Run until text appears. `wanted` is what a failure calls it.
+        """Run until text appears that is new since the last input, or fail after `frames`.
 
-        With `must_last`, POKEd text has to stay.
+        `wanted` is what the failure calls it. With `must_last`, text that was POKEd, and not
+        printed, counts only if it still matches once the printing has paused.
         """
         pattern = re.compile(re.escape(expected)) if isinstance(expected, str) else expected
         wanted = wanted or (repr(expected) if isinstance(expected, str) else f"/{pattern.pattern}/")
