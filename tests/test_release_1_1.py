@@ -80,4 +80,5 @@ def test_a_build_over_its_played_disk_keeps_what_the_game_saved(tmp_path):
     a8kit("build", tmp_path / "main.lst", "-o", image)
     assert "NEW" in a8kit("run", image)
     disk = open_image(image)
+    assert disk.read("MAIN.OLD") == open_image(SAMPLES / "played.atr.gz").read("MAIN.BAS")
     assert (disk.read("SCORES"), disk.read("SAVED")) == (b"ANNA 100\x9b", b"BEN 200\x9b")

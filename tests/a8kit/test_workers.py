@@ -1,6 +1,10 @@
 """A job that raises, kills its process or hangs costs only itself."""
 
+import os
+import subprocess
+import sys
 import tempfile
+from subprocess import PIPE
 
 from a8kit.workers import Lost, Workers
 
@@ -23,3 +27,16 @@ def test_a_job_that_hangs_is_given_up():
     with Workers(1, job_seconds=0.5) as workers:
         ((_, answer),) = workers.attempt(eval, ["__import__('time').sleep(999)"])
     assert answer == Lost("the process that was working on it took over 0.5 seconds")
+
+
+def test_a_killed_parent_leaves_no_worker_and_no_folder(tmp_path):
+    job = "print(__import__('os').getpid(), flush=True) or __import__('time').sleep(999)"
+    code = f"from a8kit.workers import Workers; list(Workers(2).in_order(eval, [{job!r}]))"
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", code], stdout=PIPE, env=environment) as parent:
+        assert parent.stdout.readline().strip().isdigit()
+        assert len(list(tmp_path.iterdir())) == 1
+        parent.kill()
+        # The worker shares the pipe, so this returns only once the worker has ended.
+        parent.communicate(timeout=30)
+    assert list(tmp_path.iterdir()) == []

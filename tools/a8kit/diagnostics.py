@@ -32,7 +32,7 @@ class Diagnostic:
 
     @property
     def labelled(self) -> str:
-        """The text that commands show, in which a warning says that it is one."""
+        """The message as commands print it: with its place, and "warning:" if it is a warning."""
         if self.severity == "error":
             return str(self)
         return f"{self.place}: warning: {self.message}"
@@ -42,11 +42,11 @@ class Diagnostic:
 
 
 Warn = Callable[[Diagnostic], object]
-"""Takes each warning of a piece of work."""
+"""A callback that is called with each warning."""
 
 
 class A8Error(Exception):
-    """Something that the user can act on.
+    """The base class of errors that the user can act on, such as a bad file or option.
 
     `reason` says what is wrong, `file` where, and `details` holds any further lines of evidence.
     """
@@ -121,7 +121,7 @@ def printable(text: str) -> str:
 
 
 class Span(NamedTuple):
-    """A stretch of one line of a file. For a tokenized file, that is its listing.
+    """A range of columns in one line of a file, or of a tokenized file's listing.
 
     `line` and `column` count from 1, and `end_column` is just after the last character, so the
     text is `row[column - 1 : end_column - 1]`.

@@ -110,13 +110,16 @@ def identify_by_start(read_start: Callable[[int], bytes], size: int) -> Format:
 
 
 def is_atascii_text(data: bytes) -> bool:
-    """Whether more of its lines end as the Atari ends them than as the host does."""
+    """Whether the bytes are ATASCII text: not Unicode, and with more EOLs ($9B) than LFs."""
     sample = data[:_TEXT_SAMPLE]
     return sample.count(atascii.EOL) > sample.count(b"\n") and decode_start(sample).is_raw
 
 
 def is_dcm(data: bytes) -> bool:
-    """Whether it starts as a DCM does. One byte is weak evidence, so five must make sense."""
+    """Whether the bytes start with a valid DCM header.
+
+    The type byte alone is weak evidence, so the first five bytes must make sense together.
+    """
     if len(data) < 5:
         return False
     density, pass_number, coding = data[1] >> 5 & 3, data[1] & 0x1F, data[4] & 0x7F
@@ -126,7 +129,7 @@ def is_dcm(data: bytes) -> bool:
 
 
 def word(data: bytes | bytearray, offset: int) -> int:
-    """The two-byte number there, low byte first."""
+    """The 16-bit little-endian number at `offset`."""
     return int.from_bytes(data[offset : offset + 2], "little")
 
 
@@ -154,7 +157,7 @@ def _disk_format(data: bytes, size: int) -> Format | None:
 
 
 def _has_disk_size(size: int) -> bool:
-    """Whether it is the size of an XFD, or of an ATR, whose header may be spoilt."""
+    """Whether `size` is that of a standard XFD or ATR. An ATR's header may be corrupt."""
     return size in STANDARD_DISK_SIZES or size - ATR_HEADER_SIZE in STANDARD_DISK_SIZES
 
 
@@ -208,7 +211,10 @@ def _text_format(data: bytes, size: int) -> Format | None:
 
 
 def _is_plain_text(document: Document) -> bool:
-    """Whether it is Unicode with no control codes, or is nine parts in ten printable ASCII."""
+    """Whether a document looks like text.
+
+    It must have host line ends and no stray control codes, or be over 90% printable ASCII.
+    """
     text = document.text
     has_host_lines = not document.is_raw or ("\n" in text and "\x9b" not in text)
     if text and has_host_lines and not _NEVER_IN_TEXT.search(text):

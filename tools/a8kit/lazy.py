@@ -1,4 +1,4 @@
-"""Lets a package offer names without importing them, so that a command pays only for its own."""
+"""Lazy imports of a package's public names, so that a command loads only what it uses."""
 
 from collections.abc import Callable, Mapping
 from importlib import import_module

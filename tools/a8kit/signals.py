@@ -12,9 +12,10 @@ _ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 def on_termination_signal(
     action: Callable[[], None], *, unless_ignored: bool = False
 ) -> Iterator[None]:
-    """Answer Ctrl-C and other signals that end a process with `action`, during a `with` block.
+    """Call `action` on SIGINT, SIGTERM, SIGHUP or SIGQUIT, during a `with` block.
 
-    With `unless_ignored`, a signal that the process was started to ignore, as by nohup, stays so.
+    With `unless_ignored`, a signal that is already ignored, as under nohup, stays ignored. Outside
+    the main thread, no handler is installed.
     """
     with ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():

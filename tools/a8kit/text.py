@@ -39,7 +39,7 @@ class Document(NamedTuple):
 
     @property
     def is_atascii(self) -> bool:
-        """Whether the machine itself could have written it."""
+        """Whether the file is ATASCII whose first line ends in EOL ($9B), as on the Atari."""
         return self.is_raw and self.line_ends[0].startswith("\x9b")
 
     @property
@@ -81,7 +81,7 @@ def decode_start(start: bytes) -> Document:
 
 
 def to_host_text(data: bytes) -> bytes:
-    """ATASCII text as UTF-8, in the text form."""
+    """Convert ATASCII text to UTF-8: each EOL becomes LF, and the rest as in `atascii.to_text`."""
     return "\n".join(map(atascii.to_text, data.split(_EOL))).encode()
 
 

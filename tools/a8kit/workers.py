@@ -5,6 +5,7 @@ The standard library's pools won't do: there, one worker that dies breaks every 
 
 import multiprocessing
 import os
+import shutil
 import signal
 import tempfile
 import threading
@@ -13,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 from a8kit.diagnostics import A8Error
 
@@ -23,7 +24,7 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True)
 class Lost:
-    """What a job gives in place of an answer that it never reached."""
+    """The result of a job that failed: it raised, timed out, or its process died."""
 
     reason: str
     error: Exception | None = field(default=None, compare=False)
@@ -45,10 +46,11 @@ def in_parallel(function: Callable[[Job], Answer], jobs: Sequence[Job]) -> Itera
 
 
 class Workers:
-    """Up to `count` processes, which start when there is work for them.
+    """A pool of up to `count` worker processes, which are started as they are needed.
 
-    By default they are spawned, since a fork would copy the locks of a progress bar's thread.
-    A job that takes longer than `job_seconds` is given up.
+    By default they are spawned, since a fork would copy the locks of a progress bar's thread. A
+    worker whose job takes longer than `job_seconds` is killed. With a `count` of 1 and no fork,
+    `in_order` and `as_finished` run the jobs in this process, with no time limit.
     """
 
     def __init__(
@@ -59,7 +61,7 @@ class Workers:
         self._start_method = start_method
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, tuple[int, Any, float]] = {}
-        """Each one's job, with the job's index and the time at which it began."""
+        """Each busy worker's job index, job and start time."""
         # A worker that is killed can't remove its temporary files, so they all go in here.
         self._scratch = tempfile.TemporaryDirectory(prefix="a8kit-", ignore_cleanup_errors=True)
 
@@ -74,7 +76,10 @@ class Workers:
     def attempt(
         self, function: Callable[[Job], Answer], jobs: Iterable[Job]
     ) -> Iterator[tuple[Job, Answer | Lost]]:
-        """Yield each job with its answer, as they finish. A job that fails costs only itself."""
+        """Yield each job with its answer, as they finish.
+
+        A job that fails has a `Lost` as its answer, and the other jobs go on.
+        """
         return ((job, answer) for _index, job, answer in self._share_out(function, jobs))
 
     def in_order(self, function: Callable[[Job], Answer], jobs: Iterable[Job]) -> Iterator[Answer]:
@@ -93,7 +98,10 @@ class Workers:
     def as_finished(
         self, function: Callable[[Job], Answer], jobs: Iterable[Job]
     ) -> Iterator[Answer]:
-        """Yield the answers as they come. A job is taken only when a worker is free for it."""
+        """Yield the answers as the jobs finish, and raise at the first job that fails.
+
+        `jobs` is read lazily, at most one job ahead of the workers.
+        """
         if self._works_in_this_process:
             return map(function, jobs)
         return (_answer_or_error(answer) for _job, answer in self.attempt(function, jobs))
@@ -176,7 +184,7 @@ def _serve(function: Callable[[Any], Any], pipe: Connection, scratch: str) -> No
     multiprocessing.current_process().daemon = False
     # Ctrl-C is the parent's to answer.
     signal.signal(signal.SIGINT, lambda *_: None)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=[scratch], daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             new_function, job = pipe.recv()
@@ -186,10 +194,13 @@ def _serve(function: Callable[[Any], Any], pipe: Connection, scratch: str) -> No
             except Exception as error:
                 answer = Lost(f"a fault in a8kit: {type(error).__name__}: {error}", error)
             pipe.send(answer)
+    # The pipe closes only when the parent has gone.
+    _end_with_parent(scratch)
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(scratch: str) -> NoReturn:
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)

@@ -1,4 +1,4 @@
-"""`a8kit run` and `a8kit doctor`. `a8kit play` is tried in runner/test_playing.py."""
+"""`a8kit run` and `a8kit doctor`. `a8kit play` is tried in player/test_playing.py."""
 
 import json
 import os

@@ -75,14 +75,15 @@ def test_a_program_changed_on_the_disk_is_neither_kept_nor_lost():
     assert "its GAME.BAS has been changed" in a8kit("build game.lst -o g.atr", 1).stderr
 
 
-def test_a_disk_with_no_record_of_its_build_gives_up_only_its_programs():
+def test_a_disk_with_no_record_of_its_build_keeps_the_earlier_program_too():
     disk = Disk.formatted(bootable=True, run="GAME.BAS")
     disk.write("GAME.BAS", basic.tokenize("10 STOP").to_bytes())
     disk.write("SCORES", b"9\x9b")
     save_image("g.atr", disk.to_bytes())
     assert "--force" in a8kit("build game.lst SCORES -o g.atr", 1).stderr
-    a8kit("build game.lst -o g.atr")
-    assert files() == contents(Disk(build_disk("game.lst"))) | {"SCORES": b"9\x9b"}
+    assert "kept GAME.BAS as GAME.OLD, SCORES" in a8kit("build game.lst -o g.atr").stderr
+    kept = {"SCORES": b"9\x9b", "GAME.OLD": disk.read("GAME.BAS")}
+    assert files() == contents(Disk(build_disk("game.lst"))) | kept
 
 
 def test_a_rebuild_with_no_room_for_the_users_files_is_refused():
@@ -226,3 +227,23 @@ def test_a_report_replaces_only_an_earlier_report(pytester):
     a8kit("survey . --html index.html", 1)
     for _ in range(2):
         a8kit("survey . --html gallery.html")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "list main.txt -o part.txt",
+        "renumber main.txt -o part.txt",
+        "run main.txt --printer part.txt",
+        "tokenize main.txt -o bytes.bin",
+        "minify main.txt -o bytes.bin",
+    ],
+)
+def test_no_output_replaces_a_file_that_a_source_includes(command):
+    Path("main.txt").write_text('$include "part.txt"\n$incbin codes$, "bytes.bin"\n10 ? @codes$\n')
+    before = {"part.txt": b"' my notes\nlprint 1\n", "bytes.bin": b"\0\1\2"}
+    for name, data in before.items():
+        Path(name).write_bytes(data)
+    result = CliRunner().invoke(main, command.split())
+    assert (result.exit_code, "it is an input too" in result.stderr) == (1, True)
+    assert {name: Path(name).read_bytes() for name in before} == before

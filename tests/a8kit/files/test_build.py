@@ -104,3 +104,15 @@ def test_a_built_disk_serves_its_program(atari):
     Path("out.atr").write_bytes(build_disk("main.lst", ["two.bas", "more.lst", "font"]))
     atari.run(Path("out.atr").absolute())
     atari.expect("GOT 42")
+
+
+def test_a_lone_path_is_one_file_wherever_a_list_is_taken(tmp_path):
+    (tmp_path / "A.DAT").write_bytes(b"1\n")
+    (tmp_path / "B.TXT").write_bytes(b"2\n")
+    disk = Disk(build_disk(None, raw=str(tmp_path / "A.DAT"), text=str(tmp_path / "B.TXT")))
+    assert (disk.read("A.DAT"), disk.read("B.TXT")) == (b"1\n", b"2\x9b")
+
+
+def test_a_number_of_sectors_is_refused_without_a_dos():
+    with pytest.raises(A8Error, match="sectors needs dos"):
+        build_disk(None, sectors=1440)

@@ -63,7 +63,7 @@ class Mutant(NamedTuple):
 
     @property
     def change(self) -> str:
-        """The changed statement, from one colon to the next, as LIST shows it."""
+        """The changed statement as LIST shows it, from colon to colon, so with any IF...THEN."""
         text = list_line(self.original.program, self.line)
         statements = line_tree(self.original.program, self.line).statements
         first = last = self.position

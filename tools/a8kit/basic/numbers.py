@@ -1,4 +1,4 @@
-"""The machine's numbers: a sign, a power of 100, and ten decimal digits, in six bytes."""
+"""The Atari's six-byte BCD floating-point numbers: a sign, a power of 100, and ten digits."""
 
 import re
 from functools import lru_cache

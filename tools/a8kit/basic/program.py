@@ -24,7 +24,7 @@ _DIRECT_LINE = b"\x00\x80\x06\x06\x15\x16"
 
 
 class Statement(NamedTuple):
-    """A statement's token, and all that follows it, the closing colon or line end included."""
+    """A tokenized statement: its token, and its bytes through the closing colon or line end."""
 
     code: int
     body: bytes
@@ -60,7 +60,10 @@ class Line(NamedTuple):
 
 
 class Program(NamedTuple):
-    """Lines in order, and the variables' names in token order: `A`, `A$`, and `A(` for an array."""
+    """A tokenized program: its lines in order, and its variables' names in token order.
+
+    The names are spelt `A`, `A$`, and `A(` for an array.
+    """
 
     lines: tuple[Line, ...]
     variables: tuple[str, ...]
@@ -97,7 +100,7 @@ class Program(NamedTuple):
         return sum(len(name) + VALUE_SIZE for name in self.variables) + 1 + len(_DIRECT_LINE)
 
     def to_bytes(self) -> bytes:
-        """The SAVE file of this program, never run."""
+        """The program's SAVE file, with its variables as they are before any run."""
         lines = b"".join([line.to_bytes() for line in self.lines])
         if (size := self._tables_size + len(lines)) > MAX_SIZE:
             raise A8Error(

@@ -79,9 +79,10 @@ def read_any(
     read_included: ReadFile,
     cache: LineCache | None = None,
 ) -> Reading:
-    """Read a program as every command does. A listing's mistakes are in `Reading.errors`.
+    """Read a tokenized file, a listing or a source, and compile it to `options.target` if given.
 
-    Whatever can be read as a listing is one. Only what can't may be a source.
+    Every command reads programs this way. Text is tried as a source only if it fails as a listing.
+    A listing's mistakes are in `Reading.errors`.
     """
 
     try:
@@ -131,7 +132,7 @@ def _read_text(
 
 
 def _is_tokenized(source: str | bytes) -> bool:
-    """Whether it is a SAVE file, or what is left of one, since those start with two zeros."""
+    """Whether data is a SAVE file, even a damaged one: it starts with two zeros and isn't text."""
     if isinstance(source, str):
         return False
     return source.startswith(b"\0\0") and identify(source) not in TEXTS

@@ -20,7 +20,7 @@ from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, refusal
 from a8kit.text import Document
 
 NOTE_PREFIX = "; a8kit "
-"""What starts the comments that `listing.round_trip_notes` reads and writes."""
+"""The prefix of the notes: the comments that `listing.text_form` reads and writes."""
 
 
 class Listing(NamedTuple):
@@ -30,7 +30,7 @@ class Listing(NamedTuple):
     lines: dict[int, SourceLine]
     """Every numbered line, even one that was refused and so is not in the program."""
     obsolete_rows: list[int]
-    """Lines that a later one replaces or deletes, and the deletions themselves."""
+    """The rows of lines that a later one replaces or deletes, and of the deletions themselves."""
     line_notes: dict[int, int]
     """The rows of the notes that hold a line's bytes, with that line's number."""
     cache: LineCache | None = None
@@ -112,7 +112,7 @@ class Reading:
 
     @property
     def is_damaged(self) -> bool:
-        """Whether `program` is only what could be saved of the file."""
+        """Whether the file was damaged, so that `program` has only what could be recovered."""
         return any(warning.rule == "damaged" for warning in self.warnings)
 
     def save_file(self) -> bytes:
@@ -133,16 +133,17 @@ class Reading:
             raise refusal(self.name, message, "dialect")
 
     def require_whole(self) -> None:
-        """Refuse a program that is good only for listing."""
+        """Raise a `ProgramError` if the program is damaged, or its dialect can only be listed."""
         self.require_full_support()
         if self.is_damaged:
             advice = "a8kit list gives the lines that can be saved"
             raise ProgramError([*self.warnings, Diagnostic(self.name, 0, 0, advice, "damaged")])
 
     def transformed(self, whole: Tree, renamed: Mapping[str, str] | None = None) -> "Reading":
-        """The reading of a tree that was made from this one's, with the author's places and names.
+        """Make the `Reading` of `whole`, a tree derived from this one's.
 
-        `renamed` leads from a variable's name here to its name in `whole`.
+        The result keeps the author's source positions and variable names. `renamed` maps a
+        variable's name here to its name in `whole`.
         """
         program, earlier, renamed = emit(whole), self.source_map.names, renamed or {}
         names = {old: new for old, new in renamed.items() if old not in earlier.values()}

@@ -71,9 +71,7 @@ def renumber(
 def planned(
     whole: tree.Tree, file: str, start: int, step: int, *, force: bool
 ) -> "RenumberingPlan":
-    """Work out what `renumber` is to change. The lines of a source that have no numbers
-    get none.
-    """
+    """Work out what `renumber` is to change. A source's unnumbered lines stay unnumbered."""
     old = [line.number for line in whole.lines if line.number != UNNUMBERED]
     if start < 0 or step < 1 or start + step * (len(old) - 1) > tokens.MAX_LINE_NUMBER:
         message = (
@@ -92,7 +90,7 @@ def planned(
 
 
 class RenumberingPlan:
-    """Which constants must change, and to what."""
+    """The new number of each line, and the constants that must change to match."""
 
     def __init__(self, symbols: Analysis, new_numbers: dict[int, int]) -> None:
         self.symbols = symbols
@@ -133,7 +131,10 @@ class RenumberingPlan:
     def follow(
         self, targets: list[Target], values: list[Expression], can_change: bool = True
     ) -> bool:
-        """Change each of `values` to suit all of `targets`, or report that it can't be done."""
+        """Plan new line numbers for `values`, the constants that `targets` get their lines from.
+
+        If that can't be done, record the targets as computed, and return False.
+        """
         meanings = set(map(_meaning, targets))
         changes: dict[Span, int] = {}
         for value in values:
@@ -178,7 +179,7 @@ class RenumberingPlan:
     def warn_if_unset(self, name: str, targets: list[Target]) -> None:
         """Warn if a jump to a variable may be made before the variable is set.
 
-        A variable holds 0 until it is set, and that 0 is written nowhere to be changed.
+        An unset variable holds 0, and that 0 is not in the text, so it can't be renumbered.
         """
         means_another_line = any(
             self.new_number(meaning, 0) != 0 for meaning in set(map(_meaning, targets)) - {_FROM}
@@ -192,7 +193,7 @@ class RenumberingPlan:
 
     @cached_property
     def set_at_start(self) -> set[str | None]:
-        """The variables that are set before the program can take any turn, and stay set."""
+        """The variables that are set before the first branch or jump, and that no CLR clears."""
         names: set[str | None] = set()
         clears = [instruction.order for instruction in self.symbols.doing("clear")]
         for instruction in self.symbols.instructions:

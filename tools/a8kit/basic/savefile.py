@@ -149,7 +149,7 @@ class _SaveFile:
             position = resume
 
     def next_line(self, damaged: int, after: int) -> int:
-        """Where the first sound line after some damage starts."""
+        """The offset of the first intact line past `damaged` whose number is above `after`."""
         for position in range(damaged + 1, len(self.data)):
             if position == self.current and self.data.startswith(DIRECT_LINE_NUMBER, position):
                 return position

@@ -1,4 +1,4 @@
-"""Leads from each statement of a program to the place where its author wrote it."""
+"""Maps each statement of a program to the place where its author wrote it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -47,7 +47,10 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class SourceMap:
-    """A program's tree, with the texts that its spans are in. For tokens, that is their listing."""
+    """A program's syntax tree, with the source texts that its spans refer to.
+
+    For a tokenized file, the text is its listing.
+    """
 
     tree: Tree
     texts: Mapping[str, list[str]]
@@ -96,7 +99,7 @@ class SourceMap:
 
 
 def listed_source_map(program: Program, name: str) -> SourceMap:
-    """The source map of tokens, whose places are in the text that `list_program` gives."""
+    """Make a source map for a tokenized program, with places in the text of `list_program`."""
     rows = [list_line(program, line) for line in program.lines]
     dialect, names = dialect_named(program.dialect), program.marked_names
     lines = (
@@ -111,7 +114,7 @@ def listed_source_line(line: Line, text: str, row: int) -> SourceLine:
 
 
 def syntax_tree(program: Program) -> Tree:
-    """The tree of tokens that were read from no file."""
+    """The syntax tree of a `Program` that has no source file. Its spans are in its listing."""
     return listed_source_map(program, "<program>").tree
 
 

@@ -24,7 +24,10 @@ LINE_HEADER_SIZE = 3
 MAX_VARIABLES = 128
 """How many variables have a token of one byte."""
 MAX_TABLE_ENTRIES = 256
-"""The most names in a table. A name that is one too many stays there, in any dialect."""
+"""The most names that a variable table can hold, in any dialect.
+
+It may exceed a dialect's limit on variables, since a name that is one too many stays in the table.
+"""
 
 LABEL_MARK = "#"
 """The prefix of a label's name in a table that has variables too, since the two may share

@@ -35,7 +35,7 @@ def tokenize(source: str, output: str, **options: Any) -> None:
     """
     file = load_and_warn(source, salvage=True, **options)
     file.reading.require_full_support()
-    write_result(output, file.program.to_bytes(), [source])
+    write_result(output, file.program.to_bytes(), file.inputs)
     sys.exit(1 if file.reading.is_damaged else 0)
 
 
@@ -83,16 +83,16 @@ def list_(
         )
     file = load_and_warn(program, salvage=True, **options)
     if as_typed:
-        write_result(output, _as_typed(file).encode(), [program], is_text=True)
+        write_result(output, _as_typed(file).encode(), file.inputs, is_text=True)
     elif atascii:
         listed = basic.list_atascii(file.program, indent=indent)
-        write_result(output, listed, [program], kind=OutputKind.ATASCII)
+        write_result(output, listed, file.inputs, kind=OutputKind.ATASCII)
     elif as_json:
         report = json.dumps(_listing_report(file), indent=2) + "\n"
-        write_result(output, report.encode(), [program], is_text=True)
+        write_result(output, report.encode(), file.inputs, is_text=True)
     else:
         text = basic.list_program(file.program, typo2=typo2, notes=not no_notes, indent=indent)
-        write_result(output, text.encode(), [program], is_text=True)
+        write_result(output, text.encode(), file.inputs, is_text=True)
     sys.exit(1 if file.reading.is_damaged else 0)
 
 

@@ -111,7 +111,7 @@ def _write_executable(
     program = load_program(main, dialect=dialect, target=target)
     warn(*program.warnings)
     executable = build_executable(program, warn)
-    write_result(output, executable, [main], kind=OutputKind.EXECUTABLE)
+    write_result(output, executable, program.inputs, kind=OutputKind.EXECUTABLE)
     if as_json:
         echo_json({"path": output, "format": "executable", "size": len(executable)})
     else:

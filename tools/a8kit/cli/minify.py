@@ -91,7 +91,7 @@ def minify(
     agreement = [_checked(file, result, output, pin_memory, interpreter)] if check else []
     if not is_over:
         write_result(
-            output, result.data, [program], kind=OutputKind.ATASCII if line_length else None
+            output, result.data, file.inputs, kind=OutputKind.ATASCII if line_length else None
         )
     if as_json:
         echo_json(_report(file, result) | {"checked": check, "pinned_memory": pin_memory})
@@ -109,8 +109,9 @@ def minify(
 def _checked(
     file: ProgramFile, result: Minified, output: str, pins_memory: bool, interpreter: str | None
 ) -> str:
-    """Compare a program with its minified form, and return the summary if there is no
-    difference.
+    """Run a program and its minified form, and return a summary if they behave the same.
+
+    A difference raises an `A8Error`.
     """
     # The emulator takes time to import, which only --check should pay.
     from a8kit.cli.testing import describe_agreement
@@ -167,7 +168,7 @@ def _line_table(file: ProgramFile, result: Minified) -> list[str]:
 
 
 def _rows(rows_by_file: dict[str, list[int]], main: str) -> str:
-    """Write rows of files briefly, as in "4-6,9 part.txt:2"."""
+    """Format the line numbers of source files as ranges, as in "4-6,9 part.txt:2"."""
     return " ".join(
         (f"{name}:" if name != main else "") + ",".join(_ranges(rows))
         for name, rows in rows_by_file.items()

@@ -46,7 +46,7 @@ def renumber(program: str, output: str, start: int, step: int, force: bool, **op
     warn(*result.warnings)
     is_text = file.reading.listing or file.reading.is_transformed
     if output != "-" or (is_text and _is_safe_to_show(result.data)):
-        write_result(output, result.data, is_text=True)
+        write_result(output, result.data, list(file.reading.included), is_text=True)
     else:
         write_result("-", basic.list_program(result.program).encode(), is_text=True)
 

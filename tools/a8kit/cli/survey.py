@@ -65,7 +65,7 @@ def survey(
 
 @contextmanager
 def _progress_bar() -> Iterator[Progress]:
-    """Show a progress bar, if there is a terminal. A stage with no jobs takes it away."""
+    """Show a progress bar, if there is a terminal. A call with a total of 0 removes it."""
     if not sys.stderr.isatty():
         yield lambda *_: None
         return

@@ -11,9 +11,9 @@ import click
 import a8kit
 from a8kit.cli.shared.emulator_options import seed_option, starting_options
 from a8kit.cli.shared.options import given, jobs_option, json_option, together
-from a8kit.cli.shared.reports import echo_json, warn
+from a8kit.cli.shared.programs import load_and_warn
+from a8kit.cli.shared.reports import echo_json
 from a8kit.diagnostics import counted, printable
-from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.settings import Options
 from a8kit.generate.comparing import Comparison
 from a8kit.generate.explore.exploring import Exploration, Fault
@@ -51,12 +51,6 @@ def _arguments(options: dict[str, Any]) -> dict[str, Any]:
     return {"jobs": core_count(), "search_seed": options["seed"] or 0} | given(options)
 
 
-def _loaded(program: str, options: dict[str, Any]) -> ProgramFile:
-    file = load_program(program, dialect=options["dialect"], target=options["target"])
-    warn(*file.warnings)
-    return file
-
-
 @contextmanager
 def _progress_bar() -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
@@ -90,7 +84,10 @@ def explore(program: str, folder: str, as_json: bool, **options: Any) -> None:
     A BASIC error, a hang or a jam gives exit status 1. An error from typing a word for a number
     is listed apart, and doesn't.
     """
-    arguments, file = _arguments(options), _loaded(program, options)
+    arguments, file = (
+        _arguments(options),
+        load_and_warn(program, dialect=options["dialect"], target=options["target"]),
+    )
     with _progress_bar() as progress:
         found = a8kit.explore(file, folder, progress=progress, **arguments)
     bugs = [it for it in found.faults if it.kind != "bad input"]
@@ -164,7 +161,13 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
     The inputs come from exploring, unless there is a --script and neither --seconds nor --frames.
     A difference gives exit status 1.
     """
-    arguments, programs = _arguments(options), (_loaded(old, options), _loaded(new, options))
+    arguments, programs = (
+        _arguments(options),
+        (
+            load_and_warn(old, dialect=options["dialect"], target=options["target"]),
+            load_and_warn(new, dialect=options["dialect"], target=options["target"]),
+        ),
+    )
     own = {it[4:]: arguments.pop(it) for it in list(arguments) if it.startswith("new_")}
     with _progress_bar() as progress:
         result = a8kit.compare(

@@ -32,7 +32,10 @@ class ListedStatement(NamedTuple):
     """The offset of the statement's first byte in the tokenized line."""
     keyword: str
     text: str
-    """As LIST shows it, with the colon or blank after it. A line's pieces add up to its text."""
+    """The statement as LIST shows it, with the colon or blank after it.
+
+    Joined together, a line's statements give its text after the line number.
+    """
     branches: dict[int, str]
     """Each outcome of an IF or an ON, with its name. Other statements have none."""
 
@@ -72,7 +75,7 @@ class CoveredFile(NamedTuple):
     """The program's name on the disk image, or "" for a host file."""
     program: Program
     rows: dict[int, int]
-    """From each line number to its line in the file."""
+    """The row in the file of each BASIC line number."""
     places: Mapping[tuple[int, int], Place] = {}
     """For a compiled or minified program: where each statement was written, by (line, offset)."""
     texts: Mapping[str, list[str]] = {}
@@ -84,7 +87,7 @@ class CoveredFile(NamedTuple):
 class ListedLine(NamedTuple):
     number: int
     row: int
-    """Its line in the source file."""
+    """The row of the source file that holds this BASIC line."""
     text: str
     executable: bool
 
@@ -122,7 +125,7 @@ class Totals(NamedTuple):
     branches: Tally
 
     def percent(self, branches: bool) -> float:
-        """The share of lines, or with `branches`, that of statements and branches together."""
+        """The percentage of lines covered, or with `branches`, of statements plus branches."""
         together = Tally(*map(sum, zip(self.statements, self.branches, strict=True)))
         return (together if branches else self.lines).percent
 
@@ -195,7 +198,7 @@ class ProgramCoverage:
 
     @property
     def executable(self) -> list[int]:
-        """The lines that hold more than REM and DATA."""
+        """The numbers of the lines that can run: not just REM, DATA or a marker such as ENDIF."""
         return [number for number, line in self.lines.items() if line.executable]
 
     @property

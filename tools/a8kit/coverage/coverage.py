@@ -27,15 +27,13 @@ class LineTime(NamedTuple):
 
 
 class Coverage:
-    """Collects over any number of runs: pass it to `Atari`."""
+    """Collects coverage counts and line times over any number of runs. Pass it to `Atari`."""
 
     def __init__(self, timed: bool = True) -> None:
         self.timed = timed
-        """Whether `seconds` is wanted. A machine runs faster if it only has to count."""
+        """Whether to measure the time in each line. A machine runs faster if it only counts."""
         self.flushers: list[Callable[[], None]] = []
-        """Functions that fetch the counts from each running machine, where they stay until they are
-        read.
-        """
+        """Functions that fetch the counts that each running machine holds until they are read."""
         self._programs: dict[str, ProgramCoverage] = {}
 
     @property
@@ -48,7 +46,7 @@ class Coverage:
 
     @property
     def as_run(self) -> dict[str, ProgramCoverage]:
-        """The programs with the lines that the machine had."""
+        """Each program's counts by the lines that actually ran, not mapped back to its source."""
         self._flush()
         return self._programs
 
@@ -57,7 +55,7 @@ class Coverage:
         self._programs = programs
 
     def of(self, file: ProgramFile) -> ProgramCoverage:
-        """The counts of this program, which start at zero. This doesn't flush."""
+        """Find or create a program's counts, without fetching new ones from running machines."""
         member = file.name.partition(f"{file.path.name}:")[2] if file.file.member else ""
         source = CoveredFile(str(file.path.resolve()), member, file.program, file.source_lines)
         if written := file.reading.transformed_map:
@@ -84,7 +82,10 @@ class Coverage:
         return sorted(lines, key=lambda line: -line.seconds)
 
     def lcov(self, *, branches: bool = False) -> str:
-        """LCOV that names each program by its key. For genhtml, use `write_lcov`."""
+        """Return LCOV text that names each program by its key in `programs`.
+
+        For genhtml, use `write_lcov`.
+        """
         return "".join(lcov_record(it, it.name, it.source.rows, branches) for it in self._sorted())
 
     def write_lcov(self, path: StrPath, *, branches: bool = False) -> bool:

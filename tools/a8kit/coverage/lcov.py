@@ -39,7 +39,7 @@ def lcov_record(
 
 
 def _branches(statements: Sequence[CountedStatement]) -> Iterator[tuple[int, int, int]]:
-    """Each statement is a block: yield its index, the index of a branch, and that one's count.
+    """Yield (block, branch, count) for a line's BRDA entries. Each statement is an LCOV block.
 
     LCOV has no statements, so a plain one is a block with one branch. The first needs none,
     because the line's own count is its count.

@@ -27,6 +27,6 @@ def file_stems(programs: Iterable[ProgramCoverage]) -> dict[str, str]:
 
 
 def shown_name(name: str, start: str) -> str:
-    """A program's name from the folder `start`, if it is in there."""
+    """A program's path relative to the folder `start`, or unchanged if it is outside it."""
     relative = os.path.relpath(name, start)
     return name if relative.startswith("..") else relative

@@ -1,4 +1,4 @@
-"""The counts of compiled and minified programs, told for the files that their authors wrote."""
+"""Maps the counts of compiled and minified programs back to the files that their authors wrote."""
 
 import re
 from collections import defaultdict
@@ -18,7 +18,7 @@ _Written = dict[tuple[int, int], CountedStatement]
 
 
 class WrittenCoverage(ProgramCoverage):
-    """One file's counts, as they stood when it was made.
+    """A snapshot of the counts for one file that a program was compiled or minified from.
 
     A line is known by its row in the file, or by its own number if all the code has numbers.
     """
@@ -75,7 +75,7 @@ def _pieces(
 
 
 def as_written(programs: Iterable[ProgramCoverage]) -> dict[str, ProgramCoverage]:
-    """Each program that was not transformed, and each file that the others were made from.
+    """Return the counts by name, with compiled and minified programs mapped to their source files.
 
     A file that several programs include has the counts of them all.
     """
@@ -126,7 +126,11 @@ def _main(source: CoveredFile) -> str:
 
 
 def _written_statements(program: ProgramCoverage) -> dict[Span, CountedStatement]:
-    """One that became several has the count of the first, and the branches of any."""
+    """The counts of each statement that the author wrote, by its span.
+
+    A statement that was compiled into several has the count of the first, and the branches of
+    whichever has any.
+    """
     found: dict[Span, CountedStatement] = {}
     for number, statements in program.statements().items():
         for offset, statement in zip(program.offsets(number), statements, strict=True):

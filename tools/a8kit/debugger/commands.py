@@ -1,4 +1,4 @@
-"""The debugger's commands, by pdb's names. Each takes the rest of its line, and gives text."""
+"""The debugger's commands, named as in pdb. Each returns text to show, or a `Stop`."""
 
 import re
 import shutil
@@ -45,7 +45,7 @@ def brief(value: object) -> str:
 
 
 def source(debugger: Debugger, centre: Place, height: int, width: int) -> list[str]:
-    """The rows around a place. A long row goes on below, and carets mark the next statement."""
+    """The source rows around `centre`. Long rows wrap, and carets mark the next statement."""
     here, rows = debugger.place, debugger.listing.texts.get(centre.file, [])
     marked = {it.place.row for it in debugger.breakpoints if it.place.file == centre.file}
     is_numbered = debugger.listing.has_line_numbers

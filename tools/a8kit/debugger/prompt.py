@@ -16,7 +16,7 @@ _QUIT = ("q", "quit", "exit")
 
 
 def interact(atari: Atari, first: Stop) -> bool:
-    """Take commands until the user leaves, and tell whether all of them worked."""
+    """Run commands until the user leaves. Return False if they were piped in and any failed."""
     commands = Commands(atari)
     is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     all_worked, last_move = True, ""

@@ -59,7 +59,10 @@ def _room_beside_handler(density: str) -> int:
 
 
 def autorun_objection(files: Mapping[str, bytes], run: str | None) -> str | None:
-    """Why the disk won't run its AUTORUN.SYS: nothing may keep the program from starting."""
+    """The reason not to run the AUTORUN.SYS among `files` at boot, or None if there is none.
+
+    It is not run if it would keep the disk's main program from starting.
+    """
     named = {checked_path(name): data for name, data in files.items()}
     if handler.AUTORUN_NAME not in named or not (run or handler.OWN_EXECUTABLE in named):
         return None
@@ -68,7 +71,10 @@ def autorun_objection(files: Mapping[str, bytes], run: str | None) -> str | None
 
 
 def filled(disk: Disk, files: Mapping[str, bytes]) -> bytes:
-    """The ATR of a new disk that has the handler or a DOS, with `files` beside theirs."""
+    """Write `files` and the build record to a new bootable `disk`, and return its ATR.
+
+    The disk already holds the D: handler or a DOS, whose file names `files` may not use.
+    """
     named: dict[str, bytes] = {}
     taken = {file.name for file in disk.files()}
     for given, data in files.items():

@@ -1,4 +1,4 @@
-"""Checks that a file system agrees with itself about who owns which sector."""
+"""Checks a file system for broken files, and for cross-linked, lost or wrongly free sectors."""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +16,7 @@ def check(system: FileSystem) -> list[Finding]:
     """Everything that is wrong, in the order of the sectors."""
     salvage = Salvage(system)
     if spoilt := list(system.header_findings()):
-        # The map behind a spoilt header is seldom worth comparing with anything.
+        # If the header is corrupt, the map of free sectors can seldom be trusted either.
         findings = [*spoilt, *system.size_findings(), *_entry_findings(system)]
     else:
         findings = [*system.own_findings(), *system.size_findings(), *_entry_findings(system)]

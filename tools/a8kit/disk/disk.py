@@ -79,14 +79,15 @@ class Disk:
 
     @property
     def format(self) -> str:
-        """The file system's name, such as "DOS 2.5" or "SpartaDOS", or "boot disk" if there is
-        none.
+        """The name of the file system, such as "DOS 2.5" or "SpartaDOS".
+
+        If none can be read, it says what the disk is, such as "boot disk" or "unknown format".
         """
         return self._system.name if self._system else name_other_format(self.image)
 
     @property
     def has_file_system(self) -> bool:
-        """Whether its files can be read. A disk may boot without."""
+        """Whether the disk has a file system that a8kit can read. A boot disk may have none."""
         return self._system is not None
 
     @property
@@ -119,7 +120,7 @@ class Disk:
 
     @property
     def warnings(self) -> list[str]:
-        """What a reader should know: a cut image, a spoilt header, or a damaged directory."""
+        """Warnings to show when reading: a truncated image, or a damaged header or directory."""
         findings = list(self._container.findings)
         if self._system:
             findings += [*self._system.header_findings(), *self._system.size_findings()]
@@ -146,8 +147,9 @@ class Disk:
             return _describe(self.file_system.catalog, pattern)
 
     def names(self) -> list[str]:
-        """The names of `files`, with / after a directory's. It is quicker on a disk with no
-        directories.
+        """The paths of all files and directories, with / after a directory's.
+
+        On a disk with no directories this is quicker than `files`, since it reads no file.
         """
         with self._named_errors():
             entries = self.file_system.entries(None)
@@ -204,7 +206,10 @@ class Disk:
             startup.file_removed(editor.system, entry)
 
     def rename(self, name: str, new_name: str) -> None:
-        """Rename or move a file or a directory. What the disk runs at boot, it goes on running."""
+        """Rename or move a file or a directory.
+
+        If it is the program that the disk RUNs at boot, the disk RUNs it under the new name.
+        """
         with self._editing() as editor:
             entry = _unlocked(self._entry(name))
             if new_name.endswith("/"):
@@ -399,7 +404,7 @@ class Disk:
             with self.image.all_or_nothing():
                 yield
         except BaseException:
-            # The view may have taken in changes that are now undone.
+            # The reader may have cached changes that are now undone.
             self._system = find_file_system(self.image)
             raise
         finally:

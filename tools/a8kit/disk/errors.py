@@ -5,7 +5,7 @@ from typing import NamedTuple
 from a8kit.diagnostics import A8Error
 
 NO_SECTOR = 0
-"""The place of a finding about the image file itself, such as its header."""
+"""The `Finding.sector` of a finding about the image file itself, such as its header."""
 
 
 class DiskError(A8Error):

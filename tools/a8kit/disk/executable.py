@@ -60,7 +60,10 @@ def executable_of(segments: Iterable[Segment]) -> bytes:
 
 
 def startable(data: bytes, name: str) -> tuple[list[Segment], bytes]:
-    """An executable's segments, and its bytes in a form that any loader starts."""
+    """An executable's segments, and its bytes in a form that any loader starts.
+
+    A file that sets neither RUNAD nor INITAD gets a RUNAD, and padding at the end is removed.
+    """
     segments = read_segments(data, name)
     if not any(segment.sets(RUNAD) or segment.sets(INITAD) for segment in segments):
         # Emulators and most loaders start such a file at its first byte.

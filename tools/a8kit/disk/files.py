@@ -21,7 +21,7 @@ class DiskFile(NamedTuple):
     kind: str
     """What it seems to be, in words for people."""
     damage: str | None
-    """Why it can't be read to its end, if it can't."""
+    """Why the file can't be read to its end, or None if it is intact."""
 
     def is_a(self, *formats: Format) -> bool:
         return self.kind.partition(",")[0] in (format.value for format in formats)

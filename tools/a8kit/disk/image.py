@@ -35,7 +35,7 @@ class Image:
         self.body = bytearray(body)
         self.sector_size = sector_size
         self.bad_sectors: dict[int, str] = {}
-        """The sectors that the drive could not read, each with words such as "is missing"."""
+        """The sectors that the drive could not read, each with a reason such as "is missing"."""
         self._boot_size = 512 if sector_size == 512 else BOOT_SECTOR_SIZE
         usual_layout = (self._boot_size, BOOT_SECTORS * self._boot_size)
         self._boot_slot, self._boot_area = boot_layout or usual_layout

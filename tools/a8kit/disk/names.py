@@ -1,4 +1,4 @@
-"""File names: eight characters and three, and how a host's names become them."""
+"""Atari 8.3 file names: checks, wildcards, encoding, and conversion from host names."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ NAME_RULE = "a name is up to 8 letters or digits, and an extension of up to 3"
 HANDLER_NAME = "A8KIT.SYS"
 
 DUPLICATE_MARK = "~"
-"""The mark before the number that tells a second file of one name from the first."""
+"""The separator in NAME~2, the name given to a second file that is also called NAME."""
 
 _UNSAFE = b'"%*./:<>?\\|~'
 _VALID = re.compile(r"[A-Z0-9]{1,8}(\.[A-Z0-9]{1,3})?")

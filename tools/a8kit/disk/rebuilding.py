@@ -1,5 +1,6 @@
 """Carries the user's files over from a disk to the new one that is to replace it."""
 
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from a8kit.disk.boot import handler
@@ -13,7 +14,7 @@ from a8kit.formats import Format
 
 
 class WouldLoseFilesError(DiskError):
-    """The earlier disk holds something that the new one can't take over."""
+    """Replacing the earlier disk would lose something that can't be copied to the new one."""
 
 
 class CarriedFiles(NamedTuple):
@@ -41,6 +42,8 @@ def carry_over(earlier: Disk, new: Disk) -> CarriedFiles:
         elif _is_replaceable(earlier, file, built, has_rival=rival is not None):
             if not rival:
                 result.dropped.append(file.name)
+            elif built is None and (backup := _back_up(earlier, file, new)):
+                result.kept.append(f"{file.name} as {backup}")
         elif not rival or _yields_to(earlier, file, new, rival, built):
             _copy(earlier, file, new)
             result.kept.append(file.name)
@@ -77,10 +80,33 @@ def _is_replaceable(earlier: Disk, file: DiskFile, built: set[int] | None, has_r
     return has_rival and (file.is_a(Format.TOKENIZED) or file.name in BOOT_FILES)
 
 
+def _back_up(earlier: Disk, file: DiskFile, new: Disk) -> str | None:
+    """Keep a file that `new` replaces under the extension OLD, and return that name.
+
+    With no record of the build, nothing tells an earlier build's program from one that the user
+    has saved since. A file that is unchanged, or is a8kit's own, needs no copy.
+    """
+    data = earlier.read(file.name)
+    if file.name in (HANDLER_NAME, handler.OWN_EXECUTABLE) or data == new.read(file.name):
+        return None
+    backup = str(PurePosixPath(file.name).with_suffix(".OLD"))
+    if earlier.files(backup) or new.files(backup):
+        raise WouldLoseFilesError(f"its {file.name} can't be kept, since {backup} exists")
+    try:
+        new.write(backup, data)
+    except DiskError as error:
+        raise WouldLoseFilesError(f"its {file.name} can't be kept ({error.reason})") from error
+    return backup
+
+
 def _yields_to(
     earlier: Disk, file: DiskFile, new: Disk, rival: DiskFile, built: set[int] | None
 ) -> bool:
-    """Whether `rival`, the new disk's file of the same name, gives way to the user's `file`."""
+    """Whether the user's `file` should replace `rival`, the new disk's file of that name.
+
+    It should if `rival` is the same as in the earlier build, and is not the program run at boot.
+    Identical files need no copy. Any other case raises `WouldLoseFilesError`.
+    """
     data = None if rival.is_directory or rival.damage else new.read(rival.name)
     if data == earlier.read(file.name):
         return False

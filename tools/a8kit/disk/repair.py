@@ -1,4 +1,4 @@
-"""Makes a file system agree with itself again, keeping all the data that can be followed."""
+"""Repairs a damaged file system, and keeps all the data that can still be read."""
 
 from a8kit.diagnostics import counted
 from a8kit.disk.boot.dos import boot_record, sectors_loaded_at_boot
@@ -12,9 +12,7 @@ from a8kit.disk.salvage import Chain, Rejoined, Salvage
 
 
 def repair(editor: Editor[FileSystem]) -> tuple[list[str], bool]:
-    """Mend a disk. Return a sentence for each file that has changed, and whether data was
-    dropped.
-    """
+    """Repair a disk. Return a sentence for each changed file, and whether data was dropped."""
     job = _Repair(editor)
     return job.run(), job.has_dropped_data
 
@@ -72,7 +70,10 @@ class _Repair:
         return self._changes
 
     def _share_out(self, entry: Entry, contents: Contents) -> None:
-        """Give the entry those of its sectors that nothing with a better claim has taken."""
+        """Decide whether an entry keeps its sectors, is copied to new ones, or is removed.
+
+        It keeps them only if no entry that came earlier in `_claim_order` has any of them.
+        """
         if entry.path.rpartition("/")[0] in self._dropped:
             self._dropped.add(entry.path)
             self._homeless[entry] = contents
@@ -173,7 +174,8 @@ class _Repair:
     def _rename_duplicates(self, entries: list[Entry]) -> None:
         """Rename the files that share a name in one directory.
 
-        The entries are as they were before, when a closed file had first call on its name.
+        `entries` are from before the repair, when a closed file got the plain name ahead of one
+        that was left open.
         """
         paths = {entry.path.upper() for entry in entries}
         for entry in (it for it in entries if DUPLICATE_MARK in it.name):

@@ -29,15 +29,16 @@ _WIDEST_HOLE = 26
 """The most sectors missing before a tail: one track. Past that, it may well be another file's."""
 
 _NUMBERED = Entry("", start=0, home=0, slot=0, flags=IN_USE | MADE_BY_DOS2)
-"""Stands for any file whose links bear its number."""
+"""A dummy entry, for decoding sector links in DOS 2's form, with a file number."""
 
 
 class Chain(NamedTuple):
-    """Sectors that lead from one to the next, and that no file has."""
+    """A chain of linked sectors that belongs to no file in the directory."""
 
     entry: Entry
-    """An entry made up for the chain: its name tells its first sector, and its slot is its file
-    number.
+    """A made-up directory entry for the chain.
+
+    Its name holds the first sector's number, as in LOST083, and its slot is the file number.
     """
     contents: Contents
     has_end: bool
@@ -45,7 +46,7 @@ class Chain(NamedTuple):
 
 
 class Rejoined(NamedTuple):
-    """A broken file's start and its tail."""
+    """A broken file, rebuilt from its readable start and the lost chain that was its end."""
 
     head: Contents
     hole: int
@@ -66,7 +67,10 @@ class Rejoined(NamedTuple):
 
 
 class Salvage:
-    """What can be saved beyond the files as they are listed. Other file systems yield nothing."""
+    """The lost data on a DOS 2 or MyDOS disk: ends of broken files, and unlisted chains.
+
+    On other file systems it finds nothing.
+    """
 
     def __init__(self, system: FileSystem) -> None:
         self._system = system
@@ -78,7 +82,7 @@ class Salvage:
         if self.nameless:
             self._find_tails()
         self.findings = list(self._directory_findings())
-        """The damage to directories, which shows only in what they no longer lead to."""
+        """Damage to directories: gaps that hide files, and blank sectors whose files survive."""
 
     @property
     def is_disk_damaged(self) -> bool:
@@ -170,7 +174,7 @@ def _lost_chains(system: Dos2 | Remnant) -> Iterator[Chain]:
     }
     raw = {sector for sector in unowned - usual if any(system.image.read(sector))}
     deleted = _starts_of_deleted_files(system)
-    # Those that nothing leads to come first. What is left after them runs in a circle.
+    # Start from the sectors that nothing links to. Any that remain after those form loops.
     for start in sorted(links, key=lambda sector: (sector in followers, sector)):
         if start not in links:
             continue

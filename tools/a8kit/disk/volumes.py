@@ -26,7 +26,7 @@ def open_volume(data: bytes, name: str) -> Volume:
 def locate(volume: Volume, member: str) -> tuple[Volume, str]:
     """The volume that holds `member`, which may have wildcards, and the name to look for there.
 
-    With no `member`, it is the volume that this one stands for.
+    With an empty `member`, an archive of a single disk or tape gives that disk or tape.
     """
     while isinstance(archive := volume, Archive):
         head, colon, rest = member.partition(":")
@@ -36,7 +36,8 @@ def locate(volume: Volume, member: str) -> tuple[Volume, str]:
         if archive.find(member) or not (inner := archive.volume_names):
             break
         found = {file.name for file in archive.files(member)} if member else set()
-        # To a wildcard, an archive of a disk and its README stands for the disk.
+        # Stay in the archive only if the pattern matches files but no image. So * looks inside
+        # the disk, in an archive of a disk and its README.
         if found and found.isdisjoint(inner):
             break
         volume = _enter(archive, _only(archive, inner, "images", f":{member}" if member else ""))
@@ -44,7 +45,10 @@ def locate(volume: Volume, member: str) -> tuple[Volume, str]:
 
 
 def only_program(volume: Volume) -> tuple[Volume, str]:
-    """The BASIC program that a tape or an archive stands for."""
+    """The volume and name of the only BASIC program on a tape or in an archive.
+
+    It is an error if there is none, or more than one.
+    """
     names = [file.name for file in volume.files() if file.is_a(*PROGRAMS)]
     if isinstance(volume, Archive) and not names and volume.volume_names:
         return only_program(locate(volume, "")[0])

@@ -41,10 +41,10 @@ _FIRST_LOOK_FRAMES = 600
 
 
 class Atari:
-    """An Atari 8-bit computer on atari800. It stands still except while a method is waiting.
+    """An Atari 8-bit computer, emulated by atari800, which runs only while a method is waiting.
 
-    `options` are the defaults for each `run` and `boot`. Every wait is bounded by `timeout`
-    frames unless it is given its own. A failure saves a picture as `failure_picture`, if set.
+    `options` are the defaults for each `run` and `boot`. Every wait is bounded by `timeout` frames
+    unless it is given its own. A failure saves a picture as `failure_picture`, if set.
     """
 
     def __init__(
@@ -152,14 +152,14 @@ class Atari:
         self._running.inputs.turn_paddle(number, value)
 
     def dictate_rnd(self, *values: float) -> None:
-        """Make the next calls of RND return these values. Then the seed's numbers go on."""
+        """Make the next calls of RND return these values. Then its usual sequence resumes."""
         for value in values:
             if not 0 <= value < 1:
                 raise A8Error(f"RND returns numbers from 0 up to but not including 1, not {value}")
         self._running.machine.dictated.extend(to_bcd(min(value, 0.9999999999)) for value in values)
 
     def dictate_choices(self, *choices: int, out_of: int) -> None:
-        """Make the next values of `INT(RND(0)*out_of)+1` these: for dice, `out_of` is 6."""
+        """Make the next results of `INT(RND(0)*out_of)+1` be `choices`. For dice, `out_of` is 6."""
         for choice in choices:
             if not 1 <= choice <= out_of:
                 raise A8Error(f"a choice out of {out_of} is from 1 to {out_of}, not {choice}")
@@ -184,7 +184,7 @@ class Atari:
         return waits.for_text(whole_pattern(text), frames, f"{text!r}, whole", must_last=True)
 
     def expect_rows(self, *rows: str) -> None:
-        """Check that the screen shows these whole rows now, one under the other, at any height."""
+        """Check that the screen now shows these whole rows consecutively, starting at any row."""
         if not any(row.strip() for row in rows):
             raise A8Error("expect_rows needs a row that isn't blank")
         if difference := rows_difference(self.screen, rows):
@@ -269,7 +269,7 @@ class Atari:
 
     @property
     def printed(self) -> str:
-        """All that the program has sent to the printer, in the text form."""
+        """All that the program has sent to the printer, with ATASCII spelled in Unicode."""
         self._started()
         return self._running.printer.text
 
@@ -330,7 +330,7 @@ class Atari:
         return self._running.waits.reports.report()
 
     def debug(self) -> "Debugger":
-        """The debugger of this run. It can go back as far as the first call of this."""
+        """Return this run's debugger, whose history starts at the first call of `debug`."""
         from a8kit.emulator.stepping.debugger import Debugger
 
         if self._running.tracer:
@@ -342,7 +342,7 @@ class Atari:
     # Snapshots
 
     def snapshot(self) -> Snapshot:
-        """Finish the frame, and keep the machine and its disks as they are then."""
+        """Run to the end of the frame, and return a snapshot of the machine and its disks."""
         self._started()
         return self._running.snapshot()
 
@@ -409,7 +409,7 @@ class Atari:
 
 
 def driver_of(atari: Atari, *, once_started: bool = False) -> Driver:
-    """The inner interface to a running machine, for a8kit's own tools. It is not public.
+    """Return an `Atari`'s `Driver`. This is for a8kit's own tools, and is not public.
 
     With `once_started`, a machine that has only just been switched on first waits for its program.
     """

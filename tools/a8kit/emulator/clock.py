@@ -1,4 +1,4 @@
-"""Counts frames: by the probe while the OS's vertical blank runs, and by scanlines without it."""
+"""Counts frames: the probe does it in the OS's vertical blank, or else scanline breakpoints do."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ _LONGEST_GAP = 240
 _LINE_BEFORE_PICTURE, _LINE_AFTER_PICTURE = 4, 252
 
 Resume = Callable[[bool], Event | None]
-"""Runs to the next stop and moves `frame` on. It is told whether there may be no breakpoint."""
+"""Runs to the next stop and advances `Clock.frame`. Its argument is `may_miss_breakpoints`."""
 
 
 class Clock:
@@ -19,10 +19,10 @@ class Clock:
         self.frame = 0
         self.has_vertical_blank = True
         self.frames_frozen = 0
-        """For how long the vertical blank has been off with nothing in memory changing."""
+        """For how many frames the vertical blank has been off with no change in memory."""
 
     def run_to_stop(self, monitor: Monitor, resume: Resume) -> Event | None:
-        """Return why the machine stopped, or None if the vertical blank has just gone off."""
+        """Run to the next stop and return its event, or None if the vertical blank went off."""
         if not self.has_vertical_blank:
             return self._count_frame_by_scanlines(monitor, resume)
         stop = None
@@ -36,8 +36,9 @@ class Clock:
     def _await_vertical_blank(self, monitor: Monitor, resume: Resume) -> Event | None:
         """Step frame by frame until the vertical blank is back, or has plainly been switched off.
 
-        The watchdog may have caught a short gap in the clock, such as every boot has. Had the host
-        been quicker, those frames would have passed uncounted, so they do now too.
+        The monitor's timeout may have interrupted a short gap in the vertical blank, such as every
+        boot has. On a quicker host those frames would have passed uncounted, so they aren't counted
+        here.
         """
         start = self.frame
         for _ in range(_LONGEST_GAP):

@@ -1,4 +1,4 @@
-"""Sets the keyboard, sticks, triggers and console keys, in the chips and in the OS's copies."""
+"""Sets the keyboard, sticks, triggers and console keys, in the chips and the shadow registers."""
 
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.keyboard import SHIFT, Keystroke
@@ -52,9 +52,7 @@ def check_port(port: int, ports: int = 4) -> None:
 
 
 def stick_register(port: int) -> int:
-    """The register that a stick is read from: PORTA for ports 1 and 2, and PORTB for the
-    other two.
-    """
+    """A stick's register: PORTA for ports 1 and 2, and PORTB for ports 3 and 4."""
     return PORTA + (port - 1) // 2
 
 
@@ -91,7 +89,7 @@ class Controls:
         self.force(CONSOL, self._console ^ 7 if self._console else None)
 
     def why_keys_are_ignored(self) -> str | None:
-        """Whether the program keeps the OS from taking in a key, and how."""
+        """Say how the program has disabled the keyboard, or return None if it hasn't."""
         machine = self.machine
         if not machine.memory[POKMSK] & _KEY_IRQ:
             return "it has switched the keyboard's interrupt off in POKMSK (16)"
@@ -126,7 +124,7 @@ class Controls:
                 machine.poke(BRKKEY, 0)
 
     def force(self, register: int, value: int | None) -> None:
-        """Make a chip's register read as `value` by turning it into ROM, or give it back."""
+        """Make a chip's register read as `value` by turning it into ROM. None restores it."""
         self.machine.monitor.set_kind(register, register, "HARDWARE" if value is None else "ROM")
         if value is not None:
             self.machine.poke(register, value)

@@ -1,4 +1,4 @@
-"""Finds out what emulator and ROMs there are, and proves them by running a program."""
+"""The checks of `a8kit doctor`: finds the emulator and ROMs, and tests them with a program."""
 
 import re
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ class Check(NamedTuple):
 
 
 def examine(**options: Unpack[Options]) -> Iterator[Check]:
-    """Check the emulator and its ROMs on every machine, unless `options` name one or its OS."""
+    """Check the emulator and ROMs on every model, or on one if `options` give a model or an OS."""
     try:
         emulator = find_emulator()
     except EmulatorError as error:

@@ -22,10 +22,11 @@ from a8kit.files.launch import Launch
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A place to go back to, at the very statement where the program waits.
+    """A saved state of a run, taken at the very statement where the program waits for input.
 
-    Unlike a `Snapshot`, taking one runs nothing, and it keeps what is known of the wait. So the
-    next input is taken as if there had been no break. It can pass to another process.
+    Unlike a `Snapshot`, taking one runs nothing, and it keeps what is known of the input loop. So
+    after a restore, the next input is taken exactly as it would have been. It can be passed to
+    another process.
     """
 
     moment: Moment
@@ -64,11 +65,11 @@ class Driver:
         return Checkpoint(self.machine.moment(), self.inputs.unfinished_press())
 
     def snapshot(self) -> Snapshot:
-        """Finish the frame, and keep the machine as it is then."""
+        """Run to the end of the frame, and return a snapshot that includes any unfinished press."""
         return self.machine.snapshot()._replace(press=self.inputs.unfinished_press())
 
     def restore(self, place: Checkpoint | Snapshot) -> None:
-        """Go back to a checkpoint, or to a snapshot. After a snapshot, the frames count on."""
+        """Go back to a checkpoint or a snapshot. Only a checkpoint rewinds the frame count."""
         if isinstance(place, Snapshot):
             self.machine.prepare_to_load(place)
         if self.tracer:
@@ -83,7 +84,7 @@ class Driver:
         self.waits.new_text.start_afresh()
 
     def has_appeared(self, text: str, *, whole: bool = False) -> bool:
-        """Whether `Atari.expect` would find this text at once. It uses none of the text up."""
+        """Whether `Atari.expect` would find this text at once. A later search still finds it."""
         self.waits.new_text.transcript.start_search()
         return self.waits.new_text.find(text_pattern(text, whole)) is not None
 

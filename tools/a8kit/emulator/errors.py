@@ -44,7 +44,7 @@ class BasicError(RunError):
 
 
 def describe_exit(status: int, printed: str) -> str:
-    """How the emulator's process ended, and its last words."""
+    """Say how the emulator's process ended, with the last lines that it printed."""
     how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
     last_words = [printable(line) for line in printed.splitlines() if line.strip()][-5:]
     return "\n  ".join([f"the emulator {how}", *last_words])

@@ -73,9 +73,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def show(value: object) -> str:
-    """Write a value as BASIC would print it, but with quotes for a string and brackets for an
-    array.
-    """
+    """Format a value as BASIC would print it, but with a string quoted and an array bracketed."""
     if isinstance(value, bytes | str):
         return f'"{atascii.to_text(value) if isinstance(value, bytes) else value}"'
     if isinstance(value, list):
@@ -91,7 +89,10 @@ def _val(text: bytes) -> float:
 
 
 class Evaluator:
-    """Evaluates expressions. It raises `A8Error` where BASIC would stop, or would have to run."""
+    """Evaluates BASIC expressions against the memory of a stopped machine.
+
+    It raises `A8Error` where BASIC would give an error, or where the machine would have to run.
+    """
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Control(IntFlag):
-    """What a program can be seen to read. The same values as in polls.s."""
+    """The inputs whose reads the probe can detect, as flags. The same values as in polls.s."""
 
     NONE = 0
     KEY_WAIT = 0x01
@@ -30,7 +30,7 @@ class Control(IntFlag):
 
 
 CONTROLS = tuple(map(Control, range(0x100)))
-"""Every set of controls, by its bits."""
+"""Every combination of `Control` flags, indexed by its value."""
 
 
 # Logged on the way
@@ -38,14 +38,14 @@ CONTROLS = tuple(map(Control, range(0x100)))
 
 class Printed(NamedTuple):
     text: bytes
-    """ATASCII that went to the same device as the text before it, from where that ended."""
+    """The ATASCII codes. They continue the previous text, on the same device."""
 
 
 class CursorMoved(NamedTuple):
-    """What is printed next doesn't join what came before."""
+    """The cursor or the device has changed, so the next text doesn't continue the previous text."""
 
     to_editor: bool
-    """Whether it goes to E:, and not to S:."""
+    """Whether the next text goes to E:, and not to S:."""
 
 
 class PromptReached(NamedTuple):
@@ -68,7 +68,7 @@ class FrameEnded(NamedTuple):
 
 
 class LogFilled(NamedTuple):
-    """There is nothing to do but to read the log."""
+    """The probe's log is filling up, and the machine has stopped only so that it can be read."""
 
 
 class DisplayChanged(NamedTuple):
@@ -76,7 +76,7 @@ class DisplayChanged(NamedTuple):
 
 
 class Polled(NamedTuple):
-    """BASIC is about to read an address for the program."""
+    """BASIC is about to read a control for the program, as in PEEK(764) or STICK(0)."""
 
     control: Control
     address: int
@@ -101,7 +101,7 @@ class ChannelOpened(NamedTuple):
 
 
 class BasicLeft(NamedTuple):
-    """The program has said BYE."""
+    """The program has run BYE."""
 
 
 class BootFailed(NamedTuple):
@@ -109,7 +109,7 @@ class BootFailed(NamedTuple):
 
 
 class TraceFilled(NamedTuple):
-    """The table of statements that ran is about to be emptied."""
+    """The probe's trace table, of the statements that ran, is about to be emptied."""
 
     before_new_program: bool
     """Whether the next statement may belong to another program than those in the table."""

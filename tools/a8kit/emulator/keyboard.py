@@ -66,7 +66,7 @@ class Keystroke(NamedTuple):
 
 
 def keystrokes(text: str) -> list[Keystroke]:
-    """The keys that type `text`, which is in the text form."""
+    """The keys that type `text`, which spells ATASCII in Unicode."""
     return [
         Keystroke(_BY_ATASCII.get(byte, _BY_ATASCII[byte & ~atascii.INVERSE]), byte)
         for byte in atascii.from_text(text.replace("\t", "▶").replace("\b", "◀"))
@@ -74,7 +74,7 @@ def keystrokes(text: str) -> list[Keystroke]:
 
 
 def key_named(name: str) -> Keystroke:
-    """A key by its name or its character, after any of SHIFT+ and CTRL+."""
+    """Look a key up by its name or its character, with optional SHIFT+ and CTRL+ prefixes."""
     modifiers, rest = 0, name.upper()
     if rest in UNHELD_KEYS:
         raise A8Error(f"{rest} can be pressed, but not held")

@@ -1,4 +1,4 @@
-"""One emulated computer with the probe in it: runs for frames, and passes on what happens."""
+"""`Machine`: an emulated computer with the probe in it, which runs frames and reports events."""
 
 import pickle
 import re
@@ -31,7 +31,7 @@ LONGEST_RUN = 120
 
 _FRAMES_TO_LOAD = 3_600
 _FRAMES_BETWEEN_FREQUENT_STOPS = 8
-# Other machines use these for their memory and their cartridge, or not at all.
+# Only the 800 has these ports. Other models use the addresses for banking, a cartridge or nothing.
 _PORTS_3_AND_4 = frozenset({0xD301, 0x27A, 0x27B, 0x286, 0x287, 0xD012, 0xD013})
 # The vertical blank's two stages, the display list, any IRQ, the keyboard, and the five timers.
 _INTERRUPT_VECTORS = (0x222, 0x224, 0x200, 0x216, 0x208, 0x210, 0x212, 0x214, 0x226, 0x228)
@@ -70,15 +70,13 @@ class Machine:
         self._text_observers: list[Callable[[TextEvent], None]] = []
         self._stop_every = LONGEST_RUN
         self.stops_often = False
-        """Whether to stop every few frames, for an observer that awaits a change which raises no
-        event.
-        """
+        """Whether to stop every few frames, so an observer can see changes that raise no event."""
         self.reported_polls = Control.NONE
         """The controls whose polls raise an event: see `report_polls`."""
         self.site: Site | None = None
         """The poll that the machine has stopped just before."""
         self.loop: Loop | None = None
-        """The wait for input that ended the last run."""
+        """The input loop that ended the last run, or None if something else ended it."""
         self.uncaught: Uncaught | None = None
         self.jam: JamError | None = None
         self.dictated: deque[bytes] = deque()
@@ -151,7 +149,7 @@ class Machine:
             self.unsubscribe(observer)
 
     def subscribe_to_text(self, observer: Callable[[TextEvent], None]) -> None:
-        """Pass on what is printed to the screen, in its order among the other events."""
+        """Pass each printing event to `observer`, in its order among the other events."""
         if observer not in self._text_observers:
             self._text_observers.append(observer)
 
@@ -167,8 +165,10 @@ class Machine:
     # Running
 
     def run(self, frames: int, watch: Control = Control.NONE, wake: int = 0) -> None:
-        """Run for `frames`, or less: until a loop polls a control in `watch`, BASIC meets an
-        error or BYE, an observer pauses, or `wake` frames have passed since something was printed.
+        """Run for at most `frames`.
+
+        The run ends sooner when a loop polls a control in `watch`, BASIC meets an error or BYE, an
+        observer pauses, or `wake` frames have passed since something was printed.
         """
         if self.jam:
             raise JamError(self.jam.reason, self.jam.address, self.jam.line)
@@ -182,9 +182,9 @@ class Machine:
         deadline = clock.frame + frames
         while clock.frame < deadline and not (self.loop or self._is_paused):
             is_due_to_move = self._stops >= self.monitor.stops_in_a_life
-            segment = 1 if is_due_to_move else min(deadline - clock.frame, self._stop_every)
-            segment = min(segment, _FRAMES_BETWEEN_FREQUENT_STOPS) if self.stops_often else segment
-            has_frame_ended = isinstance(self._run_to_stop(segment, wake > 0), events.FrameEnded)
+            stretch = 1 if is_due_to_move else min(deadline - clock.frame, self._stop_every)
+            stretch = min(stretch, _FRAMES_BETWEEN_FREQUENT_STOPS) if self.stops_often else stretch
+            has_frame_ended = isinstance(self._run_to_stop(stretch, wake > 0), events.FrameEnded)
             # A state doesn't hold a transfer on the serial bus, which sets CRITIC.
             if is_due_to_move and has_frame_ended and not (self.has_os and self.memory[CRITIC]):
                 self._move_to_new_process()
@@ -263,11 +263,11 @@ class Machine:
             self.run(1)
 
     def pause(self) -> None:
-        """For an observer: end the run at this stop."""
+        """End the current run at this stop. This is for an observer to call."""
         self._is_paused = True
 
     def forget_polls(self) -> None:
-        """Forget the polls so far, even one at this stop, so that they are no sign of a wait."""
+        """Forget the polls so far, even one at this stop, so they can't count towards a loop."""
         self._polls.forget()
         self.site = self.loop = None
 
@@ -354,7 +354,8 @@ class Machine:
     def at_prompt(self) -> bool:
         """Whether BASIC is waiting for a command.
 
-        BASIC empties the stack before it reads a command, so the top entry tells who reads.
+        BASIC empties the CPU's stack before it reads a command, so the return address at $01FE
+        tells whether it is the prompt that is reading.
         """
         if not (self.interpreter and self.is_blocked):
             return False
@@ -407,7 +408,7 @@ class Machine:
         return self.capture().disks[drive - 1]
 
     def capture(self) -> Snapshot:
-        """The machine as it stands, wherever in the frame that is."""
+        """Take a snapshot at once, without running to the end of the frame."""
         state = self.monitor.save_state()
         # Mounting the disks afresh is the only way to make the emulator flush its writes.
         self.monitor.load_state(state)
@@ -436,7 +437,7 @@ class Machine:
             self._finish_frame()
 
     def load(self, snapshot: Snapshot) -> None:
-        """Become the snapshot's machine. The beam stays where it is: a state doesn't hold it."""
+        """Load a snapshot. The beam stays where it is, since a saved state doesn't hold it."""
         self.monitor.load_state(snapshot.state)
         if snapshot.disks != self.monitor.read_disks():
             self.monitor.write_disks(snapshot.disks)
@@ -448,9 +449,7 @@ class Machine:
         self.forget_polls()
 
     def moment(self) -> Moment:
-        """Capture the machine without running it, so that a program that waits stays at its very
-        poll.
-        """
+        """Capture the machine and its poll history, without running it past the current poll."""
         polling = pickle.dumps((self._polls, self._watch, self.site, self.loop))
         return Moment(self.capture(), self.frame, self.has_os, polling)
 
@@ -469,8 +468,9 @@ class Machine:
         self.loop = KEY_WAIT if loop == KEY_WAIT else loop
 
     def _finish_frame(self) -> None:
-        """Run to the end of the frame, since a state can only be loaded at the point where it was
-        saved.
+        """Run to the end of the frame.
+
+        A state can only be loaded at the point in the frame where it was saved.
         """
         start = self.frame
         while self.frame == start:

@@ -1,4 +1,4 @@
-"""Tells from a program's polls that it is waiting for input: it polls from one site twice."""
+"""Detects that a program is waiting for input: it reads (polls) a control twice from one place."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -15,9 +15,10 @@ _FRAMES_OF_GRACE = 3
 
 
 class Site(NamedTuple):
-    """One read of a control. A subroutine that is called from two places is two sites.
+    """A place in the program that reads a control, with the calls that led there.
 
-    Sites sort in the order of the program's text, by their outermost caller.
+    So a subroutine that is called from two places is two sites. Sites sort in the order of the
+    program's text, by their outermost caller.
     """
 
     path: tuple[tuple[int, int], ...]
@@ -32,13 +33,13 @@ class Site(NamedTuple):
         return self._replace(path=self.path[-1:], is_in_a_loop=False)
 
     def is_deeper_than(self, other: "Site") -> bool:
-        """Whether it is the same read, with further calls on the stack."""
+        """Whether this is the same read as `other`, with the same callers and perhaps more."""
         is_same_read = self.without_callers == other.without_callers
         return is_same_read and self.path[: len(other.path) - 1] == other.path[:-1]
 
 
 class Loop(NamedTuple):
-    """A wait for input."""
+    """A loop in which the program polls the controls, waiting for input."""
 
     sites: tuple[Site, ...]
     """The polls of one turn, starting with the one that is about to be made."""
@@ -89,8 +90,9 @@ class PollHistory:
         self._expected: Site | None = None
         self._expected_by = 0
         self._may_take_shortcut = True
-        """Whether `shortcut` may still be tried in this search. A changed loop would defeat every
-        try.
+        """Whether `shortcut` may still be tried in this search for a loop.
+
+        It gets one try, since a loop that has changed would defeat every try.
         """
 
     @property
@@ -101,7 +103,7 @@ class PollHistory:
         return site in self._known
 
     def whole(self, loop: Loop) -> Loop:
-        """A loop that was met while few controls were watched, with the polls of the others."""
+        """Return `loop` with the polls of the controls that weren't watched, if those are known."""
         known = self._known.get(loop.sites[0]) if loop.sites else None
         return known.starting_at(loop.sites[0]) if known else loop
 
@@ -118,7 +120,7 @@ class PollHistory:
             self.forget()
 
     def shortcut(self, frame: int) -> tuple[Control, int] | None:
-        """What it is enough to watch in place of everything, and for how many frames."""
+        """If a known loop is expected, return the only controls to watch, and the frames left."""
         if self._may_take_shortcut and len(self._visits) == 1:
             [(site, visit)] = self._visits.items()
             if loop := self._known.get(site):

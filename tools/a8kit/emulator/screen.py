@@ -29,7 +29,7 @@ class Screen:
     """The lines of the display that are in a text mode, from the top."""
 
     def __init__(self, rows: tuple[bytes, ...], bitmap: Sequence[tuple[int, bytes]] = ()) -> None:
-        """`bitmap` has the bits in a pixel, and the bytes, of each line that isn't text."""
+        """`bitmap` has the bits per pixel and the bytes of each line that isn't text."""
         self._bitmap = bitmap
         self.atascii = rows
         """Each row's characters as ATASCII codes, 128 higher where they are inverse."""

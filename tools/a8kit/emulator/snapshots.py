@@ -20,7 +20,7 @@ class Snapshot(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """A snapshot from the middle of a frame, with what the driver knew of the program's polls."""
+    """A snapshot taken anywhere in a frame, with the frame count and the history of polls."""
 
     snapshot: Snapshot
     frame: int

@@ -51,7 +51,7 @@ class Sources:
 
     @staticmethod
     def in_memory(machine: Machine) -> Program | None:
-        """The program as SAVE would write it now, if that makes sense."""
+        """The program as SAVE would write it now, or None if memory holds no valid program."""
         pointers = [machine.word(address) for address in range(VNTP, STARP + 2, 2)]
         offsets = [pointer - pointers[0] + TABLES_START & 0xFFFF for pointer in pointers]
         saved = HEADER.pack(0, *offsets) + machine.memory[pointers[0] : pointers[-1]]

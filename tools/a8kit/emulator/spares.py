@@ -12,10 +12,10 @@ from a8kit.files.settings import Settings
 
 
 class Spares:
-    """Keeps emulators ready for the next run and the next look ahead.
+    """Keeps emulators ready for the next run and for the next `Lookahead`.
 
     A run always gets an emulator that has never run, so no test can leave a trace in the next. A
-    scout is given a whole state before each question, so the same one can serve again.
+    scout, the machine that runs ahead, is given a whole state before each use, so it can be reused.
 
     They are kept by process id, since a forked worker must leave its parent's alone.
     """
@@ -54,7 +54,7 @@ class Spares:
         return None
 
     def scout(self, settings: Settings, disks: Sequence[bytes]) -> Machine:
-        """A machine that is parked, ready to be given a state."""
+        """Return an idle machine for running ahead, ready to be given a state."""
         if machine := self._scouts.pop(os.getpid(), None):
             if machine.monitor.kind == kind_of(find_emulator(), settings, len(disks)):
                 with suppress(EmulatorError):

@@ -1,4 +1,4 @@
-"""Turns the probe's table of runs into the counts of a `Coverage`."""
+"""Turns the probe's table of executed statements into the counts of a `Coverage`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -47,7 +47,7 @@ class Tracer:
         self._credited = _Counts(Counter(), Counter())
         """How much of what the probe holds now has been passed on already."""
         self._finished: Counter[TracedRun] = Counter()
-        """The runs of tables that have been emptied. Nobody may ask for them for a long time."""
+        """Counts from tables that have been emptied, held back until the coverage is needed."""
         if sources.main:
             coverage.of(sources.main)
         machine.subscribe(self._on_event)
@@ -63,7 +63,7 @@ class Tracer:
         self._credit(self._machine.probe.trace_table())
 
     def restart(self) -> None:
-        """Go on in a machine whose table has been replaced, as by a snapshot's."""
+        """Start counting again after the probe's table has been replaced, as by a snapshot's."""
         self._credit_finished()
         self._machine.probe.restart_trace()
         self._identify_program()
@@ -162,7 +162,10 @@ class Tracer:
 
 
 class _Timer:
-    """Gives each line the time since the run before it ended. A tick is one step of VCOUNT."""
+    """Times lines: each `TracedRun` is charged with the time since the one before it ended.
+
+    A tick is one step of VCOUNT.
+    """
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine

@@ -24,7 +24,7 @@ class UnknownVariableError(A8Error, KeyError):
 
 
 class _Copy(list[Any]):
-    """An array's values. Assigning into a copy would silently leave the machine unchanged."""
+    """A copy of an array's values, which refuses assignment since the machine wouldn't change."""
 
     def __setitem__(self, index: Any, value: Any) -> NoReturn:
         raise TypeError('this is a copy: set an element with atari.vars["A(1)"] = value')

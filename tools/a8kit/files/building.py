@@ -25,7 +25,7 @@ from a8kit.files.spec import FileSpec
 SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", HANDLER_NAME, OWN_EXECUTABLE)
 """The names of the files that start a disk. A new disk has its own."""
 ANY_DENSITY = "any"
-"""Asks for the lowest density that will do."""
+"""The `density` value that selects the smallest density in which the files fit."""
 # DOS 2.5 keeps this many sectors above 719, which no earlier DOS can see. They are filled last.
 _HIGH_SECTORS = 303
 _LISTING_EXTENSIONS = (".LST", ".TXT", ".ULS")
@@ -55,6 +55,8 @@ def build_disk(
     ATASCII. Everything else is copied as it is. The other arguments are `a8kit build`'s options.
     """
     named = None if interpreter is None else open_interpreter(interpreter)
+    if sectors is not None and dos is None:
+        raise A8Error("sectors needs dos, with a MyDOS or a SpartaDOS")
     builder, program, name = DiskBuilder(), main, None
     if not isinstance(program, ProgramFile | None):
         spec = FileSpec.parse_renamed(program)
@@ -63,8 +65,8 @@ def build_disk(
         builder.warnings += program.warnings
         builder.add_main(program, name, with_disk)
     builder.add(path_list(files))
-    builder.required += (open_incoming(spec) for spec in raw)
-    builder.required += (open_incoming(spec).as_atascii() for spec in text)
+    builder.required += (open_incoming(spec) for spec in path_list(raw))
+    builder.required += (open_incoming(spec).as_atascii() for spec in path_list(text))
     chosen = choose_interpreter(program, named, with_disk)
     if dos:
         atr = builder.with_dos(dos, density, sectors, chosen)
@@ -107,7 +109,10 @@ class DiskBuilder:
         self.required: list[IncomingFile] = []
         """The files that the user named."""
         self.companions: list[IncomingFile] = []
-        """The files that a wildcard or `with_disk` found. One that has no room is left out."""
+        """Optional files, such as those that a wildcard or `with_disk` found.
+
+        With `ANY_DENSITY`, those that fit on no disk are left out, with a warning.
+        """
         self.warnings: list[Diagnostic] = []
         self._run: str | None = None
 
@@ -125,7 +130,7 @@ class DiskBuilder:
             self.add_neighbours(program.file)
 
     def add(self, files: Iterable[StrPath | File]) -> None:
-        """Add files as `build_disk` takes them. One that is open already is a companion."""
+        """Add files as `build_disk` takes them. An open `File` is added to `companions`."""
         for given in files:
             if isinstance(given, File):
                 self.companions.append(IncomingFile.named(given.base_name, given))
@@ -205,7 +210,10 @@ class DiskBuilder:
         self.companions = [it for it in self.companions if (it.name, it.data) != copy]
 
     def _add_companions(self, host: File, volume: Volume, entries: Iterable[DiskFile]) -> None:
-        """Add what can be read. The program fails only if it needs a file that can't."""
+        """Add `entries` to `companions`, but for directories, system files and unusable ones.
+
+        A damaged or badly named file gives only a warning, since the program may not need it.
+        """
         for entry in entries:
             name, origin = entry.name.rpartition("/")[2], f"{volume.name}:{entry.name}"
             if entry.is_directory or entry.name in SYSTEM_FILES:
@@ -221,7 +229,7 @@ class DiskBuilder:
                 self._leave_out(origin, "no program could open a file of that name")
 
     def _contents(self) -> dict[str, bytes]:
-        """Each name's bytes. A companion yields its name to a file that the user named."""
+        """Map each name on the disk to its bytes. A required file wins over an optional one."""
         contents = contents_by_name(self.required)
         owners = {file.name: file for file in self.required}
         for file in self.companions:
@@ -234,7 +242,7 @@ class DiskBuilder:
     def _fitted(self, contents: dict[str, bytes]) -> tuple[dict[str, bytes], str]:
         """The files that fit, and the lowest density that holds them.
 
-        If none holds them all, the companions whose names stand in a required file come first.
+        If none holds them all, the optional files that a required file mentions go on first.
         """
         for density in GEOMETRIES:
             if fits_beside_handler(contents, density):

@@ -52,7 +52,7 @@ class File:
     """The host file: this one itself, or the one that holds it."""
     data: bytes = field(repr=False)
     member: str = ""
-    """Its name in `holder`."""
+    """The file's name in `holder`, or "" for a host file."""
     holder: Volume | None = field(default=None, repr=False)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -65,7 +65,7 @@ class File:
 
     @cached_property
     def volume(self) -> Volume:
-        """The disk, the tape or the archive that it is."""
+        """This file, opened as a disk, a tape or an archive."""
         if self.holder and self.format not in VOLUMES and not isinstance(self.holder, Archive):
             raise DiskError(
                 f"name the image itself, without the file {self.member}", self.holder.name
@@ -86,7 +86,7 @@ class File:
         return self.format in DISKS
 
     def as_volume(self) -> Volume:
-        """The volume that it stands for. An archive of just one disk or tape stands for that."""
+        """Open this file as a volume. An archive of a single disk or tape gives that one."""
         return locate(self.volume, "")[0]
 
     def as_disk(self) -> Disk:
@@ -104,11 +104,11 @@ class File:
         return self.read_member(*only_program(self.volume)) if self.format in VOLUMES else self
 
     def inside(self, member: str) -> "File":
-        """The file of this name in it, which may be in a volume that this archive holds."""
+        """Read the file `member` from this volume, or from a volume nested in this archive."""
         return self.read_member(*locate(self.volume, member))
 
     def matching(self, pattern: str) -> tuple[Volume, list[DiskFile]]:
-        """The files in it that match a pattern, and the volume that they are in."""
+        """Match a pattern in this volume or a nested one. Return that volume and the files."""
         volume, pattern = locate(self.volume, pattern)
         found = [file for file in volume.files(pattern) if not file.is_directory]
         if not found:
@@ -135,7 +135,10 @@ class File:
 
 
 def open_file(spec: StrPath | FileSpec | File, limit: SizeLimit = PROGRAM) -> File:
-    """Open PATH or IMAGE:NAME. `limit` is for a host file of no format with a limit of its own."""
+    """Open PATH or IMAGE:NAME.
+
+    `limit` caps a host file's size, unless its format has a limit of its own in `_LIMITS`.
+    """
     if isinstance(spec, File):
         return spec
     if not isinstance(spec, FileSpec):

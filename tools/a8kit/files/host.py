@@ -1,4 +1,4 @@
-"""Reading and writing the host's files: bounded on the way in, all or nothing on the way out."""
+"""Reads and writes host files: reads of limited size, locks, and atomic replacement."""
 
 import fcntl
 import os
@@ -12,7 +12,7 @@ from a8kit.diagnostics import A8Error, StrPath
 
 
 def path_list(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
-    """Make a list of paths, where a lone path stands for a list of one, and not of its letters."""
+    """Make a list of one path or many. A lone string is one path, not a sequence of letters."""
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
@@ -41,7 +41,10 @@ def make_folder(folder: StrPath) -> None:
 
 @contextmanager
 def locked(path: StrPath) -> Iterator[None]:
-    """Make a8kit's other writers of this file wait. What is not yet a file needs no lock."""
+    """Hold an exclusive advisory lock on a file, so that a8kit's other writers wait.
+
+    A path that is not yet a file is not locked.
+    """
     while os.path.isfile(path):
         try:
             file = open(path, "rb")  # noqa: SIM115

@@ -83,7 +83,7 @@ def keep_users_files(path: StrPath, new: Disk) -> CarriedFiles:
 
 
 def require_replaceable_image(path: StrPath) -> None:
-    """Refuse at once an image whose files `keep_users_files` could never carry over."""
+    """Raise an error now if `keep_users_files` could never carry over the files at `path`."""
     with _image_to_replace(path) as earlier:
         if earlier:
             require_replaceable(earlier)

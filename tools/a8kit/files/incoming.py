@@ -45,8 +45,9 @@ class IncomingFile(NamedTuple):
         return self._replace(data=from_host_text(self.data, self.origin.name))
 
     def converted(self, warn: Warn) -> "IncomingFile":
-        """The file in the form that its name on the disk asks for: a .BAS for LOAD, and a .LST for
-        ENTER.
+        """Convert the file as its extension on the disk requires.
+
+        A .BAS is tokenized for LOAD, and a .LST becomes ATASCII for ENTER. Others are unchanged.
         """
         if self.name.endswith(".BAS") and self.origin.format is not Format.TOKENIZED:
             try:
@@ -68,7 +69,10 @@ class IncomingFile(NamedTuple):
 
 
 def open_incoming(spec: StrPath, existing: Container[str] = ()) -> IncomingFile:
-    """Open the file that PATH or NAME=PATH names. Any name in `existing` will do."""
+    """Open the file that PATH or NAME=PATH names, to put it on a disk.
+
+    Its name on the disk must be valid in DOS 2, unless that name is already in `existing`.
+    """
     given = FileSpec.parse_renamed(spec)
     file = open_file(given, FOR_A_DISK)
     name = given.disk_name or file.base_name
@@ -80,7 +84,10 @@ def open_incoming(spec: StrPath, existing: Container[str] = ()) -> IncomingFile:
 
 
 def contents_by_name(incoming: Iterable[IncomingFile]) -> dict[str, bytes]:
-    """Each name's bytes. Two different files can't share a name, but one may be given twice."""
+    """Map each name on the disk to its bytes.
+
+    It is an error if two different files have one name, but the same file may be given twice.
+    """
     by_name: dict[str, IncomingFile] = {}
     for file in incoming:
         first = by_name.setdefault(file.name, file)
@@ -93,9 +100,9 @@ def contents_by_name(incoming: Iterable[IncomingFile]) -> dict[str, bytes]:
 
 
 def _without_comments(listing: bytes) -> bytes:
-    """Take the comments out of a listing, and end its last line.
+    """Remove blank lines and lines that start with ; or #, and end the last line with EOL.
 
-    ENTER would take a comment for a syntax error, and drop a last line that has no end.
+    ENTER would take such a comment for a syntax error, and drop a last line that has no EOL.
     """
     end = bytes([EOL])
     lines = (line for line in listing.split(end) if line.lstrip(b" ")[:1] not in (b"", b";", b"#"))

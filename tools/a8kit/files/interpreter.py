@@ -42,7 +42,11 @@ def is_turbo(interpreter: File) -> bool:
 def load_for(
     interpreter: File | None, file: File, dialect: str | None, target: str | None
 ) -> ProgramFile:
-    """Read a program as this interpreter would: to Turbo, TIME is no variable."""
+    """Load a program in the dialect of the interpreter that is to run it.
+
+    Under Turbo-BASIC XL, a listing that would pass for Atari BASIC is read as Turbo, unless
+    `dialect` is given. There TIME, for example, is a keyword and not a variable.
+    """
     program = load_program(file, dialect=dialect, target=target)
     is_plain_listing = program.reading.listing and program.reading.dialect is DEFAULT
     if is_plain_listing and not dialect and interpreter and is_turbo(interpreter):
@@ -104,9 +108,9 @@ def _checked_turbo(interpreter: File) -> File:
 
 
 def _names_turbo_program(program: ProgramFile) -> bool:
-    """Whether a program names a file that is in Turbo-BASIC XL.
+    """Whether a program mentions a Turbo-BASIC XL program that is on the same disk.
 
-    A menu or a starter is often plain enough to pass for Atari BASIC.
+    A menu or a loader for Turbo programs often uses only Atari BASIC's keywords itself.
     """
     volume = program.file.holder
     assert volume

@@ -42,7 +42,7 @@ class Launch:
     disks: tuple[bytes, ...] = field(repr=False)
     """ATR images for drives 1 and up."""
     main: ProgramFile | None = None
-    """The BASIC program that is started, unless it is up to the disk."""
+    """The BASIC program that is run, or None for a disk image, machine code or the prompt."""
     others: tuple[File, ...] = ()
     """The other files in drive 1, or the image itself. Any of them may be or hold a program."""
     interpreter: File | None = None
@@ -54,8 +54,9 @@ class Launch:
     files: tuple[str, ...] = ()
     drives: tuple[str, ...] = ()
     options: Options = field(default_factory=Options)
-    """The options, like the files and drives, as the user gave them, for a generated test to
-    repeat.
+    """The options as the user gave them.
+
+    They are kept, like `files` and `drives`, so that a generated test can repeat the run.
     """
     dictates_rnd: bool = False
     """Whether RND is to give numbers that are the same under every BASIC."""
@@ -72,9 +73,16 @@ class Launch:
 
     @property
     def inputs(self) -> list[StrPath]:
-        """The files that it was made of, apart from `file`. No output may replace them."""
-        named = (self.options.get("interpreter"), self.options.get("cartridge"))
-        return [*self.files, *self.drives, *filter(None, named)]
+        """The paths of all that the run reads, apart from `file`. No output may replace them."""
+        options = self.options
+        named = (
+            options.get("interpreter"),
+            options.get("cartridge"),
+            options.get("os_rom"),
+            options.get("basic_rom"),
+        )
+        included = self.main.reading.included if self.main else ()
+        return [*self.files, *self.drives, *filter(None, named), *included]
 
     @cached_property
     def other_programs(self) -> list[ProgramFile]:
@@ -126,7 +134,10 @@ def prepare_launch(
 def prepare_basic_launch(
     program: Runnable, files: Sequence[StrPath], drives: Sequence[StrPath], options: Options
 ) -> Launch:
-    """As `prepare_launch`, for a tool that needs the program's text. All else is refused."""
+    """Like `prepare_launch`, but refuse anything that is not a BASIC program.
+
+    It is for tools that need the program's text.
+    """
     if not isinstance(program, ProgramFile):
         program = open_file(program).as_program()
         if program.format in (Format.EXECUTABLE, Format.CARTRIDGE):
@@ -161,7 +172,7 @@ def _for_basic(
         program = load_for(named, program, options.get("dialect"), options.get("target"))
     interpreter = choose_interpreter(program, named, with_disk)
     if interpreter:
-        settings = settings._replace(pace="fast")  # It brings its own pace along.
+        settings = settings._replace(pace="fast")  # An interpreter runs at its own speed.
         if is_turbo(interpreter) and settings.machine == "800":
             raise A8Error("Turbo-BASIC XL needs the 64K of an XL", interpreter.name)
     builder = DiskBuilder()
@@ -190,7 +201,10 @@ def _for_disk(
 def _for_executable(
     file: File, files: Sequence[StrPath | File], settings: Settings, options: Options
 ) -> Launch:
-    """Put an executable on a disk. Only one that leaves the D: handler alone can have files."""
+    """Prepare a launch that boots an executable from a new disk.
+
+    It can be given other files only if it doesn't load over the D: handler.
+    """
     holds_basic = program_in(file.data) is not None
     # Machine code expects RAM where BASIC would be.
     settings = settings._replace(basic=options.get("basic", holds_basic))
@@ -206,7 +220,7 @@ def _for_executable(
         builder.add(files)
         others, disk = _others(builder, file), builder.with_handler(ANY_DENSITY)
         return Launch(settings, (disk,), others=others, warnings=tuple(builder.warnings))
-    # One that a8kit made is meant to need no disk, and a test should show whether that is so.
+    # An executable that a8kit built from BASIC should need no D: device, so it is run without one.
     if not (displaces_handler or holds_basic):
         with suppress(DiskError):
             return Launch(settings, (builder.with_handler(ANY_DENSITY),))
@@ -219,7 +233,10 @@ def _others(builder: DiskBuilder, main: File | None) -> tuple[File, ...]:
 
 
 def _mountable(disk: Disk) -> bytes:
-    """The image as an ATR. The emulator would skip one that it can't mount, and run on without."""
+    """The disk as an ATR, or an error if the emulator can't mount it.
+
+    The emulator itself would skip such a disk, and run on without it.
+    """
     if disk.sector_size not in _SECTOR_SIZES:
         raise A8Error(
             f"the emulator can't mount a disk with {disk.sector_size}-byte sectors, only "

@@ -1,6 +1,7 @@
-"""The one guard that every output goes through, so that a slip of the hand destroys nothing.
+"""`Output`, the checks that keep a mistyped output path from destroying a file.
 
-An output never replaces an input, a file of another kind, or a change made since it was named.
+An output never replaces an input, a file of another kind, or a file that has changed since the
+`Output` was made.
 """
 
 import os
@@ -57,8 +58,9 @@ def kind_of_file(path: StrPath) -> OutputKind:
 
 
 def kind_of_data(data: bytes) -> OutputKind:
-    """Tell an output's kind from its bytes. It is never a disk: looking like one gives no right to
-    replace one.
+    """Tell an output's kind from its bytes.
+
+    Bytes that look like a disk, a tape or an archive count as DATA, so they can never replace one.
     """
     format = identify(data)
     return OutputKind.DATA if format in VOLUMES else _kind(format, data)

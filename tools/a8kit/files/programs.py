@@ -18,12 +18,15 @@ class ProgramFile:
 
     file: File = field(compare=False)
     reading: Reading
-    """What `check`, `renumber` and `cross_reference` take."""
+    """The parsed program, which `check`, `renumber` and `cross_reference` take."""
     data: bytes = field(repr=False)
     """The SAVE file to put on a disk. A tokenized file's bytes are its own, unchanged."""
 
     def with_reading(self, reading: Reading) -> "ProgramFile":
-        """The same file as a transform has left it. `Atari` runs this as it would the original."""
+        """A copy that holds a transformed program, such as a minified one.
+
+        It keeps the same `file`, so `Atari` runs it as it would the original.
+        """
         return ProgramFile(self.file, reading, reading.save_file())
 
     @property
@@ -48,6 +51,11 @@ class ProgramFile:
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         return self.reading.warnings
+
+    @property
+    def inputs(self) -> list[StrPath]:
+        """The program's file and those that it includes, none of which an output may replace."""
+        return [self.file.path, *self.reading.included]
 
 
 def load_program(

@@ -39,7 +39,7 @@ class Rom(NamedTuple):
 
 
 def open_rom(path: StrPath, size: int, noun: str) -> Rom:
-    """Read an OS or a BASIC, which must have this size."""
+    """Read an OS ROM or a BASIC ROM, which must have `size` bytes without any CAR header."""
     data = _without_header(open_host_file(path, SizeLimit(size + _HEADER_SIZE, noun)).data)
     if len(data) != size:
         raise A8Error(f"{noun} has {size:,} bytes, not {len(data):,}", path)

@@ -16,7 +16,7 @@ class FileSpec(NamedTuple):
     path: str
     """The host file: the file itself, or the image, tape or archive that holds it."""
     member: str | None = None
-    """Its name there. It may have wildcards, and in an archive may itself be IMAGE:NAME."""
+    """The file's name inside `path`. It may have wildcards, or in an archive be IMAGE:NAME."""
     disk_name: str | None = None
     """The name that it is to have on the disk that it is being put on."""
 

@@ -1,1 +1,1 @@
-"""Tests that write themselves: record, explore, compare and mutate any program."""
+"""Test generation: records play, explores a program, and compares two programs."""

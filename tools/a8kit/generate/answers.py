@@ -17,7 +17,7 @@ _WORDING = re.compile(r"[A-Z]{2}|[A-Za-z]{3}|\d\b")
 def answers(
     session: Session, view: View, before: View | None, typed: str = "", most: int = 3
 ) -> list[Step]:
-    """Make `expect` steps for the `most` telling things that the program has just said."""
+    """Make up to `most` `expect` steps, for the most telling phrases in the latest output."""
     checks = [
         _expecting(phrase)
         for phrase in dict.fromkeys(_phrases(view, before, most))
@@ -48,8 +48,9 @@ def _expecting(phrase: str) -> Step:
 
 
 def _phrases(view: View, before: View | None, most: int) -> Iterator[str]:
-    """What was printed, or else what is newly shown. Of a long answer, the parts that only redraw
-    the screen as it was are left out.
+    """Yield the phrases just printed or, if there are none, those that are new on the screen.
+
+    If more than `most` were printed, those that only redraw the screen as it was are left out.
     """
     old = before.screen.text if before else ""
     printed = [it for piece in view.printed for it in _PHRASE.findall(piece)]

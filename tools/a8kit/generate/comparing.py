@@ -24,11 +24,11 @@ class Comparison(NamedTuple):
     """The first difference, if there is one. As a string, it shows the inputs and both screens."""
     waits_compared: int
     timing_differences: int
-    """How often the programs differed only in what their speed decides, which isn't counted."""
+    """The number of waits at which only timing made the programs differ. These are ignored."""
     line_coverage: float | None
     """The share of the old program's lines that exploring reached, from 0 to 1."""
     shows_little: bool = False
-    """Whether exploring ran out of time before it had compared enough to mean much."""
+    """Whether the budget ran out with too few waits compared for "no difference" to mean much."""
 
 
 def compare(

@@ -1,4 +1,4 @@
-"""Writes moves as a pytest file or as a script."""
+"""Writes steps as the text of a pytest file or of a script."""
 
 import os
 import re

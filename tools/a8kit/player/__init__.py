@@ -38,9 +38,10 @@ def play(
 
     With `terminal` None, play in the terminal only where there is no display. Without a `seed`,
     every game is different. `save_disk` keeps the disk in drive 1 as the program leaves it, and
-    with `force` may replace any disk. `announce` is given the keys, and anything else that the
-    player should know. `printer` keeps what is sent to P:, in the terminal. The five after it are
-    for the window. The recorder gives a `log`, to learn what the player pressed.
+    with `force` may replace any disk. `announce` is called with the guide to the keys, and anything
+    else that the player should know. `printer` is a file for what is sent to P:, and works only in
+    the terminal. `paddles`, `second_stick`, `gamepad`, `emulator_options` and `cursor_keys` are for
+    the window. The recorder gives a `log`, to learn what the player pressed.
     """
     output = None if save_disk is None else DiskOutput(save_disk, force)
     any_seed = Options(seed=int.from_bytes(os.urandom(4)))

@@ -110,8 +110,9 @@ def _paper(clock: int, chips: dict[str, int], stripes: list[_Stripe]) -> int:
 
 
 def _stripes(memory: bytearray, chips: dict[str, int], scanline: int) -> Iterator[_Stripe]:
-    """Yield the sprites on a scanline, from the front. The missiles as a fifth player are player
-    -1.
+    """Yield the players and missiles on a scanline, frontmost first.
+
+    Missiles that are combined as the fifth player have the player number -1.
     """
 
     def on_scanline(rows: bytes) -> int:

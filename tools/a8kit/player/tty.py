@@ -15,7 +15,7 @@ from a8kit.signals import on_termination_signal
 
 QUIT = "QUIT"
 
-# The other screen, no cursor, and no wrapping at the right edge; then the reverse.
+# The alternate screen, no cursor, and no wrapping at the right edge; then the reverse.
 _ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 _KEY = re.compile(r"\x1b\[\[.|\x1b\[[0-9;]*[@-~]|\x1bO.|.", re.DOTALL)
 _UNFINISHED = re.compile(rb"\x1b(\[[\[0-9;]*|O)?\Z")
@@ -69,9 +69,7 @@ class Terminal:
 
     @contextmanager
     def taken_over(self) -> Iterator[None]:
-        """Put the terminal in raw mode. Meanwhile a signal that would end the process reads as
-        `QUIT`.
-        """
+        """Put the terminal in raw mode, during which a termination signal reads as `QUIT`."""
         with on_termination_signal(self._on_signal), ExitStack() as restore:
             restore.callback(self._give_back, termios.tcgetattr(self._input))
             tty.setraw(self._input)
@@ -86,7 +84,7 @@ class Terminal:
         return os.terminal_size((80, 24))
 
     def write(self, text: str) -> None:
-        # A terminal that has gone shows itself at the next read.
+        # If the terminal has closed, the next read finds that out.
         with suppress(OSError):
             unsent = text.encode()
             while unsent:

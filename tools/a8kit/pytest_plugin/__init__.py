@@ -160,7 +160,7 @@ def pytest_terminal_summary(terminalreporter: "TerminalReporter") -> None:
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    """Show the machine beside any failure, and not the driver's insides."""
+    """Add the Atari's state to a failure's report, and cut a8kit's frames from the traceback."""
     machine = item.stash.get(_ATARI, None)
     mutation = item.config.pluginmanager.get_plugin(_MUTATION_PLUGIN)
     if mutation and mutation.mutant:

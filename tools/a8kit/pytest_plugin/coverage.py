@@ -71,7 +71,10 @@ class CoveragePlugin:
             terminalreporter.line(printable(complaint), red=True)
 
     def _fit_to_sources(self) -> None:
-        """Bring in the programs that never ran, and leave out those from elsewhere."""
+        """Apply `--atari-cov-source`: add its programs that never ran, and drop those outside it.
+
+        The counts of a program that ran from a disk are moved to the host files with its lines.
+        """
         names = self._option.atari_cov_source or ()
         paths = [(self._start / name).resolve() for name in names]
         loaded = [program for name in names for program in self._load_source(name)]

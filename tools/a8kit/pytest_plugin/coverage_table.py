@@ -31,7 +31,10 @@ def _missed_lines(program: ProgramCoverage) -> str:
 
 
 def gaps(name: str, program: ProgramCoverage) -> Iterator[str]:
-    """What is missing within the lines that ran. The table has the lines that didn't."""
+    """Yield a message for each missed statement or branch in the lines that ran.
+
+    The lines that never ran are listed by `table`.
+    """
     missed = set(program.missed)
     for number, statements in program.statements().items():
         if number not in missed:

@@ -77,7 +77,7 @@ class AtariBesideTest(Atari):
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
-    """Something that changes when the file is replaced."""
+    """A file's inode and modification time, to detect its replacement. None if it is missing."""
     with suppress(OSError):
         status = path.stat()
         return status.st_ino, status.st_mtime_ns

@@ -1,5 +1,6 @@
 """`--atari-mutate`: changes a program one thing at a time, and lists what no test noticed."""
 
+import os
 import re
 import time
 from collections.abc import Generator, Iterator
@@ -50,7 +51,7 @@ class MutationPlugin:
     # What the fixture asks
 
     def substitute(self, program: File | ProgramFile) -> File | ProgramFile:
-        """The program to run in place of this one."""
+        """Return the current mutant if `program` is the one being mutated, or else `program`."""
         try:
             file = program if isinstance(program, ProgramFile) else load_program(program)
         except A8Error:
@@ -167,7 +168,7 @@ class MutationPlugin:
             self.mutant = None
 
     def _places_that_use(self, mutant: Mutant) -> set[tuple[int, int]]:
-        """The statements that must run for a mutant to show.
+        """The statements of which at least one must run for a mutant to have an effect.
 
         DATA never runs, and any READ may take it.
         """
@@ -183,7 +184,7 @@ class MutationPlugin:
         }
 
     def _line_of(self, mutant: Mutant) -> int:
-        """The number that the author knows the line by: in a source, that is its row."""
+        """The mutant's line as its author knows it: the BASIC number, or in a source the row."""
         return mutant.place.row if self._file.reading.is_transformed else mutant.changed.number
 
     def _survivor_lines(self, survivors: list[Mutant]) -> Iterator[str]:
@@ -191,7 +192,8 @@ class MutationPlugin:
             first, *others = group
             place, original = first.place, first.original.tree.lines
             unchanged = next(it for it in original if it.number == first.changed.number)
-            file = self._option.atari_mutate if place.file == self._file.name else place.file
+            is_main = place.file == self._file.name
+            file = self._option.atari_mutate if is_main else os.path.relpath(place.file)
             yield f"{file}:{place.row}:"
             yield f"  - {first._replace(changed=unchanged).listed}"
             yield from (f"  + {it.listed}" for it in (first, *others))

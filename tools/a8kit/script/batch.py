@@ -44,11 +44,11 @@ class Outcome(NamedTuple):
     """What ended the run, if it failed, and then each output that couldn't be saved as asked."""
     warnings: list[Diagnostic]
     saved_disk: str | None
-    """Where the disk went, which need not be where it was meant to go."""
+    """The path at which the disk was saved, which may differ from the path that was asked for."""
 
 
 class RunInterruptedError(A8Error):
-    """Ctrl-C, or another signal that asks a process to end."""
+    """The run was stopped by Ctrl-C, or by another signal that asks a process to end."""
 
 
 def run_unattended(
@@ -123,7 +123,7 @@ def _save_what_it_made(atari: Atari, plan: RunPlan, failures: list[A8Error]) -> 
 
 @contextmanager
 def _noting(failures: list[A8Error]) -> Iterator[None]:
-    """Put a failure on the list and go on, so that it costs none of the other outputs."""
+    """Catch an `A8Error` and append it to `failures`, so that the other outputs are still saved."""
     try:
         yield
     except A8Error as failure:
@@ -134,7 +134,10 @@ def _noting(failures: list[A8Error]) -> Iterator[None]:
 
 @contextmanager
 def _interruptible(atari: Atari, signals: list[bool]) -> Iterator[None]:
-    """Heed a signal at the emulator's next stop. At any other moment it couldn't be read."""
+    """Raise `RunInterruptedError` at the emulator's next stop after a signal.
+
+    At any other moment, the machine's state couldn't be read.
+    """
 
     def heed(_: object) -> None:
         if signals:

@@ -35,11 +35,11 @@ class Step:
     """How long to wait, or to hold the control. Without it, the program sees the press once."""
     port: int = 1
     rnd: tuple[float, ...] = ()
-    """What the next calls of RND return. Any step may carry these. The verb "rnd" does no more."""
+    """What the next calls of RND return. Any step may carry these; a "rnd" step has no more."""
     with_fire: bool = False
     """Whether the trigger is held along with the stick."""
     whole: bool = False
-    """Whether the expected text doesn't count as part of a longer word or number."""
+    """Whether the expected text must stand alone, not as part of a longer word or number."""
     place: str = field(default="", compare=False)
     """The file and line that it was read from, for messages."""
     written: str = field(default="", compare=False)
@@ -147,7 +147,7 @@ class Step:
         return lines
 
     def python_lines(self) -> list[str]:
-        """The calls of `Atari` that do the same. The steps that only a script has are refused."""
+        """The step as lines of Python that call `atari`. A script-only step raises `A8Error`."""
         lines = [f"atari.dictate_rnd({', '.join(numbers)})" for numbers in self._rnd_by_lines()]
         if self.verb == "wait":
             call = f"wait({self.frames})" if self.frames else f"wait_for_{self.text}()"
@@ -201,7 +201,7 @@ def follow(steps: Iterable[Step], atari: Atari) -> None:
 
 
 def seed_of(steps: Iterable[Step], default: int | None = None) -> int:
-    """The seed that a script asks for, if it does."""
+    """The seed that a script's `seed` step gives, or else `default`, or else 0."""
     return next((int(step.text) for step in steps if step.verb == "seed"), default or 0)
 
 
@@ -219,5 +219,5 @@ def python_string(text: str) -> str:
 
 
 def fits_a_script(text: str) -> bool:
-    """Whether a script can hold this text in quotes: any can be, unless it looks like a comment."""
+    """Whether a script can quote this text: not if it has a line break, or a quote then ` #`."""
     return not re.search(r'"\s+#|[\r\n]', text)

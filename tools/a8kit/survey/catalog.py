@@ -1,4 +1,4 @@
-"""What a survey learns of each thing, kept in a temporary database so that memory stays flat."""
+"""A survey's results, kept in a temporary SQLite database so that memory use stays flat."""
 
 import os
 import pickle
@@ -46,9 +46,7 @@ class Item(NamedTuple):
     """A disk's container, or for a program "tokenized", "listing" or "source"."""
     size: int = 0
     digest: str | None = None
-    """A hash that is the same for two disks with the same sectors, and two programs that LIST the
-    same.
-    """
+    """A hash for finding duplicates: disks with the same sectors, or programs that LIST alike."""
     damage: tuple[str, ...] = ()
     """What has been lost, or keeps it from being read."""
     findings: tuple[str, ...] = ()
@@ -58,7 +56,10 @@ class Item(NamedTuple):
 
 
 class Catalog:
-    """The items in the order of their names. Of equal ones, the first is not a duplicate."""
+    """The store of a survey's items, which it yields in the order of their names.
+
+    Of items with the same digest, all but the first are marked as duplicates.
+    """
 
     def __init__(self) -> None:
         # An empty name makes a database on disk that nothing else sees, and that leaves no file.

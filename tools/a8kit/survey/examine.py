@@ -50,7 +50,10 @@ def walk(paths: Iterable[str], warn: Warn) -> Iterator[str]:
 
 @lru_cache(maxsize=4)
 def open_named(name: str) -> File:
-    """Open a file. Jobs come in the order of their names, so the last few volumes are kept."""
+    """Open a host file, or a file inside volumes, by its full name.
+
+    Jobs come in the order of their names, so the last few volumes are cached.
+    """
     if os.path.isfile(name):
         return open_host_file(name, _LIMIT)
     # No name that a volume gives out has a colon in it.
@@ -128,7 +131,7 @@ def _programs_on(image: File, held: list[DiskFile]) -> Iterator[Item]:
 
 
 def _examine_program(file: File) -> Item | None:
-    """Read a file as every command would. None if it is no BASIC at all."""
+    """Read and check a file as a BASIC program. Return its item, or None if it is not BASIC."""
     start = decode_start(file.data[:_SAMPLE_SIZE]) if file.format is Format.TEXT else None
     if not (file.format in PROGRAMS or (start and has_keywords(start))):
         return None

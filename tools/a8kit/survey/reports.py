@@ -43,7 +43,10 @@ b { padding: 0 .4rem; border-radius: 3px; color: #fff; background: #26753a; whit
 
 
 def totals(catalog: Catalog) -> Totals:
-    """For each format, its counts by heading. All but the first leave the duplicates out."""
+    """The table of totals: for each format, a count for each column.
+
+    Every column but "found" leaves out the duplicates.
+    """
     counts: dict[tuple[int, str], Counter[str]] = {}
     has_runs = False
     for item in catalog:
@@ -107,9 +110,7 @@ def notes_on(item: Item) -> Iterator[str]:
 
 
 def one_line(text: str) -> str:
-    """Make a name safe to print on one line. It may hold a line end, or a sequence that steers a
-    terminal.
-    """
+    """Escape line ends and terminal control codes, so that text prints safely on one line."""
     return printable(text).replace("\n", "\\n")
 
 

@@ -26,7 +26,7 @@ from a8kit.survey.examine import UNKNOWN_DIALECT, open_named
 
 _FILE_NAME = re.compile(rb"D1?:([A-Z0-9]{1,8}(?:\.[A-Z0-9]{1,3})?)")
 _POLL_FRAMES = 30
-"""How long a program that is still going has, to show that it is waiting for input."""
+"""The extra frames for which a program that has not ended is watched for a wait for input."""
 
 
 class TrialPlan(NamedTuple):
@@ -103,7 +103,7 @@ def _watch(atari: Atari, frames: int) -> Trial:
     try:
         if _comes_true(atari.wait_for_prompt, frames):
             return Trial("ended")
-        # A disk that failed to boot ended that wait too, and it alone fails this one.
+        # That wait fails on a timeout and on a failed boot. This one raises only on a failed boot.
         atari.wait(1)
         return Trial("waiting" if _comes_true(atari.wait_for_input, _POLL_FRAMES) else "running")
     except BasicError as error:

@@ -81,14 +81,15 @@ def literal(node: Expression) -> Value | None:
 
 
 def evaluate(node: Expression, variables: Mapping[str, Value]) -> Value | None:
-    """The value of an expression, given some variables, if every interpreter is sure to get the
-    same.
+    """The value of an expression, or None unless every interpreter is sure to get the same.
+
+    `variables` has the values of the variables that are known.
     """
     return _value(node, variables, takes_powers=False)
 
 
 def estimate(node: Expression, variables: Mapping[str, Value]) -> Value | None:
-    """As `evaluate`, for a value that is about to be rounded, so that it may have powers too.
+    """Evaluate an expression as `evaluate` does, but allow ^, for a value that will be rounded.
 
     A power goes through logarithms, and in Altirra BASIC 2^3 is 7.99999999.
     """
@@ -96,7 +97,7 @@ def estimate(node: Expression, variables: Mapping[str, Value]) -> Value | None:
 
 
 def is_ambiguous_not(node: object) -> bool:
-    """Whether a node operates on a NOT that has no brackets round it, as in NOT A+1.
+    """Whether a node is a binary operation with an unbracketed NOT on its left, as in NOT A+1.
 
     Atari BASIC reads that as (NOT A)+1. Altirra BASIC runs the same program as NOT (A+1).
     """

@@ -1,4 +1,7 @@
-"""Which statement can follow which. It errs on the side of more paths than a run could take."""
+"""The control-flow graph of a program's statements.
+
+It errs on the side of more paths than a run could take.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -29,7 +32,11 @@ def is_call(instruction: Instruction) -> bool:
 
 
 class Flow:
-    """A graph with a node for each `Instruction.order`, the end, and "any line at all"."""
+    """A control-flow graph, with a node for each statement, numbered by `Instruction.order`.
+
+    There are two more nodes: `end` is the end of the program, and `anywhere` is the target of a
+    computed jump, and leads to every line.
+    """
 
     def __init__(self, symbols: Symbols, values: Values) -> None:
         self._values = values
@@ -42,13 +49,11 @@ class Flow:
         """
         self.calls: dict[int, list[int]] = {}
         self.traps: dict[int, int] = {}
-        """Where an error can lead, at any time after each TRAP."""
+        """For each TRAP, the node that an error can lead to at any time after that TRAP."""
         self.following[self.anywhere] = list(symbols.line_starts.values())
         self._link_in_sequence()
         self.in_sequence = [edges.copy() for edges in self.following]
-        """The nodes that follow each in the text, when it takes no jump and ends no loop
-        or block.
-        """
+        """Each node's fall-through successors, without the edges of jumps, loops and blocks."""
         self._link_targets()
         self._link_skips()
         self._link_loops()
@@ -154,7 +159,10 @@ class Flow:
 
 
 def strong_components(size: int, successors: Callable[[int], list[int]]) -> list[int]:
-    """Number the nodes so that two share a number just if each leads to the other (Kosaraju)."""
+    """Label each node with its strongly connected component, by Kosaraju's algorithm.
+
+    Two nodes share a label if and only if each leads to the other.
+    """
     edges = [successors(node) for node in range(size)]
     finished, seen = [], set()
     for root in range(size):

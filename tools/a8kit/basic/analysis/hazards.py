@@ -135,14 +135,17 @@ class Hazards:
             yield Hazard(span, f"this {keyword}", "may type a command", Exposed.ADDED_LINES)
 
     def _own_addresses(self, node: Expression, size: int) -> Iterator[tuple[int, int]]:
-        """Each address that `node` may give, with each byte from it that is BASIC's own."""
+        """Yield (address, byte address) for each byte of an access that is in `_ADDRESSES`.
+
+        The access is `size` bytes long, and starts at any address that `node` may give.
+        """
         for first in sorted(self._candidates(node)):
             for address in range(first, first + size):
                 if address in _ADDRESSES:
                     yield first, address
 
     def _candidates(self, node: Expression) -> frozenset[int]:
-        """The few values that an expression can have, or else the one that it is meant to have."""
+        """An expression's possible values if they are few, or else its `whole_value`, if any."""
         possible = self._values.possible(node)
         if possible and len(possible) <= _MOST_ADDRESSES:
             return possible
@@ -160,7 +163,10 @@ class Hazards:
         return stored is None or _READS_SCREEN in stored
 
     def _presses_return(self, store: Instruction) -> bool:
-        """Whether RETURN reaches the editor: the program must stop before it reads the key."""
+        """Whether a POKE fakes the RETURN key for the screen editor, as in POKE 764,12:STOP.
+
+        The program must stop soon after, before it reads the key itself.
+        """
         if not self._stores_at(store, memory_map.CH):
             return False
         start = store.order + 1

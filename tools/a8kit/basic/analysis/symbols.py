@@ -37,13 +37,16 @@ class Target(NamedTuple):
 
 
 def plain_name(node: Expression) -> str | None:
-    """The variable's name, if it is just a variable."""
+    """The name of an expression that is just a variable with no subscripts, or else None."""
     node = tree.ungrouped(node)
     return node.name if isinstance(node, tree.Variable) and not node.subscripts else None
 
 
 class Symbols:
-    """Facts about a program, each worked out when first asked for."""
+    """An index of a program's statements, variable uses, jump targets and labels.
+
+    Each table of uses, targets or labels is built when first asked for.
+    """
 
     def __init__(self, whole: Tree) -> None:
         self.tree = whole
@@ -113,7 +116,7 @@ class Symbols:
 
     @cached_property
     def has_mistakes(self) -> bool:
-        """Whether some statement makes no sense, so that it might lead anywhere."""
+        """Whether some statement could not be parsed, and so might jump anywhere."""
         return any(isinstance(node, tree.Unparsed) for _instruction, node in self.nodes)
 
     @cached_property

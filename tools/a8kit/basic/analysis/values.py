@@ -80,7 +80,10 @@ class Values:
         return known
 
     def line_named(self, node: Expression) -> int | None:
-        """The line that a number or a label stands for, or a variable that has one number."""
+        """The line number that a literal, a label or a variable stands for, or None.
+
+        A variable counts only if it is always set to the same literal.
+        """
         if isinstance(node, tree.Label):
             definitions = self._symbols.labels.get(node.name)
             return definitions[-1].line if definitions else None
@@ -139,9 +142,9 @@ class Values:
 
     def _possible_in(self, name: str) -> frozenset[int] | None:
         if name not in self._possible:
-            # A variable that is set from itself, as in N=N+1, meets this None.
+            # This None ends the recursion for a variable that is set from itself, as in N=N+1.
             self._possible[name] = None
-            if self._depth < _DEEPEST_CHAIN:
+            if self._depth < _DEEPEST_CHAIN and name not in self._symbols.uncertain:
                 self._depth += 1
                 self._possible[name] = self._set_by(self._symbols.writers.get(name, []))
                 self._depth -= 1
@@ -157,7 +160,10 @@ class Values:
         return _few(found)
 
     def _ceiling(self, node: Expression) -> int | None:
-        """The highest value of a sum whose counters wrap round, as in N=N+1:IF N=17 THEN N=1."""
+        """An upper bound on an expression's value, or None if none is known.
+
+        It allows for sums, and for counters that wrap round, as in N=N+1:IF N=17 THEN N=1.
+        """
         node = tree.ungrouped(node)
         if possible := self.possible(node):
             return max(possible)

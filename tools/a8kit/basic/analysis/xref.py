@@ -17,20 +17,23 @@ class CrossReference(NamedTuple):
     """Where a program uses its names. Numbers are BASIC line numbers, in order, without repeats."""
 
     variables: dict[str, Uses]
-    """For each name, the lines that "dim", "write" and "read" it. A stale name has none."""
+    """For each name, the lines that "dim", "write" and "read" it. An unused name has none."""
     lines: dict[int, Uses]
     """For each line that is named, the lines that name it, by "GOTO", "GOSUB", "TRAP" and so on."""
     missing: list[int]
     """The lines that are named but don't exist."""
     computed: list[int]
-    """The lines with a target that only running them would tell."""
+    """The lines that have a computed target, whose value is known only at run time."""
 
     labels: dict[str, Uses]
     """For each label, the lines that define it, by "PROC" or "#", and that name it, by "EXEC"..."""
 
 
 def cross_reference(reading: Reading) -> CrossReference:
-    """Index a program. A variable that is only ever set to one number counts as that number."""
+    """Build a program's cross-reference.
+
+    As a jump's target, a variable that is only ever set to one number counts as that number.
+    """
     reading.require_full_support()
     symbols = Analysis(reading.tree)
     variables = {}

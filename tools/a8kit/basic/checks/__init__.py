@@ -1,4 +1,4 @@
-"""Finds what would fail at run time, or surprise."""
+"""The rules of `a8kit check`, which find run-time errors and likely mistakes in a program."""
 
 from collections.abc import Callable
 
@@ -38,7 +38,7 @@ READING_RULES = {"ambiguous", "dialect", "empty", "protected", "replaced-line", 
 
 
 def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
-    """Find the errors in a program, and with `warnings` those too, in the order of the file.
+    """Find a program's errors, and its warnings too if `warnings` is set, in file order.
 
     `Diagnostic.rule` is a key of `RULES`, except in what the reader found: the mistakes that a
     `tolerant` reading holds, and its doubts about how to read the file.
@@ -48,7 +48,7 @@ def check(reading: Reading, *, warnings: bool = False) -> list[Diagnostic]:
 
 
 def check_subject(subject: CheckedProgram, *, warnings: bool = False) -> list[Diagnostic]:
-    """As `check`, for a caller that goes on to use the analysis."""
+    """Run `check`'s rules on a `CheckedProgram`, whose analysis the caller can then reuse."""
     reading = subject.reading
     found = [
         diagnostic(span, message, name, "error" if is_sure and name in ERROR_RULES else "warning")

@@ -16,14 +16,14 @@ class Violation(NamedTuple):
     span: Span
     message: str
     is_sure: bool = True
-    """Whether the program is sure to fail there. If not, it is a warning whatever its rule."""
+    """Whether it is sure to be a mistake. If not, it is a warning whatever its rule."""
 
 
 Violations = Iterator[Violation]
 
 
 class CheckedProgram(Analysis):
-    """A program under check."""
+    """The input of every rule: a program's `Analysis`, together with its `Reading`."""
 
     def __init__(self, reading: Reading) -> None:
         super().__init__(reading.tree)

@@ -1,4 +1,4 @@
-"""Holds a listing to the limits of a contest, such as ten lines of 80 characters."""
+"""Checks a listing against the limits of a contest, such as ten lines of 80 characters."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,7 @@
-"""Statements and blocks that fail when they run. Each rule speaks only when it is sure."""
+"""Rules that find statements and blocks which fail at run time.
+
+A rule reports nothing, or only a warning, where it can't be sure.
+"""
 
 from functools import cache, partial
 
@@ -14,9 +17,9 @@ _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()} | {"else": "i
 
 
 def _line_number(subject: CheckedProgram, node: tree.Expression) -> tuple[int | None, bool]:
-    """The number that a target stands for, and whether that is beyond doubt.
+    """The line number that a target stands for, or None, and whether that is certain.
 
-    It is not if it was worked out from variables, since those may not have been set yet.
+    A number worked out from variables is uncertain, since they may not have been set yet.
     """
     if isinstance(node, tree.Label):
         return None, True
@@ -83,9 +86,9 @@ def next_without_for(subject: CheckedProgram) -> Violations:
 
 
 def _earliest_lines_reached(subject: CheckedProgram) -> list[int]:
-    """For each statement, a bound on how far back a loop that starts there can jump.
+    """For each statement, a lower bound on the lines that a loop starting there can jump to.
 
-    RETURN and an outer NEXT also go back, but they end the loops that were started since.
+    RETURN and an outer NEXT also jump back, but are ignored, since they end any inner loops.
     """
     anywhere = 0
     jumps = {instruction.order: anywhere for instruction in subject.doing("until", "wend", "loop")}

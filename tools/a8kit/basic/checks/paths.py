@@ -1,4 +1,7 @@
-"""What the flow graph shows. These are warnings, since a program may mean them."""
+"""Rules on control flow and unset variables, such as unreachable code or a repeated DIM.
+
+They give warnings, since the author may have meant what they find.
+"""
 
 import re
 from collections import Counter
@@ -12,7 +15,7 @@ from a8kit.basic.tokens import shown_variable
 
 # A variable takes less room than a constant, so many programs leave one unset to stand for 0.
 _NAME_FOR_ZERO = "O|Z|ZERO|[A-Z]0"
-# These do nothing by being reached, or are there for form's sake.
+# These are never reported as unreachable: they do nothing, or only end a block or a program.
 _IDLE = (
     *("remark", "data", "label", "end", "stop", "return", "endproc"),
     *("else", "endif", "next", "wend", "loop", "until"),
@@ -82,7 +85,10 @@ def repeated_dim(subject: CheckedProgram) -> Violations:
 
 
 def _follows_a_loop(flow: Flow, action: str) -> bool:
-    """Whether a loop can lead to such a statement. This is much quicker than finding the loops."""
+    """Whether a statement with this action is in a cycle of the flow graph, or follows one.
+
+    This is much quicker than finding the loops.
+    """
     sources: dict[int, list[int]] = {}
     for node in flow.reachable:
         for target in flow.successors(node):
@@ -97,7 +103,7 @@ def _follows_a_loop(flow: Flow, action: str) -> bool:
 
 
 def _only_next(flow: Flow, instruction: Instruction) -> list[int]:
-    """The statement that is sure to follow with the same variables, if there is one."""
+    """A list of the one statement sure to run next with no CLR or TRAP between, or else empty."""
     following = flow.following[instruction.order]
     # A TRAP before a DIM is the usual way to let it fail.
     is_sure = len(following) == 1 and instruction.statement.action not in (

@@ -1,4 +1,4 @@
-"""Lines that a BASIC's editor reads in a way that their writer hardly meant, or can't take."""
+"""Rules that find lines which BASIC would refuse, or read differently than the author meant."""
 
 from a8kit.basic import tokens
 from a8kit.basic.analysis.symbols import Instruction
@@ -44,7 +44,7 @@ def _is_meant_as_name(
         is_read = rest in subject.names_by_role["read"]
         return (is_joined and is_known) or ((is_joined or is_known) and not is_read)
     if instruction.statement.row.holds_text:
-        # REMA=1 may be a statement that was put aside, but then something sets A.
+        # REMA=1 may be A=1 commented out, but then something else sets A.
         return is_joined and (is_known or rest not in subject.names_by_role["write"])
     return is_joined or is_known
 
@@ -82,8 +82,9 @@ def long_line(subject: CheckedProgram) -> Violations:
 
 
 def built_in_word(subject: CheckedProgram) -> Violations:
-    """Report names that the emulator's own BASIC would refuse, if the program were typed
-    into it.
+    """Report variable names that Altirra BASIC would read as keywords if the line were typed in.
+
+    That is the emulator's own BASIC.
     """
     if not subject.dialect.is_built_in or subject.reading.is_transformed:
         return

@@ -1,6 +1,6 @@
-"""Compiles a tree to what a BASIC can store: Turbo-BASIC XL's words to Atari BASIC's, if need be.
+"""Compiles a syntax tree for a target BASIC, translating Turbo-BASIC XL to Atari BASIC if needed.
 
-`targets` runs the passes. `structures` turns blocks and loops into jumps, `statements` and
-`expressions` spell out the rest, `support` adds the routines that they call, and `lines` and
-`numbering` make numbered lines of it all.
+`passes` runs the passes. `structures` turns blocks and loops into jumps, `statements` and
+`expressions` translate the rest, `setup` adds the routines that they call, and `lines` packs the
+result into numbered lines.
 """

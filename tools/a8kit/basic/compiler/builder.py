@@ -17,7 +17,7 @@ class Builder:
         self.begin(Span("", 0, 0, 0))
 
     def begin(self, span: Span) -> None:
-        """Start on the author's statement at this place."""
+        """Reset the builder, to compile the source statement at `span`."""
         self.span = span
         self.before: list[Item] = []
         """What must run before the statement, to work out parts of its expressions."""
@@ -29,9 +29,7 @@ class Builder:
         return taken
 
     def shortened(self, statement: StatementNode) -> StatementNode:
-        """Make a statement fit a line, by working out its largest parts beforehand in
-        temporaries.
-        """
+        """Make a statement fit a line, by moving its largest subexpressions into temporaries."""
         while not fits(*measure(statement.keyword, statement.parts)):
             sizes = [
                 (size, node)
@@ -48,7 +46,7 @@ class Builder:
 
     @property
     def own_span(self) -> Span:
-        """The place of a test that the author didn't write, and that coverage must not count."""
+        """The current span with line 0, for generated code that coverage must not count."""
         return self.span._replace(line=0)
 
     def refuse(self, span: Span, word: str) -> None:
@@ -62,7 +60,7 @@ class Builder:
         return items.expression(text, self.span, **values)
 
     def apart(self, node: Expression) -> Expression:
-        """Gives a call of USR a statement of its own.
+        """If `node` is a USR call, assign it to a temporary beforehand, and return the temporary.
 
         Atari BASIC doesn't reset its count of commas after USR. A subscript or another USR later in
         the same expression would take the wrong number of arguments, and may crash the machine.
@@ -70,11 +68,14 @@ class Builder:
         return self.in_variable(node) if _is_usr(node) else node
 
     def without_usr(self, node: Expression) -> Expression:
-        """An argument that is safe to give to USR: see `apart`."""
+        """Make an argument safe to pass to USR, by evaluating it beforehand if it calls USR.
+
+        `apart` explains why.
+        """
         return self.settled(node) if any(map(_is_usr, tree.walk(node))) else node
 
     def rejoined(self, statement: StatementNode) -> StatementNode:
-        """Undo the last `apart` where nothing in the statement could be misled, to save time."""
+        """Inline the USR call that `apart` last moved out, where that is safe, to save run time."""
         last = self.before[-1] if self.before else None
         if not isinstance(last, StatementNode) or not _is_usr(last.parts[-1]):
             return statement
@@ -97,8 +98,9 @@ class Builder:
         return tree.Variable(self.span, f"{GENERATED}TEMP{self.temporaries[suffix]}{suffix}")
 
     def settled(self, node: Expression) -> Expression:
-        """An expression with the same value as `node`, which is cheap and safe to
-        evaluate again.
+        """Return a form of `node` that is cheap and safe to evaluate more than once.
+
+        Numeric parts that are not constants or plain variables are assigned to temporaries first.
         """
         if isinstance(node, tree.Variable) and is_string(node):
             return node._replace(subscripts=tuple(map(self.settled, node.subscripts)))

@@ -1,4 +1,7 @@
-"""Clears what a DIM makes. Turbo-BASIC XL does that, and Atari BASIC leaves whatever was there."""
+"""Generates code that zeroes arrays and strings after their DIM.
+
+Turbo-BASIC XL's DIM clears them, but Atari BASIC's leaves whatever was in memory.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import prod
@@ -12,9 +15,9 @@ from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, StatementNode, is_string
 from a8kit.diagnostics import Span
 
-# Atari BASIC takes most of a second for so many. Machine code takes no time to speak of.
+# A BASIC loop takes most of a second to clear this many. Machine code is almost instant.
 _MOST_ELEMENTS_FOR_A_LOOP = 100
-# These lead to the strings' memory without ADR.
+# With VVTP and STARP, a program can find its strings' memory without ADR.
 _TABLE_POINTERS = (134, 140)
 
 
@@ -35,9 +38,7 @@ class Clearing:
         self.filled_at_once = set(_filled_at_once(program))
 
     def cleared(self, dim: StatementNode) -> Iterator[Item]:
-        """Yield a DIM, and then code to clear those of its variables whose first contents can be
-        seen.
-        """
+        """Yield a DIM, with code to clear each variable whose initial contents might be read."""
         declared = [value for _role, value in dim.arguments if isinstance(value, tree.Variable)]
         wanted = [each for each in declared if self.needs_clearing(each)]
         if not (self.avoids_machine_code or _is_quick(wanted)):
@@ -61,7 +62,7 @@ class Clearing:
         return (variable.span, variable.name) not in self.filled_at_once
 
     def whole(self, size: Expression) -> Expression:
-        """The size rounded, as DIM rounds it, in a form that can be used again."""
+        """Round a size as DIM does, into a temporary unless it is already a whole constant."""
         if _fixed_size(size) is not None:
             return size
         return self.builder.in_variable(self.builder.formula("INT(A+0.5)", A=size))
@@ -123,7 +124,7 @@ def _may_leave_gap(written: tree.Variable) -> bool:
 
 
 def _filled_at_once(program: Sequence[Item]) -> Iterator[tuple[Span, str]]:
-    """The arrays that the author's own loop fills, straight after their DIM."""
+    """Yield the span and name of each array that a FOR loop fills straight after its DIM."""
     code = [item for item in program if isinstance(item, StatementNode | items.Unless)]
     for index, dim in enumerate(code):
         if isinstance(dim, StatementNode) and dim.action == "dim":
@@ -138,7 +139,10 @@ def _filled_at_once(program: Sequence[Item]) -> Iterator[tuple[Span, str]]:
 
 
 def _array_filled_by(loop: Sequence[Item]) -> tuple[str, list[int]] | None:
-    """The array and its size, if these are FOR I=0 TO 9:A(I)=...:NEXT I, and read no array."""
+    """The name and size of the array that three statements fill, or None if they fill none.
+
+    They must have the form FOR I=0 TO 9:A(I)=...:NEXT I, and read no array.
+    """
     statements = [each for each in loop if isinstance(each, StatementNode)]
     if [each.keyword for each in statements] != ["FOR", "LET", "NEXT"] or statements[0].has("STEP"):
         return None

@@ -1,10 +1,11 @@
-"""Spells out Turbo-BASIC XL's functions and operators in Atari BASIC.
+"""Translates Turbo-BASIC XL's functions and operators into Atari BASIC.
 
-The other BASICs always go through logarithms. So rev. C has 999999999 for 10^9, and Altirra BASIC
-has 7.99999999 for both 2^3 and (-2)^3.
+Turbo-BASIC XL works out whole powers by multiplying, so they are compiled to multiplications. The
+other BASICs always use logarithms: rev. C gives 999999999 for 10^9, and Altirra BASIC gives
+7.99999999 for both 2^3 and (-2)^3.
 
 In the templates, A, B and C are the arguments. A name such as BITAND is a variable that holds the
-address of a machine-code routine: `support` sets those that are used.
+address of a machine-code routine: `setup` sets those that are used.
 """
 
 from functools import reduce
@@ -101,7 +102,7 @@ class Expressions:
         self.is_from_turbo = is_from_turbo
 
     def lowered(self, node: Expression) -> Expression:
-        """The node in Atari BASIC, given that its children already are."""
+        """Translate one node into Atari BASIC. Its children must have been translated already."""
         builder = self.builder
         if isinstance(node, tree.Number):
             return node._replace(is_hex=False)

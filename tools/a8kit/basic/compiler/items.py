@@ -1,4 +1,7 @@
-"""A program as it is being compiled: a flat list of statements and jumps, and their sizes."""
+"""The compiler's intermediate form: a flat list of statements, jumps and jump targets.
+
+This module also builds statements from templates, and estimates their sizes.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -15,7 +18,7 @@ from a8kit.diagnostics import Span
 from a8kit.text import decode
 
 GENERATED = "%"
-"""Starts the name of each variable and label that the compiler makes up. No author's name can."""
+"""The prefix of every variable and label that the compiler generates. No author's name has it."""
 
 # A line must fit BASIC's buffer both as tokens and, so that its listing can be entered, as text.
 _MAX_BYTES = tokens.MAX_LINE_BYTES - 3
@@ -30,13 +33,13 @@ class Numbered(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """The place that a `Label` of this name stands for."""
+    """A jump target: the place that a `Label` of this name stands for."""
 
     name: str
 
 
 class Unless(NamedTuple):
-    """Go to a mark unless the condition holds."""
+    """A conditional jump, which goes to `mark` if the condition is false."""
 
     span: Span
     condition: Expression
@@ -44,7 +47,7 @@ class Unless(NamedTuple):
 
 
 class RestOfLine(NamedTuple):
-    """An IF with THEN and all that it governs, which are to stay as they were written."""
+    """An IF...THEN and the statements after it, which must stay together on one line, unchanged."""
 
     statements: tuple[StatementNode, ...]
 

@@ -1,7 +1,8 @@
-"""Packs items into as few lines as it can, and numbers them. The author's numbers stay.
+"""Packs compiled items into as few lines as possible, and numbers the lines.
 
-That keeps a computed target such as RESTORE 100+LEVEL right. Where a line has grown into more lines
-than there are numbers before the next, they move to the end of the program, and a jump stays.
+The author's line numbers are kept, so that a computed target such as RESTORE 100+LEVEL stays right.
+If a line has grown into more lines than there are free numbers before the next, its code moves to
+the end of the program, and a GOTO takes its place.
 """
 
 from collections import Counter
@@ -67,7 +68,10 @@ _EMPTY = _Run((), 0, 0, False)
 
 
 def line_labels(statement: StatementNode) -> list[tree.Label]:
-    """The labels that stand for line numbers. Turbo-BASIC XL finds the others itself."""
+    """The labels in a statement that must be replaced by line numbers.
+
+    Those after GO#, EXEC or # are left out, since Turbo-BASIC XL looks them up itself.
+    """
     if statement.keyword in ("GO#", "EXEC") or statement.has("#", "GO#", "EXEC"):
         return []
     return [target for target in statement.targets if isinstance(target, tree.Label)]
@@ -130,7 +134,10 @@ def _runs(program: Sequence[Item], uses: Counter[str]) -> Iterator[_Run | Mark |
 def _as_if_then(
     skip: Unless, later: list[_Run | Mark | Numbered], uses: Counter[str]
 ) -> _Run | None:
-    """An IF with all that it governs, taken off `later`, if that can be one line."""
+    """Turn a conditional jump and the code that it skips into one IF...THEN line, or give None.
+
+    On success, the skipped code is removed from `later`.
+    """
     run = _Run.of(_if_then(skip.span, skip.condition))._replace(ends_line=False)
     taken = 0
     is_closed = False
@@ -244,7 +251,10 @@ def number_lines(
 
 
 def _free_numbers(start: int, following: int, count: int, named: set[int]) -> list[int]:
-    """Up to `count` numbers from `start` on, or from anywhere if `start` is -1."""
+    """Up to `count` line numbers from `start` to just below `following`, avoiding `named`.
+
+    `start` itself is always used. If it is -1, any numbers will do, and steps of 10 are preferred.
+    """
     choices = [range(start, following)]
     if start < 0:
         choices = [

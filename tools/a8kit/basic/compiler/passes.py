@@ -1,4 +1,4 @@
-"""Runs the passes that a target needs."""
+"""Runs the compiler's passes for a target BASIC."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -32,8 +32,9 @@ class Lowered(NamedTuple):
 
 
 def compiled(reading: Reading, target: Dialect, avoids_machine_code: bool = False) -> Reading:
-    """Compile a program for `target`. The result keeps the author's places, and what it
-    came from.
+    """Compile a program for `target`.
+
+    The result keeps the author's source positions, and has `reading` as its `uncompiled`.
     """
     lowered = lower(reading.tree, target, reading.name, avoids_machine_code)
     result = reading.transformed(with_brackets(lowered.whole), lowered.renamed)

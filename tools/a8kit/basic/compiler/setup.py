@@ -1,4 +1,8 @@
-"""The BASIC that a compiled program gets at its end: the setup of its routines, and ERL."""
+"""Generates the subroutines at the end of a compiled program.
+
+One sets the addresses of the machine-code routines and DIMs the temporary strings. The other works
+out ERL.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -12,7 +16,7 @@ from a8kit.diagnostics import Span
 
 _SETUP = f"{GENERATED}SETUP"
 ROUTINE_MARKS = (_SETUP, ERROR_LINE_ROUTINE)
-"""The marks that the program itself goes to."""
+"""The entry points of these subroutines, which the main program calls."""
 _LONGEST_TEMPORARY_STRING = 4  # That of HEX$.
 
 

@@ -1,10 +1,10 @@
-"""Spells out Turbo-BASIC XL's statements in Atari BASIC, with machine code or without.
+"""Translates Turbo-BASIC XL's statements into Atari BASIC, with or without machine code.
 
-Machine code stays the default. Its DPOKE leaves an interrupt next to no time to see half an
-address, and its PAUSE and GET take no timer or channel away from the program.
+Machine code is the default. Its DPOKE leaves an interrupt next to no time to see half an address,
+and its PAUSE and GET take no timer or channel away from the program.
 
 In the templates, A, B and C are the arguments. A name such as COPYUP is a variable that holds the
-address of a machine-code routine: `support` sets those that are used.
+address of a machine-code routine: `setup` sets those that are used.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,7 +52,7 @@ _SWITCHES_THAT_CHANGE_NOTHING = {
     ("TRACE", False),
 }
 _NO_PROMPT_CHANNEL = 16
-"""Atari BASIC refuses channel 0 but takes this for it, and INPUT shows no "?" on it."""
+"""A channel number that acts as 0, which Atari BASIC refuses. INPUT shows no "?" on it."""
 
 
 class Substitutes:
@@ -89,7 +89,7 @@ class Substitutes:
         return self.builder.code(text, A=address, B=word, C=self.builder.temporary())
 
     def pause(self, frames: Expression, timer: int) -> list[StatementNode]:
-        """Write PAUSE as a loop that watches the clock.
+        """Write PAUSE as a loop that waits for the system timer at address `timer` to reach 0.
 
         As in Turbo-BASIC XL, the current frame is waited out first, and so one is added.
         """

@@ -171,7 +171,10 @@ class Structures:
                 return
 
     def close_loops(self, depth: int) -> None:
-        """Give up on the loops from this depth on. Only a jump to the end of one is a mistake."""
+        """Discard the open loops from this depth on, since they have no closing statement.
+
+        That is an error only for a loop whose end is jumped to: a WHILE, or a loop with an EXIT.
+        """
         for loop in self.loops[depth:]:
             if loop.is_left_early or loop.opener.action == "while":
                 self.refuse(loop.opener, f"this {loop.opener.keyword} loop has no end")

@@ -1,6 +1,7 @@
-"""Altirra BASIC, which comes with the emulator. Its own words are a part of BASIC XL's.
+"""Altirra BASIC, which comes with the emulator. Its extra keywords are a subset of BASIC XL's.
 
-It keeps no stack of rules, so unlike those of Atari BASIC, these nest no deeper than they must.
+Its parser has no syntax stack to imitate, so unlike Atari BASIC's, these grammar rules nest no
+deeper than they must.
 """
 
 from a8kit.basic import numbers

@@ -115,7 +115,7 @@ OPERATORS = dict(enumerate(_OPERATORS, tokens.FIRST_OPERATOR))
 LOOSE_NOT = {
     code: row._replace(precedence=NOT) for code, row in OPERATORS.items() if row.name == "NOT"
 }
-"""The row of NOT for a BASIC that reads NOT A=B as NOT (A=B)."""
+"""The operator table's entry for NOT, in a BASIC that reads NOT A=B as NOT (A=B)."""
 
 NUMERIC_FUNCTIONS = "ATN COS PEEK SIN RND FRE EXP LOG CLOG SQR SGN ABS INT PADDLE STICK PTRIG STRIG"
 """The functions that take one number and give one."""

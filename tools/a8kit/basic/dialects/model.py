@@ -21,13 +21,16 @@ Action = Literal[
     "else", "endif", "while", "wend", "repeat", "until", "do", "loop", "exit",
     "label", "proc", "exec", "endproc",
 ]  # fmt: skip
-"""What a statement does, as far as any tool cares. "end" can be continued, and "leave" can't."""
+"""The kinds of statement that the tools tell apart.
+
+A program can be continued after "end", but not after "leave", such as NEW, LOAD or DOS.
+"""
 
 Kind = Literal["separator", "binary", "prefix", "bracket", "function", "constant"]
 
 
 class Keyword(NamedTuple):
-    """A statement."""
+    """An entry in a dialect's table of statements: a keyword, its grammar and what it does."""
 
     name: str
     syntax: str
@@ -81,7 +84,7 @@ class Typing(NamedTuple):
     """Where inverse video is read as normal. With "anywhere", the editor also rewrites each word
     that it looks at in normal upper case, which shows in a stored error or in `REMark`."""
     reserves_keywords: bool = True
-    """Whether an operator's name, with a sign or a blank after it, is refused as a variable."""
+    """Whether an operator's name is refused as a variable when a blank or punctuation follows."""
     doubles_quotes: bool = False
     """Whether two quotes in a string stand for one."""
     hexadecimal: str = ""
@@ -92,7 +95,10 @@ class Typing(NamedTuple):
 
 
 class Dialect:
-    """One BASIC. Every tool takes one of these, and none knows any by name."""
+    """A dialect of BASIC: its token tables, grammar, typing rules and limits.
+
+    Tools take one of these as an argument, and don't import a dialect's module.
+    """
 
     def __init__(
         self,
@@ -132,7 +138,7 @@ class Dialect:
         """The most that FRE(0) can give with no program."""
         self.has_labels = has_labels
         self.is_built_in = is_built_in
-        """Whether the emulator runs it with no interpreter of the user's."""
+        """Whether the emulator can run it without an interpreter that the user supplies."""
         self.is_list_only = is_list_only
         """Whether the grammar is only close enough to recognize and list tokenized files."""
 

@@ -1,1 +1,1 @@
-"""Listings: every form that is read, and the text form that is written."""
+"""Reads listings in every supported encoding, and writes them as ATASCII or Unicode text."""

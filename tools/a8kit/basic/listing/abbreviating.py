@@ -53,8 +53,9 @@ class Abbreviator:
         return None
 
     def line(self, number: int, statements: Sequence[str]) -> str:
-        """Join a line number and texts from `statement`. A string that ends it needs no closing
-        quote.
+        """Build a line from its number and the texts that `statement` gave.
+
+        A string that ends the line needs no closing quote.
         """
         text = "".join(statements)
         is_code = text.endswith(":")

@@ -13,8 +13,9 @@ _LONGEST_RECORD = 255
 
 
 def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | None:
-    """Rewrite a listing as the file that ENTER takes, with warnings. None if it is no BASIC
-    listing.
+    """Rewrite a listing as the file that ENTER takes, and return it with any warnings.
+
+    The result is None if the data is not a BASIC listing.
 
     ENTER adds to the program in memory, so the order of the lines, the numbers that stand alone to
     delete one, and the commands are all kept. So are abbreviations, which let a long line fit.

@@ -1,4 +1,4 @@
-"""Remembers what was worked out for each line of a listing, for an editor that reads it again."""
+"""Caches the tokens and tree of each line of a listing, for an editor that rereads it often."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -21,7 +21,7 @@ _MOST_LINES = 20_000
 class _TokenizedLine(NamedTuple):
     line: Line
     variables: list[tuple[int, str]]
-    """The places in the name table that its tokens stand for, in order."""
+    """The index and name of each variable that the line uses or adds, in table order."""
 
 
 class LineCache:
@@ -60,7 +60,10 @@ class LineCache:
 
 
 def _add_names(wanted: list[tuple[int, str]], variables: dict[str, int]) -> bool:
-    """Add a line's new names to the table, if all its names then have the places that they had."""
+    """Add a cached line's new names to the table, and tell whether its tokens are still valid.
+
+    They are valid if every name has the index that it had before. If not, nothing is added.
+    """
     known = len(variables)
     for place, name in wanted:
         if variables.setdefault(name, len(variables)) != place:

@@ -21,7 +21,7 @@ _DEEPEST_INDENT = 63
 
 
 def list_line(program: Program, line: Line) -> str:
-    """One line in the text form, with no line end."""
+    """List one line as Unicode text, with no line end."""
     return indented_line(program, line, 0)
 
 
@@ -37,14 +37,14 @@ def indented_line(program: Program, line: Line, depth: int) -> str:
 
 
 def typed_line(codes: str) -> str:
-    """A line's ATASCII codes in the text form, with nothing spelt out."""
+    """Convert a typed line's ATASCII codes to Unicode text, without expanding abbreviations."""
     text = _spell(codes)
     trimmed = text.rstrip(" ")
     return trimmed + atascii.VISIBLE_BLANK * (len(text) - len(trimmed))
 
 
 def list_atascii(program: Program, *, indent: bool = False) -> bytes:
-    """The file that the machine's own LIST writes. Turbo-BASIC XL's does `indent`."""
+    """The ATASCII file that the machine's LIST writes. `indent` indents as Turbo-BASIC XL does."""
     dialect = dialect_named(program.dialect)
     return b"".join(
         to_bytes(line_text(line, program.variables, dialect, depth) + EOL)

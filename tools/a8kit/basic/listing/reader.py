@@ -78,7 +78,11 @@ def other_kind_of_file(document: Document, errors: list[Diagnostic]) -> str | No
 
 
 def read_listing(rows: Rows, dialect: Dialect | None = None, keep_errors: bool = False) -> Reading:
-    """Read all that can be read. Mistakes are in `Reading.errors`, unless it is no BASIC at all."""
+    """Tokenize a listing, collecting its mistakes in `Reading.errors`.
+
+    A `ProgramError` is raised if the text is not BASIC at all, or its dialect is unknown or can
+    only be listed.
+    """
     dialect = dialect or _noted_dialect(rows)
     if dialect and dialect.is_list_only:
         message = f"{dialect.title} can't be tokenized; only its tokenized files can be listed"
@@ -116,10 +120,11 @@ def _noted_dialect(rows: Rows) -> Dialect | None:
 
 
 def _in_likeliest_dialect(default: "_Attempt") -> "_Attempt":
-    """Try the other dialects on a listing that Atari BASIC refuses.
+    """Try the other dialects on a listing that Atari BASIC refuses, and return the best attempt.
 
-    They all forgive things that are mistakes in Atari BASIC, such as IF without THEN. So that such
-    a mistake is never passed over, another dialect must show by a word of its own.
+    They all accept things that are mistakes in Atari BASIC, such as IF without THEN. So that such a
+    mistake is never passed over, a dialect is chosen only if the listing uses a keyword, a constant
+    or a name that Atari BASIC can't have.
     """
     others = [each for each in all_dialects() if each is not DEFAULT and not each.is_list_only]
     # A listing in Microsoft BASIC, say, shares a few words with these dialects. So a dialect counts

@@ -42,7 +42,7 @@ def decode_listing(source: str | bytes, name: str, encoding: str | None = None) 
 
 
 class Rows:
-    """What each row of a listing is. Rows count from 1."""
+    """A listing's rows, sorted into numbered lines, notes and errors. Rows count from 1."""
 
     def __init__(
         self, document: Document, name: str, escapes: Escapes | None, cache: LineCache | None = None
@@ -53,12 +53,10 @@ class Rows:
         self.typed: list[tuple[int, SourceLine]] = []
         """Each numbered row with its line number, in the file's order, deletions included."""
         self.lines: dict[int, SourceLine] = {}
-        """The lines that stand in the end, by number."""
+        """The lines that remain after all replacements and deletions, by number."""
         self.obsolete: list[int] = []
         self.unreadable: dict[int, SourceLine] = {}
-        """The lines that have a character which the Atari lacks. There, ? stands for all
-        but ASCII.
-        """
+        """The lines that can't be converted to ATASCII, with ? for each non-ASCII character."""
         self.notes: dict[int, str] = {}
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
@@ -145,7 +143,7 @@ class Rows:
 
 
 def _line_number(text: str, start: int) -> tuple[int, int]:
-    """Read a line number, and return it, or -1, with where it ends.
+    """Read a line number, and return its value (-1 if there is none) and where it ends.
 
     The machine takes any form of number, and rounds it.
     """

@@ -58,7 +58,7 @@ CHARACTER_NAMES = {
 
 
 class Doubt(NamedTuple):
-    """A guess that had to be made, at an index in one of the rows."""
+    """A warning that the meaning of some text was guessed, with its row and offset."""
 
     row: int
     offset: int
@@ -66,14 +66,16 @@ class Doubt(NamedTuple):
 
 
 def to_codes(written: str, escapes: Escapes = "none") -> LineText:
-    """Read one line of Unicode text."""
+    """Convert one line of Unicode text to ATASCII codes."""
     if not _NOT_PLAIN.search(written):
         return LineText(written, range(len(written) + 1))
     return _quickly(written) or _unit_by_unit(written, escapes)
 
 
 def _quickly(written: str) -> LineText | None:
-    """Read a line in one pass, if it has only characters, {$9B} and well-placed marks of inverse
+    """Convert a simple line in one pass, or give None if it needs `_unit_by_unit`.
+
+    A simple line has plain characters, and either escapes such as {$9B} or paired marks of inverse
     video.
     """
     if not _ONE_CODE_EACH.issuperset(written):

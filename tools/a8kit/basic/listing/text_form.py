@@ -1,4 +1,4 @@
-"""Writes a program in the text form, whose closing notes carry what its lines alone can't.
+"""Writes a program as Unicode text, ending in notes: comments that record what its lines can't.
 
     ; a8kit dialect: turbo          any but Atari BASIC
     ; a8kit variables: A B$ C( #D   the name table, if not in order of first use
@@ -100,7 +100,10 @@ class RoundTripNotes:
             self.line_rows[row] = line.number
 
     def stored_line(self, number: int, typed: str) -> Line | None:
-        """The noted line, unless its text has been edited since it was listed."""
+        """The tokens that a `line:` note holds for this line, or None if its text has been edited.
+
+        It is also None if the line has no usable note.
+        """
         line = self._lines.get(number)
         if not line:
             return None

@@ -1,4 +1,4 @@
-"""Lays a simplified program out in new lines, by one plan: constants, numbers, names, lines.
+"""Lays a simplified program out by one plan: shares constants, renames, joins and renumbers.
 
 A *head* is an old line that has to begin a new one, since something jumps to it or it keeps its
 number. The *setup* is the added code that gives the shared constants' variables their values.
@@ -23,7 +23,7 @@ from a8kit.basic.minifier.safety import Facts, Keep
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, LineNode, StatementNode, Tree
 
-# How many ways of numbering the heads so far are followed up. More gain next to nothing.
+# How many partial numberings of the heads the search keeps. More gain next to nothing.
 _WAYS_KEPT = 24
 
 # Keywords of one BASIC or another, and what would be read as an exponent after a line's number.
@@ -83,7 +83,7 @@ def cheapest_numbers(
 
 
 def _after(number: int, lines: int, draft: Draft) -> int:
-    """The first number that is free after so many lines from `number` on."""
+    """The next unreserved line number, once `lines` lines have been numbered from `number` on."""
     if not draft.reserved:
         return number + lines
     number = next_free(number, draft.reserved)
@@ -148,7 +148,10 @@ def _short_names(dialect: Dialect, kind: str) -> Iterator[str]:
 
 
 class LayoutPlan(NamedTuple):
-    """The choices that may or may not pay, or fit. The setup is what sets the shared constants."""
+    """The options for one attempt at a layout, any of which may fail to fit or to save space.
+
+    The setup is the added code that sets the shared constants' variables.
+    """
 
     most_shared: int = 0
     reads_setup: bool = False
@@ -159,8 +162,10 @@ class LayoutPlan(NamedTuple):
     uses_small_constants: bool = True
     spare_lines: int = 0
     variable_cost: int | None = None
-    """For a listing whose lines fill up with tokens before they fill up with characters: share
-    the constants that save more than so many bytes."""
+    """If set, share the constants that save more than this many bytes of tokens.
+
+    It is for a listing whose lines reach the limit on bytes before the limit on characters.
+    """
 
 
 class Layout(NamedTuple):
@@ -171,7 +176,7 @@ class Layout(NamedTuple):
     string_space: int = 0
     """The total length of the shared strings."""
     heads: frozenset[int] = frozenset()
-    """The numbers of the lines that could not be joined on, as something leads to them."""
+    """The numbers of the lines that had to start anew, being jump targets or keeping a number."""
 
 
 def laid_out(
@@ -325,9 +330,7 @@ class _Arranger:
         return draft.with_lines(lines), [] if starts_clear else [call]
 
     def with_setup_inside(self, draft: Draft, setup: list[StatementNode]) -> Draft:
-        """Put the setup into the lines that held only remarks, and then in front of the
-        first code.
-        """
+        """Put the setup in the opening lines that held only remarks, then before any code."""
         lines = list(draft.lines)
         for index, line in enumerate(lines):
             room = tokens.MAX_LINE_BYTES - 1 - LINE_HEADER

@@ -1,4 +1,4 @@
-"""The program in progress, in which a jump names the old line that it leads to."""
+"""The minifier's working form of a program, in which jumps refer to the old line numbers."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeGuard
@@ -19,9 +19,9 @@ class Draft(NamedTuple):
     unsplit: frozenset[int] = frozenset()
     """The lines that may not be split."""
     reserved: frozenset[int] = frozenset()
-    """The numbers that a jump may look for and not find. No line may take one."""
+    """The numbers of missing lines that a jump may target. No line may take one."""
     open_in_front: frozenset[int] = frozenset()
-    """The pinned lines that nothing jumps to, so that what comes before may be joined to them."""
+    """The pinned lines that nothing jumps to, so that earlier code may be joined on in front."""
 
     def statements(self) -> Iterator[StatementNode]:
         return (statement for line in self.lines for statement in line.statements)

@@ -19,7 +19,7 @@ _FOLDED_FUNCTIONS = ("INT", "TRUNC", "ABS", "SGN", "FRAC", "SQR", "LEN", "ASC")
 
 
 def simplified(draft: Draft, measure: Measure) -> Draft:
-    """Fold the constants and drop the idle brackets in every expression."""
+    """Fold the constants and drop the redundant brackets in every expression."""
     draft = draft.with_each(_Simplifier(draft, measure).statement)
     # In a listing, %1 takes more characters than 1, so there each plan decides for itself.
     uses_small_constants = nodes.has_small_constants(draft.dialect) and not measure.is_text
@@ -159,7 +159,7 @@ def _is_constant(node: Expression) -> bool:
 
 
 def _takes_any_string(parent: Expression | None) -> bool:
-    """Whether a string may be folded here, without the parent noticing where it is kept.
+    """Whether CHR$(n) may become a string literal under this parent, with the same result.
 
     CHR$ and STR$ share one buffer, which shows if two are compared, or ADR is taken of one.
     """

@@ -53,7 +53,7 @@ def next_free(number: int, reserved: Set[int]) -> int:
 
 
 def _runs(line: LineNode, draft: Draft) -> Iterator[tuple[StatementNode, ...]]:
-    """The stretches of a line that have to stay together."""
+    """Yield the groups of a line's statements that must stay together on one line."""
     statements = line.statements
     if statements and statements[-1].parts and nodes.is_mark(statements[-1].parts[-1], "THEN"):
         statements += (nodes.empty_remark(draft.dialect, statements[-1].span),)
@@ -75,9 +75,7 @@ class _Packer:
         self.is_closed = False
         """Whether this line can take no more code."""
         self.head_span: Span | None = None
-        """The place of the old line, if something leads here. The line must then exist even if
-        empty.
-        """
+        """The old line's span, if this line is a head, which must exist even if it is empty."""
         self.takes_data = True
 
     def begin_head(self, line: LineNode, wanted: int) -> None:
@@ -88,7 +86,10 @@ class _Packer:
         self.head_span = line.span
 
     def add_under_its_number(self, line: LineNode) -> bool:
-        """Join a pinned line to the one in progress, if that can take its number."""
+        """Append a pinned line to the line being built, which takes the pinned line's number.
+
+        Return whether that was possible.
+        """
         if self.head_span or self.is_closed or not self.statements or self.number > line.number:
             return False
         if not line.statements or line.statements[0].action in ("label", "proc"):

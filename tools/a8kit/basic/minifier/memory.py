@@ -1,6 +1,7 @@
-"""A smaller program leaves more memory free, and has its strings and arrays lower down.
+"""Deals with the effect of minifying on FRE and ADR.
 
-No minifier can hide that from FRE and ADR. This warns of it, and undoes it for a comparison.
+A smaller program leaves more memory free, and has its strings and arrays lower down. No minifier
+can hide that. This module warns of it, and pads programs so that their runs can be compared.
 """
 
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,7 @@ _PADDING_LINE = 200
 
 
 def memory_warnings(statements: Iterable[tree.StatementNode]) -> Iterator[Diagnostic]:
-    """Warn of the first FRE and the first address that is printed, which minifying changes."""
+    """Warn of the first FRE and the first printed ADR, since minifying changes their values."""
     places: dict[str, Span] = {}
     for statement in statements:
         for part in statement.parts:
@@ -40,7 +41,8 @@ def _noticing_calls(node: tree.Part, is_printed: bool) -> Iterator[tree.Call]:
 def padded_alike(old: Program, new: Program, string_space: int) -> tuple[Program, Program]:
     """Add remarks to two programs, so that they leave the same memory free once they have started.
 
-    `new` takes `string_space` more bytes as it starts. `old` is left as it is where that can be.
+    `new` allocates `string_space` more bytes as it starts. `old` is padded only if padding `new`
+    alone can't make them equal.
     """
     gap = old.size - new.size - string_space
     extra = 0 if gap == 0 or gap >= _SHORTEST_LINE else _SHORTEST_LINE + max(-gap, 0)

@@ -10,7 +10,7 @@ from a8kit.basic.syntax.tree import Expression, Part, StatementNode
 from a8kit.diagnostics import Span
 
 NOWHERE = Span("", 0, 0, 0)
-"""The place of what the author didn't write."""
+"""The span of generated code, which has no place in the source."""
 
 
 SIGN_BIT = 0x80
@@ -90,7 +90,7 @@ Change = Callable[[Expression, Expression | None], Expression]
 
 
 def rewritten(statement: StatementNode, change: Change) -> StatementNode:
-    """As `tree.rewrite`, but `change` is also told what the node was a child of, if anything."""
+    """Apply `change` to every expression, as `tree.rewrite` does, with its parent or None."""
 
     def visit(node: Expression, parent: Expression | None) -> Expression:
         if type(node) is tree.Binary:

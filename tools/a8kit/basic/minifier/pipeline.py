@@ -47,7 +47,7 @@ class Minified(NamedTuple):
     string_space: int = 0
     """The bytes that the shared strings take while it runs, beyond its own size."""
     line_reports: tuple[LineReport, ...] = ()
-    """For a listing, the rows that each line holds, and why it ends."""
+    """For a listing, the source rows that each line has code from, and why the line ends."""
 
     @property
     def program(self) -> Program:
@@ -146,9 +146,7 @@ class _Minifier:
         return Minified(result, data, {}, lengths, warnings, layout.string_space, reports)
 
     def all_warnings(self) -> tuple[Diagnostic, ...]:
-        """The warnings for a program that has been changed, and so takes another amount
-        of memory.
-        """
+        """The warnings so far, plus those about FRE and ADR for a program whose size changed."""
         live = (self.facts.statements[index] for index in sorted(self.facts.live))
         return (*self.warnings, *memory_warnings(live))
 

@@ -33,7 +33,7 @@ _MOST_IN_A_LIST = 24
 
 
 class Sum(NamedTuple):
-    """A whole number that is written as two shared ones."""
+    """A whole number written as the sum or difference of two shared constants."""
 
     left: int
     operator: str
@@ -79,7 +79,7 @@ def may_be_shared(statement: tree.StatementNode, parent: tree.Expression | None)
 
 
 class Pool:
-    """The shared constants."""
+    """The constants that are chosen to be shared: each is replaced by a variable that holds it."""
 
     def __init__(
         self, measure: Measure, room: int, is_read: bool, variable_cost: int = program.VALUE_SIZE
@@ -99,7 +99,10 @@ class Pool:
             self._terms.update(SMALL_CONSTANTS.values())
 
     def choose(self, census: Census, shares_strings: bool) -> None:
-        """Take the constants that pay by their own uses, the most used first."""
+        """Choose the constants whose own uses save more than a variable costs.
+
+        Numbers are weighed with the most used first. If room is short, the largest savings win.
+        """
         gains: list[tuple[int, bool, bytes]] = []
         for bcd, uses in sorted(census.numbers.items(), key=lambda each: (-each[1], each[0])):
             if uses > 1 and (gain := self._number_gain(bcd, census, len(gains))) > 0:
@@ -118,7 +121,10 @@ class Pool:
             self._add_term(bcd)
 
     def add_useful_terms(self, census: Census) -> None:
-        """Take numbers that pay by letting others be sums, as 53248 does for its neighbours."""
+        """Also share numbers that save space by letting others be written as sums or differences.
+
+        For example, 53248 does so for the addresses near it.
+        """
         if self._measure.is_text:
             return
         savings = {
@@ -197,7 +203,7 @@ class Pool:
         return uses * (len(text) + 1) - (program.VALUE_SIZE + 2 + 10 + 7 + len(text))
 
     def terms_among(self, shared: Iterable[bytes]) -> set[int]:
-        """What a sum can be made of, when only these variables are set."""
+        """The numbers available as terms of a sum, when only the constants in `shared` are set."""
         small = SMALL_CONSTANTS.values() if self.has_small_constants else ()
         return self._terms & {*map(nodes.value_of, shared), *small}
 
@@ -220,7 +226,10 @@ class Pool:
         return dict.fromkeys(self._sums, _SUM_SIZE) | dict.fromkeys(self._terms, 1)
 
     def longer_sum_for(self, value: float) -> Sum | None:
-        """As `sum_for`, but the left side is itself a sum. Ask only once the pool is chosen."""
+        """Find a way to write a whole number with three shared ones: the `left` is itself a sum.
+
+        Call this only once the pool is chosen.
+        """
         if isinstance(value, int):
             for term in self._terms:
                 if value - term in self._sums:

@@ -62,7 +62,7 @@ def _without_padding(statement: StatementNode) -> StatementNode:
 
 
 def with_references(draft: Draft, facts: Facts) -> Draft:
-    """Put a reference in the place of each fixed target, and pin the lines that need it."""
+    """Replace each constant target with a `reference`, and mark lines that must keep a number."""
     if Keep.FOR_OTHER_CODE in facts.keep:
         return pinned_throughout(draft)
     linker = _Linker(draft)

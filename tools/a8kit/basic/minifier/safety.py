@@ -16,7 +16,7 @@ _BLOCK_WORDS = ("else", "endif", "while", "wend", "repeat", "until", "do", "loop
 
 
 class Keep(Flag):
-    """What has to stay as it is."""
+    """The aspects of a program that the minifier must leave unchanged."""
 
     NOTHING = 0
     NAMES = auto()
@@ -69,13 +69,16 @@ NEEDED_FOR = {
 
 
 class Facts:
-    """What is known of one program. Statements go by their index in `statements`."""
+    """Which statements of a program can run, and what the minifier must leave unchanged.
+
+    Statements are identified by their index in `statements`.
+    """
 
     def __init__(self, whole: Tree, keep_names: bool, keep_lines: bool) -> None:
         self.statements = [each for line in whole.lines for each in line.statements]
         self.keep = Keep.NOTHING
         self.warnings: list[Diagnostic] = []
-        """Why something is kept."""
+        """The warnings that say why something is left unchanged."""
         self.live: set[int] = set()
         """The statements that may run, or that the interpreter counts as it skips a block."""
         self.computed_targets: set[int] = set()
@@ -85,7 +88,10 @@ class Facts:
         self.keywords: set[str] = set()
         """The keywords of the live statements."""
         self.uncertain_ifs: set[int] = set()
-        """Each IF...THEN 100 inside a block. Skipping the block, Turbo takes it to open another."""
+        """Each IF...THEN 100 inside a block IF.
+
+        When Turbo-BASIC XL skips the block, it counts such an IF as opening another.
+        """
 
         self._analysis = Analysis(whole)
         self._pending = [0, *self._block_structure()]

@@ -46,7 +46,7 @@ def _shortened(statement: StatementNode, dialect: Dialect) -> StatementNode:
 
 
 def _merged(statements: list[StatementNode]) -> list[StatementNode]:
-    """Merge neighbouring statements that one can do.
+    """Merge neighbouring DIMs, READs or PRINTs into one, where that does the same.
 
     Only those of one line are merged, so that an error is still told in the right line.
     """

@@ -12,7 +12,7 @@ from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import LineNode, StatementNode, Tree
 from a8kit.diagnostics import Diagnostic, Span, diagnostic
 
-# The compiler's routines, by the names that `Origin.names` has for them, and the words they serve.
+# The compiler's routines, by their names in `SourceMap.names`, and the BASIC words that need them.
 _WORDS = {
     "%BITAND": "&",
     "%BITOR": "!",
@@ -75,9 +75,7 @@ def _in_row(statement: StatementNode) -> str:
 
 
 def machine_code_warnings(whole: Tree, reading: Reading) -> Iterator[Diagnostic]:
-    """Warn of each of the author's statements that calls machine code, by its USR or the
-    compiler's.
-    """
+    """Warn of each source statement that calls machine code, with USR or through the compiler."""
     names = reading.source_map.names
     words = {names[routine]: word for routine, word in _WORDS.items() if routine in names}
     found: dict[Span, dict[str, None]] = {}

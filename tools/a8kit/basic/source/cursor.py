@@ -28,7 +28,7 @@ _EXTENDED_PIECE = re.compile(
 
 
 class MistakeError(Exception):
-    """The text can't be read in the way that was tried."""
+    """A syntax error at a position in a source. The reader may catch it and try another parse."""
 
     def __init__(self, position: int, message: str) -> None:
         self.position = position
@@ -153,7 +153,7 @@ class Cursor:
         return bytes(value)
 
     def atascii(self, start: int, end: int) -> bytes:
-        """The codes of a stretch of text that is data."""
+        """Convert the text from `start` to `end`, part of a string or of DATA, to ATASCII."""
         if self.is_raw:
             return to_bytes(self.text[start:end])
         try:

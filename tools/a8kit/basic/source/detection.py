@@ -19,9 +19,7 @@ def has_directive(document: Document) -> bool:
 
 
 def has_keywords(document: Document) -> bool:
-    """Whether a text has a directive, or enough rows that begin with a keyword. Most
-    prose has not.
-    """
+    """Whether a text has a directive, or more rows that begin with a keyword than prose would."""
     # Prose and settings can be read as remarks, data and assignments, so those prove nothing.
     statements = dialect_named(SOURCE_DIALECT).statements.values()
     keywords = {row.name for row in statements if not row.holds_text}
@@ -41,9 +39,7 @@ def may_be_source(document: Document) -> bool:
 
 
 def is_source(document: Document, source: Source) -> bool:
-    """Whether a text has few enough mistakes to be a source. Prose and other languages
-    have more.
-    """
+    """Whether a text has few enough mistakes to be a source, and not prose or another language."""
     rows = _code_rows(document)
     if has_directive(document) or not source.errors:
         return True

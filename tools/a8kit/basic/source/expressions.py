@@ -73,9 +73,7 @@ class ExpressionReader:
         return node
 
     def either(self, above: int = 0) -> Expression:
-        """Read an expression of either type, as far as its operators bind more tightly than
-        `above`.
-        """
+        """Read a number or string expression, up to an operator of precedence `above` or lower."""
         cursor, start = self.cursor, self.cursor.position
         left = self.operand()
         if is_string(left):
@@ -165,7 +163,7 @@ class ExpressionReader:
 
 
 def regrouped(whole: tree.Tree) -> tree.Tree:
-    """The same words, grouped as `whole.dialect` reads them: NOT A=B may become (NOT A)=B."""
+    """Regroup a tree's operators by `whole.dialect`'s precedence: NOT A=B may become (NOT A)=B."""
     precedences = {row.name: row.precedence for row in whole.dialect.operators.values()}
 
     def regroup(node: Expression) -> Expression:

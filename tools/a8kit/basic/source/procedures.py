@@ -14,7 +14,7 @@ _JUMPS = ("goto", "gosub", "on")
 
 
 def resolve_labels(lines: list[tree.LineNode]) -> list[tree.LineNode]:
-    """Make a `Label` of each name that a statement goes to, unless it is a variable that is set."""
+    """Turn each name used as a target into a `Label`, unless it is a variable that is set."""
     errors: list[Diagnostic] = []
     defined: dict[str, Span] = {}
     for line in lines:
@@ -72,7 +72,10 @@ class _Procedure(NamedTuple):
 def expand_procedures(
     lines: list[tree.LineNode], dialect: Dialect
 ) -> tuple[list[tree.LineNode], list[Diagnostic]]:
-    """The same lines with PROC and EXEC as Turbo-BASIC XL has them, and any warnings."""
+    """Replace procedures' parameters and locals with global variables and assignments.
+
+    Return the lines, with PROC and EXEC as Turbo-BASIC XL has them, and any warnings.
+    """
     expander = _Expander(lines, dialect)
     return expander.expanded(), list(expander.recursion_warnings())
 

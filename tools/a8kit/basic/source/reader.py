@@ -41,7 +41,7 @@ def read_source(
     read_file: ReadFile,
     encoding: str | None = None,
 ) -> Source:
-    """Read all that can be read. `dialect` gives the keywords."""
+    """Parse a source and its includes with `dialect`'s keywords, and collect any errors."""
     reader = _Reader(dialect, read_file, encoding, sure_names=())
     reader.read(document, name, mode="")
     # Only now is it known that NOTES, say, is a variable, and so doesn't mean NOT ES.

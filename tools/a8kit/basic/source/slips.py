@@ -41,7 +41,7 @@ def procedure_names(cursor: Cursor) -> set[str]:
 def refuse_lookalike(
     cursor: Cursor, keywords: Collection[str], procedures: Collection[str]
 ) -> None:
-    """Refuse a slip that would pass for another statement: REMAINING+=1 would be a remark."""
+    """Refuse a mistake that would parse as another statement: REMAINING+=1 would be a remark."""
     word = NAME.match(cursor.code, cursor.position)
     if not word or word[0] in keywords:
         return

@@ -23,7 +23,7 @@ STATEMENT_ENDS = (":", "\n", "'")
 _ASSIGNED_NAME = re.compile(rf"({NAME.pattern})\$?(?:\([^:\n]*?\))? *=")
 _DIGIT = re.compile(r"\.?[0-9$@]")
 
-# What the source form allows beyond the dialect's grammar. `procedures` and `labels` remove it.
+# What the source form allows beyond the dialect's grammar. The `procedures` module removes it.
 _SYNTAX = {
     "PROC": "<label> parameters locals end",
     "EXEC": "<label> values end",
@@ -128,8 +128,10 @@ class StatementReader:
             yield tokens.IMPLIED_LET, start
 
     def likeliest_mistake(self, start: int) -> MistakeError:
-        """Pick the mistake to report: that of the reading which got furthest, as most
-        likely meant.
+        """Pick the error to report when no parse of a statement works.
+
+        A specific message comes first. Failing that, the parse that got furthest was most likely
+        meant.
         """
         word = NAME.match(self.cursor.code, start)
         is_known = word and (
@@ -140,7 +142,7 @@ class StatementReader:
         if not self.mistakes or (word and not is_known):
             found = f"{word[0]} is not a statement" if word else "expected a statement"
             return MistakeError(start, found)
-        # A complaint in its own words says more than a list of what else might have come.
+        # A specific message says more than a list of what was expected.
         if specific := [each for each in self.mistakes if not each.message.startswith("expected")]:
             return specific[0]
         position = max(each.position for each in self.mistakes)

@@ -58,7 +58,7 @@ class _Locator:
         return Span(self.file, self.source.row, self.source.column(start), self.source.column(end))
 
     def word_span(self, start: int, end: int) -> Span:
-        """Unlike `span`, this stops short of any mark of inverse video that follows."""
+        """The span of a word, which unlike `span` leaves out any mark of inverse video after it."""
         column = self.source.column
         return Span(self.file, self.source.row, column(start), column(max(end - 1, start)) + 1)
 
@@ -166,7 +166,7 @@ class _PartReader:
         return self.located[self.next - 1]
 
     def expression(self, above: int) -> Expression:
-        """Read an expression, as far as its operators bind more tightly than `above`."""
+        """Read an expression, up to an operator of precedence `above` or lower."""
         left = self.operand()
         while (row := self.rows[self.next]).kind == "binary" and row.precedence > above:
             self.next += 1
@@ -214,9 +214,7 @@ class _PartReader:
         return tree.Variable(node.span.through(closing), node.name, subscripts)
 
     def arguments(self) -> tuple[tuple[Expression, ...], Span]:
-        """Read the arguments after an opening bracket. Return them, and the span of the closing
-        one.
-        """
+        """Read the arguments after an opening bracket, and give the closing one's span too."""
         found = [self.expression(0)]
         while self.rows[self.next].name == ",@subscript":
             self.next += 1

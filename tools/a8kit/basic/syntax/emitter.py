@@ -10,7 +10,7 @@ _TIGHTEST = 100
 
 
 def emit(whole: tree.Tree) -> program.Program:
-    """The tree's tokens. A tree that was not changed gives the program that it came from.
+    """Tokenize a tree. A tree that was not changed gives the program that it came from.
 
     A `ProgramError` tells of each line that the dialect could not hold.
     """
@@ -165,7 +165,7 @@ class _Emitter:
         return _TIGHTEST if code is None else self.dialect.operators[code].precedence
 
     def loosest_at_end(self, node: Expression) -> int:
-        """The lowest precedence among the operators that are still open where the node ends."""
+        """The lowest precedence of the unbracketed operators on the node's right-hand edge."""
         lowest = _TIGHTEST
         while isinstance(node, tree.Prefix | tree.Binary):
             lowest = min(lowest, self.precedence(node))

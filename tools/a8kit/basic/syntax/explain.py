@@ -33,7 +33,7 @@ class Explanation(NamedTuple):
     message: str
     dialects: list[str]
     end: int
-    """Where the word ends that could not be read."""
+    """The end position of the word that could not be parsed."""
 
 
 def explain_syntax_error(text: str, error: LineSyntaxError, dialect: Dialect) -> Explanation:

@@ -19,7 +19,7 @@ _UNQUOTE = {QUOTED + code: code for code in range(0x100)}
 
 
 class LineError(Exception):
-    """The machine would not store this line at all."""
+    """An error that stops a line from being stored at all, even as an ERROR line."""
 
     def __init__(self, position: int, message: str) -> None:
         super().__init__(message)
@@ -74,7 +74,7 @@ class Lexer:
         """
 
     def views(self, text: str) -> tuple[str, str]:
-        """Return two copies of a line: as names and numbers are read in it, and as keywords are."""
+        """Return two normalized copies of a line: one for names and numbers, one for keywords."""
         code = fold(text)
         if self.typing.inverse_video == "nowhere":
             return code, code
@@ -103,9 +103,10 @@ class Lexer:
         return 0, start
 
     def operators_of(self, symbol: str) -> dict[int, int]:
-        """The tokens that a symbol of the grammar gives, by what `operator` finds for each.
+        """Map each token that `operator` can find to the one that a grammar symbol means by it.
 
-        That finds only the first token of a spelling, and the grammar says which one is meant.
+        Several tokens may share a spelling. `operator` finds only the first, and the grammar says
+        which one is meant.
         """
         if symbol not in self._symbols:
             rows, codes = self.dialect.operators, self.dialect.operator_set(symbol)
@@ -123,7 +124,7 @@ class Lexer:
         return (bytes([tokens.NUMBER]) + found[0], found[1]) if found else None
 
     def string(self, text: str, start: int) -> tuple[str, int]:
-        """What the string that opens at `start` holds, and where it ends. The line may end it."""
+        """The contents and end position of the string at `start`, which needs no closing quote."""
         last = len(text) - 1
         end = text.find('"', start + 1, last)
         while self.typing.doubles_quotes and end >= 0 and text[end + 1] == '"':

@@ -13,10 +13,10 @@ from a8kit.basic.syntax.tree import StatementNode
 def as_assignment(
     statement: StatementNode, source: SourceLine, dialect: Dialect
 ) -> tuple[str, bool] | None:
-    """Read a statement as an assignment, if its keyword could be the start of a name that is set.
+    """Test whether a statement could be an assignment to a name that starts with its keyword.
 
-    Return the rest of that name, and whether it is joined to the keyword. LIST puts a blank between
-    them, so one is allowed.
+    If so, return the rest of the name, and whether it is joined to the keyword: PRINTER=1 gives
+    ("ER", True). LIST puts a blank between them, so one is allowed. If not, return None.
     """
     start = bisect_left(source.content.offsets, statement.span.column - 1)
     text = fold(source.content.text[start:])

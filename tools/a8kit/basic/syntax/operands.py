@@ -63,7 +63,9 @@ def variable_token(index: int) -> bytes:
 
 
 def read_line(data: bytes, start: int, variables: int) -> Line | None:
-    """The line at `start`, if it is whole. Its length byte is not trusted.
+    """Read the tokenized line at `start`, or give None if it is damaged.
+
+    Its length byte is not trusted. `variables` is the size of the variable table.
 
     Only statements that Atari BASIC has get their keyword: see `name_statements`.
     """
@@ -105,7 +107,7 @@ def _may_hold_text(code: int) -> bool:
 
 
 def _last_token(body: bytes, variables: int) -> int | None:
-    """What ends the statement, or None if any of it is malformed."""
+    """The code of a statement's last token, or None if any token is malformed."""
     code = None
     for token in split(body):
         code = token.code

@@ -1,4 +1,7 @@
-"""The words of other BASICs, by which their programs are recognized. Each table is by title."""
+"""The words of other BASICs, by which their programs are recognized.
+
+Each table is keyed by the BASIC's title.
+"""
 
 # ruff: noqa: SIM905 (tables of words read best as text)
 

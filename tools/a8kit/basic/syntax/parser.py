@@ -32,7 +32,7 @@ _Alternatives = tuple[tuple[_Matcher, ...], ...]
 
 
 class LineSyntaxError(Exception):
-    """The machine would store this line as an ERROR line."""
+    """A syntax error, for which the machine would store the line as an ERROR line."""
 
     def __init__(self, parser: "_Parser", statement: int) -> None:
         self.statement = statement
@@ -42,7 +42,7 @@ class LineSyntaxError(Exception):
         self.expected = parser.expected
         """The grammar's symbols that would have matched there."""
         self.mark = parser.mark
-        """The character that the machine shows in inverse video: 0 for none."""
+        """The index of the character that the machine shows in inverse video, or 0 for none."""
         self.text = parser.typed[:-1]
         """The line as the editor leaves it, which may have rewritten the words that it read."""
         self.start = parser.first_word
@@ -100,7 +100,9 @@ def parse_line(
 def parse_leniently(
     text: str, start: int, dialect: Dialect
 ) -> Iterator[tuple[range, Statement | None, list[str]]]:
-    """Each statement's place, its tokens, and the names that its variable tokens stand for.
+    """Parse a line that may have errors, and yield each statement's place, tokens and names.
+
+    The names are those that the statement's variable tokens stand for.
 
     A statement that makes no sense has None for tokens, and is taken to reach to the next colon.
     """
@@ -125,7 +127,10 @@ def _forget(variables: dict[str, int], keep: int) -> None:
 
 
 class _Parser:
-    """Each matching method takes a position and returns the next one, or `_FAILED`."""
+    """A backtracking parser for one line.
+
+    Each matching method takes a position and returns the next one, or `_FAILED`.
+    """
 
     def __init__(
         self, text: str, variables: dict[str, int], dialect: Dialect, *, looks_ahead: bool

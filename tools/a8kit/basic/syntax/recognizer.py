@@ -32,7 +32,7 @@ def has_only_tokens_of(dialect: Dialect, statement: Statement, any_variables: bo
 
 
 def fits(dialect: Dialect, statement: Statement, types: Sequence[int]) -> bool:
-    """Whether the dialect's grammar allows it. `types` holds each variable's type byte."""
+    """Whether the dialect's grammar allows a statement. `types` holds each variable's type byte."""
     if not has_only_tokens_of(dialect, statement):
         return False
     if dialect.statements[statement.code].holds_text:

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class LineText(NamedTuple):
-    """A line's ATASCII codes, and the index in the line as written of each, and of its end."""
+    """A line as ATASCII codes, with the offset of each code in the line as it was written.
+
+    `offsets` has one more entry, for the end of the line.
+    """
 
     text: str
     offsets: Sequence[int]

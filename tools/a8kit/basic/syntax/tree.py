@@ -48,7 +48,7 @@ class Label(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A function. One that takes no arguments, such as TIME or %1, has no brackets either."""
+    """A function call. One with no arguments, such as TIME or %1, has no brackets either."""
 
     span: Span
     function: str
@@ -71,7 +71,7 @@ class Binary(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Brackets that were written. Any more that a transformed tree needs are added for it."""
+    """An expression in explicit brackets. The emitter adds any others that precedence needs."""
 
     span: Span
     inner: "Expression"
@@ -95,11 +95,11 @@ class Text(NamedTuple):
 
 
 class Unparsed(NamedTuple):
-    """What makes no sense: the text of a mistyped statement, or tokens in an impossible order."""
+    """An unparsable part: a mistyped statement's text, or tokens in an impossible order."""
 
     span: Span
     mentions: tuple[str, ...]
-    """The words in the mistyped text that may be names of variables or labels."""
+    """The words or tokens in it that may be names of variables or labels."""
     tokens: tuple["Variable | Label | bytes", ...] | None = None
     """The tokens that make no sense, or None if it is text, from which no program can be made."""
 
@@ -181,7 +181,7 @@ class StatementNode(_StatementFields):
 
     @property
     def is_broken(self) -> bool:
-        """Whether nothing can be said of what it does."""
+        """Whether the statement is a stored syntax error, or has an unparsable part."""
         return self.action == "error" or any(isinstance(part, Unparsed) for part in self.parts)
 
     def has(self, *punctuation: str) -> bool:
@@ -192,7 +192,7 @@ class StatementNode(_StatementFields):
 
 
 UNNUMBERED = -1
-"""The number of a line of a source that its author gave none."""
+"""The `number` of a source line that has no line number."""
 
 
 class LineNode(NamedTuple):
@@ -219,7 +219,7 @@ def is_string(node: Expression) -> bool:
 
 
 def ungrouped(node: Expression) -> Expression:
-    """What is inside any brackets that enclose the whole of it."""
+    """The expression without any brackets that enclose the whole of it."""
     while isinstance(node, Group):
         node = node.inner
     return node

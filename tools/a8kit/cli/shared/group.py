@@ -28,7 +28,7 @@ class LazyCommand(NamedTuple):
 
 
 class HintingGroup(click.Group):
-    """Answers a command that other tools have with the one that does its job here."""
+    """A click group that suggests the right command for a likely wrong name, such as `dir`."""
 
     def __init__(self, *args: Any, hints: Mapping[str, str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -43,7 +43,10 @@ class HintingGroup(click.Group):
 
 
 class CommandWithAdvice(click.Command):
-    """Adds `advice` to the error about too many arguments. It may name {first} and {extra}."""
+    """A click command that adds `advice` to the error about too many arguments.
+
+    In `advice`, {first} stands for the first argument and {extra} for the first extra one.
+    """
 
     def __init__(self, *args: Any, advice: str, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -60,7 +63,10 @@ class CommandWithAdvice(click.Command):
 
 
 class CommandGroup(HintingGroup):
-    """Lists its commands under the `jobs` that they do, and reports an `A8Error` as exit 1."""
+    """The top-level click group, which imports each command only when it is needed.
+
+    `jobs` maps each heading in --help to its commands. An `A8Error` is printed, with exit status 1.
+    """
 
     def __init__(
         self, *args: Any, jobs: Mapping[str, Sequence[LazyCommand]], **kwargs: Any

@@ -26,7 +26,7 @@ def together(*options: Option) -> Option:
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that the user gave, which leaves the defaults to the library."""
+    """Drop the options that are None, so that the library's defaults apply to them."""
     return {name: value for name, value in options.items() if value is not None}
 
 

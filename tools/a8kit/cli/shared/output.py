@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from a8kit.diagnostics import A8Error
+from a8kit.diagnostics import A8Error, StrPath
 from a8kit.files.file import format_of
 from a8kit.files.outputs import Output, OutputKind, kind_of_data
 from a8kit.files.spec import FileSpec
@@ -16,7 +16,7 @@ from a8kit.formats import DISKS
 def write_result(
     output: str,
     data: bytes,
-    inputs: Iterable[str] = (),
+    inputs: Iterable[StrPath] = (),
     *,
     kind: OutputKind | None = None,
     is_text: bool = False,

@@ -1,4 +1,4 @@
-"""Tells whether an AUTORUN.SYS gives the machine back, so that a BASIC program can follow it.
+"""Tells whether an AUTORUN.SYS returns to its loader, so that a BASIC program can run next.
 
 Many are games or menus that never return. Nothing in a file says so, and building a disk needs no
 emulator. So the file is tried on a bare 6502, with just enough of an OS to load and to print.

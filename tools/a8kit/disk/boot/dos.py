@@ -31,7 +31,7 @@ _SPARTA_LOAD_ADDRESS = 0x3000
 
 
 class BootRecord(ABC):
-    """Boot code whose layout is known, so that it can be told where its DOS is."""
+    """A DOS's boot record in a known layout, whose pointer to the DOS file can be changed."""
 
     def __init__(self, system: FileSystem) -> None:
         self.system = system
@@ -53,7 +53,10 @@ class BootRecord(ABC):
         return next((it for it in self.system.catalog if start and it.start == start), None)
 
     def is_lost(self) -> bool:
-        """Whether it leads neither to a DOS's file, nor to a DOS that has no entry."""
+        """Whether the record's pointer to the DOS is stale, so that the disk won't boot.
+
+        A valid pointer leads to a file, or to used sectors that no directory entry lists.
+        """
         start = self.first_sector()
         if not start or self.loaded_file():
             return False
@@ -72,7 +75,7 @@ class BootRecord(ABC):
         return self.system.contents(hidden).sectors
 
     def likely_dos(self) -> Entry | None:
-        """The file that a record which is lost ought to load."""
+        """The first file with a DOS's name, at which a stale boot record should be pointed."""
         files = (it for it in self.system.catalog if not it.is_directory)
         return next((it for it in files if self._has_dos_name(it.path)), None)
 
@@ -147,7 +150,7 @@ def boot_record(system: FileSystem) -> BootRecord | None:
 
 
 def sectors_loaded_at_boot(system: FileSystem) -> set[int]:
-    """The sectors that booting reads, and that need belong to no file."""
+    """The sectors that booting reads, which may be in use without being in any listed file."""
     first, record = system.image.read(1), boot_record(system)
     count = first[_SECTOR_COUNT] if word(first, _LOAD_ADDRESS) else 0
     return {*range(1, count + 1), *(record.unlisted_sectors() if record else ())}
@@ -186,7 +189,7 @@ class Dos:
             self.formats.insert(0, "mydos")
 
     def install(self, editor: Editor[FileSystem]) -> None:
-        """Put it on a freshly formatted disk."""
+        """Write this DOS's boot record and files to a freshly formatted disk."""
         image, source = editor.image, self._system.image
         if image.sector_size != source.sector_size and not self._reads_any_density():
             raise DiskError(f"that DOS boots only from sectors of {source.sector_size} bytes")

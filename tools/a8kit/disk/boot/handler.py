@@ -13,7 +13,7 @@ from a8kit.disk.image import Image
 from a8kit.disk.names import HANDLER_NAME, encode_name
 from a8kit.formats import ATR_HEADER_SIZE
 
-# The fields of the boot record; disk/handler/boot.s has the other half of this agreement.
+# The fields of the boot record. Their offsets must match those in disk/handler/boot.s.
 _SIGNATURE = slice(16, 27)
 _CAPACITY = 27
 _RUN_NAME = 28
@@ -27,10 +27,13 @@ MEMORY = range(0x700, 0x1B00)
 
 AUTORUN_NAME = "AUTORUN.SYS"
 STARTS_BASIC = "it starts BASIC itself"
-"""An objection to an AUTORUN.SYS that holds only for its RUN routine."""
+"""The reason given for an AUTORUN.SYS whose RUN routine starts BASIC.
+
+Such a file is still loaded, and only its RUN routine is skipped.
+"""
 
 OWN_EXECUTABLE = "A8KIT.COM"
-"""What the disk starts in place of the built-in BASIC, if it has this file."""
+"""The name of the executable that a disk, if it has one, starts in place of built-in BASIC."""
 
 
 def install(editor: Editor[FileSystem]) -> None:
@@ -57,7 +60,10 @@ def set_program(image: Image, name: str) -> None:
 
 
 def without_autorun(atr: bytes, *, only_its_run: bool) -> bytes:
-    """The same disk, except that it leaves out its AUTORUN.SYS, or that file's RUN routine."""
+    """Set the boot record's flag that skips AUTORUN.SYS, or only its RUN routine.
+
+    Returns the changed ATR. The file stays on the disk.
+    """
     flag = ATR_HEADER_SIZE + _SKIPS_AUTORUN
     return atr[:flag] + bytes([_SKIP_ITS_RUN if only_its_run else _SKIP_ALL]) + atr[flag + 1 :]
 

@@ -1,4 +1,4 @@
-"""What a disk loads and runs at boot, by whichever means, and keeping that true through edits."""
+"""Finds the DOS and the program that a disk starts, and keeps it booting as files change."""
 
 from collections.abc import Iterator
 
@@ -32,14 +32,17 @@ def is_dos(system: FileSystem, entry: Entry) -> bool:
 
 
 def file_arrived(system: FileSystem, path: str) -> None:
-    """If the file that has just got this name is a DOS, have the boot record load it."""
+    """Point the boot record at `path` if that file, just written or renamed, is the DOS."""
     record = boot_record(system)
     if record and record.would_load(path) and (entry := system.find(path)):
         record.point_at(None if entry.is_directory else entry)
 
 
 def file_removed(system: FileSystem, entry: Entry) -> None:
-    """Keep the boot record from loading whatever comes to lie in a deleted DOS's sectors."""
+    """Clear the boot record's pointer to the DOS, if `entry` was that file.
+
+    Otherwise it would load whatever is next written to those sectors.
+    """
     record = boot_record(system)
     if record and record.first_sector() == entry.start:
         record.point_at(None)

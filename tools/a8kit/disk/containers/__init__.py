@@ -1,5 +1,6 @@
-"""The kinds of host file that hold a disk or a tape. Each reader is imported when it is met.
+"""Readers for the host file formats that hold a disk, a tape or an archive.
 
-`signatures` tells them apart. `atr`, `dcm` and `atx` each give a `DiskContainer`. `cas` gives a
-`Tape`, and `archive` an `Archive`, which both have files as a disk does.
+`a8kit.formats` tells them apart, and `opening` chooses the reader for a disk image. `atr`, `dcm`
+and `atx` each give a `DiskContainer`. `cas` gives a `Tape`, and `archive` an `Archive`, which both
+have files as a disk does.
 """

@@ -57,7 +57,7 @@ class Archive:
         return self._members[name].file_size
 
     def find(self, name: str) -> str | None:
-        """The whole name of the one file that `name` means."""
+        """The full path of the one file that `name` matches, or None if none or several do."""
         if name in self._members:
             return name
         for ending in (f"//{name}".upper(), f"/{name}".upper()):
@@ -72,7 +72,7 @@ class Archive:
             return list(map(self.describe, self._members))
         if name := self.find(pattern):
             return [self.describe(name)]
-        # Most archives keep everything in one folder, which a plain pattern sees through.
+        # Most archives keep everything in one folder, so a pattern with no / matches in any folder.
         return [
             self.describe(name)
             for name in self._members

@@ -13,7 +13,10 @@ _TRANSFER_PADDING = b"\x1a"
 
 
 class DiskContainer:
-    """An image, and what the file that it came from had to say besides."""
+    """A disk's sectors, with the format, header and faults of the image file that held them.
+
+    `name` is the format: "ATR", "XFD", "DCM" or "ATX".
+    """
 
     def __init__(
         self,
@@ -38,7 +41,10 @@ class DiskContainer:
         return self.name in ("ATR", "XFD")
 
     def to_bytes(self) -> bytes:
-        """The image as it came, apart from changes. One that can't be written becomes an ATR."""
+        """The image file's bytes in its original format, with any edits.
+
+        A read-only format (DCM or ATX) becomes an ATR.
+        """
         if not self.is_writable:
             return self.image.to_atr()
         data = self._header + self.image.body + self._padding
@@ -67,9 +73,9 @@ def read_atr_or_xfd(data: bytes) -> DiskContainer:
 
 
 def guess_layouts(data: bytes) -> Iterator[DiskContainer]:
-    """What the bytes would be if their header is spoilt, or is absent though their size is odd.
+    """Yield possible layouts for an ATR with a corrupt header, or an XFD of unusual size.
 
-    A guess deserves belief only if a file system is then found on it.
+    Accept a guess only if a file system is then found on it.
     """
     for sector_size in (128, 256):
         if len(data) > ATR_HEADER_SIZE + BOOT_SECTORS * sector_size:
@@ -120,8 +126,8 @@ def _boot_layout(body: bytes, sector_size: int, declared: int = 0) -> tuple[int,
     if sector_size != 256:
         return None
     full_room = BOOT_SECTORS * sector_size
-    # A header that is nearly right, or promises more, knows better than a file with junk at its
-    # end or a piece missing. But some tools count the padding that they then leave out.
+    # Prefer the header's size if it is nearly right or larger, since the file may have junk at its
+    # end or be truncated. But some tools count boot-sector padding that they then leave out.
     missing = declared - len(body)
     trust_header = missing > -full_room and missing != BOOT_SIZE and declared % 128 == 0
     size = declared if trust_header and len(body) not in STANDARD_DISK_SIZES else len(body)

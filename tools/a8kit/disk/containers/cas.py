@@ -14,8 +14,9 @@ from a8kit.disk.names import matches
 from a8kit.formats import Format, identify, word
 
 TAPE_LIMIT = 4_000_000
-"""The largest tape, in bytes. An hour holds a twentieth of that, or a quarter with a fast
-loader.
+"""The largest CAS file that is read, in bytes.
+
+An hour of tape holds a twentieth of that, or a quarter with a fast loader.
 """
 
 MAX_FILES = 1000
@@ -27,8 +28,9 @@ _RECORD_SIZE = 132
 _SPEED_MARKS = b"\x55\x55"
 _FULL, _PARTLY_FULL, _END_OF_FILE = 0xFC, 0xFA, 0xFE
 _SHORTEST_LEADER = 8000
-"""The pause that starts a file, in ms. The OS leaves up to 3 s between records, and 20 before a
-file.
+"""The shortest pause that is taken for the start of a new file, in ms.
+
+The OS leaves up to 3 s between records, and 20 s before a file.
 """
 _LONGEST_NOISE = 8
 """The longest block that is taken for noise, in bytes. A click is often decoded as a tiny block."""
@@ -63,7 +65,11 @@ class _Recording:
 
 
 class Tape:
-    """The files on a cassette. `name` is what errors call it. A file's number will do as a name."""
+    """The files on a CAS tape image.
+
+    `name` is the tape's name in error messages. A file may be named by its number alone, such as
+    "2" for FILE2.BAS.
+    """
 
     def __init__(self, data: bytes, name: str) -> None:
         if len(data) > TAPE_LIMIT:

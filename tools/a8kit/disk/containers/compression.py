@@ -12,7 +12,10 @@ def gzip(data: bytes) -> bytes:
 
 
 def gunzip(data: bytes) -> bytes:
-    """Unpack an image. This stops one byte past the limit, so that a bomb is never unpacked."""
+    """Decompress a gzipped image.
+
+    Output stops one byte past `IMAGE_LIMIT`, so that a decompression bomb is never unpacked.
+    """
     unpacker = zlib.decompressobj(GZIP_WINDOW)
     try:
         unpacked = unpacker.decompress(data, IMAGE_LIMIT + 1)

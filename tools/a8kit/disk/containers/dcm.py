@@ -97,7 +97,7 @@ class _Decoder:
         """
         size, decoded = len(self._sector), b""
         for turn in range(2 * size):
-            # An end of 256 doesn't fit a byte. Only the first turn can truly end at 0.
+            # An end offset of 256 is stored as 0. Only the first piece can really end at 0.
             end = self._take_byte() or (256 if turn else 0)
             if not len(decoded) <= end <= size:
                 break

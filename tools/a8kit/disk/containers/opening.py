@@ -1,4 +1,4 @@
-"""From a file's bytes to its sectors and its file system, whatever the container."""
+"""Opens a disk image in any container format, and finds its file system."""
 
 from a8kit.disk.containers.atr import DiskContainer, guess_layouts, read_atr_or_xfd
 from a8kit.disk.containers.atx import read_atx
@@ -53,9 +53,10 @@ def _open_atr_or_xfd(data: bytes) -> Opened:
 
 
 def _guess(data: bytes) -> Opened | None:
-    """Try other layouts of an image whose header is spoilt or absent.
+    """Guess the sector layout of an image whose header is corrupt or missing.
 
-    A layout other than the header's is believed if it brings a whole file to light.
+    A guess is accepted if it gives a file system on which one of the first eight files is intact
+    and not empty.
     """
     for container in guess_layouts(data):
         if system := find_file_system(container.image):

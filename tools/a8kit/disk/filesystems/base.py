@@ -1,4 +1,4 @@
-"""What every file system offers to a reader, and the records in which it answers."""
+"""`FileSystem`, the base class of the readers, and its `Entry` and `Contents` records."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """As much of an entry as could be followed, and what stopped that short."""
+    """The data and sectors of a file, as far as they could be read, and any fault found."""
 
     data: bytes
     sectors: list[int]
@@ -45,7 +45,7 @@ class Contents(NamedTuple):
 
 
 class FileSystem(ABC):
-    """A view of an image. After a change to the image, call `forget`."""
+    """A reader of the file system on an image. After changing the image, call `forget`."""
 
     name: str
 
@@ -86,7 +86,10 @@ class FileSystem(ABC):
         return _tell_apart(self._directory(*self._place(directory)))
 
     def find(self, path: str) -> Entry | None:
-        """Reads only the directories on the way, so that an edit need not read the whole disk."""
+        """The entry at `path`, in either case, or None.
+
+        This reads only the directories on the way, so that an edit need not read the whole disk.
+        """
         found: Entry | None = None
         for name in path.upper().split("/"):
             if found and not found.is_directory:
@@ -107,7 +110,7 @@ class FileSystem(ABC):
         return contents
 
     def deleted(self) -> dict[Entry, Contents]:
-        """The files that the directories still remember. One that isn't whole has a fault."""
+        """The deleted files that still have entries. One that may be overwritten has a fault."""
         folders = (it for it, held in self.catalog.items() if it.is_directory and not held.fault)
         available = self.free_sectors().difference(*(it.sectors for it in self.catalog.values()))
         budget = _Budget(self.image)
@@ -129,7 +132,7 @@ class FileSystem(ABC):
             yield Finding(self.image.sector_count, message, harmless=True)
 
     def header_findings(self) -> Iterator[Finding]:
-        """What had to be guessed in order to read the disk at all."""
+        """Findings about a corrupt or missing header, which forced a guess at the layout."""
         return iter(())
 
     @abstractmethod
@@ -142,11 +145,11 @@ class FileSystem(ABC):
 
     @abstractmethod
     def mapped_sectors(self) -> range:
-        """The sectors that the map has a place for."""
+        """The sectors that the map of free sectors covers."""
 
     @abstractmethod
     def system_sectors(self) -> set[int]:
-        """The sectors that no file may have."""
+        """The file system's own sectors: the boot sectors, the free map and the main directory."""
 
     @abstractmethod
     def spare_sectors(self) -> set[int]:
@@ -154,7 +157,10 @@ class FileSystem(ABC):
 
     @abstractmethod
     def own_findings(self) -> Iterator[Finding]:
-        """What is wrong by this file system's own rules, beyond who owns which sector."""
+        """Findings that are specific to this file system, such as a wrong count of free sectors.
+
+        `check` itself finds the sectors that are shared, lost or wrongly marked as free.
+        """
 
     @abstractmethod
     def root(self) -> int:
@@ -174,7 +180,7 @@ class FileSystem(ABC):
         return len(contents.data) == entry.length
 
     def _is_as_deleted(self, entry: Entry, contents: Contents) -> bool:
-        """Whether nothing in a deleted file's sectors shows that another has had them since."""
+        """Whether a deleted file's sectors show no sign of reuse by another file."""
         return self._is_complete(entry, contents)
 
     def _place(self, directory: Entry | None) -> tuple[int, str]:

@@ -67,7 +67,7 @@ class FreeMap:
         return taken
 
     def take_run(self, count: int, path: str) -> range:
-        """Claim the lowest sectors that follow one another."""
+        """Claim the first run of `count` consecutive free sectors."""
         first = self._digits.find(bytes([_FREE]) * count)
         if first < 0:
             raise NoRoomError(f"{path} does not fit: it needs {count} free sectors in a row")

@@ -1,4 +1,4 @@
-"""What every writable file system offers. Each has its own editor, beside its reader."""
+"""`Editor`, the base class for changing a file system. Each subclass is beside its reader."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -50,11 +50,11 @@ class Editor(ABC, Generic[System]):
 
     @abstractmethod
     def reserved_by_format(self) -> set[int]:
-        """The sectors that hold nothing, and that a new disk still doesn't offer."""
+        """The sectors that formatting marks as used although they hold nothing, such as 720."""
 
     @abstractmethod
     def extend_image(self) -> None:
-        """Give an image that is cut short the empty sectors that its file system counts on."""
+        """Pad a truncated image with empty sectors, to the size that its file system expects."""
 
     @abstractmethod
     def save_map(self) -> None:
@@ -93,7 +93,10 @@ class Editor(ABC, Generic[System]):
 
     @abstractmethod
     def mend_file(self, entry: Entry, kept: Contents) -> None:
-        """Make a closed and sound file of `kept`, whose sectors are its own and marked as used."""
+        """Make `entry` a valid, closed file that holds `kept`, the part that could be read.
+
+        The sectors of `kept` must be shared with no other file, and already be marked as used.
+        """
 
     @abstractmethod
     def mend_system(self) -> None:

@@ -1,4 +1,4 @@
-"""Empty disks."""
+"""Makes the images of freshly formatted DOS 2, MyDOS and SpartaDOS disks."""
 
 from a8kit.disk.errors import DiskError
 from a8kit.disk.filesystems.dos2.vtoc import FIRST_HIGH_SECTOR, Vtoc

@@ -74,9 +74,7 @@ class LiteDos(ChainedFileSystem):
         return {1, *self._vtoc_clusters}
 
     def spare_sectors(self) -> set[int]:
-        """Count every sector as spare, since LiteDOS keeps itself in sectors that no
-        entry lists.
-        """
+        """All sectors, since LiteDOS stores itself in sectors that no entry lists."""
         return set(self.mapped_sectors())
 
     def _directory_sectors(self, start: int) -> Sequence[int]:

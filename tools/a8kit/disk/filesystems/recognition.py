@@ -1,4 +1,4 @@
-"""Recognizes a disk's format: those that can be read, and by name those that can't."""
+"""Detects the file system on an image, and names the formats that a8kit can't read."""
 
 from a8kit.disk.filesystems.base import FileSystem
 from a8kit.disk.filesystems.dos2.chains import (
@@ -62,9 +62,7 @@ def name_other_format(image: Image) -> str:
 
 
 def _is_dos1(image: Image) -> bool:
-    """Whether a disk is DOS 1's, whose VTOC starts with the version 1 and a total of 709
-    sectors.
-    """
+    """Whether a disk is DOS 1's: its VTOC starts with version 1 and a total of 709 sectors."""
     return image.read_or_zeros(VTOC_SECTOR)[:3] == b"\x01\xc5\x02"
 
 

@@ -157,7 +157,9 @@ class _Adapter:
         if self._launched:
             raise A8Error("a program has been launched already")
         names = (*Options.__annotations__, "files", "drives")
-        options: dict[str, Any] = {it: arguments[it] for it in names if arguments.get(it)}
+        options: dict[str, Any] = {
+            it: arguments[it] for it in names if arguments.get(it) not in (None, "")
+        }
         atari = self._cleanup.enter_context(Atari())
         atari.run(arguments["program"], **options)
         first_line, first_column = (
@@ -254,7 +256,7 @@ class _Adapter:
         self._report(stop)
 
     def _between_stops(self) -> bool:
-        """Keep answering while the program runs, and tell whether it is to pause."""
+        """Answer pending requests while the program runs, and return whether it should pause."""
         if not self._is_running:
             return not self._connection.requests.empty()
         if self._window:
@@ -288,7 +290,8 @@ class _Adapter:
     def _evaluate(self, arguments: Json) -> Json:
         """Answer a request to evaluate an expression.
 
-        The console takes the prompt's commands too, but a variable's name comes first.
+        The debug console takes the commands of `a8kit debug` too, but a variable wins over a
+        command of the same name.
         """
         commands, text = self._session[0], arguments["expression"].strip()
         is_variable = text.upper() in map(str.upper, self._debugger.variables)

@@ -20,9 +20,7 @@ class Connection:
 
     def __init__(self, incoming: int, outgoing: int) -> None:
         self.requests: queue.Queue[Json | None] = queue.Queue()
-        """The requests as they arrive. None comes last, once the editor has gone or has stopped
-        making sense.
-        """
+        """The incoming requests, then None once the editor disconnects or sends a bad header."""
         self._outgoing = outgoing
         self._sent = 0
         stream = os.fdopen(os.dup(incoming), "rb")

@@ -1,4 +1,4 @@
-"""The answers to requests that only look: the stack, the variables and the source."""
+"""Handles the requests about the stack, the variables and the source, including setVariable."""
 
 import os
 from collections.abc import Iterator
@@ -45,9 +45,10 @@ class Inspection:
         return row, len(before.decode("utf-16-le", errors="ignore")) + 1
 
     def _source(self, file: str) -> Json:
-        """Describe a file to the editor.
+        """Make the protocol's `Source` object for a file.
 
-        An editor can't show a tokenized file, so it is to ask for the listing.
+        An editor can't show a tokenized file, so it gets a `sourceReference` with which to ask for
+        the listing.
         """
         reading, name = self._debugger.listing.reading, Path(file).name
         if (reading.listing or reading.is_transformed) and os.path.isfile(file):
@@ -124,4 +125,4 @@ class Inspection:
 
 
 def _is_same_file(one: str, other: str) -> bool:
-    return Path(one).resolve() == Path(other).resolve()
+    return os.path.realpath(one) == os.path.realpath(other)

@@ -67,7 +67,8 @@ class Window:
     def paint(self, *, is_stopped: bool) -> None:
         """Draw the machine's picture in the window.
 
-        The next frame of a stopped program would show what it has not done yet.
+        A stopped program is drawn as it stands, since its next frame would show what it has not
+        done yet.
         """
         from PIL import Image
 
@@ -80,8 +81,9 @@ class Window:
         self.take_events()
 
     def keep_up(self) -> None:
-        """Between two stops of a running machine, draw it, hold it to true speed and pass the keys
-        on.
+        """Redraw the window, hold the machine to real speed, and pass the keys on.
+
+        Call this between two stops of a running machine.
         """
         machine = self._machine
         frames, self._frame = machine.frame - self._frame, machine.frame

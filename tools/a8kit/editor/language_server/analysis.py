@@ -91,7 +91,10 @@ class DocumentAnalysis:
 
     @cached_property
     def is_source(self) -> bool:
-        """Whether to treat it as a source. A half-typed one may not count as one for `check`."""
+        """Whether the main file is in the source form rather than a listing.
+
+        A half-typed file may count as a source here even though it doesn't for `check`.
+        """
         if self.reading and not self.reading.errors:
             return self.reading.listing is None
         try:
@@ -116,7 +119,7 @@ class DocumentAnalysis:
 
     @property
     def symbols(self) -> Analysis:
-        """The program as its author wrote it, with all that could be read of it."""
+        """The `Analysis` of the program as written, not as compiled, less any unreadable rows."""
         return self._as_written[0]
 
     @property

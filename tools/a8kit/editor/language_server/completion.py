@@ -1,4 +1,4 @@
-"""Offers what can come next. It goes by the text, since the line is seldom whole yet."""
+"""Code completion. It works from the raw text, since the line being typed seldom parses yet."""
 
 import re
 from collections.abc import Iterator

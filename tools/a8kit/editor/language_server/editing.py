@@ -19,11 +19,11 @@ _OPENERS = ("for", "repeat", "while", "do", "proc")
 _CLOSERS = ("next", "until", "wend", "loop", "endproc", "endif")
 
 _MISREAD = ("syntax", "limit", "note", "typo2", "ambiguous", "procedure")
-"""The rules of the errors which show that a line is no longer read as it was."""
+"""The diagnostic rules whose new errors after a rename show that a line now parses differently."""
 
 
 def formatted(program: DocumentAnalysis, file: str, indent: str) -> EditorText:
-    """Lay a file out.
+    """Return a file's text, formatted.
 
     Lines with mistakes stay as they are, and so does a file whose program would change.
     """
@@ -103,7 +103,7 @@ def _change_of_depth(line: tree.LineNode) -> int:
 
 
 def rename(program: DocumentAnalysis, old: Name, typed: str) -> dict[str, list[tuple[Span, str]]]:
-    """The changes to each file, or an `A8Error` that says why there can be none."""
+    """Return each file's edits for a rename, or raise an `A8Error` that says why it is refused."""
     if old.kind == "line":
         raise A8Error("a line is not renamed: use the action that renumbers the program")
     suffix = old.text[-1] if old.text[-1] in "$(" else ""

@@ -15,7 +15,7 @@ _TAKE_AN_ADDRESS = ("PEEK", "DPEEK", "USR")
 
 
 def explain(program: DocumentAnalysis, file: str, row: int, column: int) -> tuple[Span, str] | None:
-    """What is explained, and the explanation in Markdown."""
+    """Return the span under the pointer and its hover text in Markdown, or None."""
     found = [
         (span, words)
         for instruction in program.symbols.instructions
@@ -51,7 +51,7 @@ def _words(program: DocumentAnalysis, instruction: Instruction) -> Iterator[tupl
 
 
 def _addresses(program: DocumentAnalysis, instruction: Instruction) -> Iterator[tuple[Span, str]]:
-    """Each known address, under both its expression and the word that takes it."""
+    """Yield each known address's description, for both its expression and the keyword taking it."""
     statement = instruction.statement
     text = program.text(statement.span.file)
     taken = [

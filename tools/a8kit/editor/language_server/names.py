@@ -22,14 +22,14 @@ class Name(NamedTuple):
     text: str
     """The name as the tree has it: A, A$ and A( are three variables."""
     procedure: str = ""
-    """The procedure whose parameter or local it is."""
+    """The procedure that has this variable as a parameter or local, or "" if none does."""
 
 
 class Mention(NamedTuple):
     span: Span
     name: Name
     role: Literal["read", "write", "define", "unsure"]
-    """How the name is used here. It is "unsure" in a statement that makes no sense."""
+    """How the name is used here. It is "unsure" in a statement that can't be parsed."""
     leads_to: Name | None = None
     """The line that a variable stands for, as in GOSUB MENU after MENU=500."""
 
@@ -40,7 +40,7 @@ class Names:
         self._is_source = program.is_source
         self._set_names = set_names(list(symbols.tree.lines))
         self._procedure_at: dict[tuple[str, int], tuple[str, set[str]]] = {}
-        """For each file and row, its procedure with that one's parameters and locals."""
+        """For each (file, row), the enclosing procedure's name, and its parameters and locals."""
         found = [
             Mention(line.span, Name("line", str(line.number)), "define")
             for line in symbols.tree.lines
@@ -127,7 +127,10 @@ class Names:
 
 
 def _in_procedures(instructions: list[Instruction]) -> Iterator[tuple[Instruction, str, set[str]]]:
-    """Each statement with its procedure, and in a source with its parameters and locals."""
+    """Yield each statement with its procedure's name, and that procedure's parameters and locals.
+
+    Only a source has parameters and locals.
+    """
     procedure, depth = "", 0
     own: set[str] = set()
     is_conditional = False

@@ -73,7 +73,7 @@ def _sections(program: DocumentAnalysis, file: str) -> list[_Section]:
 
 
 def _words(remark: str) -> str:
-    """A remark without the rules and stars around it. Empty if it is nothing but those."""
+    """A remark's text without the dashes, stars and such around it. Empty if it has no letters."""
     return remark.strip(" *-=#⟦⟧") if re.search("[A-Za-z]", remark) else ""
 
 

@@ -1,4 +1,4 @@
-"""What the server says about BASIC's words, and about the addresses that programs use."""
+"""The help texts for BASIC's keywords and for well-known memory addresses."""
 
 from functools import cache
 from importlib.resources import files
@@ -44,9 +44,7 @@ ADDRESSES = _read_table()
 
 
 def describe_address(address: int) -> str | None:
-    """Describe an address in Markdown. Where one entry lies inside another, the inner one
-    is meant.
-    """
+    """Describe an address in Markdown, by the innermost table entry that contains it."""
     starts = [start for start, entry in ADDRESSES.items() if 0 <= address - start < entry.size]
     if not starts:
         return None

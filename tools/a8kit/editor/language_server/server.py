@@ -28,7 +28,7 @@ from a8kit.editor.language_server.workspace import Workspace
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 _SETTLING_SECONDS = 0.001
-"""The wait before a check, which takes in the keystrokes that came during the last one."""
+"""The delay before a check, so that edits which arrived during the last check are applied first."""
 _RENUMBER = "Renumber from 10 in steps of 10"
 _SHOW_WARNING = "a8kit.showWarning"
 
@@ -54,9 +54,10 @@ def _exists(process: int) -> bool:
 
 
 def end_with(editor: int | None) -> None:
-    """Watch the editor's process.
+    """Start a thread that exits this process when the editor's process ends.
 
-    Its death closes our input, which is enough unless another of its children holds the pipe too.
+    The editor's death closes our input, which is enough unless another of its children holds the
+    pipe too.
     """
     # The number means nothing here if the editor is on another machine, or outside our container.
     if editor is None or editor <= 0 or not _exists(editor):
@@ -322,9 +323,7 @@ def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | type
 
 
 def _warning(message: str) -> types.Command:
-    """Make a command that shows a warning. The editor runs it after making a code
-    action's edits.
-    """
+    """Make a command that shows a warning. The editor runs it after a code action's edits."""
     return types.Command(_RENUMBER, _SHOW_WARNING, arguments=[message])
 
 

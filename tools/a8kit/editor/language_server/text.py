@@ -23,7 +23,7 @@ _LINE_END = re.compile("\r\n?|\n")
 
 
 def decoded(data: bytes, name: str) -> str:
-    """A file that is not open, as an editor would hold it. Empty if it is not text."""
+    """Decode a closed file's bytes as an editor would. The result is empty if they are not text."""
     try:
         document = decode_listing(data, name)
     except ProgramError:
@@ -133,15 +133,13 @@ def trimmed(span: Span, text: EditorText) -> Span:
 
 
 def keyword_span(statement: tree.StatementNode, text: EditorText) -> Span:
-    """The span of a statement's keyword. It is empty if there is no LET, or if it makes
-    no sense.
-    """
+    """The span of a statement's keyword. Empty for an implied LET or an unparsable statement."""
     end = statement.parts[0].span.column if statement.parts else statement.span.end_column
     return trimmed(statement.span._replace(end_column=max(end, statement.span.column)), text)
 
 
 def word_span(node: tree.Part, text: EditorText) -> Span:
-    """The name of a variable or a function, or the sign of an operator, without its operands."""
+    """The span of a variable's or function's name, or of an operator, without its operands."""
     span = node.span
     if isinstance(node, tree.Binary):
         span = span._replace(column=node.left.span.end_column, end_column=node.right.span.column)

@@ -71,9 +71,7 @@ class Workspace:
             )
 
     def forget_disk(self) -> None:
-        """Forget what was read from disk, since closed files may have changed or have come to
-        exist.
-        """
+        """Forget what was read from disk, since closed files may have been changed or created."""
         self._main_files.clear()
         self._outdated |= {
             main
@@ -118,7 +116,7 @@ class Workspace:
         return ""
 
     def _find_main_file(self, name: str) -> str:
-        """Find the file that includes this one, if any does.
+        """Find the outermost file that includes this one. If none does, it is its own main file.
 
         Alone, an included file would seem to lack the labels and the DIMs of the others.
         """

@@ -1,4 +1,4 @@
-"""Finds the atari800 binary, and tells it of the machine: its ROMs, disks and command line."""
+"""Finds the atari800 binary, and prepares its configuration, ROMs, disks and command line."""
 
 import os
 import re
@@ -43,7 +43,10 @@ _NO_ROMS = "".join(f"ROM_{name}=\n" for name in _ROM_NAMES.split())
 _MACHINE_FLAGS = {"xl": "-xl", "xe": "-xe", "800": "-atari"}
 _ATR_WRITE_PROTECT = 15
 CARTRIDGE_NAME = "a8kit.car"
-"""The cartridge's file in the emulator's folder. A saved state names it, if it has been taken."""
+"""The cartridge's file in the emulator's folder.
+
+A saved state contains this name only if the emulator accepted the cartridge.
+"""
 
 
 class Emulator(NamedTuple):
@@ -116,7 +119,7 @@ def prepare(
 
 
 def with_protection(disk: bytes, settings: Settings) -> bytes:
-    """An ATR, with its header's flag set as `write_protect` asks."""
+    """Return a copy of an ATR, with its write-protect flag set from `settings.write_protect`."""
     image = bytearray(disk)
     image[_ATR_WRITE_PROTECT] = settings.write_protect
     return bytes(image)

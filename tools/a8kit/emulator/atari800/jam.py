@@ -17,14 +17,14 @@ _LANDMARK = slice(0xD304, 0xD344)
 
 class Jam(NamedTuple):
     address: int | None
-    """Where the CPU jammed, or None if the host can't look into the emulator."""
+    """Where the CPU jammed, or None if the host can't read the emulator's memory."""
     memory: bytes
 
 
 def find_jam(pid: int, last_memory: bytearray) -> Jam | None:
-    """Look into a silent emulator for a jam.
+    """Search the memory of an emulator that doesn't answer for a CPU jam. None if none is found.
 
-    `pid` may be that of a wrapper script. `last_memory` is from the last stop.
+    `pid` may be that of a wrapper script. `last_memory` is the Atari's memory at the last stop.
     """
     for variables in static_data(pid):
         data = variables.read()

@@ -104,13 +104,13 @@ class Monitor:
         """
         self.registers = CpuRegisters(0, 0, "", 0)
         self.journal: list[MonitorCall] | None = None
-        """If it is a list, every change is added to it, so that it can be made again."""
+        """If not None, a log of each call that changes the machine, so it can be replayed."""
         self._beam = Beam(0, 0)
         self._drives = len(disks)
         self._scanlines = settings.scanlines
         self._queue: list[str] = []
         self._resume_with = CONTINUE
-        # Otherwise it looks for every number that we send in its long list of labels.
+        # Otherwise the monitor looks up every number that we send in its long list of labels.
         self._queue.append(_NO_LABELS)
         self._has_readline = False
         """Whether the emulator reads with GNU readline, which echoes commands from a pipe."""
@@ -156,7 +156,7 @@ class Monitor:
         self._queue.append(f"READ {name} {address:04x} {len(data):04x}")
 
     def load_own_status(self, address: int, length: int) -> None:
-        """Have the emulator read the start of its /proc/self/stat, which is its process id."""
+        """Load the start of the emulator's /proc/self/stat, its process id, into Atari memory."""
         self._ask(f"READ /proc/self/stat {address:04x} {length:x}")
 
     def set_kind(self, first: int, last: int, kind: MemoryKind) -> None:
@@ -185,7 +185,7 @@ class Monitor:
         return self._beam
 
     def jump(self, address: int, interrupts: bool = False) -> None:
-        """Go on at `address`. `interrupts` says whether IRQs are allowed there."""
+        """Set the PC to `address`. `interrupts` says whether IRQs are enabled there."""
         self._note("jump", address, interrupts)
         self._queue += f"SETI {int(not interrupts)}", f"SETPC {address:04x}"
         self.registers = self.registers._replace(pc=address)
@@ -210,7 +210,7 @@ class Monitor:
         self.registers = self.registers._replace(flags=f"{flags[:5]}I{flags[6:]}")
 
     def break_at(self, address: int) -> None:
-        """Set the one breakpoint on an address, in place of any earlier one."""
+        """Set the monitor's only PC breakpoint, replacing any earlier one."""
         if "Invalid command" in self._ask(f"BPC {address:04x}"):
             raise self._process.fault(
                 "this atari800 has no breakpoints in its monitor: "
@@ -226,10 +226,11 @@ class Monitor:
         self._resume_with = "WARMSTART"
 
     def resume(self, *, may_miss_breakpoints: bool = False) -> bool:
-        """Run to the next breakpoint, and tell whether it came.
+        """Run to the next breakpoint. Return False if the emulator had to be interrupted instead.
 
-        A guest that `may_miss_breakpoints` for ever is stopped after a moment. On a busy host
-        that can happen to any run, so it must make no difference to the result.
+        With `may_miss_breakpoints`, the guest might never reach one, so it is interrupted after a
+        moment. On a busy host that can happen to any run, so it must make no difference to the
+        result.
         """
         self._note("resume")
         command, self._resume_with = self._resume_with, CONTINUE
@@ -241,11 +242,11 @@ class Monitor:
             raise self._misunderstood("no registers")
         if "(CIM encountered)" in text:
             raise JammedError(Jam(self.registers.pc, bytes(self.memory)))
-        # The signal is heeded between frames, where no breakpoint is, whatever the PC says.
+        # SIGINT stops it between frames, where no breakpoint fires, so test the beam, not the PC.
         return self._beam.line < self._scanlines
 
     def resume_at_true_speed(self, seconds: float) -> None:
-        """Run to a breakpoint that is known to be about this far away."""
+        """Run in real time to a breakpoint that is known to be about `seconds` away."""
         self._send(CONTINUE)
         if not self._process.receive(int(2000 * seconds) + _ANSWER_MS):
             raise self._process.fault("the emulator does not answer")
@@ -290,9 +291,7 @@ class Monitor:
             ) from error
 
     def load_state(self, state: bytes) -> None:
-        """Load a saved state. It names the disk files in the folder, and they are mounted
-        afresh.
-        """
+        """Load a saved state, which also remounts the disk files that it names."""
         self._note("load_state", state)
         self._put_file("state", state)
         answer = self._ask("LOADSTATE state", "SHOW")
@@ -300,15 +299,17 @@ class Monitor:
             raise self._process.fault("the emulator refuses the snapshot")
 
     def read_disks(self) -> tuple[bytes, ...]:
-        """Read the disk images. The emulator buffers its writes until a state is loaded, so load
-        one first.
+        """Read the disk images.
+
+        Load a state first: the emulator buffers its writes until then.
         """
         drives = range(1, self._drives + 1)
         return tuple((self.folder / disk_name(drive)).read_bytes() for drive in drives)
 
     def write_disks(self, disks: Sequence[bytes]) -> None:
-        """Replace the disk images. Load a state before, to flush the old ones, and after, to mount
-        these.
+        """Replace the disk images.
+
+        Load a state before this, to flush the old images, and after it, to mount the new ones.
         """
         for drive, disk in enumerate(disks, 1):
             self._put_file(disk_name(drive), disk)
@@ -330,7 +331,7 @@ class Monitor:
     # One exchange
 
     def _ask(self, *commands: str) -> str:
-        """Carry out the queue and these commands without running, and return what they print."""
+        """Send the queued commands and `commands`, with the CPU stopped, and return the output."""
         self._send(*commands)
         if not self._process.receive(_ANSWER_MS):
             raise self._process.fault("the emulator does not answer")
@@ -342,7 +343,7 @@ class Monitor:
         self.changes += 1
 
     def _note_position(self, text: str) -> bool:
-        """Take the registers and the beam from the monitor's last line about them, if any."""
+        """Parse the registers and the beam from the last status line. Return False if none."""
         start = text.rfind("\n", 0, text.rfind(" A=")) + 1
         if shown := _STOP_LINE.search(text, start):
             line, cycle, a, s, flags, pc = shown.groups()

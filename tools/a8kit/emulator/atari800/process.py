@@ -1,6 +1,7 @@
-"""A headless atari800 process: one exchange with its monitor, and reading its memory.
+"""Runs a headless atari800, exchanges commands with its monitor, and reads its memory.
 
-A host without /proc, or one that doesn't let a process read its child, simply yields nothing.
+An exchange is a batch of commands and their output. On a host without /proc, or one that doesn't
+let a process read its child, `static_data` finds nothing to read.
 """
 
 import os
@@ -37,11 +38,11 @@ _SECONDS_TO_QUIT = 5
 
 
 class StaticData(NamedTuple):
-    """Where the variables of one process's executable are."""
+    """The address range of a host process's static variables (its data and BSS)."""
 
     executable: str
     file: Path
-    """The process's whole address space."""
+    """The process's /proc/PID/mem."""
     span: range
 
     def read(self, part: slice = slice(None)) -> bytes:
@@ -53,8 +54,9 @@ class StaticData(NamedTuple):
 
 
 def static_data(pid: int) -> Iterator[StaticData]:
-    """Yield the variables' place in a process and each descendant, since it may be a wrapper
-    script.
+    """Yield where the static variables are in a process and in each of its descendants.
+
+    Descendants are included because `pid` may be a wrapper script.
     """
     process = Path("/proc", str(pid))
     with suppress(OSError):
@@ -85,8 +87,8 @@ def _locate_static_data(process: Path) -> StaticData:
 class Process:
     """One atari800 process, and the pipes to its monitor.
 
-    The monitor prints no prompt on a pipe. So it is the arrival of memory through the FIFO that
-    says that the emulator has stopped, and it brings all that there is to look at.
+    The monitor prints no prompt on a pipe. So each exchange ends by dumping the Atari's memory to a
+    FIFO: its arrival both shows that the emulator has stopped and brings the memory to inspect.
     """
 
     def __init__(
@@ -100,7 +102,7 @@ class Process:
         emulator = find_emulator()
         self.kind = kind_of(emulator, settings, len(disks))
         self.stops_in_a_life = _LIFE_ON_SDL_2 if emulator.version >= (6, 0) else _LIFE_ON_SDL_1
-        """After so many stops, a new process should take over."""
+        """How many stops this process should make before a new one replaces it."""
         self._sandbox = Sandbox()
         self.folder = self._sandbox.folder
         self.memory = bytearray(MEMORY_SIZE)
@@ -151,7 +153,7 @@ class Process:
         self.write(commands)
 
     def write(self, text: str) -> None:
-        """Add to the exchange that is under way."""
+        """Send more text to the monitor, as part of the exchange that is under way."""
         try:
             unsent = memoryview(text.encode())
             while unsent:
@@ -206,9 +208,7 @@ class Process:
         return self.fault(f"cannot write to the temporary folder {self.folder}: {error.strerror}")
 
     def _read_text(self) -> bytes | None:
-        """Read what the emulator has printed: None if nothing yet, and no bytes if nothing ever
-        will be.
-        """
+        """Read the emulator's output. Return None if there is none yet, and b"" at its end."""
         printed: bytes | None = self._output.read(1 << 16)
         if printed:
             self._text = self._text[-(1 << 16) :] + printed

@@ -1,4 +1,4 @@
-"""A private folder and process group for one emulator, both gone when their owner is."""
+"""A private folder and process group for one emulator, both removed when their owner ends."""
 
 import os
 import signal
@@ -18,7 +18,7 @@ _ADVICE = "Make room there, or set TMPDIR to another folder"
 
 
 def write_temporary(path: Path, data: bytes) -> None:
-    """Write a file in a sandbox's folder, whose file system may be full."""
+    """Write a file in a sandbox's folder. Raise `EmulatorError` on failure, as on a full disk."""
     try:
         path.write_bytes(data)
     except OSError as error:
@@ -69,7 +69,7 @@ class Sandbox:
         return process
 
     def send(self, number: signal.Signals) -> None:
-        """Send SIGINT or SIGTERM to the emulator, even if a wrapper script stands before it."""
+        """Send SIGINT or SIGTERM to the process group, to reach an emulator under a wrapper too."""
         os.killpg(self._group, number)
 
     def close(self) -> None:

@@ -1,1 +1,1 @@
-"""What is plugged into the machine."""
+"""The machine's outputs besides the screen: printer, sound, sprites and the saved disk."""

@@ -15,7 +15,7 @@ class Printer:
 
     @property
     def text(self) -> str:
-        """All that has been printed, in the text form, with a newline after each line."""
+        """All that has been printed, with ATASCII spelled in Unicode and each EOL as a newline."""
         return "\n".join(map(atascii.to_text, bytes(self.paper).split(bytes([atascii.EOL]))))
 
     def _on_event(self, event: Event) -> None:

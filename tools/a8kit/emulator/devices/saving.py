@@ -1,4 +1,4 @@
-"""Keeps the disk in drive 1 after a run, without losing anything that its file held before."""
+"""Saves the disk in drive 1 after a run, without losing what the output file held before."""
 
 import os
 import re
@@ -36,10 +36,11 @@ class SavedElsewhereError(A8Error):
 
 
 class DiskOutput:
-    """Where drive 1 is to be saved. Make it before the disk is read, so no edit goes unseen.
+    """The file in which the disk in drive 1 is to be saved.
 
-    It may replace the image that boots, but no other input. Any other disk that it replaces keeps
-    the user's files, as in a rebuild, unless `force` is set.
+    Create this before the disk is read, so that any later change to the file is noticed. It may
+    replace the image that boots, but no other input. Any other disk that it replaces keeps the
+    user's files, as in a rebuild, unless `force` is set.
     """
 
     def __init__(self, path: StrPath, force: bool = False) -> None:
@@ -48,7 +49,7 @@ class DiskOutput:
         self._keeps_files = not force
 
     def check(self, launch: Launch) -> None:
-        """Refuse before the run what would be refused after it."""
+        """Raise now, before the run, if the output would be refused after it."""
         assert launch.file
         source, is_boot_disk = launch.file.path, launch.file.is_disk
         self._output.refuse_inputs(launch.inputs if is_boot_disk else [source, *launch.inputs])
@@ -89,7 +90,10 @@ class DiskOutput:
 
 
 def unfinished_writing(read: Callable[[int, int], bytes]) -> str | None:
-    """Say so if the program is writing to drive 1. `read(address, length)` gives its memory."""
+    """Describe a write to drive 1 that the program has not finished, or return None.
+
+    `read(address, length)` gives the machine's memory.
+    """
     handlers = read(HATABS, _HANDLER_TABLE_SIZE)
     blocks = [read(IOCB0 + channel * _IOCB_SIZE, _IOCB_SIZE) for channel in range(_CHANNELS)]
 
@@ -113,10 +117,10 @@ def unfinished_writing(read: Callable[[int, int], bytes]) -> str | None:
 
 
 def lost_file(before: bytes, after: bytes) -> str | None:
-    """Look for signs of unfinished writing on the disk alone, where memory can't be read.
+    """Compare a disk before and after a run, and describe any sign of an unfinished write.
 
-    DOS 2 marks a file that is open. a8kit's handler leaves it out of the directory until CLOSE,
-    which looks the same as a file that was deleted.
+    This is for runs whose memory can't be read. DOS 2 marks a file that is open. a8kit's handler
+    leaves it out of the directory until CLOSE, which looks the same as a file that was deleted.
     """
     with suppress(DiskError):
         old, new = Disk(before), Disk(after)

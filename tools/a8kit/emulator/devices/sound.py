@@ -7,7 +7,7 @@ from a8kit.emulator.machine import Machine
 
 _CPU_CLOCKS = {"ntsc": 1_789_773, "pal": 1_773_447}
 _SLOW_CLOCK = 0x01
-# By voice: the bit of AUDCTL that clocks it from the CPU, and the one that joins it to the last.
+# By voice: the AUDCTL bit that clocks it from the CPU, and the one that joins it to the one before.
 _FAST_CLOCK, _JOINED = (0x40, 0, 0x20, 0), (0, 0x10, 0, 0x08)
 _REGISTERS = (*(f"AUD{kind}{n}" for n in range(1, 5) for kind in "FC"), "AUDCTL")
 _AUDCTL = 8
@@ -24,7 +24,7 @@ class Voice(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A voice's pitch and distortion, from when it could be heard until either changed."""
+    """One sound of a voice, lasting until it falls silent or its pitch or distortion changes."""
 
     voice: int
     pitch: int
@@ -88,9 +88,7 @@ class Listener:
                 self.changes.append((self._machine.frame, registers))
 
     def notes_after(self, frame: int) -> list[Note]:
-        """The notes that began later than this frame. One that still sounds has its
-        length so far.
-        """
+        """The notes that began after `frame`. One that still sounds has its length so far."""
         notes: list[Note] = []
         playing: dict[int, int] = {}
         ends = [*(start for start, _ in self.changes[1:]), self._machine.frame + 1]

@@ -26,14 +26,14 @@ class Sprite(NamedTuple):
     x: int
     """The horizontal position that was POKEd: 48 is the left edge of a normal screen."""
     y: int | None
-    """The index of its first byte that isn't zero, in its own memory. None if it is blank."""
+    """The offset of its first non-zero byte in its player/missile memory. None if it is blank."""
     size: int
     """1, 2 or 4 times the normal width."""
     colour: int
     shape: bytes
-    """Its bytes, from the first row that isn't blank to the last. A missile's rows are 0 to 3."""
+    """Its bytes, from the first non-blank row to the last. A missile's have two bits each."""
     hits_playfield: frozenset[int]
-    """The colour registers, 0 to 3, that it has touched since the program last cleared that."""
+    """The playfield colours, 0 to 3, that it has collided with since the last write to HITCLR."""
     hits_players: frozenset[int]
 
 

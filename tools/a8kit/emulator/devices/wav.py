@@ -113,6 +113,6 @@ def _store(address: int, value: int) -> bytes:
 
 
 def _wait(frames: int) -> bytes:
-    """The machine code that waits: LDX and JSR, for each 255 frames."""
+    """The machine code that waits for `frames`: an LDX and a JSR for every 255 of them."""
     counts = (min(255, frames - done) for done in range(0, frames, 255))
     return b"".join(bytes([0xA2, count, 0x20]) + _START.to_bytes(2, "little") for count in counts)

@@ -1,4 +1,4 @@
-"""The things that can be pressed, each with the addresses at which a program would see that."""
+"""Keys, stick directions and triggers, each with the addresses at which a program reads it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -22,7 +22,7 @@ class Button(NamedTuple):
     down: Setter
     up: Setter
     alternatives: Sequence[Setter] = ()
-    """Other ways to press the same device. A program that heeds any of them reads this one too."""
+    """The device's other directions or keys. A program that reacts to any reads this one too."""
     key: Keystroke | None = None
 
     def sites_in(self, loop: Loop) -> list[Site]:

@@ -12,7 +12,7 @@ from a8kit.emulator.snapshots import Snapshot
 from a8kit.memory_map import CH, CHIPS, CRITIC, HELPFG, KBCODE
 
 _STACK = 0x100
-# Where a press shows without the program's doing: ATRACT, the OS's copies, and its key timers.
+# What a press changes even if the program ignores it: ATRACT, shadow registers and key timers.
 _NOT_EVIDENCE = (0x4D, *range(0x278, 0x288), 0x22B, 0x2F1, HELPFG, CH)
 
 
@@ -22,7 +22,7 @@ class Experiments:
         self._lookahead = lookahead
 
     def press_leaves_a_mark(self, button: Button) -> bool:
-        """Whether anything is still different a while after a timed press has ended."""
+        """Whether a timed press, tried on a copy, leaves the machine changed after its release."""
         now = self._machine.capture()
         results = []
         for down in (button.down, _nothing):
@@ -48,20 +48,22 @@ class Experiments:
         return False
 
     def _try(self, now: Snapshot, button: Button, *setters: Setter) -> bytes | None:
-        """Run a press's frames on a copy, and return its memory. None after a visible poll, or a
-        jam.
+        """Apply `setters` to a copy of the machine, run it for a press, and return its state.
+
+        Return None if the copy polls the button from BASIC, waits for a key, uses the serial bus or
+        jams.
         """
         return self._evidence_after(self._lookahead.start(now), button, *setters)
 
     def _evidence_after(self, ahead: Machine, button: Button, *setters: Setter) -> bytes | None:
-        key_queue = Controls(ahead)
+        controls = Controls(ahead)
         for setter in setters:
-            setter(key_queue)
+            setter(controls)
         key_given = ahead.memory[CH]
         start = ahead.frame
         ahead.report_polls(button.control)
         watch = Control.KEY_WAIT if button.key else Control.NONE
-        for _ in steps(ahead, PRESS_FRAMES, watch, 1, key_queue):
+        for _ in steps(ahead, PRESS_FRAMES, watch, 1, controls):
             is_polled = ahead.site and ahead.site.address in button.addresses
             if is_polled or ahead.is_blocked or ahead.is_using_serial_bus:
                 return None
@@ -79,9 +81,7 @@ class Experiments:
 
 
 def _experiments(button: Button) -> Iterator[tuple[Setter, list[Setter]]]:
-    """Yield the experiments for a button: a preparation for all the tries, and the
-    presses to try.
-    """
+    """Yield each experiment for a button: a set-up for all its tries, and the presses to try."""
     if button.key is None:
         yield _nothing, [button.down, *button.alternatives]
         return
@@ -89,17 +89,17 @@ def _experiments(button: Button) -> Iterator[tuple[Setter, list[Setter]]]:
     # So the key is put in its places with no interrupt, and SKSTAT is tried with the OS's own
     # look at it switched off.
     key = button.key
-    yield _nothing, [lambda key_queue: _latch(key_queue, key)]
+    yield _nothing, [lambda controls: _latch(controls, key)]
     yield (
-        lambda key_queue: key_queue.machine.poke(CRITIC, 1),
-        [lambda key_queue: key_queue.hold_key(key)],
+        lambda controls: controls.machine.poke(CRITIC, 1),
+        [lambda controls: controls.hold_key(key)],
     )
 
 
-def _latch(key_queue: Controls, key: Keystroke) -> None:
-    key_queue.force(KBCODE, key.code)
-    if key_queue.machine.has_os:
-        key_queue.machine.poke(HELPFG if key.is_help else CH, key.code)
+def _latch(controls: Controls, key: Keystroke) -> None:
+    controls.force(KBCODE, key.code)
+    if controls.machine.has_os:
+        controls.machine.poke(HELPFG if key.is_help else CH, key.code)
 
 
 def _nothing(_: Controls) -> None:

@@ -35,7 +35,7 @@ _FRAMES_TO_PROMPT = 120
 
 
 def is_basic_line(keys: Sequence[Keystroke]) -> bool:
-    """Whether the first line of these keys is statements, with or without a line number."""
+    """Whether the first line that these keys type is valid BASIC, with or without a line number."""
 
     typed = bytes(key.character for key in keys if key.character is not None)
     statements = typed.partition(bytes([atascii.EOL]))[0].lstrip(b" 0123456789")
@@ -85,7 +85,7 @@ class Inputs:
         self._press: PolledPress | None = None
         self._is_in_tap = False
         self.knows_of_prompt = False
-        """Whether the test has shown that it knows that the program is over."""
+        """Whether the test expects BASIC's prompt, so that any text may be typed there."""
         machine.subscribe(self._on_event)
 
     def close(self) -> None:
@@ -171,9 +171,7 @@ class Inputs:
         return self._press.unfinished() if self._press else None
 
     def go_on_with(self, press: UnfinishedPress | None) -> None:
-        """Take up the press that was under way in a state that has just been restored, if there was
-        one.
-        """
+        """After a restore, resume the press that was under way in the saved state, if any."""
         self._end_press()
         self._press = press and PolledPress(self._machine, self._scout, press)
 
@@ -222,7 +220,7 @@ class Inputs:
         self._see_through(press)
 
     def _see_through(self, press: PolledPress) -> None:
-        """Run until the loop has come round, or until the program has plainly left it."""
+        """Hold a press until the program's loop has made one turn, or has plainly been left."""
         machine, transcript = self._machine, self._waits.new_text.transcript
         self._press, self._is_in_tap = press, True
         try:

@@ -1,4 +1,4 @@
-"""A second machine that runs ahead, to see what the program would do. The first doesn't move."""
+"""Runs a copy of the machine ahead, to see what the program would do. The original stays put."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from a8kit.emulator.spares import Spares
 from a8kit.memory_map import RANDOM
 
 PRESS_FRAMES = 6
-"""The frames for which a timed press is down, and then up."""
+"""A timed press, for reads that can't be seen, is down for this many frames and up for as many."""
 
 FARTHEST = 3_600
 """The most frames that anything looks ahead."""
@@ -30,7 +30,10 @@ class Lookahead:
             self._ahead = None
 
     def start(self, snapshot: Snapshot) -> Machine:
-        """The second machine, in this state. Its runs end at each poll in its `reported_polls`."""
+        """Load `snapshot` into the second machine, and return that machine.
+
+        Its runs end at each poll of a control in its `reported_polls`.
+        """
         if self._ahead is None or self._ahead.jam:
             self.close()
             self._ahead = self._spares.scout(self._machine.settings, snapshot.disks)
@@ -55,8 +58,9 @@ def steps(
     step: int = FARTHEST,
     fix_random: Controls | None = None,
 ) -> Iterator[None]:
-    """Run ahead, and yield after each `step` of frames and wherever a run ends, until the program
-    ends.
+    """Run `ahead` for up to `frames`, yielding after every `step` frames and at each earlier stop.
+
+    It ends early if the program waits for a key in the OS, has an uncaught error, or jams.
     """
     start = ahead.frame
     while (left := start + frames - ahead.frame) > 0:

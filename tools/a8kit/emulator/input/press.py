@@ -1,4 +1,4 @@
-"""One press, which each test in the program's loop sees once.
+"""Delivers one press so that each read of the control in the program's loop sees it once.
 
 The control is down for one turn of the loop that was waiting for it. But a program often leaves
 that loop to find out what was pressed, and reads the control again:
@@ -20,8 +20,10 @@ from a8kit.emulator.machine import Machine
 from a8kit.emulator.polls import Loop, Site
 
 _SAME_MOMENT, _LONGEST_HOLD = 30, 120
-"""Frames for which a finger may be taken to be still on the control: if the program then goes its
-own way, and if it goes back to the loop that was waiting.
+"""For how many frames after the last read a new read may still see the press.
+
+The first limit applies if the program then goes on elsewhere, and the second if it goes back to the
+loop that was waiting.
 """
 
 
@@ -49,7 +51,7 @@ class PolledPress:
         self._values, self._loop, self._grows_stack, self._turn, self._decoders = state[:5]
         self._leads_back: set[Site] = set()
         self._awaits_outer_loop = False
-        """Whether the loop has seen the press, but one around it is still to read the control."""
+        """Whether the loop has seen the press, but an outer loop has yet to read the control."""
         self._has_asked_for_outer_loop = False
         self._seen = set(state.seen)
         self._let_go: Callable[[], None] | None = None
@@ -70,7 +72,8 @@ class PolledPress:
     ) -> Self:
         """Begin a press, just before the loop's first poll.
 
-        With `let_go`, the control itself has just been put down.
+        `let_go` releases the control, which the caller has just pressed. Without it, the hardware
+        is left alone, and BASIC is handed `values` at each poll.
         """
         sites = [site for site in loop.sites if site.address in values]
         names = (site.without_callers if loop.grows_stack else site for site in sites)
@@ -167,8 +170,10 @@ class PolledPress:
         )
 
     def _name(self, site: Site) -> Site:
-        """What the loop knows this site as. A GOSUB that is left with GOTO stays on the stack, so
-        the loop's own sites can come round with further callers.
+        """Return the loop's own version of `site`, which may differ from it in its callers.
+
+        A GOSUB that is left with GOTO stays on the stack, so the loop's own sites can come round
+        with further callers.
         """
         if self._grows_stack:
             return site.without_callers

@@ -10,7 +10,7 @@ from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.memory_map import CH, NO_KEY, OS_ROM, SKSTAT, VKEYBD
 
-_FRAMES_BETWEEN_FREQUENT_STOPS = 60
+_FRAMES_BETWEEN_CHECKS = 60
 # The OS reads the console keys while it starts, and that is not the program.
 _FRAMES_OF_POWER_ON = 90
 _IDLE_TURNS = 50
@@ -28,12 +28,14 @@ class Readiness:
         """The devices whose last press was timed."""
 
     def wait_for(self, button: Button, timeout: int, *, is_mid_text: bool = False) -> Loop | None:
-        """Return the loop, with the machine just before its first read of the button. Or return
-        None, at a moment when machine code reads the button.
+        """Run until the program is ready for `button`, and return the loop that reads it.
+
+        The machine is left just before the loop's first read of the button. Return None, instead,
+        at a moment when machine code reads the button.
         """
         machine, waits = self._machine, self._waits
         was_timed = button.device in self._read_by_machine_code
-        next_look = machine.frame + (0 if was_timed else _FRAMES_BETWEEN_FREQUENT_STOPS)
+        next_look = machine.frame + (0 if was_timed else _FRAMES_BETWEEN_CHECKS)
         watch = button.control | Control.KEY_WAIT
         idle_turns = 0
         for left in waits.countdown(timeout):
@@ -84,7 +86,10 @@ class Readiness:
     def _let_last_key_be_taken(
         self, button: Button, loop: Loop, most: int, is_mid_text: bool
     ) -> bool:
-        """The OS keeps one key. Tell whether the machine had to run on, not to overwrite it."""
+        """Run on if the program is going to take the key that is in CH. Return whether it ran.
+
+        The OS keeps only one key, which a new one would overwrite.
+        """
         machine = self._machine
         code = machine.memory[CH]
         if code == NO_KEY or all(it.address != CH for it in button.sites_in(loop)):
@@ -99,16 +104,17 @@ class Readiness:
         return True
 
     def _frames_until_next_look(self, button: Button, was_polled: bool) -> int | None:
-        """How long until the program next reads the button, or None if only machine code reads it
-        now.
+        """The frames to run before checking again whether machine code reads the button.
+
+        None means that only machine code reads it now, so the press must be a timed one.
         """
         machine, probe = self._machine, self._machine.probe
         in_basic = machine.has_os and probe.activity in (Activity.STATEMENT, Activity.PROMPT)
         if in_basic and not (probe.has_called_usr or machine.has_own_interrupts):
-            return _FRAMES_BETWEEN_FREQUENT_STOPS
-        # A state doesn't hold a transfer, so the scout could tell nothing.
+            return _FRAMES_BETWEEN_CHECKS
+        # A saved state omits a serial transfer, so running a copy ahead would tell nothing.
         if machine.is_using_serial_bus:
-            return _FRAMES_BETWEEN_FREQUENT_STOPS
+            return _FRAMES_BETWEEN_CHECKS
         probe.forget_usr()
         if not in_basic and machine.frame < _FRAMES_OF_POWER_ON and machine.line is None:
             return _FRAMES_OF_POWER_ON - machine.frame
@@ -116,11 +122,11 @@ class Readiness:
         if reads is False and button.key and machine.word(VKEYBD) < OS_ROM:
             reads = None  # The scout raises no interrupts, so this handler has not been tried.
         if reads is False:
-            return _FRAMES_BETWEEN_FREQUENT_STOPS
+            return _FRAMES_BETWEEN_CHECKS
         if button.device in self._read_by_machine_code or (reads and not in_basic):
             return None
         # If an interrupt reads a control that BASIC is going to wait for, the press is BASIC's.
         # But a game that moves in its interrupt will also ask for the trigger when it is over.
         is_urgent = not (button.key or was_polled) and self._experiments.press_leaves_a_mark(button)
         frames = self._scout.frames_until_basic_waits(button, is_urgent=is_urgent)
-        return None if frames is None else frames + _FRAMES_BETWEEN_FREQUENT_STOPS
+        return None if frames is None else frames + _FRAMES_BETWEEN_CHECKS

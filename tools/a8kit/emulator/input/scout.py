@@ -31,7 +31,7 @@ class Scout:
         self._machine = machine
         self._lookahead = lookahead
         self._waits: set[Site] = set()
-        """The lines that have been found to wait, and are always taken for waits from then on.
+        """The sites that have been found to wait, and are always taken for waits from then on.
 
         These answers outlast a snapshot, unlike the loops that `PollHistory` knows. Asking again
         after each `restore` would cost more than the moves that follow it.
@@ -64,8 +64,10 @@ class Scout:
         return Sequel.ELSEWHERE, passed
 
     def loop_that_decodes(self, loop: Loop, button: Button) -> frozenset[Site]:
-        """If this wait ends on any direction or console key, and does nothing but hand over to a
-        second loop that reads the same control: the sites of that one. It needs the press too:
+        """Return the sites of a second loop that finds out what was pressed, if there is one.
+
+        That is when `loop` ends on any direction or console key, and leads straight to another
+        loop that reads the same control. The second loop needs the press too:
 
             10 IF PEEK(53279)=7 THEN 10
             20 IF PEEK(53279)=6 THEN 100
@@ -117,8 +119,10 @@ class Scout:
         return frozenset()
 
     def has_outer_loop(self, loop: frozenset[Site], within: int) -> bool:
-        """Whether, with the control at rest, the program soon leaves this loop, reads the control
-        elsewhere without waiting there, and comes back.
+        """Whether an outer loop around `loop` reads the same control.
+
+        That is so if, with the control at rest and in `within` frames, the program leaves this
+        loop, reads the control elsewhere without waiting there, and comes back.
         """
         if loop in self._stand_alone:
             return False
@@ -134,9 +138,10 @@ class Scout:
         return False
 
     def first_read_after_flush(self, loop: Loop) -> Site | None:
-        """If this loop clears CH even when it has found no key: the first read that follows that.
+        """Find the first read of CH after the loop clears it, if it does so even with no key seen.
 
-        Each read is told that there is no key, though one is there, to see where that one goes.
+        On a copy of the machine, a key is put in CH but each read is told that there is none. That
+        shows where the key gets cleared.
         """
         reads = frozenset(site for site in loop.sites if site.address == CH)
         if reads not in self._after_flush:
@@ -161,10 +166,11 @@ class Scout:
         return self._after_flush[reads]
 
     def frames_until_key_is_taken(self, loop: Loop, *, is_mid_text: bool) -> int | None:
-        """How soon the key in CH, which this loop has seen, is read from outside it, if it is.
+        """The frames until code outside this loop reads the key in CH, or None if none does.
 
-        Some programs only note that there is a key, and fetch it later. Others steer by the key
-        that was pressed last, and leave it where it is. Text is worth a longer wait than steering.
+        The loop has seen the key already. Some programs only note that there is a key, and fetch it
+        later. Others steer by the key that was pressed last, and leave it where it is. Text is
+        worth a longer wait than steering, so `is_mid_text` looks further ahead.
         """
         question = (loop.sites[0], is_mid_text)
         if question in self._leaves_keys:

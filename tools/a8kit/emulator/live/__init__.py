@@ -1,1 +1,1 @@
-"""Playing by hand and at true speed: in the emulator's window, or with presses that come live."""
+"""Interactive play at true speed: in the emulator's window, or with keys from a terminal."""

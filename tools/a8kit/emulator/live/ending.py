@@ -27,7 +27,8 @@ class Ending(NamedTuple):
 def keep_spare_copy(disk: bytes, program: StrPath, unfinished: str | None) -> str:
     """Save a changed disk that the player named no file for, and return what to tell them.
 
-    It may hold an hour's typing. It goes where such things are kept, and replaces nothing.
+    It may hold an hour's typing. It goes to a new file under XDG_STATE_HOME, or failing that in the
+    temporary folder.
     """
     state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
     stem = re.sub(r"\W+", "-", Path(program).stem)[:40]
@@ -52,9 +53,9 @@ class Log:
     def __init__(self) -> None:
         self.launch: Launch | None = None
         self.account: Account | None = None
-        """How a game in the terminal went, since that is watched as it is played.
+        """The record of a game in the terminal, which is watched as it is played.
 
-        The other fields are for a game in the window.
+        The fields below are for a game in the window.
         """
         self.presses: list[Press] = []
         self.checksums: list[int] = []

@@ -39,9 +39,7 @@ class KeyQueue:
         self._last_heeded = 0
         """The frame at which the program last took a press."""
         self._key: PressRecord | None = None
-        """The key that the program has yet to take. The OS keeps only one, so the next
-        must wait.
-        """
+        """The key that the program has yet to take. The OS keeps only one, so the next waits."""
         self._keyboard_read_at: int | None = None
         machine.subscribe(self._on_event)
 
@@ -76,7 +74,7 @@ class KeyQueue:
     def _next_queued(self) -> _QueuedKey | None:
         """Take the next press that is due from the queue.
 
-        A key that the program leaves lying holds up the other keys, but not the taps.
+        A key that the program has not taken from CH holds up the other keys, but not the taps.
         """
         queued = self._waiting[0] if self._waiting else None
         if self._key and self._machine.frame < self._key.press.frame + _FRAMES_BEFORE_OVERTAKING:

@@ -1,4 +1,4 @@
-"""Puts controls down and lets them go, and notes what the program made of each press."""
+"""Presses and releases controls, and records when and where the program reads each press."""
 
 import re
 from collections import Counter
@@ -25,9 +25,9 @@ _FRAMES_TO_COME_TO_REST = 600
 
 
 class Scene(NamedTuple):
-    """The words on the screen and RND's state: enough of a moment to know it again.
+    """The words on the screen and RND's state, by which a point in a game is recognized again.
 
-    Pictures are left out, since they often just move.
+    Graphics are left out, since they often just move.
     """
 
     wording: bytes
@@ -56,29 +56,30 @@ class Picture(NamedTuple):
 
 
 class PressRecord:
-    """What the program made of a press."""
+    """A press, with when and where the program read it."""
 
     def __init__(self, press: Press, character: str | None) -> None:
         self.press = press
         self.character = character
         """What a key typed, in the case that the machine was set to."""
         self.reads: Counter[Site | None] = Counter()
-        """How often each poll saw it. None stands for the OS, or for a poll that had begun."""
+        """How often each site read the press.
+
+        None stands for the OS, or for a poll that had begun before the press.
+        """
         self.seen_at: list[int] = []
         """The frame of each read."""
         self.scene: Scene | None = None
-        """The scene when the program first saw the press. For a key that was typed ahead, it is
-        None.
-        """
+        """The scene when the program first saw the press. None for a key that was typed ahead."""
 
 
 class Account(NamedTuple):
-    """How a game went."""
+    """The record of a finished game: its presses, and the screen that it ended on."""
 
     press_records: list[PressRecord]
     last_frame: int
     scene: Scene
-    """The scene at the program's first wait after the player had quit. So is `picture`."""
+    """The scene at the program's first wait after the player quit, when `picture` is taken too."""
     picture: Picture
 
 
@@ -116,9 +117,10 @@ class PressWatcher:
             self._awaited = frozenset()
 
     def put_down(self, press: Press, *, poll_may_have_begun: bool = False) -> PressRecord:
-        """Put a control down, and start the record of that press.
+        """Press a control, and start the record of that press.
 
-        A frame can end between the probe's report of a poll and the read itself.
+        A frame can end between the probe's report of a poll and the read itself. With
+        `poll_may_have_begun`, a poll that has just been reported counts as seeing the press.
         """
         machine = self._machine
         press_record = PressRecord(press, _character(press, machine))

@@ -39,7 +39,10 @@ def key_name(code: int) -> str | None:
 
 
 def read_event_log(data: bytes, first_frame: int) -> tuple[list[Press], list[int]]:
-    """The presses in order, and the checksum of each frame. The log may have been cut short."""
+    """Parse atari800's -record log into the presses, in order, and each frame's checksum.
+
+    The log may have been cut short.
+    """
     text = zlib.decompressobj(wbits=31).decompress(data).decode("ascii", errors="replace")
     entries = _FRAME.findall(text)
     frames = [list(map(int, numbers.split())) for numbers, _ in entries]

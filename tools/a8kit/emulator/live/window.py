@@ -1,4 +1,4 @@
-"""The emulator's own window, with keys that a laptop has, and what can be plugged in."""
+"""Plays in the emulator's own window, with keys that suit a laptop and optional controllers."""
 
 import os
 import select

@@ -32,7 +32,7 @@ _SIZE_LIMIT = 1 << 20
 
 
 def take_picture(machine: Machine) -> Image.Image:
-    """The next whole frame, as palette indexes. The machine itself doesn't move."""
+    """Draw the next whole frame as a palette image, without running the machine itself."""
     with closing(Renderer(machine)) as renderer:
         picture = Image.frombytes("P", (WIDTH, HEIGHT), renderer.next_frame())
     picture.putpalette(palette(machine.settings.video))
@@ -58,7 +58,7 @@ class Recorder:
         self._is_booting = machine.frame == 0
         self._last_picture = b""
         self._left_by_boot: bytes | None = None
-        """The picture that the program found. The GIF starts again when that first changes."""
+        """What the boot left on the screen. The GIF starts again when that first changes."""
         self._renderer = Renderer(machine)
         try:
             self._shoot(machine.frame)
@@ -108,8 +108,9 @@ class Recorder:
             self._last_frame = frame
 
     def _time_of(self, frame: int) -> int:
-        """A frame's time in hundredths of a second. Rounding times, not delays, keeps errors from
-        adding up.
+        """A frame's time in hundredths of a second.
+
+        Rounding times, not delays, keeps errors from adding up.
         """
         return round((frame - self._first_frame) * 100 / self._machine.settings.frame_rate)
 

@@ -42,12 +42,12 @@ class Gif:
         self._shown = picture
 
     def finish(self, time: int, least_hold: int) -> bytes:
-        """The file, ending at `time` or when the last picture has had `least_hold`."""
+        """Return the GIF, ending at `time`, or later so the last picture lasts `least_hold`."""
         self._hold_until(max(time, self._since + least_hold))
         return bytes(self._file) + _TRAILER
 
     def _hold_until(self, time: int) -> None:
-        """Write the last picture, with the delay that keeps it on show until `time`.
+        """Set the last picture's delay so that it stays on show until `time`.
 
         A delay is written before its picture, but known only when the next one comes.
         """

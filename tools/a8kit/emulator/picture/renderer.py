@@ -1,4 +1,4 @@
-"""A second emulator that takes on a machine's state, and gives up the frame that it draws.
+"""Gets a machine's picture by loading its state into a second emulator, which draws a frame.
 
 Where the host has Linux's /proc, the frame is read from the emulator's memory. Elsewhere SDL 2
 is asked to save what it would show. Neither is trusted until it returns a test card exactly.
@@ -193,7 +193,7 @@ class Renderer:
             return self._draw(is_still=True)
 
     def still_frame(self) -> bytes:
-        """The picture that memory makes now, with the program held where it is."""
+        """The palette indexes of a frame drawn from memory as it is, with the program halted."""
         return self._draw(is_still=True)
 
     def _draw(self, *, is_still: bool) -> bytes:
@@ -235,10 +235,10 @@ class Renderer:
         self._run_to(BELOW_PICTURE)
 
     def _line_up(self, beam: Beam, state: bytes) -> None:
-        """Go to the machine's place in the frame, since a state doesn't bring that with it.
+        """Run the viewer to the machine's beam position, which a saved state doesn't hold.
 
-        Within the picture, the emulator must have come there by the same display list. If not,
-        it loses or repeats an interrupt, and colours that count interrupts end up in wrong rows.
+        Within the picture, the emulator must have come there by the same display list. If not, it
+        loses or repeats an interrupt, and colours that count interrupts end up in wrong rows.
         """
         viewer = self._viewer
         if beam >= _VERTICAL_BLANK:

@@ -1,4 +1,4 @@
-"""Hooks: places in someone else's code that are made to call the probe, in a saved state.
+"""Hooks: patches to the OS and BASIC, made in a saved state, that call the probe.
 
 A place is found by its instructions, not its address, so one pattern serves every revision of a
 ROM. The instructions in the pattern's group make way for a call, and run in a stub if need be.
@@ -63,13 +63,13 @@ def lda_number(number: int) -> bytes:
 
 
 def guarded_poke(pointer: int) -> bytes:
-    """Turn a POKE through this zero page pointer away from the probe's variables. Changes Y."""
+    """Code that diverts a POKE via a zero page pointer from the probe's variables. Changes Y."""
     ldy, sty = 0xA4, 0x84
     return bytes([ldy, pointer + 1]) + call("divert_poke") + bytes([sty, pointer + 1])
 
 
 class MissingHookError(EmulatorError):
-    """The code is not the code that the hook was made for."""
+    """The OS or the interpreter lacks the instructions that a hook patches."""
 
     @classmethod
     def of(cls, hook: Hook, owner: str) -> Self:
@@ -108,9 +108,9 @@ class Patcher:
             self.state[site.start(1) : site.end(1)] = self._way_in(hook, site[1])
 
     def add_stub(self, code: bytes) -> int:
-        """Put code into the probe's blank room, and return its address.
+        """Put code into the probe's free space, and return its address.
 
-        No stub ends in a zero, which is how the blank room is known.
+        Free space is recognized by its trailing zeros, so no stub may end in a zero.
         """
         for room in free_room():
             start, end = room.start - IMAGE_START, room.stop - IMAGE_START

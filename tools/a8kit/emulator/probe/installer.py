@@ -1,8 +1,4 @@
-"""Puts the probe into a machine, and hooks it to the OS and to each interpreter.
-
-Turbo works these out itself, from tables that it expects at fixed places in Atari's OS ROM.
-AltirraOS has other bytes there, so the results are nonsense. Its own routines are called instead.
-"""
+"""Puts the probe into a machine, and hooks it to the OS and to each interpreter."""
 
 import re
 from enum import Enum
@@ -80,9 +76,7 @@ _REPAIRS = (
 
 
 def has_ataris_tables(memory: bytearray) -> bool:
-    """Whether the OS has Atari's own floating point tables. `memory` must have its ROM
-    switched in.
-    """
+    """Whether the OS has Atari's own floating point tables. The OS ROM must be switched in."""
     return memory.startswith(_LOG10_OF_E, _LOG10_OF_E_ADDRESS)
 
 
@@ -93,6 +87,9 @@ def _finish_with(routine: int) -> bytes:
 # LOG and CLOG share their code, and $F0 is 0 for CLOG. So: LDA $F0, and BEQ past the call of LOG.
 _EITHER_LOG = b"\xa5\xf0\xf0\x07" + _finish_with(_LOG) + _finish_with(_LOG10)
 
+# Turbo works out EXP, powers and logarithms itself, from tables that it expects at fixed places in
+# Atari's OS ROM. AltirraOS has other bytes there, so the results are nonsense. These hooks call the
+# OS's own routines instead.
 MATH_REPAIRS = (
     Hook(
         "EXP", rb"(\xa2\x05\xee\x01\xd3\xbd\x89\xde\x95\xe0)", instead=_ROM_IN + _finish_with(_EXP)
@@ -302,17 +299,17 @@ def _loaded_interpreter_in(memory: bytearray) -> Interpreter | None:
 def _has_most_hooks(interpreter: Interpreter, memory: bytearray) -> bool:
     """Whether most of an interpreter's hooks can be found in memory.
 
-    With only a few, it is a distant relative, such as Altirra BASIC 1.29. Then it is no more ours
-    to follow than any other language, and it runs as machine code does.
+    With only a few, it is a distant relative, such as Altirra BASIC 1.29. That is not hooked, and
+    is treated like any other machine code.
     """
     patterns = {hook.pattern for hook in interpreter.hooks}
     return 2 * sum(bool(re.search(it, memory, re.DOTALL)) for it in patterns) > len(patterns)
 
 
 def _is_in_place(interpreter: Interpreter, state: bytes, memory: bytearray) -> bool:
-    """Whether an interpreter has been loaded to where it runs.
+    """Whether an interpreter that belongs under the OS has been loaded there.
 
-    One that belongs under the OS must be there. What can be seen of it may be only a file that is
+    The copy under the OS is out of sight. What can be seen of it may be only a file that is
     being copied, or the run-time library of a compiled program.
     """
     in_all, in_sight = (re.findall(interpreter.statement, it, re.DOTALL) for it in (state, memory))

@@ -34,7 +34,7 @@ class StackLayout(NamedTuple):
     holds_addresses: bool
     """Whether the entries hold the addresses of lines, and not their numbers."""
     line_numbers_flag: int | None = None
-    """The cell whose bit 7 says that for now it holds numbers after all."""
+    """The address of a flag whose bit 7 says that the entries hold line numbers for now."""
 
 
 # Where the kind is not 0, it is the variable of a FOR.
@@ -44,8 +44,9 @@ _ATARI_STACK = StackLayout({0: "a GOSUB"}, range(1, 0x100), for_size=12, holds_a
 class Interpreter(NamedTuple):
     name: str
     statement: bytes
-    """The pattern of its loop over statements, by which it is recognized. After the group, Y is
-    the offset just past the statement's token.
+    """The pattern of its loop over statements, by which it is recognized.
+
+    After the instructions in the pattern's group, Y is the offset just past the statement's token.
     """
     read: bytes
     """The pattern in which PEEK reads (FR0),Y."""
@@ -64,7 +65,7 @@ class Interpreter(NamedTuple):
     """The cell that holds the line of the TRAP that is set, or a number over 32,767."""
     max_variables: int = 128
     landmark: bytes | None = None
-    """If it lies under the OS ROM, the pattern of a hook in its part that can always be seen."""
+    """For an interpreter under the OS ROM, the pattern of a hook in its always visible part."""
 
     @property
     def hooks(self) -> tuple[Hook, ...]:
@@ -282,9 +283,10 @@ def require_hooks(code: bytes, name: str) -> None:
 
 
 def settings_for(launch: Launch) -> Settings:
-    """Check that a launch's interpreter can be hooked, and find the place for its cartridge.
+    """Return the machine's settings for a launch, after checking that its BASIC can be hooked.
 
-    A BASIC cartridge that can be hooked becomes the machine's own. Any other displaces that.
+    A BASIC cartridge that can be hooked becomes the built-in BASIC. Any other cartridge switches
+    the built-in BASIC off.
     """
     settings = launch.settings
     if launch.interpreter:

@@ -21,9 +21,7 @@ TRACE_TABLE = range(LABELS["slot_line_low"], 0xD300)
 
 
 PACE_CODE = range(LABELS["__PACE_LOAD__"], LABELS["__HIGH_LAST__"])
-"""The addresses of the code that slows BASIC down. If that is not wanted, they are room
-for stubs.
-"""
+"""The addresses of the code that slows BASIC down. In a run without it, stubs can go there."""
 
 
 # Around the registers that the driver forces.

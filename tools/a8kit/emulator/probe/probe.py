@@ -1,4 +1,4 @@
-"""`Probe`: the one way to the 6502 code that reports from inside the machine."""
+"""`Probe`: the host's interface to the 6502 code that reports from inside the machine."""
 
 import re
 from enum import IntEnum
@@ -101,7 +101,8 @@ class Probe:
         """Make a paddle read as `value`.
 
         POKEY's registers for the paddles share their addresses with those for sound, so they can't
-        be forced. The OS is made to read ours, but only now: a window has the mouse.
+        be forced. The OS is hooked to read the probe's values instead. That is left until the first
+        call, so that in a window the mouse still works the paddles.
         """
         if not self._get("paddles_are_hooked"):
             self._installer.hook_paddles()
@@ -111,8 +112,10 @@ class Probe:
     # Running
 
     def set_alarm(self, frames: int, watch: Control, wake: bool, dictating: bool) -> None:
-        """Ask for a stop in 1 to 255 `frames`, or sooner: before a control in `watch` is read,
-        with `wake` at the end of a frame that printed, and with `dictating` after RND.
+        """Ask for a stop in 1 to 255 `frames`.
+
+        It comes sooner before a control in `watch` is read, with `wake` at the end of a frame that
+        printed, and with `dictating` after RND.
         """
         memory = self._memory
         wishes = bytes((memory[_FRAME] + frames & 0xFF, watch, wake, dictating))
@@ -188,12 +191,12 @@ class Probe:
         self.monitor.enter_interrupt(handler, pc)
 
     def park(self) -> None:
-        """Give up the program, and stop at one exact place in the frame."""
+        """Abandon the running program, and stop the machine at a fixed point in the frame."""
         self._go_to_parking("park", interrupts=False)
         self.monitor.resume()
 
     def show_only(self, memory: bytes) -> int:
-        """Take on the memory of a machine that has jammed, and let the OS put it on the screen.
+        """Load the memory of a machine that has jammed, and run only the OS, to display it.
 
         Return that machine's `frame_byte`.
         """
@@ -218,9 +221,7 @@ class Probe:
     # Answering a stop
 
     def report_display_again(self) -> None:
-        """At `DisplayChanged`, ask for that event at the next statement that prints, changed or
-        not.
-        """
+        """At `DisplayChanged`, ask for another at the next statement that prints, change or not."""
         self._set("known_display", self._get("known_display") ^ 0xFF)
 
     def stand_in_for_poll(self, value: int) -> None:
@@ -233,7 +234,7 @@ class Probe:
         self.monitor.write(_FR0, number)
 
     def translate_key(self, code: int, character: int | None) -> None:
-        """When K: next takes the key with this code, it returns this character, if there is one."""
+        """Make K: return `character` when it next takes the key `code`. None cancels that."""
         if character is not None:
             self._set("typed_code", code, character)
         elif self.has_key_to_translate:
@@ -316,8 +317,9 @@ class Probe:
             self._set("trace_is_timed", self._tracing.timed_flag)
 
     def stand_down(self) -> None:
-        """Stop for no more polls. This is for a machine that runs on from another's state only to
-        draw.
+        """Turn off the stops at polls and at statements.
+
+        This is for a machine that runs on from another's state only to draw.
         """
         self._set("watch", Control.NONE)
         stepper.disarm(self.monitor)

@@ -18,9 +18,7 @@ def is_installed(monitor: Monitor) -> bool:
 
 
 def install(monitor: Monitor) -> None:
-    """Load the stepper into the probe. This can be done at any stop of a machine that doesn't
-    trace.
-    """
+    """Load the stepper into the probe, at any stop of a machine that doesn't trace."""
     code = Path(__file__).with_name("stepper.bin").read_bytes()
     monitor.load(LABELS["on_stepped_statement"], code)
     monitor.load(LABELS["on_statement"], jump("on_stepped_statement"))
@@ -39,8 +37,10 @@ def marks_for(lines: Iterable[int]) -> bytes:
 
 
 def arm(monitor: Monitor, marks: bytes, count: int | None) -> None:
-    """Ask for `StatementReached` on these lines and at this count. It also comes on lines that
-    are a multiple of 1,024 away, and at counts that are a multiple of 256 away.
+    """Ask for `StatementReached` on the lines in `marks`, and at statement number `count`.
+
+    It also comes on lines that are a multiple of 1,024 away, and at counts that are a multiple of
+    256 away.
     """
     wishes = _LINE_BITS + bytes([count is None, (count or 0) & 0xFF])
     for address, data in (_MARKS, marks), (LABELS["line_bits"], wishes):

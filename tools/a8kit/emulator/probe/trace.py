@@ -24,9 +24,7 @@ class Slot(NamedTuple):
     run: TracedRun
     low: int
     high: int
-    """The high byte of the count, beside its low one. A timed trace has the frame and
-    VCOUNT there.
-    """
+    """The high byte of the run's count. In a timed trace, `low` is the frame and `high` VCOUNT."""
 
 
 def read_table(memory: bytearray) -> list[Slot]:

@@ -75,9 +75,9 @@ class Conditions:
             raise A8Error("there is no such breakpoint or watch")
 
     def start_here(self, place: Place | None, *, keeps_values: bool = False) -> None:
-        """Begin a move at this place.
+        """Prepare to check for stops, as the debugger starts to run or replay from `place`.
 
-        Unless it `keeps_values`, what has changed since the last look is no reason to stop.
+        Unless `keeps_values` is set, changes since the last check are no reason to stop.
         """
         self._changing = None
         trap = self._trap

@@ -41,7 +41,9 @@ class Registers(NamedTuple):
 
 
 class Debugger:
-    """Get one from `Atari.debug`. Each method that moves the machine returns the `Stop`.
+    """A debugger for BASIC that can run forwards and backwards. Get one from `Atari.debug`.
+
+    Each method that moves the machine returns the `Stop`.
 
     atari.run("game.lst")
     debugger = atari.debug()
@@ -57,8 +59,9 @@ class Debugger:
         self.should_pause: Callable[[], bool] = lambda: False
         """Asked between stops of a move, so that a user can break in."""
         self.is_live = False
-        """Whether someone is at the controls. Then a wait for input is no reason to stop, and
-        `should_pause` is asked every other frame.
+        """Whether a person is playing the program while it is debugged.
+
+        Then a wait for input is no reason to stop, and `should_pause` is asked every other frame.
         """
         self.machine = machine
         """The machine, for a front end that draws the screen or works the controls during a run."""
@@ -79,7 +82,7 @@ class Debugger:
         self._step_depth: int | None = None
         """While stepping, the deepest call in which to stop."""
         self._return_lines: list[int] = []
-        """While stepping, if the program is deeper than that: where it will come back."""
+        """While stepping, in a call deeper than `_step_depth`: the lines that it may return to."""
         machine.subscribe(self._on_event, is_first=True)
 
     def start_afresh(self) -> None:
@@ -110,7 +113,7 @@ class Debugger:
         return self._conditions.add(self.listing.at_row(file, row, column), condition)
 
     def watch(self, expression: str) -> None:
-        """Stop after a statement that changes this: `SCORE`, `A$`, `PEEK(710)`, `X>9`..."""
+        """Stop after a statement that changes `expression`, such as `A$`, `PEEK(710)` or `X>9`."""
         self._conditions.watch(expression)
 
     def remove(self, what: Breakpoint | str) -> None:
@@ -310,7 +313,7 @@ class Debugger:
         return self._search_back(self._conditions)
 
     def back_to_change(self, expression: str) -> Stop:
-        """Go back to just before the statement that gave this its present value."""
+        """Go back to just before the statement that gave `expression` its present value."""
         self.evaluate(expression)
         conditions = Conditions(self.machine, self._listings, self._inspector)
         conditions.watch(expression)
@@ -325,7 +328,7 @@ class Debugger:
         return stop
 
     def _last_begun(self) -> int:
-        """The count of the last statement that has done anything."""
+        """The number, in order of execution, of the last statement that has started to run."""
         if self.machine.jam:
             self._history.record_jam()
             return self._history.count
@@ -347,7 +350,7 @@ class Debugger:
     def _stops_in(
         self, keyframe: int, last: int, conditions: Conditions
     ) -> Iterator[tuple[Stop, int]]:
-        """The stops that statements up to the count `last` make, each with its count."""
+        """Replay a keyframe up to statement number `last`, yielding each stop with its number."""
         history = self._history
         history.open_keyframe(keyframe)
         conditions.start_here(self.place)

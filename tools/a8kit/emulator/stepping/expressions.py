@@ -71,7 +71,7 @@ class Inspector:
         return self._arguments("PRINT", text)[0]
 
     def evaluate(self, text: str) -> Any:
-        """A number, a string in the text form, or for `A(` or `A()` a whole array."""
+        """Evaluate `text` to a number, a string in Unicode, or for `A(` or `A()` a whole array."""
         if array := re.fullmatch(r"\s*([\w.]+\()\)?\s*", text):
             return Variables(self._machine)[self._renamed(array[1])]
         value = self.value(self.parse(text))
@@ -81,7 +81,7 @@ class Inspector:
         return f"{text} is {show(self.evaluate(text))}"
 
     def operands(self, text: str) -> list[str]:
-        """The numbers and strings that an expression names, as it spells them."""
+        """The numeric and string variables that an expression names, as it spells them."""
         nodes = tree.walk(self.parse(text))
         names = {it.name for it in nodes if isinstance(it, tree.Variable) and it.name[-1] != "("}
         words = (it.removesuffix("(") for it in _WORD.findall(text))
@@ -102,9 +102,7 @@ class Inspector:
             self._machine.poke(address, byte)
 
     def variables(self) -> Iterator[tuple[str, Any]]:
-        """Yield each variable and its value, by its author's name. An array's name ends in its
-        bracket.
-        """
+        """Yield each variable's name, as its author wrote it, and value. Arrays end in "("."""
         written = {stored: name for name, stored in self._listings.current.source_map.names.items()}
         for name, value in Variables(self._machine).items():
             if not written.get(name, name).startswith(GENERATED):

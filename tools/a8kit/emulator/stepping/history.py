@@ -92,9 +92,9 @@ class History:
         self._journal.clear()
         self._keyframes: deque[_Keyframe] = deque(maxlen=_KEYFRAMES_KEPT)
         self._keyframe = self._segment = 0
-        """The index of the keyframe, and beside it of the segment, that is next to repeat."""
+        """The indexes of the keyframe and of its segment that are to be replayed next."""
         self._part_done: _Segment | None = None
-        """That segment as far as it has been repeated, if the stepper has stopped in the middle."""
+        """The part of that segment already replayed, if the stepper has stopped in the middle."""
 
     @contextmanager
     def unrecorded(self) -> Iterator[None]:
@@ -188,9 +188,7 @@ class History:
         )
 
     def forget_future(self) -> None:
-        """Drop what came after this moment, so that moving on is a new run without the
-        old inputs.
-        """
+        """Drop the history after this moment, so that running on doesn't replay the old inputs."""
         if self._has_later_segments:
             self._forget_future([])
 
@@ -265,7 +263,7 @@ class History:
         self._keyframe, self._segment, self._part_done = index, 0, None
 
     def advance(self, marks: bytes, count: int | None) -> Event:
-        """Repeat the past up to its next stop, or to one that `marks` or `count` asks for."""
+        """Replay the history to its next stop, or to one that `marks` or `count` asks for."""
         machine = self._machine
         if not self._has_later_segments:
             raise self._diverged()

@@ -1,4 +1,4 @@
-"""Leads from the program in the machine's memory to what its author wrote, and back."""
+"""Maps the program in the machine's memory to what its author wrote, and back."""
 
 import os
 import re
@@ -67,7 +67,7 @@ class DebuggedProgram:
         raise A8Error(f"the program has no procedure or label {name[:40]}")
 
     def is_step(self, place: Place | None) -> bool:
-        """Whether one of the author's statements begins here. A compiler may make several of it."""
+        """Whether one of the author's statements begins here. One may compile to several."""
         return bool(
             place and place.row and (place.line, place.statement) not in self._continuations
         )

@@ -52,8 +52,9 @@ def _position(sample: bytes) -> int:
 
 @cache
 def _sequence() -> str:
-    """POKEY's random bits, for one period and a sample. Each follows from the 12th and 17th before
-    it.
+    """POKEY's random bits, for one period and a sample more.
+
+    Each bit follows from the 12th and the 17th before it.
     """
     bits = ["1"] * 17
     while len(bits) < _PERIOD + 24:

@@ -61,8 +61,9 @@ def rows_difference(screen: Screen, rows: Sequence[str]) -> str | None:
 class TextMatch(NamedTuple):
     match: re.Match[str]
     was_printed: bool
-    """Whether the text was printed. If not, it was found on the screen, where a moment
-    can deceive.
+    """Whether the text was printed.
+
+    If not, it was found on the screen, which may have been caught in the middle of a change.
     """
     is_open_ended: bool = False
     """Whether the next thing to be printed could still make it part of something longer."""
@@ -90,7 +91,7 @@ class NewText:
         """Whether the latest key would show if the editor took it."""
         self._past: _Past | None = None
         self._echo = b""
-        """The editor's row, if it has shown a key since the screen was taken as old."""
+        """The 40 characters before the cursor, if E: has echoed a key since `_past` was taken."""
         self._shown: set[int] = set()
         """The addresses of the rows that have been on display."""
         self._displays_noted: set[bytes] = set()
@@ -120,7 +121,7 @@ class NewText:
 
     @property
     def is_editor_reading(self) -> bool:
-        """At a wait for a key: whether E: wants it, whose echo is not the program's text."""
+        """At a wait for a key: whether E: is reading. Its echo is not the program's text."""
         memory = self._machine.memory
         return memory[HATABS + memory[ICHIDZ]] == ord("E")
 
@@ -144,7 +145,7 @@ class NewText:
         return None
 
     def _old_screens(self) -> list[Screen]:
-        """The screen at the last input, and what today's display would have shown then.
+        """The screen at the last input, and that moment's memory under the current display list.
 
         The second has the text that was only out of sight, as after POKE 559,0 or a page flip.
         """
@@ -187,7 +188,8 @@ class NewText:
 def _matches_on(screen: Screen, pattern: re.Pattern[str]) -> Counter[str]:
     """Count the matches of a pattern on a screen.
 
-    How the end of a row reads depends on what comes to follow it, so each way counts.
+    A row may end in nothing, a newline or blanks, depending on what is printed later. So all three
+    forms are searched, and the highest count is kept.
     """
     found: Counter[str] = Counter()
     for text in (screen.text, f"{screen.text}\n", "\n".join(screen.rows)):

@@ -94,8 +94,9 @@ class Reports:
 
 
 def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
-    """Explain a BASIC error, in lines of text. The machine must still be where the error stopped
-    it.
+    """Explain a BASIC error, in lines of text.
+
+    The machine must still be where the error stopped it.
     """
     meaning = ERROR_MEANINGS.get(error.number, "an error with no standard meaning")
     place = "in a direct command" if error.line is None else f"at line {error.line}"

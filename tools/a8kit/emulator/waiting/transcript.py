@@ -1,4 +1,4 @@
-"""What the program has printed since the last input, in the passages that a person would read."""
+"""What the program has printed since the last input, split into passages of continuous text."""
 
 import re
 from collections import deque
@@ -49,7 +49,7 @@ class _Device(StrEnum):
 
 
 class _Look(NamedTuple):
-    """How the text that goes to a device looks."""
+    """How text sent to E: or S: is displayed: its glyphs, its memory, and whether it is hidden."""
 
     glyphs: _Table
     is_hidden: bool
@@ -73,7 +73,7 @@ class _Revealed(NamedTuple):
 
 
 class _Passage:
-    """Characters that were printed one after the other, with the cursor left to itself."""
+    """Characters that were printed one after the other, with no repositioning of the cursor."""
 
     def __init__(self, look: _Look) -> None:
         self.look = look
@@ -89,8 +89,9 @@ class _Passage:
     def was_seen(self, text: str) -> bool:
         """Whether a player could have seen this text of the passage.
 
-        Text that was printed out of sight must have lasted until it was shown. If fewer places show
-        it than did then, those may all be old ones.
+        Text that was printed out of sight must have lasted until it was shown. If the screen then
+        has fewer copies of it than just after the printing, they may all be older ones, so it
+        doesn't count.
         """
         if self.revealed is None:
             return True
@@ -134,9 +135,9 @@ class Transcript:
             passage.searched = 0
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bool]]:
-        """Yield the matches in what has been printed since this search last came to its end.
+        """Yield the matches in the text that this search has not been through yet.
 
-        With each comes whether it is in the piece to which the program may still add.
+        Each comes with a flag that says whether the program may still add to that piece of text.
         """
         self._reveal()
         unsearched = [it for it in self._passages if it.searched < len(it.codes)]
@@ -168,12 +169,11 @@ class Transcript:
         self._machine.stops_often = bool(self._hidden)
 
     def _watch_for_wiping(self) -> None:
-        """Notice hidden text that is wiped before it is shown.
+        """Copy the memory of hidden text, so as to notice if it is overwritten before it is shown.
 
-        A statement is about to print, perhaps over what the last one printed out of sight.
-
-        On a blank screen there are no old words to be taken for the wiped ones. On any other, every
-        such statement is made to stop the machine.
+        A statement is about to print, perhaps over what the last one printed out of sight. If the
+        hidden screen is blank, it has no old words to be mistaken for overwritten ones. Otherwise,
+        every statement that prints is made to stop the machine.
         """
         memory = self._machine.memory
         for passage in self._just_printed:

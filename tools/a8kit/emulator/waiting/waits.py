@@ -80,8 +80,9 @@ class Waits:
         return machine.loop is not None
 
     def until(self, holds: Callable[[], T | None], wanted: str, frames: int) -> T:
-        """Run until `holds` gives a true value. It is asked at once, soon after anything is
-        printed, and ever more rarely in between.
+        """Run until `holds()` gives a true value, and return that, or fail after `frames`.
+
+        It is called at once, soon after anything is printed, and ever more rarely in between.
         """
         machine = self._machine
         watch = Control.ANY
@@ -152,7 +153,7 @@ class Waits:
         return None if last.is_open_ended and is_another and not has_paused else last.match
 
     def _sight(self, pattern: re.Pattern[str], deadline: int) -> TextMatch | None:
-        """Find a pattern in the new text, making sure of one that was not printed.
+        """Find a pattern in the new text, and confirm a match that was not printed.
 
         Text that a program moves about the screen is there twice for a moment. So what is only seen
         on the screen must be seen again, unless the program has stopped to wait for input.

@@ -1,1 +1,1 @@
-"""`explore`: from what a search reached to scripts for its faults, and a suite of tests."""
+"""`explore`: turns a search's results into a script for each fault, and a suite of tests."""

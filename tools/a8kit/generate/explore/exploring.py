@@ -30,7 +30,7 @@ _SCRIPT_NAME = re.compile(r"(error|hang|jam|bad-input)(-\d+)?(-line-\d+)?\.txt")
 def gaps(goals: Goals, reached: int, reading: Reading) -> list[Goal]:
     """List the statements and branches that were not reached.
 
-    What follows a statement or a branch that was missed, in the same line, goes unsaid.
+    Statements that follow a missed statement or branch in the same line are left out.
     """
     outcomes = [(goal, bool(reached >> index & 1)) for index, goal in enumerate(goals.all)]
     if reading.is_transformed:
@@ -53,7 +53,7 @@ def _first_misses(outcomes: list[tuple[Goal, bool]]) -> Iterator[Goal]:
 def _as_written(
     goals: Goals, outcomes: list[tuple[Goal, bool]], reading: Reading
 ) -> list[tuple[Goal, bool]]:
-    """Tell the goals of a compiled program in its author's terms.
+    """Map the goals of a compiled program back to the source that its author wrote.
 
     A line is a row of the source. The compiler's own statements are left out, and one of the
     author's that became several is reached if any of them is.
@@ -86,7 +86,7 @@ class Fault(NamedTuple):
     message: str
     script: Path
     repeats: bool
-    """Whether the script was seen to bring it about. If not, it depends on exact timing."""
+    """Whether the script was seen to reproduce the fault. If not, it depends on exact timing."""
 
 
 class Exploration(NamedTuple):
@@ -118,8 +118,9 @@ def explore(
     progress: Progress | None = None,
     **options: Unpack[Options],
 ) -> Exploration:
-    """Play for `seconds`, or for `frames`. Put a pytest file, and a script for each fault, in
-    `folder`.
+    """Play a program automatically, and write a pytest file and a script per fault in `folder`.
+
+    The search runs for `seconds`, or for `frames` if that is given.
 
         found = explore("game.bas", "found", seconds=30)
         assert not [fault for fault in found.faults if fault.kind != "bad input"]
@@ -179,7 +180,7 @@ def _write_suite(path: Path, subject: Launch, tests: dict[str, Test]) -> None:
 def _write_scripts(folder: Path, subject: Launch, findings: list[Reproduction]) -> Iterator[Fault]:
     """Write a script for each fault.
 
-    Those of an earlier search go, since their faults may have been mended.
+    The scripts of an earlier search are deleted, since their faults may have been mended.
     """
     for old in folder.iterdir():
         if _SCRIPT_NAME.fullmatch(old.name) and old.is_file() and _is_ours(old):

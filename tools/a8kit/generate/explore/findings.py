@@ -23,7 +23,7 @@ class Reproduction(NamedTuple):
     message: str
     moves: tuple[Step, ...]
     repeats: bool
-    """Whether the moves bring it about from power-on. If not, it depends on exact timing."""
+    """Whether the moves reproduce the failure from power-on. If not, it depends on exact timing."""
 
     @property
     def name(self) -> str:
@@ -36,9 +36,7 @@ class Reproduction(NamedTuple):
 
 
 def investigate(subject: Launch, failure: Failure) -> Reproduction | None:
-    """Find a short way to repeat a failure, or give None if what looked like a hang was
-    only slow.
-    """
+    """Find a short way to repeat a failure. Return None if an apparent hang was only slow."""
     wanted, is_hang = failure.halt, failure.halt.state is State.BUSY
     lines = (it for it in subject.program.program.lines if it.number == wanted.line)
     keywords = {statement.keyword for line in lines for statement in line.statements}

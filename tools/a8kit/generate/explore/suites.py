@@ -18,9 +18,7 @@ _ANSWERS_TRIED = 4
 
 
 def without_padding(subject: Launch, position: Position) -> Position:
-    """Drop the moves that only get the same answer again, as long as the game reaches all that it
-    did.
-    """
+    """Drop the moves that only repeat an earlier response, as long as no goal is lost."""
     goals = Goals(subject.program.program)
     reached, repeats = _play(subject, goals, position)
     dropped: set[int] = set()
@@ -34,9 +32,7 @@ def without_padding(subject: Launch, position: Position) -> Position:
 
 
 def _play(subject: Launch, goals: Goals, position: Position) -> tuple[int, list[set[int]]]:
-    """Play a game. Return the goals reached, and for each answer the moves that only
-    repeated it.
-    """
+    """Play a game, and return the goals reached and, per response, the moves that repeated it."""
     coverage = Coverage(timed=False)
     counts = coverage.of(subject.program)
     reached, heard = 0, set()
@@ -59,9 +55,7 @@ def _play(subject: Launch, goals: Goals, position: Position) -> tuple[int, list[
 
 
 def fewest(goal_positions: Sequence[Position]) -> Iterator[Position]:
-    """Pick a few games that between them reach as much as all do. Each adds the most that any
-    could.
-    """
+    """Pick a few games that together reach all the goals reached, by greedy set cover."""
     covered = 0
     while rest := [it for it in goal_positions if it.reached & ~covered]:
         best = max(rest, key=lambda it: ((it.reached & ~covered).bit_count(), -len(it.path)))
@@ -118,7 +112,7 @@ def _ending(steps: list[Step], last: list[Step], halt: Halt) -> Test:
 
 
 def _moves_that_pass(subject: Launch, test: Test) -> int | None:
-    """None if the whole test passes. Otherwise, how many of the player's moves were answered."""
+    """Run a test. Return how many of the player's moves succeeded, or None if it all passes."""
     inputs = 0
     with Session(subject) as session:
         session.switch_on()

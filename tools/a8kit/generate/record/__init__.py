@@ -1,1 +1,1 @@
-"""`play --record`: from the presses that a person made to a test."""
+"""`play --record`: turns a person's key and joystick presses into a test."""

@@ -1,4 +1,4 @@
-"""Plays the presses of a game in the window again, to see what the program made of each."""
+"""Replays a game that was played in the window, to see how the program read each press."""
 
 import zlib
 from contextlib import suppress
@@ -21,7 +21,7 @@ The OS copies a stick at the end of the frame that logged it.
 
 
 def reenact(session: Session, log: Log) -> tuple[Account, bool]:
-    """How the game went, and whether that is borne out by the last picture that the window had.
+    """Replay a log. Return its `Account`, and whether it ends on a picture that the window showed.
 
     Watching polls slows a program a little. If that changes the game, it is played once more
     unwatched, for its true ending.

@@ -1,4 +1,4 @@
-"""Writes a game that runs by the clock, with each press moved to where its poll comes in a test.
+"""Writes a real-time game as a test that counts frames, with each press aligned with its poll.
 
 Watching a poll costs the program a little time. So a game that was watched, to see what it made
 of each press, falls behind the same game in a test, by a frame here and a frame there.
@@ -70,8 +70,9 @@ def by_frames(session: Session, presses: Sequence[Press], last_frame: int) -> Te
 
 
 def fitted_to_polls(session: Session, account: Account, margin: int) -> tuple[list[Press], int]:
-    """The presses, each held from `margin` frames before its first poll to as many after its
-    last, and the frame at which to stop.
+    """Return the presses, retimed to cover their polls, and the frame at which to stop.
+
+    Each is held from `margin` frames before its first poll to as many after its last.
     """
     replay = _Replay(session)
     presses: list[Press] = []
@@ -110,9 +111,7 @@ class _Replay:
 
     @property
     def _frame(self) -> int:
-        """The current frame of the game. The machine's own count goes on when a snapshot is
-        restored.
-        """
+        """The game's current frame, which unlike the machine's goes back with a snapshot."""
         return self._machine.frame - self._undone
 
     def make(self, press: Press) -> None:
@@ -138,7 +137,7 @@ class _Replay:
         return min(found, key=lambda frame: abs(frame - expected), default=expected)
 
     def stop_near(self, expected: int, scene: Scene) -> int:
-        """The nearest frame after which the program's next wait is at this scene."""
+        """The frame nearest to `expected` after which the program's next wait is at `scene`."""
         frames = sorted(
             range(expected - _REACH, expected + _REACH), key=lambda n: abs(n - expected)
         )
@@ -152,7 +151,7 @@ class _Replay:
         return expected
 
     def _trials(self, start: int, count: int) -> Iterator[int]:
-        """Run to about this frame, and come back to it after each trial."""
+        """Run to frame `start`, then yield `count` times, restoring the machine after each."""
         self._atari.wait(start - self._frame)
         snapshot = self._atari.snapshot()
         frame = self._frame

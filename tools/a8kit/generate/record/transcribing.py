@@ -1,4 +1,4 @@
-"""Turns a person's presses into moves that are tied to the program's waits."""
+"""Turns a person's presses into steps that wait for the program, or failing that count frames."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -44,9 +44,7 @@ class Likeness(IntEnum):
 
 
 def transcribe(subject: Launch, log: Log) -> tuple[Test, Likeness]:
-    """Turn a game's log into a test that has been seen to pass, and say how like the game
-    it ends.
-    """
+    """Turn a game's log into a test seen to pass, and rate how well its ending matches the game."""
     with Session(subject) as session:
         account, is_same_game = (log.account, True) if log.account else reenact(session, log)
         test, likeness = _most_alike(session, account)
@@ -56,7 +54,8 @@ def transcribe(subject: Launch, log: Log) -> tuple[Test, Likeness]:
 def _most_alike(session: Session, account: Account) -> tuple[Test, Likeness]:
     """Choose the test that ends most like the game.
 
-    Waits are better than frames, since they survive edits, but only if the game is the same.
+    Waiting for the program is better than counting frames, since it survives edits to the program,
+    but only if it gives the same game.
     """
     test = _Transcriber(session).by_waits(account)
     likeness = _likeness(session, test, account)
@@ -79,16 +78,14 @@ def _most_alike(session: Session, account: Account) -> tuple[Test, Likeness]:
 
 
 def _timed_tests(session: Session, account: Account) -> Iterator[Test]:
-    """Yield tests that count frames: with the presses as made, and then fitted round
-    their polls.
-    """
+    """Yield tests that count frames: with presses as recorded, then aligned with their polls."""
     yield by_frames(session, [it.press for it in account.press_records], account.last_frame)
     for margin in 1, 0:
         yield by_frames(session, *fitted_to_polls(session, account, margin))
 
 
 class _Transcriber:
-    """Turns each press into the simplest moves that lead to the scene of the next."""
+    """Turns each press into the simplest steps that reach the `Scene` of the next press."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -210,7 +207,7 @@ def _ways_to_write(press_record: PressRecord) -> Iterator[list[Step]]:
 
 
 def _tidied(steps: Sequence[Step]) -> list[Step]:
-    """Join keys with no answer between them into words and lines."""
+    """Merge typed keys that have no `expect` between them into single `type` or `enter` steps."""
     joined: list[Step] = []
     for move in steps:
         has_waited = joined[-1:] in ([WAIT_FOR_INPUT], [WAIT_FOR_PROMPT])
@@ -265,7 +262,7 @@ def _without_idle_waits(test: Test, is_as_like: Callable[[Test], bool]) -> Test:
 
 
 def _with_draws(session: Session, test: Test) -> Test:
-    """Dictate the random numbers that each move led to, unless that would swamp the test."""
+    """Attach to each move the RND results that followed it, unless any move has too many."""
     session.switch_on()
     draws = note_draws(session.machine)
     moves = [*test.moves, *test.failing]

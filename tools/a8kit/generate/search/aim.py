@@ -21,9 +21,7 @@ class Change(NamedTuple):
     """A stretch of the old program, and what the new one has in its place."""
 
     old: list[Instruction]
-    """The old program's statements. Where the new one only adds something, these are the
-    neighbours.
-    """
+    """The old program's statements or, for a pure insertion, those on either side of it."""
     new: list[Instruction]
 
 
@@ -59,7 +57,7 @@ def _without_remarks(symbols: Analysis) -> list[Instruction]:
 
 
 def _wording(instruction: Instruction) -> tuple[object, ...]:
-    """All of a statement but its place in the file, and the numbers of the lines that it names."""
+    """A key for diffing a statement, which omits its position and the line numbers it names."""
     statement = instruction.statement
     line_numbers = _line_numbers(instruction)
     return statement.keyword, *(
@@ -77,7 +75,10 @@ def _line_numbers(instruction: Instruction) -> list[tree.Number]:
 
 
 def _destinations(symbols: Analysis, instruction: Instruction) -> Iterator[int]:
-    """For each line that it names, the first statement from there that is no remark, or -1."""
+    """Yield the `order` of the statement that each of an instruction's line numbers leads to.
+
+    That is the first statement from that line on that is not a remark, or -1 if there is none.
+    """
     for number in _line_numbers(instruction):
         start = symbols.line_starts.get(int(number.value), len(symbols.instructions))
         following = (
@@ -98,9 +99,9 @@ class Aim:
         """The new program's own comparisons, words and numbers are added to `goals`."""
         self._goals = goals
         self._changed: set[int] = set()
-        """The old program's statements, by `Instruction.order`."""
+        """The old program's changed statements, by `Instruction.order`."""
         self.boundaries: set[int] = set()
-        """The comparisons whose sides should be brought level, even once both ways are known."""
+        """The comparisons whose sides the search tries to make equal, even if fully covered."""
         self.watched: dict[StatementId, tuple[str, ...]] = {}
         """The variables to vary, at each statement that is changed or uses what a change wrote."""
         for change in changes(goals.symbols, new) if new else ():
@@ -126,7 +127,7 @@ class Aim:
             self.watched[_place(instruction)] = instruction.statement.variables
 
     def _readers(self, changed: list[Instruction]) -> list[Instruction]:
-        """The next few statements in the text that use a variable which these write."""
+        """The next few statements in the text that use a variable which `changed` writes."""
         written = {name for instruction in changed for name in written_by(instruction.statement)}
         uses = (use.instruction for name in written for use in self._goals.symbols.uses[name])
         last, count = changed[-1].order, len(self._goals.symbols.instructions)
@@ -134,7 +135,7 @@ class Aim:
         return [by_distance[it] for it in sorted(by_distance)[:_READERS_FOLLOWED]]
 
     def gates(self, reached: int) -> set[int]:
-        """The comparisons in statements that have run, behind which lies a change that hasn't."""
+        """The comparisons that have run and that guard the way to a change that hasn't run yet."""
         goals, instructions = self._goals, self._goals.symbols.instructions
 
         def has_run(order: int) -> bool:

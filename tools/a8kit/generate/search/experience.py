@@ -11,7 +11,7 @@ from a8kit.memory_map import HATABS, ICHIDZ
 from a8kit.script.steps import Step
 
 Guess = tuple[Step, ...]
-"""The moves of one answer. Most are one move, but a word that is taken key by key is several."""
+"""The steps of one input to try: usually one, but several for a word typed key by key."""
 
 _CALLERS_COMPARED, _MOST_COURSES = 3, 200
 _MOST_GUESSES, _GUESSES_KEPT = 400, 100
@@ -50,17 +50,17 @@ def wait_of(machine: Machine, goals: Goals) -> Wait:
 
 
 class Record(NamedTuple):
-    """How one guess has done at one wait."""
+    """Statistics of the results of one guess at one wait for input."""
 
     tries: int = 0
     rewards: int = 0
-    """How often it reached a new goal, or took a course that no move from this wait had taken."""
+    """How often the guess reached a new goal, or a set of goals that was new for this wait."""
     endings: int = 0
-    """How often it ended the program."""
+    """How often the guess ended the program."""
     idle: int = 0
-    """How often it changed neither a variable nor the screen."""
+    """How often the guess changed neither a variable nor the screen."""
     draws: int = 0
-    """The most random numbers that were drawn after it."""
+    """The most random numbers that the program drew after the guess."""
 
     def plus(self, other: "Record") -> "Record":
         return Record(
@@ -73,15 +73,13 @@ class Record(NamedTuple):
 
     @property
     def liveliness(self) -> float:
-        """A weight for a guess, which falls from 1 the more often it does nothing or ends the
-        program.
-        """
+        """A weight that falls from 1 the more often the guess does nothing or ends the program."""
         effect = 1 - self.idle / (self.tries + 0.5)
         return effect / (1 + 10 * self.endings**2 / (1 + self.tries))
 
 
 class Experience:
-    """What has been learnt at one wait."""
+    """What a search has learnt at one place where the program waits for input."""
 
     def __init__(self) -> None:
         self.comparisons: set[int] = set()

@@ -1,4 +1,4 @@
-"""What there is to reach in a program, and what its text gives away about how to get there."""
+"""A program's coverage goals, and the hints in its text about which inputs reach them."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -20,7 +20,7 @@ _TYPEABLE = re.sub(rb"[^ !#-_a-z|]", b" ", bytes(code & ~atascii.INVERSE for cod
 
 
 class Goal(NamedTuple):
-    """A statement, or one way that it can go."""
+    """A coverage goal: a statement, or one branch of an IF or an ON."""
 
     line: int
     text: str
@@ -32,11 +32,11 @@ class ComparisonGoal(NamedTuple):
     left: tree.Expression
     right: tree.Expression
     outcomes: int
-    """The goals that it decides between, if it is in an IF or an ON."""
+    """The bit set of the branch goals of the comparison's IF or ON, or 0 if it is in neither."""
 
 
 class Operands(NamedTuple):
-    """The sides of a comparison that input gets into."""
+    """The two sides of a comparison: `given` depends on the input, and `wanted` is the other."""
 
     given: tree.Expression
     wanted: tree.Expression
@@ -79,7 +79,7 @@ class Goals:
         self._operands: dict[tuple[int, StatementId | None], list[Operands]] = {}
 
     def borrow(self, statement: tree.StatementNode, place: StatementId) -> None:
-        """Take hints from another program's statement, as if it stood at this place."""
+        """Add the comparisons, words and numbers of another program's statement at `place`."""
         self._add_comparisons(statement, place, 0)
         self.words += _words([statement])
         self.numbers += _numbers([statement])
@@ -122,9 +122,9 @@ class Goals:
         return sum(map(counts, self.among(goals))) / total if total else 1.0
 
     def operands(self, comparison: int, reader: StatementId | None) -> list[Operands]:
-        """The operands of a comparison, for each side that depends on the input, so perhaps none.
+        """One `Operands` for each side of a comparison that depends on the input, if any does.
 
-        The reader is an INPUT or a GET, or None for a loop that polls.
+        `reader` is the INPUT or GET that reads the input, or None for a loop that polls.
         """
         if (comparison, reader) not in self._operands:
             left, right, _ = self.comparisons[comparison]
@@ -136,7 +136,7 @@ class Goals:
         return self._operands[comparison, reader]
 
     def _variables_fed_by(self, reader: StatementId | None) -> frozenset[str]:
-        """The variables that a reader's input gets into, through a few assignments."""
+        """The variables that the input read by `reader` flows into, through a few assignments."""
         if reader not in self._fed_by:
             readers = [self.statements[reader]] if reader else self._polling_statements()
             names = {name for statement in readers for name in written_by(statement)}
@@ -158,8 +158,9 @@ class Goals:
 
 
 def may_read_collisions(symbols: Analysis) -> bool:
-    """Whether a program may read collisions. If not, the emulator needn't draw, and is twice as
-    fast.
+    """Whether a program may read the collision registers.
+
+    If not, the emulator needn't draw, and is twice as fast.
     """
     nodes = [node for _, node in symbols.nodes]
     addresses = (
@@ -176,7 +177,10 @@ def may_read_collisions(symbols: Analysis) -> bool:
 
 
 def _words(statements: Iterable[tree.StatementNode]) -> Iterator[str]:
-    """Strings and DATA items that are short enough to be answers, and the words in all."""
+    """Yield possible answers: each short string or DATA item, and the words in those of any size.
+
+    The strings in PRINT statements are left out.
+    """
     for statement in statements:
         if statement.keyword in ("PRINT", "?"):
             continue

@@ -36,7 +36,7 @@ def number_text(number: float) -> str:
 
 
 class Guesser:
-    """Gathers some guesses from each source, and favours the untried and the once useful."""
+    """Picks an input to try at random, favouring untried ones and those that have been useful."""
 
     def __init__(self, goals: Goals, random: Random) -> None:
         self._goals = goals
@@ -53,22 +53,26 @@ class Guesser:
         return guess
 
     def habitual(self, known: Experience) -> Guess | None:
-        """A guess that has been of use here before. Most fresh guesses are refused or ignored,
-        so it takes these to get far into a game.
+        """Pick a guess that has been useful at this wait, or None if a fresh one should be tried.
+
+        Most fresh guesses are refused or ignored, so it takes known ones to get far into a game.
         """
         weights = {
             guess: record.rewards**0.5 * record.liveliness**2 / len(guess)
             for guess, record in known.records.items()
             if record.rewards
         }
-        # Where all that are known do little, there is more hope in a fresh one.
+        # The lower the best known guess's weight, the likelier a fresh guess is to be tried.
         if self._random.random() >= 2 * max(weights.values(), default=0):
             return None
         [guess] = self._random.choices(list(weights), list(weights.values()))
         return guess
 
     def with_luck(self, guess: Guess, draws: int) -> Guess:
-        """Dictate the random numbers that will follow it: rare events are often at the ends."""
+        """Return the guess with `draws` chosen results for the calls of RND that follow it.
+
+        Values near 0 and 1 are favoured, since rare events often depend on them.
+        """
         choose = self._random.choice
         ends = [0.001, 0.999, round(self._random.uniform(0.001, 0.999), 3)]
         spread = [round(0.025 + step / 20, 3) for step in range(20)]
@@ -102,7 +106,7 @@ class Guesser:
     def _operands(
         self, machine: Machine, wait: Wait, known: Experience, reached: int
     ) -> Iterator[tuple[Value, float]]:
-        """The present values of what the input has been compared with."""
+        """Yield the current values that the input is compared with, each with a weight."""
         goals, values = self._goals, MachineValues(machine)
         is_read_here = not wait.polls and wait.place in goals.statements
         reader = wait.place if is_read_here else None
@@ -219,8 +223,10 @@ def _key_by_key(text: str, *, returns: bool = False) -> Guess:
 
 
 def _spliced(given: tree.Expression, part: bytes, values: MachineValues) -> bytes | None:
-    """Make a string that passes a comparison of one piece of it: as it is, but with that piece
-    right.
+    """Return the whole string that `given` is a substring of, with `part` written at that place.
+
+    The result passes a comparison of that substring. It is None if `given` is no substring, or
+    can't be read.
     """
     if not (isinstance(given, tree.Variable) and given.subscripts):
         return None

@@ -1,4 +1,4 @@
-"""One worker's share of a search: from a known position, try some moves and say what was new."""
+"""Runs one task of a search: tries moves from a known position, and reports what was new."""
 
 import zlib
 from collections.abc import Iterator
@@ -49,13 +49,13 @@ class Player:
         self._exits = ExitStack()
         self.sessions = [
             self._exits.enter_context(Session(it, counter))
-            # The second is traced only so that it is slowed as much as the first.
+            # The second program has coverage only so that it is slowed as much as the first.
             for it, counter in zip(self.subjects, (coverage, Coverage(timed=False)), strict=False)
         ]
         self.viewers = [Viewer(it) for it in self.sessions] if others else []
 
     def take_hits(self) -> tuple[dict[StatementId, int], list[tuple[int, int, int]]]:
-        """How often each statement has run since the last time, and how the branches went."""
+        """Return each statement's run count and the branch outcomes seen, and reset both."""
         # Asking for either counter reads the probe's table into both, so it is done only once.
         statement_hits = self._counts.statement_hits
         taken = dict(statement_hits), list(self._outcome_hits)
@@ -75,7 +75,7 @@ def roll_out(player: Player, task: Task) -> TaskResult:
     try:
         rollout.run()
     except EmulatorError:
-        # Wild machine code can take the emulator with it. One that can't start is a real fault.
+        # Runaway machine code can crash the emulator. Only a failure to start it is a real fault.
         if not rollout.task_result.runs:
             raise
         for session in player.sessions:
@@ -148,7 +148,7 @@ class _Rollout:
         if wait:
             machine, reached = self._session.machine, self._known.reached
             guess = habitual or self._guesser.guess(machine, wait, known, reached)
-        # Dictation is the only way to get another game from the same position.
+        # Dictating RND's results is the only way to get another game from the same position.
         draws = known.records[guess].draws if guess in known.records else known.most_draws
         luck = 1 if wait is None else 0.8 if habitual else 0.4
         is_lucky = draws and self._random.random() < luck
@@ -210,7 +210,7 @@ class _Rollout:
         self._try(wait, guess, guess)
 
     def _play(self, move: Step) -> list[int]:
-        """Make one move and take stock. Return the comparisons that ran."""
+        """Make one move and record its results. Return the indexes of the comparisons that ran."""
         session, here = self._session, self._here
         before = self._visible_state() if here.busy_frames else None
         start = session.frames
@@ -239,7 +239,7 @@ class _Rollout:
         return comparisons
 
     def _take_counts(self) -> tuple[list[StatementId], int]:
-        """What has run since the last time."""
+        """Return the statements run and the goals reached since the last call."""
         statements, outcomes = self._player.take_hits()
         draws = self._goals.draws
         self._draws = sum(draws.get(place, 0) * hits for place, hits in statements.items())
@@ -248,7 +248,7 @@ class _Rollout:
     def _nearer(
         self, comparisons: list[int], values: MachineValues
     ) -> Iterator[tuple[Side, float]]:
-        """Yield the comparisons whose sides have come nearer together.
+        """Yield each comparison whose sides are closer in value than ever before, with the gap.
 
         The variables are read after the move, so this is a hint and no more.
         """

@@ -28,9 +28,7 @@ DEFAULT_SECONDS = 10
 Progress = Callable[["Search"], None]
 
 JOB_SECONDS = 1_800
-"""The time limit for one job in a worker. It is a backstop, since every job is bounded in
-frames.
-"""
+"""The time limit for one job in a worker: only a backstop, since every job has a frame limit."""
 
 _FIRST_TASK_FRAMES, _TASK_FRAMES = 500, 2_000
 _DEPTHS, _CHASING_DEPTHS = (1, 4, 12, ENDLESS), (1, 2, 4, 12)
@@ -43,9 +41,7 @@ _DEEP_POSITIONS, _NOVEL_POSITIONS, _VARIED_POSITIONS, _LONGEST_PATH = 6, 500, 8,
 class Budget(NamedTuple):
     seconds: float = DEFAULT_SECONDS
     frames: int | None = None
-    """A budget in frames. If given, it counts instead of the seconds, and one seed gives one
-    result.
-    """
+    """A budget in frames, which replaces `seconds` and makes the result repeatable for a seed."""
     seed: int = 0
 
 
@@ -63,16 +59,14 @@ class Search:
         self.subjects, self.goals = self._player.subjects, self._player.goals
         self.knowledge = Knowledge()
         self.goal_positions: list[Position] = []
-        """The positions that were first to reach a goal. Between them, they reach all that has been
-        reached.
-        """
+        """The positions that first reached each goal. Together they cover all the goals reached."""
         self.failures: dict[tuple[object, ...], Failure] = {}
         self.difference: Difference | None = None
         self.waits_compared = self.timing_differences = 0
         self.moves = self.runs = self.frames = 0
         self.seconds = 0.0
         self.spent = 0
-        """What counts against a budget of frames: those that ran, and more for the host's work."""
+        """The frames charged to the budget: those emulated, plus a charge for the host's work."""
         self._budget, self._workers = budget, workers
         self._random = Random(budget.seed)
         self._tasks_given = 0
@@ -82,7 +76,7 @@ class Search:
         self._nearest: dict[Side, _Start] = {}
         self._deep: list[_Start] = []
         self._varied: list[_Start] = []
-        """The ends of games that gave new values to the statements in which two programs differ."""
+        """The last positions of games in which changed statements ran with new variable values."""
 
     @property
     def share_done(self) -> float:
@@ -94,7 +88,7 @@ class Search:
         return self.share_done >= 1 or self.difference is not None or self.is_exhausted()
 
     def run(self, progress: Progress | None = None) -> None:
-        """Search until the budget is spent, or two programs have differed."""
+        """Search until the budget is spent, two programs differ, or the only run is done."""
         with self._player:
             for task_result in self._task_results():
                 self._take_in(task_result)
@@ -102,7 +96,7 @@ class Search:
                 if progress:
                     progress(self)
                 if self.difference:
-                    # Tasks may still be under way, so the workers is of no further use.
+                    # Tasks may still be under way, so the workers can't be used again.
                     break
 
     def _task_results(self) -> Iterator[TaskResult]:
@@ -127,7 +121,7 @@ class Search:
 
     def _next_task(self) -> Task:
         random = self._random
-        # Early on there is much to learn from each other, so the tasks are short.
+        # Early tasks are short, so that what each one learns soon reaches the others.
         frames = min(_FIRST_TASK_FRAMES + 12 * self._tasks_given, _TASK_FRAMES)
         self._tasks_given += 1
         start, chased = self._pick()
@@ -141,7 +135,7 @@ class Search:
         return Task(start.position, self.knowledge.copy(), seed, frames, depth, habit, chased)
 
     def _pick(self) -> tuple[_Start, int | None]:
-        """A start, and the comparison that it is near to deciding, if that is why it was picked."""
+        """Pick a start. If it was picked for nearly flipping a comparison, give that index too."""
         reached, comparisons = self.knowledge.reached, self.goals.comparisons
         near = [(start, index) for (index, _), start in self._nearest.items()]
         undecided = [it for it in near if comparisons[it[1]].outcomes & ~reached]
@@ -162,9 +156,7 @@ class Search:
         return start, chased
 
     def _promise(self, start: _Start) -> float:
-        """A start's weight: higher where little has been tried, and where branches are left to
-        decide.
-        """
+        """A start's weight: higher where little has been tried or branches are unreached."""
         known = self.knowledge.waits.get(start.wait) if start.wait else None
         if known is None:
             return 1 / (1 + start.picks)
@@ -216,8 +208,8 @@ class Search:
 def _add_to(starts: list[_Start], start: _Start, most: int) -> None:
     """Add a start to a list that holds at most `most`.
 
-    To make room, the one that has been played from most often goes. Of those, the one with the
-    shortest game does, since the end of a game lies beyond the longest games so far.
+    To make room, the start that was picked most often is dropped. In a tie, the one with the
+    shortest path is dropped, since the end of a game lies beyond the longest games so far.
     """
     starts.append(start)
     if len(starts) > most:

@@ -18,15 +18,13 @@ ENDLESS = 1_000
 
 
 class Position(NamedTuple):
-    """A moment of a game, and the way to it."""
+    """A state of the game, with the moves that lead to it from power-on."""
 
     path: Path = ()
     reached: int = 0
-    """The goals along the way."""
+    """The bit set of the goals reached since power-on."""
     checkpoints: tuple[Checkpoint, ...] = ()
-    """A checkpoint for each program. There are none before power-on, nor once the program has
-    ended.
-    """
+    """A checkpoint for each program. Empty before power-on, and once the program has ended."""
     busy_frames: int = 0
     """For how long the program has not waited for input."""
 
@@ -40,7 +38,7 @@ class Knowledge:
         self.waits: defaultdict[Wait | None, Experience] = defaultdict(Experience)
         """What has been learnt at each wait. The key None stands for power-on."""
         self.endless: set[int] = set()
-        """The goals of each loop that has been taken for a hang."""
+        """For each loop that was judged to be a hang, the bit set of the goals in it."""
         self.values_seen: set[int] = set()
         """A checksum for each set of values with which a watched statement has run."""
 
@@ -61,9 +59,9 @@ class Task(NamedTuple):
     depth: int
     """How many guesses to make in a row, before going back to the start."""
     habit: float
-    """The share of moves that repeat one which has been of use, in place of a fresh guess."""
+    """The chance that a move tries to repeat a guess that was useful, in place of a fresh one."""
     chased: int | None
-    """The comparison whose sides the start was picked to bring nearer, if any."""
+    """The index of the comparison whose sides this task tries to bring closer in value, if any."""
 
 
 class Find(NamedTuple):
@@ -82,12 +80,12 @@ class Failure(NamedTuple):
 
 
 class TaskResult:
-    """What a rollout brings back."""
+    """The results of one `Task`, which a worker returns to the scheduler."""
 
     def __init__(self) -> None:
         self.finds: list[Find] = []
         self.last: Position | None = None
-        """Where a long rollout got to, new or not."""
+        """The last position of a long rollout, whether or not it reached anything new."""
         self.learnt = Knowledge()
         self.failures: list[Failure] = []
         self.difference: Difference | None = None

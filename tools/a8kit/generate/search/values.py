@@ -33,16 +33,14 @@ _STEERING_FUNCTIONS = frozenset(
 
 
 class MachineValues:
-    """Reads a machine that stands still. The results hold until the machine runs again."""
+    """Reads BASIC values from a stopped machine. The results hold until it runs again."""
 
     def __init__(self, machine: Machine) -> None:
         self._variables = Variables(machine)
         self._evaluator = Evaluator(machine)
 
     def of(self, node: tree.Expression) -> Value | None:
-        """An expression's value, or None if it calls a function such as RND or PEEK, or would be an
-        error.
-        """
+        """An expression's value, or None if it fails or calls a function such as RND or PEEK."""
         calls = (it.function for it in tree.walk(node) if isinstance(it, tree.Call))
         if not _STEERING_FUNCTIONS.issuperset(calls):
             return None
@@ -53,7 +51,7 @@ class MachineValues:
         return value
 
     def held_by(self, name: str) -> object:
-        """All that a variable holds, or None for an array that is too large to read often."""
+        """A variable's whole value, or None if it is unreadable or too big to read often."""
         try:
             if name.endswith("(") and math.prod(self._variables.bounds(name)) > _LARGEST_ARRAY:
                 return None
@@ -62,7 +60,10 @@ class MachineValues:
             return None
 
     def gap(self, left: tree.Expression, right: tree.Expression) -> float | None:
-        """How far the left is above the right. For strings, how many characters differ."""
+        """`left` minus `right`, or for strings the number of characters that differ.
+
+        It is None if either side has no value, or if only one is a string.
+        """
         first, second = self.of(left), self.of(right)
         if isinstance(first, bytes) and isinstance(second, bytes):
             return abs(len(first) - len(second)) + sum(map(operator.ne, first, second))

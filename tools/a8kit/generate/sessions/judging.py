@@ -18,9 +18,7 @@ _INPUTS_SHOWN, _PIECES_SHOWN = 40, 3
 
 _HESITATION_FRAMES, _STRETCH = 37, 3
 _FRAMES_FOR_SHORTENING, _FRAMES_PER_MOVE = 100_000, 100
-"""The budget in frames for shortening a difference, and what each move counts as for the host's
-work.
-"""
+"""The frame budget for shortening a difference, and the charge per move for the host's work."""
 
 
 class Difference(NamedTuple):
@@ -30,7 +28,7 @@ class Difference(NamedTuple):
     inputs: tuple[str, ...]
     """The lines of a script that leads there."""
     parts: tuple[str, ...]
-    """What differs."""
+    """The names of the parts of the two views that differ, such as "row 3" or "the colours"."""
     old: View
     new: View
     turns: int
@@ -82,7 +80,7 @@ def describe(halt: Halt) -> str:
 
 
 class Turn(NamedTuple):
-    """What is done between one comparison and the next."""
+    """The steps that are played between one comparison of the two programs and the next."""
 
     lines: Sequence[str]
     """The turn's steps, as lines of a script."""
@@ -119,8 +117,10 @@ class _Sight(NamedTuple):
 
 
 def judge(subjects: Sequence[Launch], turns: Sequence[Turn]) -> Verdict:
-    """Play both from power-on. If they differ, each is played twice more at other paces. What
-    differs between two runs of one program depends on timing, and doesn't count.
+    """Play the turns on both programs from power-on, and find the first real difference.
+
+    If they differ, each is played twice more at other paces. What differs between two runs of one
+    program depends on timing, and doesn't count.
     """
     runs = _in_step(subjects, turns)
     halts = [old.view.halt for old, _ in runs]
@@ -149,7 +149,7 @@ def judge(subjects: Sequence[Launch], turns: Sequence[Turn]) -> Verdict:
 
 
 def _have_parted(runs: Sequence[tuple[_Sight, _Sight]], again: Sequence[_Sight | None]) -> bool:
-    """Whether two programs that go on by themselves have printed different things.
+    """Whether two programs that run on without input printed different things, whatever the pace.
 
     A program that goes on by itself, as on the computer's turn, shows no steady screen. But speed
     decides only how far it gets with what it prints. So two that have printed alike until now
@@ -166,7 +166,7 @@ def _have_parted(runs: Sequence[tuple[_Sight, _Sight]], again: Sequence[_Sight |
 
 
 def _agree(first: str, second: str) -> bool:
-    """Whether two texts are the same, as far as both go."""
+    """Whether either text is a prefix of the other."""
     return first.startswith(second) or second.startswith(first)
 
 
@@ -175,7 +175,7 @@ def _frames_of(sights: Sequence[_Sight | None]) -> int:
 
 
 def confirm(subjects: Sequence[Launch], moves: Sequence[Step]) -> Verdict:
-    """Judge the moves that a search made."""
+    """Run `judge` on a search's moves, and attach to any difference the moves that lead to it."""
     verdict = judge(subjects, [Turn.of(move) for move in moves])
     if found := verdict.difference:
         return verdict._replace(difference=found._replace(moves=tuple(moves[: found.turns])))
@@ -202,7 +202,7 @@ def shortened(subjects: Sequence[Launch], difference: Difference) -> Difference:
 
 
 def _without_idle_moves(subject: Launch, moves: Sequence[Step]) -> list[Step]:
-    """Drop the moves that changed nothing in sight, except the start and the last."""
+    """Drop moves that changed neither the display nor RND's state, except the first and last."""
     sights = list(_sights(subject, [Turn.of(move) for move in moves]))
     idle = {
         index
@@ -235,8 +235,8 @@ def _sights(
 ) -> Generator[_Sight, None, None]:
     """Play the turns, and yield what the program shows after each.
 
-    With `slow_from`, the player hesitates at every question, and from that turn on also waits and
-    holds for longer. To do that earlier would only lead into another game.
+    With `slow_from`, each input that the program is blocked on is delayed, and from that turn on
+    waits and holds are longer too. Lengthening them earlier would only lead into another game.
     """
     with Session(subject) as session:
         session.switch_on()
@@ -253,15 +253,16 @@ def _sights(
 
 
 def _on_other_video(subject: Launch) -> Launch:
-    """The same launch on the other video system. A PAL machine does a fifth more work in each
-    frame.
-    """
+    """The same launch with NTSC and PAL swapped. A PAL machine does a fifth more work per frame."""
     is_pal = subject.settings.video == "pal"
     return subject.with_options(video="ntsc" if is_pal else "pal")
 
 
 def _unsteady(sight: _Sight, again: Sequence[_Sight | None]) -> set[str]:
-    """The parts that one program shows differently at another pace. With `STATE`, all of them."""
+    """The names of the parts that one program shows differently at another pace.
+
+    If `STATE` is among them, no part can be trusted.
+    """
     parts: set[str] = set()
     for other in again:
         is_same_game = other is not None and other.rnd_state == sight.rnd_state

@@ -1,4 +1,4 @@
-"""A program that is played from one wait for input to the next, and can be put back to any."""
+"""Plays a program from one wait for input to the next, with checkpoints to go back to."""
 
 from collections.abc import Callable
 from enum import Enum
@@ -43,7 +43,7 @@ def dictate_for_ever(machine: Machine) -> None:
 
 
 def note_draws(machine: Machine) -> list[float]:
-    """A list that gets each result of RND from now on. The results are left as they are."""
+    """Return a list to which each result of RND is appended from now on. RND is not affected."""
     draws: list[float] = []
 
     def on_event(event: Event) -> None:
@@ -71,7 +71,7 @@ class State(Enum):
 
 
 class Halt(NamedTuple):
-    """Where a move has led."""
+    """The program's state after a move: waiting, busy, ended or failed, and in which line."""
 
     state: State
     line: int | None = None
@@ -81,9 +81,7 @@ class Halt(NamedTuple):
 
     @property
     def identity(self) -> tuple[State, int | None, int | None]:
-        """A key that two failures share if they are one fault, whatever values their
-        messages show.
-        """
+        """A key that is equal for two failures of one fault, whatever values the messages show."""
         return self.state, self.line, self.number
 
 
@@ -114,7 +112,7 @@ class Session:
             dictate_for_ever(self.machine)
 
     def advance(self, action: Callable[[Atari], object], patience: int = DEFAULT_TIMEOUT) -> Halt:
-        """Do something, and then give the program `patience` frames to wait for input."""
+        """Run `action`, and then give the program up to `patience` frames to wait for input."""
         machine, waits = self.machine, driver_of(self.atari).waits
         start = machine.frame
         try:
@@ -131,8 +129,10 @@ class Session:
         return Halt(State.BUSY, machine.line, message=waits.reports.state())
 
     def make(self, move: Step, patience: int = DEFAULT_TIMEOUT) -> Halt:
-        """Like `advance`, for a move. One that the waiting loop doesn't read is refused at once,
-        since finding that out by a timeout would be slow.
+        """Run one step, and then wait for the program as `advance` does.
+
+        An input that the waiting loop doesn't read is refused at once, since finding that out by a
+        timeout would be slow.
         """
         if move.control and not move.frames and self._is_known_to_ignore(move.control):
             return Halt(State.REFUSED, message=f"it doesn't wait for: {move.script_lines()[-1]}")

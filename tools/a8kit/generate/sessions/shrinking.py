@@ -1,4 +1,4 @@
-"""Cuts a list of moves down to those that it takes to make something happen."""
+"""Shrinks a list of moves to those that are needed to reproduce a failure or a difference."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -6,13 +6,15 @@ from dataclasses import replace
 from a8kit.script.steps import Step
 
 Trial = Callable[[Sequence[Step]], int | None]
-"""Plays the moves from power-on. Returns how many it took to make the thing happen, or None."""
+"""Plays moves from power-on, and returns how many it took to reproduce the result, or None."""
 
 _MOVES_REPLAYED, _COST_OF_STARTING = 1_500, 10
 
 
 def shrink(moves: Sequence[Step], trial: Trial) -> tuple[Step, ...]:
-    """Drop ever smaller stretches of moves, then dictated numbers and holds. The work is
+    """Return a simpler list of moves for which `trial` still succeeds.
+
+    It drops ever smaller stretches of moves, then dictated RND results and hold times. The work is
     bounded, so a long game may not come down to its very shortest.
     """
     best, budget = tuple(moves), _MOVES_REPLAYED

@@ -28,9 +28,9 @@ class View(NamedTuple):
     halt: Halt
     screen: Screen
     parts: dict[str, object]
-    """Each thing that is compared as it stands, by its name in a report."""
+    """The values to compare, such as each row and the colours, by their names in a report."""
     printed: tuple[str, ...]
-    """The pieces of text since the last view, which may have left the screen again."""
+    """The pieces of text printed since the last view, even those no longer on the screen."""
 
     def differs_from(self, other: "View") -> list[str]:
         """The names of the parts that differ."""
@@ -54,9 +54,7 @@ class Viewer:
         self._printed = bytearray()
 
     def start(self) -> None:
-        """Start to gather what is printed. Call it whenever the machine has been switched on or put
-        back.
-        """
+        """Start to gather printed text. Call this after each power-on or restored checkpoint."""
         self._session.machine.subscribe_to_text(self._on_text)
         self._printed.clear()
 

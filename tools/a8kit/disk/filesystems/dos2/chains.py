@@ -25,7 +25,10 @@ LONG_LINKS = 0x04
 MADE_BY_DOS2 = 0x02
 OPEN = 0x01
 HIGH_FILE = MADE_BY_DOS2 | OPEN
-"""The flag with which DOS 2.5 hides a file with high sectors from DOS 2.0S, in place of IN_USE."""
+"""DOS 2.5's flags, in place of IN_USE, for a file that uses sectors from 720 up.
+
+They hide the file from DOS 2.0S.
+"""
 
 _DOS1_LAST_SECTOR = 0x80
 
@@ -84,9 +87,9 @@ class ChainedFileSystem(FileSystem):
         return (it for it in self._used_slots(start, prefix) if not it.flags & DELETED)
 
     def _used_slots(self, start: int, prefix: str) -> Iterator[Entry]:
-        """Yield the entries of a directory.
+        """Yield a directory's entries, deleted ones too, up to the first never-used slot.
 
-        DOS reads a directory up to the first slot that has never been used.
+        DOS stops reading there.
         """
         return takewhile(lambda entry: entry.flags, self._all_slots(start, prefix))
 
@@ -155,14 +158,14 @@ class ChainedFileSystem(FileSystem):
         empty last sector, in file 0 and on the disks of tools that write no file numbers.
         """
         if sector in self.image.bad_sectors:
-            # The container knows better what is wrong with it, and `contents` reports that.
+            # The image file records why this sector is bad, and `contents` reports that instead.
             return False
         if len(earlier) + 1 < entry.length:
             return True
         if entry.flags & LONG_LINKS or not entry.slot:
             return False
-        goal_positions = earlier or [it.start for it in self._used_slots(ROOT_SECTOR, "")]
-        held = filter(self._may_hold_data, goal_positions)
+        telling_sectors = earlier or [it.start for it in self._used_slots(ROOT_SECTOR, "")]
+        held = filter(self._may_hold_data, telling_sectors)
         return any(self.link(entry, self.image.read(each)).file_number for each in held)
 
     def _may_hold_data(self, sector: int) -> bool:

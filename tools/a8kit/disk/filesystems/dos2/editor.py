@@ -37,7 +37,10 @@ def sectors_needed(size: int, sector_size: int) -> int:
 
 
 def complete_remnant(image: Image) -> None:
-    """Give an image that ends before its directory an empty one, with all that it has in use."""
+    """Extend an image that ends before its directory to 720 sectors, and give it a VTOC.
+
+    The directory is empty, and all the sectors that the image had are marked as used.
+    """
     end = image.sector_count
     image.grow(FIRST_HIGH_SECTOR)
     Vtoc.format(image)
@@ -46,7 +49,10 @@ def complete_remnant(image: Image) -> None:
 
 
 class Dos2Editor(Editor[Dos2]):
-    """Takes the lowest free slot and sectors, as DOS 2 and the D: handler do."""
+    """The editor for DOS 2 and MyDOS disks.
+
+    It takes the lowest free slot and sectors, as DOS 2 and the D: handler do.
+    """
 
     def reserved_by_format(self) -> set[int]:
         return self.system.vtoc.unusable()
@@ -144,14 +150,21 @@ class Dos2Editor(Editor[Dos2]):
         self._adopt_chain(entry, entry, [*head, *filling, *tail])
 
     def enter_chain(self, name: str, former: Entry, chain: list[int]) -> None:
-        """List a chain in the main directory, if possible in no slot that `undelete` could use."""
+        """Give a lost chain an entry in the main directory.
+
+        If possible it avoids the slots of deleted files, which `undelete` needs. `former` is the
+        entry for which the chain's links were written.
+        """
         slots = list(self.system.slots(ROOT_SECTOR))
         vacant = [slot for slot, (_, raw) in enumerate(slots) if raw[0] == 0 or raw[0] & DELETED]
         blank = [slot for slot in vacant if not slots[slot][1][0] or not any(slots[slot][1][1:])]
         self._adopt_chain(self._new_entry(None, name, min(blank, default=0)), former, chain)
 
     def _adopt_chain(self, entry: Entry, former: Entry, chain: list[int]) -> None:
-        """Make `entry` the closed file of these sectors, whose links were written for `former`."""
+        """Make `entry` a closed file of the sectors in `chain`, and rewrite their links for it.
+
+        `former` is the entry for which the present links were written.
+        """
         if not chain:
             self.rewrite(entry, b"")
             return

@@ -35,7 +35,7 @@ class Dos2(ChainedFileSystem):
         has_mydos_entries = any(each & (SUBDIRECTORY | LONG_LINKS) for each in flags)
         self.vtoc = Vtoc(image) if trust_header else Vtoc.guess(image, mydos=has_mydos_entries)
         self.is_mydos = self.vtoc.is_mydos or has_mydos_entries
-        # The VTOC's word counts too, since an image may be cut short.
+        # Use the size that the VTOC gives too, since an image may be cut short.
         self._large = super()._is_large() or self.vtoc.mapped()[-1] > LAST_SHORT_LINK
         if self.is_mydos:
             self.name = "MyDOS"
@@ -49,10 +49,10 @@ class Dos2(ChainedFileSystem):
         vars(self).pop("_sectors_by_file_number", None)
 
     def stranded_entries(self, start: int, prefix: str) -> list[Entry]:
-        """The sound files behind an unused slot, at which DOS stops reading a directory.
+        """The intact files that are listed after a never-used slot, where DOS stops reading.
 
-        A directory sector that is wiped strands all that follow it. Healthy disks have leftovers
-        there too, so an entry is believed only if its chain and the VTOC both bear it out.
+        A wiped directory sector hides all the entries after it. Healthy disks have leftovers there
+        too, so an entry is accepted only if its chain and the VTOC both agree with it.
         """
         end = sum(1 for _ in self._used_slots(start, prefix))
         if not any(raw[0] for _, raw in list(self.slots(start))[end:]):
@@ -141,7 +141,8 @@ class Dos2(ChainedFileSystem):
         found = len(contents.sectors)
         if contents.fault or not 0 < found < entry.length or entry.flags & LONG_LINKS:
             return contents
-        # Many a count is merely wrong. This one is right, if so many sectors bear the number.
+        # An entry's sector count is often just wrong. Trust it only if exactly that many used
+        # sectors carry this file's number.
         if self._sectors_by_file_number[entry.slot] != entry.length:
             return contents
         message = f"{entry.path} breaks off after {found} of its {entry.length} sectors"

@@ -12,7 +12,7 @@ FEWEST_LINKS = 4
 
 
 def count_linked_sectors(image: Image) -> int:
-    """Count the sectors that are full and link to the next, as most sectors of a file do."""
+    """Count the full sectors that link to the sector right after them, as most in a file do."""
     linked = 0
     for sector in range(BOOT_SECTORS + 1, image.sector_count + 1):
         high, low, used = image.read(sector)[-LINK_SIZE:]
@@ -21,9 +21,9 @@ def count_linked_sectors(image: Image) -> int:
 
 
 class Remnant(ChainedFileSystem):
-    """What is left of a disk that ends before its directory.
+    """A reader for a DOS 2 image that is truncated before its directory.
 
-    It lists no file, and takes every sector to be in use, so that all its chains are found.
+    It lists no file, and takes every sector to be in use, so that `Salvage` finds all its chains.
     """
 
     name = "DOS 2"

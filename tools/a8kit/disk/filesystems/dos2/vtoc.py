@@ -31,9 +31,7 @@ class Vtoc:
     """The map of free sectors: sector 360, with DOS 2.5's sector 1024 or MyDOS's further ones."""
 
     def __init__(self, image: Image, header: bytes | None = None) -> None:
-        """Read an image's map. A `header` stands in for the first three bytes, if those
-        are spoilt.
-        """
+        """Read an image's VTOC. A `header` replaces its first three bytes, if they are corrupt."""
         self._image = image
         self.is_guessed = header is not None
         header = header or image.read(VTOC_SECTOR)
@@ -165,7 +163,7 @@ class Vtoc:
         if self.has_second:
             high_map = self._image.read(_VTOC2_SECTOR)[_HIGH_MAP:_HIGH_FREE]
             free |= set_bits(high_map, FIRST_HIGH_SECTOR)
-            # Some formatters leave it free in the map, but none counts it.
+            # Some formatters leave sector 720 free in the map, but none counts it.
             free -= self.unusable()
         return free
 

@@ -75,7 +75,7 @@ class SpartaEditor(Editor[Sparta]):
         self.image.patch(1, FREE_COUNT, word_bytes(self.free.count()))
         # The DOS looks for free sectors from these on: one for files, one for directories.
         self.image.patch(1, SEARCH_STARTS, word_bytes(self.free.lowest() or self.system.root()) * 2)
-        # By this a DOS that is running sees that its buffers are stale.
+        # A new change count tells a running DOS that its buffers are stale.
         self.image.patch(1, CHANGE_COUNT, bytes([self.image.read(1)[CHANGE_COUNT] + 1 & 0xFF]))
 
     def create(
