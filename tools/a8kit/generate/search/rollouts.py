@@ -1,6 +1,5 @@
 """Runs one task of a search: tries moves from a known position, and reports what was new."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from random import Random
@@ -12,7 +11,7 @@ from a8kit.coverage.coverage import Coverage
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.errors import EmulatorError
 from a8kit.files.launch import Launch
-from a8kit.generate.search.aim import Aim
+from a8kit.generate.search.changes import new_statements
 from a8kit.generate.search.experience import Experience, Guess, Record, Wait, wait_of
 from a8kit.generate.search.goals import Goals, may_read_collisions
 from a8kit.generate.search.guesses import Guesser, number_text
@@ -27,8 +26,6 @@ from a8kit.script.steps import START, Step
 _MOST_DICTATED, _SOLVING_STEPS = 12, 10
 # What the host's own work costs, in frames of the budget.
 _FRAMES_PER_MOVE, _FRAMES_PER_KEY = 15, 4
-# A variable such as a clock has a new value at every move.
-_MOST_VALUES_SEEN = 5_000
 
 
 class Player:
@@ -37,7 +34,9 @@ class Player:
     def __init__(self, subjects: tuple[Launch, ...]) -> None:
         self.goals = Goals(subjects[0].program.program)
         others = [Analysis(syntax_tree(it.program.program)) for it in subjects[1:]]
-        self.aim = Aim(self.goals, *others)
+        for other in others:
+            for statement, place in new_statements(self.goals.symbols, other):
+                self.goals.borrow(statement, place)
         coverage = Coverage(timed=False)
         self._counts = coverage.of(subjects[0].program)
         self._outcome_hits = self._counts.outcome_hits
@@ -112,8 +111,7 @@ class _Rollout:
                 self._take_turn()
                 if not (self._goes_on and self._has_budget()):
                     break
-        is_worth_keeping = self._task.depth == ENDLESS or self.task_result.learnt.values_seen
-        if self._goes_on and (is_worth_keeping or self._here.busy_frames):
+        if self._goes_on and (self._task.depth == ENDLESS or self._here.busy_frames):
             self.task_result.last = self._checkpointed()
 
     def _has_budget(self) -> bool:
@@ -234,7 +232,7 @@ class _Rollout:
         comparisons = [it for place in places for it in self._goals.comparisons_at.get(place, ())]
         if halt.state is not State.REFUSED:
             values = MachineValues(session.machine)
-            self._note_values(places, values)
+
             self._keep_if_new(reached, dict(self._nearer(comparisons, values)))
         return comparisons
 
@@ -254,23 +252,11 @@ class _Rollout:
         """
         for index in comparisons:
             left, right, outcomes = self._goals.comparisons[index]
-            is_wanted = index in self._player.aim.boundaries or outcomes & ~self._known.reached
-            if is_wanted and (gap := values.gap(left, right)) is not None:
+            if outcomes & ~self._known.reached and (gap := values.gap(left, right)) is not None:
                 self._gaps[index] = gap
                 side = index, (gap > 0) - (gap < 0)
                 if abs(gap) < self._known.nearest.get(side, float("inf")):
                     yield side, abs(gap)
-
-    def _note_values(self, places: list[StatementId], values: MachineValues) -> None:
-        """Note what the variables hold, for each watched statement that has just run."""
-        watched, seen = self._player.aim.watched, self._known.values_seen
-        for place in places:
-            if place in watched and len(seen) < _MOST_VALUES_SEEN:
-                # Python's own hash of a string differs from one process to the next.
-                checksum = zlib.crc32(repr((place, *map(values.held_by, watched[place]))).encode())
-                if checksum not in seen:
-                    seen.add(checksum)
-                    self.task_result.learnt.values_seen.add(checksum)
 
     def _keep_if_new(self, reached: int, nearer: dict[Side, float]) -> None:
         known = self._known

@@ -35,7 +35,7 @@ _DEPTHS, _CHASING_DEPTHS = (1, 4, 12, ENDLESS), (1, 2, 4, 12)
 _HABITS = (0, 0.5, 0.9)
 # With a budget of frames, the result must not depend on how many cores there are.
 _TASKS_IN_A_REPEATABLE_ROUND = 8
-_DEEP_POSITIONS, _NOVEL_POSITIONS, _VARIED_POSITIONS, _LONGEST_PATH = 6, 500, 8, 2_000
+_DEEP_POSITIONS, _NOVEL_POSITIONS, _LONGEST_PATH = 6, 500, 2_000
 
 
 class Budget(NamedTuple):
@@ -70,13 +70,11 @@ class Search:
         self._budget, self._workers = budget, workers
         self._random = Random(budget.seed)
         self._tasks_given = 0
-        self._gates: set[int] = set()
+
         self._power_on = _Start(Position())
         self._novel: list[_Start] = []
         self._nearest: dict[Side, _Start] = {}
         self._deep: list[_Start] = []
-        self._varied: list[_Start] = []
-        """The last positions of games in which changed statements ran with new variable values."""
 
     @property
     def share_done(self) -> float:
@@ -125,13 +123,12 @@ class Search:
         frames = min(_FIRST_TASK_FRAMES + 12 * self._tasks_given, _TASK_FRAMES)
         self._tasks_given += 1
         start, chased = self._pick()
-        goes_far = start is self._power_on or start in self._deep or start in self._varied
+        goes_far = start is self._power_on or start in self._deep
         depth = (
             ENDLESS if goes_far else random.choice(_DEPTHS if chased is None else _CHASING_DEPTHS)
         )
         seed, habit = random.getrandbits(32), random.choice(_HABITS)
-        if start in self._varied:
-            habit = max(_HABITS)
+
         return Task(start.position, self.knowledge.copy(), seed, frames, depth, habit, chased)
 
     def _pick(self) -> tuple[_Start, int | None]:
@@ -144,10 +141,6 @@ class Search:
             (undecided, 3),
             ([(it, None) for it in self._deep], 2),
             ([(self._power_on, None)], 0.3),
-            # The rest are empty unless two programs are being compared.
-            ([it for it in undecided if it[1] in self._gates], 10),
-            ([it for it in near if it[1] in self._player.aim.boundaries], 6),
-            ([(it, None) for it in self._varied], 14),
         ]
         weights = [(weight if group else 0) for group, weight in groups]
         [(group, _)] = self._random.choices(groups, weights)
@@ -171,11 +164,8 @@ class Search:
         for wait, lesson in task_result.learnt.waits.items():
             self.knowledge.waits[wait].add(lesson)
         self.knowledge.endless |= task_result.learnt.endless
-        new_values = task_result.learnt.values_seen - self.knowledge.values_seen
-        self.knowledge.values_seen |= new_values
+
         if task_result.last and len(task_result.last.path) < _LONGEST_PATH:
-            if new_values:
-                _add_to(self._varied, _Start(task_result.last), _VARIED_POSITIONS)
             _add_to(self._deep, _Start(task_result.last), _DEEP_POSITIONS)
         for failure in task_result.failures:
             kind = failure.halt.identity
@@ -194,7 +184,7 @@ class Search:
         is_new = bool(find.position.reached & ~known.reached)
         if is_new:
             known.reached |= find.position.reached
-            self._gates = self._player.aim.gates(known.reached)
+
             self.goal_positions.append(find.position._replace(checkpoints=()))
         if not find.position.checkpoints:
             return

@@ -39,14 +39,12 @@ class Knowledge:
         """What has been learnt at each wait. The key None stands for power-on."""
         self.endless: set[int] = set()
         """For each loop that was judged to be a hang, the bit set of the goals in it."""
-        self.values_seen: set[int] = set()
-        """A checksum for each set of values with which a watched statement has run."""
 
     def copy(self) -> "Knowledge":
         copy = Knowledge()
         copy.reached, copy.nearest = self.reached, dict(self.nearest)
         copy.waits.update((wait, known.copy()) for wait, known in self.waits.items())
-        copy.endless, copy.values_seen = set(self.endless), set(self.values_seen)
+        copy.endless = set(self.endless)
         return copy
 
 

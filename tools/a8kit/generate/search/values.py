@@ -1,6 +1,5 @@
 """The values by which the search steers: how far a condition is from being true."""
 
-import math
 import operator
 
 from a8kit.basic.analysis.constants import SMALL_CONSTANTS
@@ -8,11 +7,9 @@ from a8kit.basic.syntax import tree
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.evaluation import Evaluator
 from a8kit.emulator.machine import Machine
-from a8kit.emulator.variables import Variables
 
 Value = float | bytes
 
-_LARGEST_ARRAY = 100
 # Other functions read memory or the controls, or don't change steadily with their arguments.
 _STEERING_FUNCTIONS = frozenset(
     (
@@ -36,7 +33,7 @@ class MachineValues:
     """Reads BASIC values from a stopped machine. The results hold until it runs again."""
 
     def __init__(self, machine: Machine) -> None:
-        self._variables = Variables(machine)
+
         self._evaluator = Evaluator(machine)
 
     def of(self, node: tree.Expression) -> Value | None:
@@ -49,15 +46,6 @@ class MachineValues:
         except (A8Error, TypeError):
             return None
         return value
-
-    def held_by(self, name: str) -> object:
-        """A variable's whole value, or None if it is unreadable or too big to read often."""
-        try:
-            if name.endswith("(") and math.prod(self._variables.bounds(name)) > _LARGEST_ARRAY:
-                return None
-            return self._variables[name]
-        except A8Error:
-            return None
 
     def gap(self, left: tree.Expression, right: tree.Expression) -> float | None:
         """`left` minus `right`, or for strings the number of characters that differ.
