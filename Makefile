@@ -64,7 +64,7 @@ lint: .venv/installed-dev assembler ## Check style, types, layers, the listings 
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	$(BIN)/a8kit check basic/*.BAS
+	$(BIN)/a8kit check --strict basic/*.BAS
 	$(MAKE) -s -C disk check
 	$(MAKE) -s -C tools/a8kit/emulator/probe check
 	$(MAKE) -s -C tools/a8kit/emulator/stepping check

@@ -38,7 +38,7 @@ class Listing(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """A program, with what was learnt while reading it."""
+    """A program's tokens, syntax tree and source map, with the diagnostics from reading it."""
 
     name: str
     program: Program

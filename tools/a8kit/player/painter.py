@@ -148,7 +148,10 @@ class Painter:
     def paint(
         self, rows: Sequence[Sequence[Cell]], legend: Sequence[str], size: os.terminal_size
     ) -> str:
-        """What to send so that the terminal shows `rows`, with `legend` at their right."""
+        """The escape codes that make the terminal show `rows`, with `legend` at their right.
+
+        Only the rows that have changed since the last call are sent.
+        """
         parts = []
         rows = _fitted(rows, size.lines)
         if size != self._size:

@@ -160,7 +160,10 @@ def pytest_terminal_summary(terminalreporter: "TerminalReporter") -> None:
 def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    """Add the Atari's state to a failure's report, and cut a8kit's frames from the traceback."""
+    """Add the Atari's state to a failure's report, and cut a8kit's frames from the traceback.
+
+    With --atari-debug, open the debugger there. For a mutant, only shorten the report.
+    """
     machine = item.stash.get(_ATARI, None)
     mutation = item.config.pluginmanager.get_plugin(_MUTATION_PLUGIN)
     if mutation and mutation.mutant:

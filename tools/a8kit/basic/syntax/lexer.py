@@ -86,7 +86,10 @@ class Lexer:
         return (keywords[:-1] + EOL if text.endswith(EOL) else keywords), keywords
 
     def statement(self, keywords: str, start: int) -> tuple[int, int]:
-        """The first statement that the text begins with or abbreviates, and where its name ends."""
+        """The token of the first keyword that is spelt or abbreviated at `start`, and its end.
+
+        Keywords are tried in the dialect's order. No match gives `IMPLIED_LET` and `start`.
+        """
         dot = keywords.find(".", start)
         for token, name in self._statements.get(keywords[start : start + 1], ()):
             if keywords.startswith(name, start):

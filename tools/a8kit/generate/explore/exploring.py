@@ -30,7 +30,8 @@ _SCRIPT_NAME = re.compile(r"(error|hang|jam|bad-input)(-\d+)?(-line-\d+)?\.txt")
 def gaps(goals: Goals, reached: int, reading: Reading) -> list[Goal]:
     """List the statements and branches that were not reached.
 
-    Statements that follow a missed statement or branch in the same line are left out.
+    Statements that follow a missed statement or branch in the same line are left out. Bit n of
+    `reached` says whether `goals.all[n]` was reached.
     """
     outcomes = [(goal, bool(reached >> index & 1)) for index, goal in enumerate(goals.all)]
     if reading.is_transformed:
