@@ -1,6 +1,8 @@
 """Runs the minifier's passes in order, and chooses the plan by which the result is laid out."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
@@ -72,8 +74,24 @@ def minify(
     reading.require_no_errors()
     if line_length is not None and reading.uncompiled:
         reading = compiled(reading.uncompiled, reading.dialect, avoids_machine_code=True)
-    minifier = _Minifier(reading, keep_names, keep_lines)
-    return minifier.tokenized() if line_length is None else minifier.listed(line_length)
+    with _collector_paused():
+        minifier = _Minifier(reading, keep_names, keep_lines)
+        return minifier.tokenized() if line_length is None else minifier.listed(line_length)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Pause Python's cycle collector, which would take a quarter of the time on a large program.
+
+    Each pass makes a whole new tree that stays in use, so the collector finds nothing to free.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Minifier:
