@@ -1,5 +1,7 @@
 """Carries the user's files over from a disk to the new one that is to replace it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -92,10 +94,8 @@ def _back_up(earlier: Disk, file: DiskFile, new: Disk) -> str | None:
     backup = str(PurePosixPath(file.name).with_suffix(".OLD"))
     if earlier.files(backup) or new.files(backup):
         raise WouldLoseFilesError(f"its {file.name} can't be kept, since {backup} exists")
-    try:
+    with _keeping(file):
         new.write(backup, data)
-    except DiskError as error:
-        raise WouldLoseFilesError(f"its {file.name} can't be kept ({error.reason})") from error
     return backup
 
 
@@ -117,12 +117,19 @@ def _yields_to(
 
 
 def _copy(earlier: Disk, file: DiskFile, new: Disk) -> None:
-    try:
+    with _keeping(file):
         if file.is_directory:
             new.make_directory(file.name)
         else:
             new.write(file.name, earlier.read(file.name))
         if file.locked:
             new.lock(file.name)
+
+
+@contextmanager
+def _keeping(file: DiskFile) -> Iterator[None]:
+    """Turn a failure to put the user's file on the new disk into a refusal of the rebuild."""
+    try:
+        yield
     except DiskError as error:
         raise WouldLoseFilesError(f"its {file.name} can't be kept ({error.reason})") from error

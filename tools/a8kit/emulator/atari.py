@@ -18,6 +18,7 @@ from a8kit.emulator.driver import Driver
 from a8kit.emulator.input.inputs import Hold
 from a8kit.emulator.keyboard import UNHELD_KEYS, keystrokes
 from a8kit.emulator.machine import Machine
+from a8kit.emulator.probe.interpreters import settings_for
 from a8kit.emulator.probe.layout import VARIABLES
 from a8kit.emulator.screen import Screen
 from a8kit.emulator.snapshots import Snapshot
@@ -363,8 +364,12 @@ class Atari:
         launch = program
         if not isinstance(launch, Launch):
             launch = prepare_launch(launch, files, drives, self._defaults | options)
+        # A launch that is refused must leave the machine that is running as it is.
+        settings = settings_for(launch)
         self._switch_off()
-        self._driver = Driver(launch, self._spares, self._coverage, self._save_failure_picture)
+        self._driver = Driver(
+            launch, settings, self._spares, self._coverage, self._save_failure_picture
+        )
         self._listener = None
 
     @property

@@ -10,7 +10,6 @@ from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.input.press import UnfinishedPress
 from a8kit.emulator.machine import Machine
-from a8kit.emulator.probe.interpreters import settings_for
 from a8kit.emulator.snapshots import Moment, Snapshot
 from a8kit.emulator.sources import Sources
 from a8kit.emulator.spares import Spares
@@ -18,6 +17,7 @@ from a8kit.emulator.tracer import Tracer, tracing_for
 from a8kit.emulator.waiting.new_text import whole_pattern
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch
+from a8kit.files.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,12 @@ class Driver:
     def __init__(
         self,
         launch: Launch,
+        settings: Settings,
         spares: Spares,
         coverage: Coverage | None,
         save_failure_picture: Callable[[], str],
     ) -> None:
-        settings, disks = settings_for(launch), launch.disks
+        disks = launch.disks
         self.sources = Sources(launch)
         emulator = spares.emulator(settings, disks)
         self.machine = Machine(settings, disks, tracing_for(coverage), emulator=emulator)

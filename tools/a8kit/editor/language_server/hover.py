@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.syntax import tree
+from a8kit.basic.tokens import shown_variable
 from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import Mention, names_of
@@ -75,7 +76,7 @@ def _name(program: DocumentAnalysis, mention: Mention) -> Iterator[str]:
         kind += f" of the procedure `{name.procedure}`" if name.procedure else ""
         value = None if name.procedure else program.symbols.values.constants.get(name.text)
         kind += "" if value is None else f" that is only ever set to {value}"
-        yield f"`{name.text}{')' if name.text.endswith('(') else ''}`: {kind}."
+        yield f"`{shown_variable(name.text)}`: {kind}."
     definition = names.definition(mention.leads_to or name)
     if definition and definition.span.file_and_line != mention.span.file_and_line:
         file, row = definition.span.file_and_line

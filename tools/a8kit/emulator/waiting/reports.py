@@ -8,6 +8,7 @@ from itertools import groupby, islice
 
 from a8kit.basic import Reading
 from a8kit.basic.source_map import listed_source_map
+from a8kit.basic.tokens import shown_variable
 from a8kit.diagnostics import printable
 from a8kit.emulator.errors import ERROR_MEANINGS, RunError
 from a8kit.emulator.machine import Machine, Uncaught
@@ -155,7 +156,7 @@ def _value(name: str, variables: Variables) -> str:
             return f"DIM {name}{','.join(map(str, variables.bounds(name)))})"
         value = variables[name]
     except UnknownVariableError:
-        return f"{name}{')' if name.endswith('(') else ''} is not DIMmed"
+        return f"{shown_variable(name)} is not DIMmed"
     if not name.endswith("$"):
         return f"{name}={value}"
     shown = value if len(value) <= _CHARACTERS_SHOWN else f"{value[:_CHARACTERS_SHOWN]}…"
