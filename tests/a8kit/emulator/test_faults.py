@@ -144,7 +144,7 @@ def test_spare_emulators_serve_the_next_run_and_are_replaced_if_they_have_died(l
 
     with Atari() as atari:
         first, second, third = map(emulators_after_a_run, (1, 2, 3))
-        # The scout stays throughout. The third run's own emulator was started during the second.
+        # The twin stays throughout. The third run's own emulator was started during the second.
         assert (len(first & third), len(second & third), len(third)) == (1, 2, 3)
         for emulator in third:
             os.kill(emulator, signal.SIGKILL)

@@ -14,6 +14,8 @@ from a8kit.emulator.machine import Machine
 from a8kit.emulator.picture.camera import take_picture
 from a8kit.emulator.probe.hooks import MissingHookError
 from a8kit.emulator.sources import Sources
+from a8kit.emulator.spares import Spares
+from a8kit.emulator.twin import Twin
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch
 from a8kit.files.roms import Rom
@@ -65,7 +67,8 @@ def _examine_machine(settings: Settings) -> Iterator[Check]:
         os_name = _title(rb"AltirraOS \d\.\d\d", machine.memory[_OS_ROM])
         os_name = os_name or ("AltirraOS" if settings.os_rom is None else "your own")
         yield Check(f"{name} OS", True, f"{os_name}, {_origin(settings.os_rom)}")
-        Waits(machine, Sources(Launch(settings, (disk,))), lambda: "").for_text(
+        sources = Sources(Launch(settings, (disk,)))
+        Waits(machine, Twin(machine, Spares()), sources, lambda: "").for_text(
             "6*7=42", _PROOF_FRAMES
         )
         assert machine.interpreter

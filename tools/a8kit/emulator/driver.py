@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from a8kit.coverage.coverage import Coverage
 from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.input.inputs import Inputs
-from a8kit.emulator.input.press import UnfinishedPress
+from a8kit.emulator.input.press import PressState
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.snapshots import Moment, Snapshot
 from a8kit.emulator.sources import Sources
 from a8kit.emulator.spares import Spares
 from a8kit.emulator.tracer import Tracer, tracing_for
+from a8kit.emulator.twin import Twin
 from a8kit.emulator.waiting.new_text import whole_pattern
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch
@@ -30,7 +31,7 @@ class Checkpoint:
     """
 
     moment: Moment
-    press: UnfinishedPress | None
+    press: PressState | None
 
 
 class Driver:
@@ -52,13 +53,14 @@ class Driver:
         self.sources = Sources(launch)
         emulator = spares.emulator(settings, disks)
         self.machine = Machine(settings, disks, tracing_for(coverage), emulator=emulator)
-        self.waits = Waits(self.machine, self.sources, save_failure_picture)
+        self._twin = twin = Twin(self.machine, spares)
+        self.waits = Waits(self.machine, twin, self.sources, save_failure_picture)
         self.tracer = Tracer(self.machine, self.sources, coverage) if coverage else None
-        self.inputs = Inputs(self.machine, self.waits, spares)
+        self.inputs = Inputs(self.machine, self.waits, twin)
         self.printer = Printer(self.machine)
 
     def close(self) -> None:
-        with self.machine, closing(self.inputs):
+        with self.machine, closing(self._twin):
             if self.tracer:
                 self.tracer.close()
 
@@ -81,7 +83,7 @@ class Driver:
             self.machine.return_to(place.moment)
         if self.tracer:
             self.tracer.restart()
-        self.inputs.go_on_with(place.press if isinstance(place.press, UnfinishedPress) else None)
+        self.inputs.go_on_with(place.press if isinstance(place.press, PressState) else None)
         self.waits.new_text.start_afresh()
 
     def has_appeared(self, text: str, *, whole: bool = False) -> bool:

@@ -42,10 +42,16 @@ class Printed(NamedTuple):
 
 
 class CursorMoved(NamedTuple):
-    """The cursor or the device has changed, so the next text doesn't continue the previous text."""
+    """The next character doesn't go in the cell after the last one, but here."""
 
     to_editor: bool
     """Whether the next text goes to E:, and not to S:."""
+    row: int
+    column: int
+
+
+class ScreenMayClear(NamedTuple):
+    """A channel is about to be opened, which for E: or S: clears the screen."""
 
 
 class PromptReached(NamedTuple):
@@ -84,6 +90,10 @@ class Polled(NamedTuple):
 
 class KeyAwaited(NamedTuple):
     """The OS's keyboard handler has found no key, and is about to look again."""
+
+
+class UsrCalled(NamedTuple):
+    """BASIC is about to call machine code."""
 
 
 class RandomDrawn(NamedTuple):
@@ -130,7 +140,7 @@ class ResetPressed(NamedTuple):
     """
 
 
-TextEvent = Printed | CursorMoved
+TextEvent = Printed | CursorMoved | ScreenMayClear
 """The events of printing. They far outnumber the others, and few observers have a use for them."""
 
 Event = (
@@ -142,6 +152,7 @@ Event = (
     | DisplayChanged
     | Polled
     | KeyAwaited
+    | UsrCalled
     | RandomDrawn
     | ErrorUncaught
     | ChannelOpened

@@ -18,7 +18,7 @@ from a8kit.emulator.polls import KEY_WAIT, Loop, PollHistory, Site, site_of
 from a8kit.emulator.probe.hooks import JMP, MissingHookError
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.interpreters import Interpreter, settings_for
-from a8kit.emulator.probe.layout import LABELS
+from a8kit.emulator.probe.layout import RND_STATE
 from a8kit.emulator.probe.probe import Activity, Probe
 from a8kit.emulator.screen import Display, Screen, read_screen
 from a8kit.emulator.snapshots import Moment, Snapshot
@@ -153,6 +153,14 @@ class Machine:
         if observer not in self._text_observers:
             self._text_observers.append(observer)
 
+    @contextmanager
+    def subscribed_to_text(self, observer: Callable[[TextEvent], None]) -> Iterator[None]:
+        self.subscribe_to_text(observer)
+        try:
+            yield
+        finally:
+            self._text_observers.remove(observer)
+
     def report_polls(self, controls: Control) -> None:
         """Give the observers an event at each poll of these controls, whatever a run waits for."""
         self.reported_polls = controls
@@ -244,7 +252,7 @@ class Machine:
             case events.ErrorUncaught(number):
                 self.uncaught = Uncaught(number, self.line)
                 self.pause()
-            case events.BasicLeft() | events.BootFailed():
+            case events.BasicLeft() | events.BootFailed() | events.UsrCalled():
                 self.pause()
 
     def _is_control(self, address: int) -> bool:
@@ -314,7 +322,7 @@ class Machine:
     @property
     def rnd_state(self) -> bytes:
         """The state of RND's generator. Two runs that share it have drawn equally many numbers."""
-        return bytes(self.memory[LABELS["seed"] : LABELS["seed"] + 4])
+        return bytes(self.memory[RND_STATE])
 
     def word(self, address: int) -> int:
         return self.memory[address] | self.memory[address + 1] << 8

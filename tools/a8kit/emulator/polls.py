@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from struct import Struct
 from typing import NamedTuple
+from zlib import crc32
 
 from a8kit.emulator.events import Control, Polled
 from a8kit.emulator.probe.interpreters import Interpreter
-from a8kit.emulator.stack import read_stack, stack_size
-from a8kit.memory_map import STMCUR
+from a8kit.emulator.probe.layout import LABELS, RND_STATE
+from a8kit.emulator.stack import read_stack
+from a8kit.memory_map import DATAD, STMCUR, VVTP
 
 # Some programs leave their GOSUBs with GOTO. Their stacks grow for ever, but the top repeats.
 _CALLERS_COMPARED = 8
 _FRAMES_OF_GRACE = 3
+_POINTERS = Struct("<5H").unpack_from
+_OTHER_READS = LABELS["other_reads"]
+VALUE_SIZE = 8
+"""The size of an entry in BASIC's table of values."""
 
 
 class Site(NamedTuple):
@@ -25,17 +32,15 @@ class Site(NamedTuple):
     """Line and offset of the GOSUBs and FORs that led here, and last of the read itself."""
     address: int
     control: Control
-    is_in_a_loop: bool = False
-    """Whether a FOR or the like is under way, after which the program may poll elsewhere."""
 
-    @property
-    def without_callers(self) -> "Site":
-        return self._replace(path=self.path[-1:], is_in_a_loop=False)
+    def is_same_read(self, other: "Site") -> bool:
+        """Whether both are the same function in the program's text, whoever called it."""
+        return self.path[-1] == other.path[-1] and self.address == other.address
 
-    def is_deeper_than(self, other: "Site") -> bool:
-        """Whether this is the same read as `other`, with the same callers and perhaps more."""
-        is_same_read = self.without_callers == other.without_callers
-        return is_same_read and self.path[: len(other.path) - 1] == other.path[:-1]
+    def repeats(self, earlier: "Site") -> bool:
+        """Whether this is the earlier site again, perhaps under GOSUBs that were left by GOTO."""
+        callers = earlier.path[:-1]
+        return self.is_same_read(earlier) and self.path[: len(callers)] == callers
 
 
 class Loop(NamedTuple):
@@ -45,7 +50,12 @@ class Loop(NamedTuple):
     """The polls of one turn, starting with the one that is about to be made."""
     frames: int
     """How long the last turn took."""
-    grows_stack: bool = False
+    changed_variables: frozenset[int] = frozenset()
+    """The addresses of the entries, in BASIC's table of values, that the last turn changed."""
+    reads_memory: bool = False
+    """Whether that turn called machine code, or read anything but a control, such as the clock."""
+    is_idle: bool = False
+    """Whether that turn changed and read nothing, so that every later one will be like it."""
 
     @property
     def is_key_wait(self) -> bool:
@@ -54,7 +64,7 @@ class Loop(NamedTuple):
 
     def starting_at(self, site: Site) -> "Loop":
         first = self.sites.index(site)
-        return Loop(self.sites[first:] + self.sites[:first], self.frames, self.grows_stack)
+        return self._replace(sites=self.sites[first:] + self.sites[:first])
 
 
 KEY_WAIT = Loop((), 0)
@@ -62,17 +72,24 @@ KEY_WAIT = Loop((), 0)
 
 class _Visit(NamedTuple):
     frame: int
-    stack_size: int
+    variables: bytes
+    other_state: int
+    """A checksum of the strings and arrays, the place in the DATA, and RND's generator."""
+    other_reads: int
+
+    @classmethod
+    def of(cls, frame: int, memory: bytearray) -> "_Visit":
+        values, lines, _, arrays, stack = _POINTERS(memory, VVTP)
+        other_state = memory[arrays:stack] + memory[DATAD : DATAD + 3] + memory[RND_STATE]
+        return cls(frame, bytes(memory[values:lines]), crc32(other_state), memory[_OTHER_READS])
 
 
 def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
     start = memory[STMCUR] | memory[STMCUR + 1] << 8
     place = memory[start] | memory[start + 1 & 0xFFFF] << 8, memory[interpreter.offset_cell]
-    path, is_in_a_loop = [place], False
-    for line, offset, call in islice(read_stack(memory, interpreter), _CALLERS_COMPARED):
-        path.append((line, offset))
-        is_in_a_loop |= call is None
-    return Site(tuple(path[::-1]), poll.address, poll.control, is_in_a_loop)
+    callers = islice(read_stack(memory, interpreter), _CALLERS_COMPARED)
+    path = [place, *((line, offset) for line, offset, _ in callers)]
+    return Site(tuple(path[::-1]), poll.address, poll.control)
 
 
 class PollHistory:
@@ -136,16 +153,16 @@ class PollHistory:
         """Return the loop that this poll closes, if any."""
         if self._expected and site not in self._known[self._expected].sites:
             self._give_up_shortcut()
-        visit, loop = _Visit(frame, stack_size(memory)), None
+        visit, loop = _Visit.of(frame, memory), None
         if site in self._visits:
-            loop = self._close_loop(site, visit, watch is Control.ANY)
+            loop = self._close_loop(site, visit, memory, watch is Control.ANY)
         self._visits[site] = visit
         return loop
 
     def _give_up_shortcut(self) -> None:
         self._visits, self._expected = {}, None
 
-    def _close_loop(self, site: Site, visit: _Visit, is_whole: bool) -> Loop:
+    def _close_loop(self, site: Site, visit: _Visit, memory: bytearray, is_whole: bool) -> Loop:
         last, self._may_take_shortcut = self._visits[site], False
         if self._expected:
             skipped = self._known[site].starting_at(site).sites
@@ -154,7 +171,20 @@ class PollHistory:
         sites = list(self._visits)
         turn = tuple(sites[sites.index(site) :])
         del self._visits[site]
-        loop = Loop(turn, visit.frame - last.frame, visit.stack_size > last.stack_size)
+        changed = _changed_variables(last.variables, visit.variables, _POINTERS(memory, VVTP)[0])
+        reads_memory = visit.other_reads != last.other_reads
+        is_idle = not (changed or reads_memory) and visit.other_state == last.other_state
+        loop = Loop(turn, visit.frame - last.frame, changed, reads_memory, is_idle)
         if is_whole:
             self._known |= dict.fromkeys(turn, loop)
         return loop
+
+
+def _changed_variables(old: bytes, new: bytes, table: int) -> frozenset[int]:
+    if old == new:
+        return frozenset()
+    return frozenset(
+        table + at
+        for at in range(0, len(new), VALUE_SIZE)
+        if old[at : at + VALUE_SIZE] != new[at : at + VALUE_SIZE]
+    )

@@ -12,17 +12,17 @@ from a8kit.files.settings import Settings
 
 
 class Spares:
-    """Keeps emulators ready for the next run and for the next `Lookahead`.
+    """Keeps emulators ready for the next run and for the next `Twin`.
 
     A run always gets an emulator that has never run, so no test can leave a trace in the next. A
-    scout, the machine that runs ahead, is given a whole state before each use, so it can be reused.
+    twin, the machine that runs ahead, is given a whole state before each use, so it can be reused.
 
     They are kept by process id, since a forked worker must leave its parent's alone.
     """
 
     def __init__(self) -> None:
         self._unused: dict[int, Monitor] = {}
-        self._scouts: dict[int, Machine] = {}
+        self._twins: dict[int, Machine] = {}
         self._last_kind: object = None
 
     def emulator(self, settings: Settings, disks: Sequence[bytes]) -> Monitor:
@@ -53,9 +53,9 @@ class Spares:
                     return monitor
         return None
 
-    def scout(self, settings: Settings, disks: Sequence[bytes]) -> Machine:
+    def twin(self, settings: Settings, disks: Sequence[bytes]) -> Machine:
         """Return an idle machine for running ahead, ready to be given a state."""
-        if machine := self._scouts.pop(os.getpid(), None):
+        if machine := self._twins.pop(os.getpid(), None):
             if machine.monitor.kind == kind_of(find_emulator(), settings, len(disks)):
                 with suppress(EmulatorError):
                     machine.probe.park()
@@ -65,16 +65,16 @@ class Spares:
         machine.probe.park()
         return machine
 
-    def keep_scout(self, machine: Machine) -> None:
-        if other := self._scouts.pop(os.getpid(), None):
+    def keep_twin(self, machine: Machine) -> None:
+        if other := self._twins.pop(os.getpid(), None):
             other.close()
         if machine.jam:
             machine.close()
         else:
-            self._scouts[os.getpid()] = machine
+            self._twins[os.getpid()] = machine
 
     def close(self) -> None:
         self._last_kind = None
-        for kept in (self._unused.pop(os.getpid(), None), self._scouts.pop(os.getpid(), None)):
+        for kept in (self._unused.pop(os.getpid(), None), self._twins.pop(os.getpid(), None)):
             if kept:
                 kept.close()

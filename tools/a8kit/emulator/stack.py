@@ -20,12 +20,6 @@ class StackEntry(NamedTuple):
     """What made it, such as "a GOSUB", or None for a loop."""
 
 
-def stack_size(memory: bytearray) -> int:
-    bottom, top = _BOTTOM_AND_TOP(memory, RUNSTK)
-    size: int = top - bottom
-    return size
-
-
 def read_stack(memory: bytearray, interpreter: Interpreter) -> Iterator[StackEntry]:
     """Yield the calls and loops on BASIC's stack, the innermost first."""
     layout = interpreter.stack

@@ -79,7 +79,7 @@ def test_busy_machine_code_that_reads_nothing_gets_no_blind_press(atari, start, 
         give(atari)
 
 
-def test_the_scout_leaves_the_machine_and_its_disk_alone(atari, start):
+def test_the_twin_leaves_the_machine_and_its_disk_alone(atari, start):
     lines = (*machine_code(SLOW_ROUTINE), '4 OPEN #1,9,0,"D:TEST.BAS":PUT #1,RND(0)*99:CLOSE #1')
     results = []
     for waits_first in (True, False):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import partial
+from copy import deepcopy
 from types import TracebackType
 
 from a8kit import atascii
@@ -13,22 +13,20 @@ from a8kit.emulator.controls import (
     Controls,
     check_port,
     direction_bits,
-    skstat_with,
+    values_while_down,
 )
 from a8kit.emulator.events import Control, Event
 from a8kit.emulator.input import buttons
 from a8kit.emulator.input.buttons import Button
-from a8kit.emulator.input.experiments import Experiments
-from a8kit.emulator.input.lookahead import PRESS_FRAMES, Lookahead
-from a8kit.emulator.input.press import PolledPress, UnfinishedPress
+from a8kit.emulator.input.machine_code import PRESS_FRAMES, Length
+from a8kit.emulator.input.press import Judge, PolledPress, PressState
 from a8kit.emulator.input.readiness import Readiness
-from a8kit.emulator.input.scout import Scout
 from a8kit.emulator.keyboard import CONSOLE_KEYS, NAMED_KEYS, UNHELD_KEYS, Keystroke, key_named
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.polls import Loop
-from a8kit.emulator.spares import Spares
+from a8kit.emulator.twin import Twin
 from a8kit.emulator.waiting.waits import SETTLE_FRAMES, Waits
-from a8kit.memory_map import CH, KBCODE, SKSTAT
+from a8kit.memory_map import CH, CHIPS
 
 _FRAMES_TO_PROMPT = 120
 """How long BREAK and RESET get to bring BASIC's prompt back."""
@@ -74,27 +72,22 @@ class Hold(AbstractContextManager[None]):
 
 
 class Inputs:
-    def __init__(self, machine: Machine, waits: Waits, spares: Spares) -> None:
+    def __init__(self, machine: Machine, waits: Waits, twin: Twin) -> None:
         self._machine = machine
         self._waits = waits
         self._controls = Controls(machine)
-        self._lookahead = Lookahead(machine, spares)
-        self._scout = Scout(machine, self._lookahead)
-        experiments = Experiments(machine, self._lookahead)
-        self._readiness = Readiness(machine, waits, self._scout, experiments)
+        self._judge = Judge(machine, twin)
+        self._readiness = Readiness(machine, waits, twin)
         self._press: PolledPress | None = None
         self._is_in_tap = False
         self.knows_of_prompt = False
         """Whether the test expects BASIC's prompt, so that any text may be typed there."""
         machine.subscribe(self._on_event)
 
-    def close(self) -> None:
-        self._lookahead.close()
-
     def type(self, keys: Sequence[Keystroke], description: str, timeout: int) -> None:
         for index, key in enumerate(keys):
             button = buttons.key(key)
-            loop = self._readiness.wait_for(button, timeout, is_mid_text=index > 0)
+            ready = self._readiness.wait_for(button, timeout, is_text=len(keys) > 1)
             if index == 0:
                 self._refuse_answer_at_prompt(keys, description)
                 self._begin(description)
@@ -102,10 +95,10 @@ class Inputs:
                 self._end_press()
                 self._waits.new_text.note_rows_shown()
             self._waits.new_text.may_be_echoed = key.code != NAMED_KEYS["RETURN"]
-            if loop:
-                self._strike(key, loop)
+            if isinstance(ready, Loop):
+                self._strike(button, key, ready)
             else:
-                self._press_for_a_set_time(button)
+                self._press_for_a_set_time(button, ready)
 
     def tap_stick(self, direction: str, port: int, timeout: int) -> None:
         check_port(port, self._machine.settings.ports)
@@ -167,13 +160,13 @@ class Inputs:
             self._waits.new_text.may_be_echoed = any(button.key for button in held)
             yield
 
-    def unfinished_press(self) -> UnfinishedPress | None:
+    def unfinished_press(self) -> PressState | None:
         return self._press.unfinished() if self._press else None
 
-    def go_on_with(self, press: UnfinishedPress | None) -> None:
+    def go_on_with(self, press: PressState | None) -> None:
         """After a restore, resume the press that was under way in the saved state, if any."""
-        self._end_press()
-        self._press = press and PolledPress(self._machine, self._scout, press)
+        self._machine.report_polls(Control.NONE)
+        self._press = PolledPress(self._controls, self._judge, deepcopy(press)) if press else None
 
     def _refuse_answer_at_prompt(self, keys: Sequence[Keystroke], description: str) -> None:
         """Refuse keys that were meant for a program, if BASIC's prompt would get them.
@@ -201,28 +194,39 @@ class Inputs:
     def _on_event(self, event: Event) -> None:
         if self._press:
             self._press.on_event(event)
+            if self._press.is_in_doubt:
+                self._waits.fail_soon(
+                    f"the press would be acted on again{self._waits.reports.place()}, where the "
+                    "program also does something new with it. Use hold"
+                )
             if self._press.is_over:
                 self._press = None
                 if self._is_in_tap:
                     self._machine.pause()
 
     def _tap(self, button: Button, description: str, timeout: int) -> None:
-        loop = self._readiness.wait_for(button, timeout)
+        ready = self._readiness.wait_for(button, timeout)
         self._begin(description)
-        if loop is None:
-            self._press_for_a_set_time(button)
-            return
-        decoders = self._scout.loop_that_decodes(loop, button)
-        button.down(self._controls)
-        values = {address: self._machine.memory[address] for address in button.addresses}
-        let_go = partial(button.up, self._controls)
-        press = PolledPress.begun(self._machine, self._scout, loop, values, let_go, decoders)
-        self._see_through(press)
+        if isinstance(ready, Loop):
+            self._see_through(self._begin_press(button, ready))
+        else:
+            self._press_for_a_set_time(button, ready)
+
+    def _begin_press(self, button: Button, loop: Loop) -> PolledPress:
+        controls, addresses = self._controls, [site.address for site in loop.sites]
+        why = controls.why_keys_are_ignored if button.key else controls.why_controllers_are_ignored
+        if not any(address in CHIPS for address in addresses) and (reason := why()):
+            raise self._waits.reports.failure(f"the program can't see {button.device}: {reason}")
+        loop = self._judge.with_decoder(button, loop)
+        state = PressState(button, {}, loop, bytes(self._machine.memory))
+        self._press = press = PolledPress(self._controls, self._judge, state)
+        press.begin()
+        return press
 
     def _see_through(self, press: PolledPress) -> None:
         """Hold a press until the program's loop has made one turn, or has plainly been left."""
         machine, transcript = self._machine, self._waits.new_text.transcript
-        self._press, self._is_in_tap = press, True
+        self._is_in_tap = True
         try:
             start = machine.frame
             while not (press.is_over or machine.has_ended):
@@ -241,17 +245,11 @@ class Inputs:
             self._is_in_tap = False
             press.let_go()
 
-    def _strike(self, key: Keystroke, loop: Loop) -> None:
-        machine, controls = self._machine, self._controls
-        addresses = {site.address for site in loop.sites}
-        if not addresses & {KBCODE, SKSTAT} and (reason := controls.why_keys_are_ignored()):
-            raise self._waits.reports.failure(f"the program can't see a key: {reason}")
-        new_text = self._waits.new_text
+    def _strike(self, button: Button, key: Keystroke, loop: Loop) -> None:
+        machine, new_text = self._machine, self._waits.new_text
         is_echoed = loop.is_key_wait and new_text.may_be_echoed and new_text.is_editor_reading
-        controls.strike(key)
-        if machine.site and machine.site.address == SKSTAT:
-            # The chip itself is left alone: held through a slow loop, the key would repeat.
-            press = PolledPress.begun(machine, self._scout, loop, {SKSTAT: skstat_with(key)}, None)
+        press = self._begin_press(button, loop)
+        if any(site.address in values_while_down(key) for site in loop.sites):
             self._see_through(press)
         else:
             machine.forget_polls()
@@ -261,12 +259,20 @@ class Inputs:
         if is_echoed:
             new_text.take_screen_as_old()
 
-    def _press_for_a_set_time(self, button: Button) -> None:
+    def _press_for_a_set_time(self, button: Button, length: Length) -> None:
+        machine, calls = self._machine, 0
         self._waits.reports.note_timed()
         button.down(self._controls)
+        machine.probe.stop_at_usr(length.calls > 0)
         try:
-            self._waits.pass_frames(PRESS_FRAMES)
+            for _ in self._waits.countdown(length.frames):
+                frame = machine.frame
+                self._waits.run(1)
+                calls += machine.frame == frame
+                if 0 < length.calls == calls:
+                    break
         finally:
+            machine.probe.stop_at_usr(False)
             button.up(self._controls)
         self._waits.pass_frames(PRESS_FRAMES)
 

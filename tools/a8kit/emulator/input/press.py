@@ -1,23 +1,28 @@
-"""Delivers one press so that each read of the control in the program's loop sees it once.
+"""Keeps a press up for as long as it can without the program doing anything twice because of it.
 
-The control is down for one turn of the loop that was waiting for it. But a program often leaves
-that loop to find out what was pressed, and reads the control again:
+Before each further read of the control, the twin makes that read with it and without it. The press
+ends there if the program would act on it again, or is waiting for the next one.
 
-    10 IF STICK(0)=15 THEN 10
-    20 IF STICK(0)=14 THEN Y=Y-1
-
-Line 20 must see the press too. Yet if line 20 were another wait, it must not. So at a site that
-is new, the scout goes ahead to tell which it is. By then the control itself has been let go, and
-BASIC is handed the value in its place. That can go on after the call that pressed has returned.
+After its first turn the control itself is up, and BASIC is handed the value in its place. That can
+go on after the call that pressed has returned.
 """
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, Self
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from itertools import islice
+from typing import NamedTuple
 
+from a8kit.emulator.controls import Controls
 from a8kit.emulator.events import Control, Event, KeyAwaited, Polled, PromptReached
-from a8kit.emulator.input.scout import Scout, Sequel
+from a8kit.emulator.input.buttons import Button
+from a8kit.emulator.input.trials import FARTHEST, MANY_READS, cells_of, differing, polls
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.polls import Loop, Site
+from a8kit.emulator.probe.layout import RND_STATE
+from a8kit.emulator.twin import Twin
 
 _SAME_MOMENT, _LONGEST_HOLD = 30, 120
 """For how many frames after the last read a new read may still see the press.
@@ -27,161 +32,247 @@ loop that was waiting.
 """
 
 
-class UnfinishedPress(NamedTuple):
-    """What a snapshot keeps of a press."""
+@dataclass
+class PressState:
+    """A press that is under way. A snapshot keeps a copy of this."""
 
+    button: Button
     values: Mapping[int, int]
     """What each address reads as during the press."""
-    loop: frozenset[Site]
-    grows_stack: bool
-    turn: int
-    """The frames that the loop takes."""
-    decoders: frozenset[Site] = frozenset()
-    """The sites of a second loop that sees the press too: see `Scout.loop_that_decodes`."""
-    seen: frozenset[Site] = frozenset()
+    loop: Loop
+    before: bytes
+    """The machine's memory when the press began."""
+    seen: Counter[Site] = field(default_factory=Counter)
+    allowed: dict[Site, int] = field(default_factory=dict)
+    """For each site beyond the loop, how often it reads before the program is back in the loop."""
     frames_since_seen: int = 0
+
+    def in_loop(self, site: Site) -> Site | None:
+        """The loop's own version of `site`, if it has one."""
+        if site in self.loop.sites:
+            return site
+        return next((it for it in self.loop.sites if site.repeats(it)), None)
+
+
+class Verdict(Enum):
+    SEES_IT = auto()
+    TOO_LATE = auto()
+    """The read would repeat what the press has done, or it waits for another press."""
+    IN_DOUBT = auto()
+    """The read would repeat a part of it, and do something new as well."""
+
+
+class _Future(NamedTuple):
+    detour: list[Site]
+    """The reads up to the first one in the loop that took the press."""
+    comes_back: bool
+    is_stuck: bool
+    """Whether the second read is the first again, with nothing changed."""
+    memory: bytes
+
+
+class Judge:
+    """Asks the twin whether a read may see a press, and remembers the answers that last."""
+
+    def __init__(self, machine: Machine, twin: Twin) -> None:
+        self._machine, self._twin = machine, twin
+        self._waits: set[tuple[Site, Site | None]] = set()
+        """The sites that wait for a press of their own, each with the loop that it follows."""
+        self._repeats: dict[object, Verdict] = {}
+        self._decoders: dict[object, tuple[Site, ...]] = {}
+
+    def with_decoder(self, button: Button, loop: Loop) -> Loop:
+        """Add to `loop` the sites of a second one that finds out what was pressed, if there is one.
+
+        A line that lets every direction or console key through, and changes nothing, has made no
+        use of the press. So the loop that it leads straight to gets that too:
+
+            10 IF PEEK(53279)=7 THEN 10
+            20 IF PEEK(53279)=6 THEN 100
+            30 IF PEEK(53279)=5 THEN 200
+            40 GOTO 20
+        """
+        whole = self._machine.whole_loop or loop
+        is_one_line = len({site.path[-1][0] for site in whole.sites}) == 1
+        if not (button.alternatives and is_one_line and len(loop.sites) == 1):
+            return loop
+        question = loop.sites, button.device
+        if question not in self._decoders:
+            first = self._loop_straight_after(button)
+            others = (button._replace(down=it) for it in button.alternatives)
+            is_after_any = first and all(self._loop_straight_after(it) == first for it in others)
+            self._decoders[question] = first if is_after_any else ()
+        return loop._replace(sites=loop.sites + self._decoders[question])
+
+    def _loop_straight_after(self, button: Button) -> tuple[Site, ...]:
+        cells = cells_of(self._machine)
+        run = polls(self._twin.start(), button, _SAME_MOMENT, range(1))
+        first, second = next(run), next(run, None)
+        if not (second and second.site) or differing(cells, first.memory, second.memory):
+            return ()
+        sites = [second.site]
+        for site, *_ in islice(run, MANY_READS):
+            if site is None or first.site in sites or site in sites:
+                return tuple(sites) if site == second.site != first.site else ()
+            sites.append(site)
+        return ()
+
+    def verdict(self, press: PressState, site: Site, frames_since_seen: int) -> Verdict:
+        """Judge the read that the machine is about to make, from a site that may still see it."""
+        machine = self._machine
+        if not (site in press.allowed or press.in_loop(site)):
+            if frames_since_seen > _LONGEST_HOLD or not self._is_passed(press, site):
+                return Verdict.TOO_LATE
+            if site not in press.allowed and frames_since_seen > _SAME_MOMENT:
+                return Verdict.TOO_LATE
+        changed = differing(cells_of(machine), press.before, machine.memory)
+        if not changed:
+            return Verdict.SEES_IT
+        question = tuple(press.seen.items()), site, press.button.identity, changed
+        if question not in self._repeats:
+            self._repeats[question] = self._would_repeat(press, site, changed)
+        return self._repeats[question]
+
+    def _is_passed(self, press: PressState, site: Site) -> bool:
+        """Whether the program would go on past a new site, and not wait there for a press."""
+        wait = site, min(press.loop.sites, default=None)
+        if wait in self._waits or self._machine.has_waited_at(site):
+            return False
+        at_rest = self._future(press, range(0))
+        visits = Counter(at_rest.detour)
+        if visits[site] > 1 and not (at_rest.comes_back and self._is_table(press, at_rest)):
+            self._waits.add(wait)
+            return False
+        if at_rest.comes_back:
+            press.allowed |= {it: n for it, n in visits.items() if n == 1 or it == site}
+        return True
+
+    def _is_table(self, press: PressState, at_rest: _Future) -> bool:
+        """Whether a site that repeats a few times looks for another value each time."""
+        cells, site = cells_of(self._machine), at_rest.detour[0]
+        visits = 0, at_rest.detour.index(site, 1)
+        pressed = (self._future(press, range(it, it + 1)) for it in visits)
+        return not all(differing(cells, at_rest.memory, it.memory) for it in pressed)
+
+    def _would_repeat(self, press: PressState, site: Site, changed: frozenset[int]) -> Verdict:
+        """Find whether this read would do again what the press has done, which is `changed`.
+
+        It would if, with that undone, it brings the program to where it has been brought already.
+        """
+        cells = cells_of(self._machine)
+        pressed = self._future(press, range(1))
+        if pressed.is_stuck:
+            return Verdict.TOO_LATE  # It only waits for the release.
+        at_rest = self._future(press, range(0))
+        effect = differing(cells, at_rest.memory, pressed.memory)
+        again = effect & changed
+        is_held_in_loop = pressed.detour.count(site) > at_rest.detour.count(site)
+
+        if again and not any(site.is_same_read(it) for it in press.seen):
+            # What the loop changes by itself is no sign of the press.
+            again -= frozenset() if is_held_in_loop else press.loop.changed_variables
+            undone = [RND_STATE, *(part for address in again for part in cells[address])]
+            instead = self._future(press, range(1), undone)
+            again -= differing(cells, at_rest.memory, instead.memory)
+        if not again:
+            return Verdict.SEES_IT
+        does_more = any(address and address not in changed for address in effect)
+        return Verdict.IN_DOUBT if does_more and not is_held_in_loop else Verdict.TOO_LATE
+
+    def _future(self, press: PressState, pressed: range, undone: Sequence[slice] = ()) -> _Future:
+        """Run the twin until it has been back in the loop for a turn, or waits somewhere else."""
+        ahead = self._twin.start()
+        for part in undone:
+            ahead.monitor.load(part.start, press.before[part])
+        detour: list[Site] = []
+        visits: Counter[Site] = Counter()
+        comes_back, frames = False, FARTHEST if press.loop.sites else _LONGEST_HOLD
+        is_stuck, cells = False, cells_of(self._machine)
+        for site, _, memory in polls(ahead, press.button, frames, pressed, press.values):
+            if site is None:
+                break
+            if detour == [site] and not comes_back:
+                is_stuck = not differing(cells, memory, self._machine.memory)
+            own = press.in_loop(site)
+            comes_back |= own is not None
+            if not comes_back:
+                detour.append(site)
+            visits[own or site] += 1
+            if visits[own or site] > (2 if own else MANY_READS):
+                break
+        return _Future(detour, comes_back, is_stuck, bytes(ahead.memory))
 
 
 class PolledPress:
-    def __init__(self, machine: Machine, scout: Scout, state: UnfinishedPress) -> None:
+    def __init__(self, controls: Controls, judge: Judge, state: PressState) -> None:
         self.is_over = False
+        self.is_in_doubt = False
+        self._controls, self._judge, self._state = controls, judge, state
+        self._machine = machine = controls.machine
         self._last_seen = machine.frame - state.frames_since_seen
-        self._machine = machine
-        self._scout = scout
-        self._values, self._loop, self._grows_stack, self._turn, self._decoders = state[:5]
-        self._leads_back: set[Site] = set()
-        self._awaits_outer_loop = False
-        """Whether the loop has seen the press, but an outer loop has yet to read the control."""
-        self._has_asked_for_outer_loop = False
-        self._seen = set(state.seen)
-        self._let_go: Callable[[], None] | None = None
-        controls = Control.KEY_WAIT
-        for site in self._loop:
-            controls |= site.control
-        machine.report_polls(controls)
+        self._is_down = False
+        machine.report_polls(state.button.control | Control.KEY_WAIT)
 
-    @classmethod
-    def begun(
-        cls,
-        machine: Machine,
-        scout: Scout,
-        loop: Loop,
-        values: Mapping[int, int],
-        let_go: Callable[[], None] | None,
-        decoders: frozenset[Site] = frozenset(),
-    ) -> Self:
-        """Begin a press, just before the loop's first poll.
-
-        `let_go` releases the control, which the caller has just pressed. Without it, the hardware
-        is left alone, and BASIC is handed `values` at each poll.
-        """
-        sites = [site for site in loop.sites if site.address in values]
-        names = (site.without_callers if loop.grows_stack else site for site in sites)
-        state = UnfinishedPress(values, frozenset(names), loop.grows_stack, loop.frames, decoders)
-        press = cls(machine, scout, state)
-        press._let_go = let_go
-        press._on_poll(loop.sites[0])
-        return press
+    def begin(self) -> None:
+        """Press the button, just before the loop's first read."""
+        state = self._state
+        state.values, self._is_down = state.button.begin(self._controls), not state.button.key
+        if state.loop.sites:
+            self._show(state.loop.sites[0])
 
     @property
     def next_poll_by(self) -> int:
         """The frame by which the program will have read the control again, if it still loops."""
-        if self._awaits_outer_loop:
-            return self._last_seen + _LONGEST_HOLD
-        if self._is_seen_by_whole_loop:
-            return self._last_seen + min(self._turn, _LONGEST_HOLD)
-        return self._last_seen + self._turn
+        turn = self._state.loop.frames
+        return self._last_seen + (min(turn, _LONGEST_HOLD) if self._has_had_turn else turn)
 
-    def unfinished(self) -> UnfinishedPress:
-        seen, age = frozenset(self._seen), self._machine.frame - self._last_seen
-        return UnfinishedPress(
-            self._values, self._loop, self._grows_stack, self._turn, self._decoders, seen, age
-        )
+    def unfinished(self) -> PressState:
+        age = self._machine.frame - self._last_seen
+        return replace(deepcopy(self._state), frames_since_seen=age)
 
     def let_go(self) -> None:
-        if self._let_go:
-            self._let_go()
-            self._let_go = None
+        if self._is_down:
+            self._state.button.end(self._controls)
+            self._is_down = False
 
     def end(self) -> None:
+        self._is_down |= self._state.button.key is not None
         self.let_go()
         self.is_over = True
         self._machine.report_polls(Control.NONE)
 
     def on_event(self, event: Event) -> None:
-        if isinstance(event, Polled) and self._machine.site:
-            self._on_poll(self._machine.site)
-        elif isinstance(event, (KeyAwaited, PromptReached)) or self._is_stale:
+        site = self._machine.site
+        rest_of_turn = 0 if self._has_had_turn else self._state.loop.frames
+        is_stale = self._machine.frame - self._last_seen > rest_of_turn + _LONGEST_HOLD
+        if is_stale or isinstance(event, (KeyAwaited, PromptReached)):
             self.end()
+        elif isinstance(event, Polled) and site and site.address in self._state.button.addresses:
+            self._on_poll(self._state.in_loop(site) or site)
 
     @property
-    def _is_seen_by_whole_loop(self) -> bool:
-        return self._loop <= self._seen
-
-    @property
-    def _is_stale(self) -> bool:
-        rest_of_turn = 0 if self._is_seen_by_whole_loop else self._turn
-        return self._machine.frame - self._last_seen > rest_of_turn + _LONGEST_HOLD
+    def _has_had_turn(self) -> bool:
+        return all(site in self._state.seen for site in self._state.loop.sites)
 
     def _on_poll(self, site: Site) -> None:
-        if site.address not in self._values:
-            return
-        name = self._name(site)
-        if name in self._seen and not self._is_stale and self._outer_loop_follows(site):
-            self._machine.forget_polls()
-            return
-        is_due = name not in self._seen and not self._is_stale
-        is_known = name in self._loop or site in self._decoders
-        if not (is_due and (is_known or self._is_decoding(site))):
-            self.end()
-            return
-        self._awaits_outer_loop = False
-        self._seen.add(name)
-        self._last_seen = self._machine.frame
-        if not self._let_go:
-            self._machine.probe.stand_in_for_poll(self._values[site.address])
-        # It will take a poll that sees the control at rest to show that the program waits again.
-        self._machine.forget_polls()
-
-    def _outer_loop_follows(self, site: Site) -> bool:
-        """Whether a loop around this one reads the control too.
-
-        A menu may test one key in a FOR that makes it blink, and another after the NEXT.
-        """
-        if site.is_in_a_loop and not self._has_asked_for_outer_loop and self._seen <= self._loop:
-            self._has_asked_for_outer_loop = True
+        state, verdict = self._state, Verdict.SEES_IT
+        if state.seen[site] >= state.allowed.get(site, 1):
+            verdict = Verdict.TOO_LATE
+        elif site.address in state.values:
             self.let_go()
-            self._awaits_outer_loop = self._scout.has_outer_loop(self._loop, _LONGEST_HOLD)
-        return self._awaits_outer_loop
+            verdict = self._judge.verdict(state, site, self._machine.frame - self._last_seen)
+        if verdict is Verdict.SEES_IT:
+            self._show(site)
+        else:
+            self.is_in_doubt = verdict is Verdict.IN_DOUBT
+            self.end()
 
-    def _is_decoding(self, site: Site) -> bool:
-        """Whether this new site reads the same press, and doesn't wait for the next."""
-        self.let_go()
-        since_seen = self._machine.frame - self._last_seen
-        if since_seen > _LONGEST_HOLD or self._machine.has_waited_at(site):
-            return False
-        if site in self._leads_back:
-            return True
-        sequel, passed = self._scout.what_follows(site, self._loop, self._name)
-        if sequel is Sequel.SAME_LOOP:
-            self._leads_back.update(it for it in passed if passed.count(it) == 1)
-        return sequel is Sequel.SAME_LOOP or (
-            sequel is Sequel.ELSEWHERE and since_seen <= _SAME_MOMENT
-        )
-
-    def _name(self, site: Site) -> Site:
-        """Return the loop's own version of `site`, which may differ from it in its callers.
-
-        A GOSUB that is left with GOTO stays on the stack, so the loop's own sites can come round
-        with further callers.
-        """
-        if self._grows_stack:
-            return site.without_callers
-        if site in self._loop:
-            return site
-        alike = [it for it in self._loop if it.without_callers == site.without_callers]
-        return (
-            alike[0]
-            if len(alike) == 1 and len(self._loop) > 1 and site.is_deeper_than(alike[0])
-            else site
-        )
+    def _show(self, site: Site) -> None:
+        state = self._state
+        state.seen[site] += 1
+        self._last_seen = self._machine.frame
+        if site.address in state.values:
+            if not self._is_down:
+                self._machine.probe.stand_in_for_poll(state.values[site.address])
+            # It will take a poll that sees the control at rest to show that the program waits.
+            self._machine.forget_polls()

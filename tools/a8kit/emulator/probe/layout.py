@@ -16,6 +16,8 @@ IMAGE = (_HERE / "probe.bin").read_bytes()
 VARIABLES = range(0xD600, 0xD800)
 """The addresses of the probe's log and state, which are RAM. A real machine has nothing there."""
 
+RND_STATE = slice(LABELS["seed"], LABELS["seed"] + 4)
+
 TRACE_TABLE = range(LABELS["slot_line_low"], 0xD300)
 """The addresses of the trace table, which are RAM only while statements are traced."""
 

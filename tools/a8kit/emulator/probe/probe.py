@@ -27,7 +27,7 @@ class Activity(IntEnum):
 
 
 # By the STOP_ values of probe.s. A poll and an error come with a number, so they are made afresh.
-_DISPLAY, _POLL, _ERROR = 3, 4, 7
+_DISPLAY, _POLL, _ERROR, _USR = 3, 4, 7, 14
 _STOPS: dict[int, Event] = {
     1: events.FrameEnded(),
     2: events.LogFilled(),
@@ -40,14 +40,14 @@ _STOPS: dict[int, Event] = {
     11: events.TraceFilled(before_new_program=False),
     12: events.TraceFilled(before_new_program=True),
     13: events.StatementReached(),
+    _USR: events.UsrCalled(),
 }
 # Text, a whole record, or the start of one at the log's end.
-_LOG_RECORDS = re.compile(rb"(?s)([^\xff]+)|\xff([\x02\x03].|[^\x02\x03])|(.+)").findall
-_LOG_PRINTER, _LOG_PRINTER_CLOSED = 2, 3
+_LOG_RECORDS = re.compile(rb"(?s)([^\xff]+)|\xff([\x01\x04\xff]|[^\x01\x04\xff].)|(.+)").findall
+_LOG_PRINTER, _LOG_PRINTER_CLOSED, _LOG_EDITOR = 2, 3, 0x40
 _RECORDS: dict[bytes, Event | TextEvent] = {
     b"\x01": events.PromptReached(),
-    b"\x40": events.CursorMoved(to_editor=True),
-    b"\x80": events.CursorMoved(to_editor=False),
+    b"\x04": events.ScreenMayClear(),
     b"\xff": events.Printed(b"\xff"),
 }
 
@@ -126,6 +126,9 @@ class Probe:
         if end:
             self.monitor.write(_ALARM, wishes[:end])
 
+    def stop_at_usr(self, is_wanted: bool) -> None:
+        self._set("stops_at_usr", _USR if is_wanted else 0)
+
     def resume(
         self, *, may_miss_breakpoints: bool = False
     ) -> tuple[int, list[Event | TextEvent], Event | None]:
@@ -163,6 +166,9 @@ class Probe:
                 logged.append(events.SentToPrinter(record[1]))
             elif record[0] == _LOG_PRINTER_CLOSED:
                 logged.append(events.PrinterClosed())
+            else:
+                device, row = divmod(record[0], _LOG_EDITOR)
+                logged.append(events.CursorMoved(device == 1, row, record[1]))
         return logged
 
     def _reason(self) -> Event:
@@ -220,10 +226,6 @@ class Probe:
 
     # Answering a stop
 
-    def report_display_again(self) -> None:
-        """At `DisplayChanged`, ask for another at the next statement that prints, change or not."""
-        self._set("known_display", self._get("known_display") ^ 0xFF)
-
     def stand_in_for_poll(self, value: int) -> None:
         """At `Polled`, make the program read this value, whatever the control is doing."""
         self._set("stand_in", value)
@@ -275,9 +277,9 @@ class Probe:
         return bool(self._get("printing"))
 
     @property
-    def log_position(self) -> int:
-        """The position in the probe's log, which moves when something is printed."""
-        return self._memory[_LOG_END]
+    def has_skipped_system_blank(self) -> bool:
+        """Outside an interrupt: whether the last vertical blank never reached the OS's own code."""
+        return bool(self._get("frame_counted") & 1)
 
     @property
     def has_boot_failed(self) -> bool:

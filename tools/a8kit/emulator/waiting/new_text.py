@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from a8kit import atascii
@@ -17,7 +18,7 @@ from a8kit.emulator.screen import (
     line_data,
     read_screen,
 )
-from a8kit.emulator.waiting.transcript import Transcript
+from a8kit.emulator.waiting.transcript import Transcript, margins_of, runs_on
 from a8kit.memory_map import HATABS, ICHIDZ, OLDADR, SAVMSC
 
 _SCREEN_BYTES = 960
@@ -26,14 +27,14 @@ _LONGEST_USUAL_LIST, _LISTS_REMEMBERED = 80, 256
 
 
 def whole_pattern(text: str) -> re.Pattern[str]:
-    """Matches `text`, except as part of a longer word or number: 4 is not in 14, -4 or 4.5."""
+    """Matches `text`, except in a longer word or number: 4 is not in 14, -4, 4.5 or 4,000."""
     before = after = ""
     if text[:1].isdigit():
-        before = r"(?<![0-9-])(?<![0-9]\.)"
+        before = r"(?<![0-9-])(?<![0-9]\.)(?<![0-9]E\+)(?!(?<=[0-9],)[0-9]{3}(?![0-9]))"
     elif text[:1].isalpha():
         before = r"(?<![A-Za-z])"
     if text[-1:].isdigit():
-        after = r"(?!\.?[0-9])"
+        after = r"(?!\.?[0-9]|,[0-9]{3}(?![0-9])|E[+-][0-9])"
     elif text[-1:].isalpha():
         after = r"(?![A-Za-z])"
     return re.compile(before + re.escape(text) + after)
@@ -65,7 +66,7 @@ class TextMatch(NamedTuple):
 
     If not, it was found on the screen, which may have been caught in the middle of a change.
     """
-    is_open_ended: bool = False
+    is_open_ended: bool
     """Whether the next thing to be printed could still make it part of something longer."""
 
 
@@ -126,22 +127,22 @@ class NewText:
         return memory[HATABS + memory[ICHIDZ]] == ord("E")
 
     def find(self, pattern: re.Pattern[str]) -> TextMatch | None:
-        if printed := next(self.transcript.matches(pattern), None):
-            match, may_grow = printed
-            # A point may be followed by a number's decimals.
-            is_at_end = match.string[match.end() :] in ("", ".")
-            return TextMatch(match, was_printed=True, is_open_ended=may_grow and is_at_end)
+        if printed := self.transcript.find(pattern):
+            is_last = "\n" not in printed.string[printed.end() :]
+            return TextMatch(printed, True, is_last and self.transcript.may_go_on(printed[0]))
         # While the OS scrolls, a row is on the screen twice.
         if self._machine.probe.is_printing and not self._machine.jam:
             return None
-        screen = self._machine.screen
+        margins = margins_of(self._machine)
+        screen = _unwrapped(self._machine.screen, margins)
         ends_in_blank = pattern.pattern.endswith(" ")
         matches = list(pattern.finditer("\n".join(screen.rows) if ends_in_blank else screen.text))
-        olds = [_matches_on(it, pattern) for it in self._old_screens()] if matches else []
+        old_screens = self._old_screens() if matches else []
+        olds = [_matches_on(_unwrapped(it, margins), pattern) for it in old_screens]
         shown = Counter(match[0] for match in matches)
         for match in matches:
             if all(_is_new(match[0], shown, old) for old in olds):
-                return TextMatch(match, was_printed=False)
+                return TextMatch(match, False, self.transcript.may_go_on(match[0]))
         return None
 
     def _old_screens(self) -> list[Screen]:
@@ -183,6 +184,17 @@ class NewText:
             self._displays_noted.add(instructions)
             lit = self._machine.display.switched_on
             self._shown.update(line.address for line in display_lines(memory, lit))
+
+
+def _unwrapped(screen: Screen, margins: range) -> Screen:
+    """The screen with each row that ends in the middle of a word or number joined to the next."""
+    rows = list(screen.atascii[:1])
+    for (upper, lower), codes in zip(pairwise(screen.rows), screen.atascii[1:], strict=True):
+        if runs_on(upper, lower, margins):
+            rows[-1] = rows[-1].rstrip(b" \xa0") + codes[margins.start :]
+        else:
+            rows.append(codes)
+    return Screen(tuple(rows))
 
 
 def _matches_on(screen: Screen, pattern: re.Pattern[str]) -> Counter[str]:

@@ -26,7 +26,7 @@ _INPUTS_SHOWN = 12
 _TIMED_MARK = " (timed)"
 _TIMED_NOTE = (
     "(timed): only machine code reads this control, where a8kit can't see it. It was pressed for "
-    "6 frames, and the program may have missed it or seen it twice"
+    "up to 6 frames"
 )
 
 _CALLS = ("gosub", "exec", "on")
@@ -50,6 +50,13 @@ class Reports:
         frame, description = self._inputs.pop()
         self._inputs.append((frame, description.removesuffix(_TIMED_MARK) + _TIMED_MARK))
 
+    def place(self) -> str:
+        """Where the program is, as words that follow a verb."""
+        machine = self._machine
+        if written := self._sources.place(machine):
+            return printable(f" at {written.file_and_row}")
+        return "" if machine.line is None else f" in line {machine.line}"
+
     def state(self) -> str:
         """What the machine is doing, as the end of a sentence."""
         machine, probe = self._machine, self._machine.probe
@@ -59,9 +66,7 @@ class Reports:
             return "the program has ended with BYE"
         if machine.has_exited:
             return "the program has ended"
-        place = "" if machine.line is None else f" in line {machine.line}"
-        if written := self._sources.place(machine):
-            place = printable(f" at {written.file_and_row}")
+        place = self.place()
         if probe.activity is Activity.USR:
             place += f", inside USR({probe.usr_address})"
         if machine.clock.frames_frozen >= FROZEN_FRAMES:

@@ -1,109 +1,91 @@
-"""What the program has printed since the last input, split into passages of continuous text."""
+"""What the program has printed since the last input, each piece with its place on the screen."""
 
 import re
 from collections import deque
 from collections.abc import Iterator
-from enum import StrEnum
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from a8kit import atascii
-from a8kit.emulator.events import DisplayChanged, Event, FrameEnded, KeyAwaited, Printed, TextEvent
-from a8kit.emulator.machine import Machine
-from a8kit.emulator.screen import (
-    FIRST_BITMAP_MODE,
-    FIRST_WIDE_MODE,
-    Display,
-    DisplayLine,
-    Screen,
-    characters,
-    display_lines,
+from a8kit.emulator.events import (
+    CursorMoved,
+    DisplayChanged,
+    Event,
+    Printed,
+    PrinterClosed,
+    PromptReached,
+    SentToPrinter,
+    TextEvent,
 )
-from a8kit.memory_map import BOTSCR, DINDEX, DSPFLG, SAVMSC, TXTMSC
+from a8kit.emulator.machine import Machine
+from a8kit.emulator.screen import FIRST_BITMAP_MODE, Display, Screen, characters, display_lines
+from a8kit.memory_map import BOTSCR, DINDEX, DSPFLG, LMARGN, RMARGN, SAVMSC, TXTMSC
 
-_FULL_SCREEN_ROWS = 24
-_SCREEN_BYTES, _WINDOW_BYTES = 960, 160
-_CHARACTERS_KEPT = 1 << 16
-_LONGEST_MATCH, _HIDDEN_KEPT, _STATEMENTS_KEPT = 1024, 500, 16
-_BLANK_AND_CURSOR = b"\x00\x80"
-_WIDE_ROW, _WIDE_ROWS = 20, {1: 24, 2: 12}
+_ROWS, _WINDOW_ROWS, _COLUMNS, _WIDE_COLUMNS = 24, 4, 40, 20
+_TEXT_MODE, _LONGEST_LOGICAL_LINE = 2, 3
+_PIECES_KEPT, _PIECES_IN_A_MATCH, _HIDDEN_KEPT = 1 << 15, 50, 500
 
-_BREAK = "\uffff"
-_GLYPHS = atascii.GLYPHS * 2
-_ESCAPED = re.compile("\x1b([^\x9b])", re.DOTALL)
 _TO_SCREEN_CODE = bytes(atascii.FROM_SCREEN_CODE.index(code) for code in range(256))
-_CLEAR, _ESCAPE, _BELL = 0x7D, 0x1B, 0xFD
-_CURSOR_CODES = b"\x1c\x1d\x1e\x1f\x7d\x7e\x7f\x9c\x9d\x9e\x9f\xfe\xff"
-
-_Table = dict[int, str]
-_ALL_SHOWN: _Table = dict(enumerate(_GLYPHS)) | {atascii.EOL: "\n"}
-_ON_SCREEN = _ALL_SHOWN | {_CLEAR: _BREAK}
-_IN_EDITOR = _ALL_SHOWN | dict.fromkeys(_CURSOR_CODES, _BREAK) | {_ESCAPE: "", _BELL: ""}
-# After ESC the editor shows any code as its glyph. Such a code is moved up, past the others.
-_AS_GLYPH = 0x100
-_IN_EDITOR |= dict(enumerate(_GLYPHS, _AS_GLYPH))
+_EOL, _ESCAPE, _BELL, _RIGHT = b"\x9b", b"\x1b", b"\xfd", b"\x1f"
+_MOVES_ROWS = b"\x7d\x9c\x9d"
+# Each splits printed bytes into text and the codes between that aren't shown.
+_IN_EDITOR = re.compile(rb"([\x1b-\x1f\x7d-\x7f\x9b-\x9f\xfd-\xff])")
+_ON_SCREEN, _ALL_SHOWN = re.compile(rb"([\x7d\x9b])"), re.compile(rb"(\x9b)")
+_WORD = re.compile(r"[\w.,+-]*", re.ASCII)
 
 
-class _Device(StrEnum):
-    EDITOR = "E:"
-    SCREEN = "S:"
+def runs_on(upper: str, lower: str, margins: range) -> bool:
+    """Whether a word or a number runs on from the end of one row to the start of the next."""
+    if not len(upper) == len(lower) == _COLUMNS:
+        return False
+    ends, begins = upper[: margins.stop], lower[margins.start :]
+    is_joined = re.fullmatch(r"[A-Za-z]{2}|[0-9.,-][0-9]|[0-9][.,]", ends[-1:] + begins[:1])
+    return bool(is_joined) and not (upper[margins.stop :] + lower[: margins.start]).strip()
 
 
-class _Look(NamedTuple):
-    """How text sent to E: or S: is displayed: its glyphs, its memory, and whether it is hidden."""
-
-    glyphs: _Table
-    is_hidden: bool
-    memory: range = range(0)
-    """Where the text goes."""
-    behind_window: range = range(0)
-    """The rows of that memory which a text window takes the place of."""
+def margins_of(machine: Machine) -> range:
+    return range(machine.memory[LMARGN], machine.memory[RMARGN] + 1)
 
 
-class _Revealed(NamedTuple):
-    lines: list[DisplayLine]
+class _Device(NamedTuple):
+    """Where the text for E: or S: goes, and how it is displayed."""
+
+    start: int
+    columns: int
+    rows: int
+    controls: re.Pattern[bytes]
     display: Display
-
-    def text(self, start: int = 0, memory: bytes | None = None) -> str:
-        """The text that the device shows, or would show if this `memory` stood at `start`."""
-        rows = []
-        for mode, _, address, codes in self.lines:
-            place = slice(max(address - start, 0), address - start + len(codes))
-            rows.append(characters(mode, codes if memory is None else memory[place], self.display))
-        return Screen(tuple(rows)).text
+    modes: dict[range, int]
+    """The ANTIC mode of each line of text that is on display, by its addresses."""
 
 
-class _Passage:
-    """Characters that were printed one after the other, with no repositioning of the cursor."""
+@dataclass(slots=True)
+class _Piece:
+    """Characters that were printed side by side in one row."""
 
-    def __init__(self, look: _Look) -> None:
-        self.look = look
-        self.codes = bytearray()
-        self.is_hidden = look.is_hidden
-        self.revealed: _Revealed | None = None
-        """If it was printed out of sight: what its memory held when that came on display."""
-        self.when_printed: tuple[bytes, ...] = ()
-        """What that memory held after each statement that added to the passage."""
-        self.searched = 0
-        """How many of the codes the current search has seen."""
+    device: _Device
+    address: int
+    codes: bytes
+    follows: bool
+    """Whether it goes on from the piece before, in the same row or at the start of the next."""
+    mode: int
+    """The ANTIC mode in which it was seen, or 0 if it hasn't been on display."""
+    row: bytes = b""
+    """Its row, just after it was printed."""
+    ends_line: bool = False
 
-    def was_seen(self, text: str) -> bool:
-        """Whether a player could have seen this text of the passage.
+    @property
+    def column(self) -> int:
+        return (self.address - self.device.start) % self.device.columns
 
-        Text that was printed out of sight must have lasted until it was shown. If the screen then
-        has fewer copies of it than just after the printing, they may all be older ones, so it
-        doesn't count.
-        """
-        if self.revealed is None:
-            return True
-        then = (self.revealed.text(self.look.memory.start, it) for it in self.when_printed)
-        return self.revealed.text().count(text) >= max([1, *(it.count(text) for it in then)])
+    def is_in(self, memory: bytearray) -> bool:
+        """Whether it is still there. The cursor may be showing one of its cells inverse."""
+        there = memory[self.address : self.address + len(self.codes)]
+        return all((new ^ old) & 0x7F == 0 for new, old in zip(there, self.codes, strict=False))
 
-    def pieces(self, start: int) -> list[str]:
-        """Split the passage wherever the cursor is moved or the screen is cleared."""
-        text = self.codes[start:].decode("latin-1")
-        if self.look.glyphs is _IN_EDITOR:
-            text = _ESCAPED.sub(lambda escaped: chr(_AS_GLYPH + ord(escaped[1])), text)
-        return text.translate(self.look.glyphs).split(_BREAK)
+    def shown(self, codes: bytes) -> str:
+        return Screen((characters(self.mode, codes, self.device.display),)).rows[0]
 
 
 class Transcript:
@@ -111,163 +93,204 @@ class Transcript:
         self.count = 0
         """How many characters have been printed in all."""
         self._machine = machine
-        self._passages: deque[_Passage] = deque()
-        self._hidden: list[_Passage] = []
-        """The passages whose memory has not been on display yet."""
-        self._just_printed: set[_Passage] = set()
-        """The hidden passages that have grown since the last `DisplayChanged`."""
-        self._kept = 0
-        self._device = _Device.EDITOR
-        self._continues = False
-        self._looks = dict.fromkeys(_Device, _Look(_IN_EDITOR, is_hidden=False))
+        self._pieces: deque[_Piece] = deque(maxlen=_PIECES_KEPT)
+        self._hidden: deque[_Piece] = deque(maxlen=_HIDDEN_KEPT)
+        self._unsearched = 0
+        self._cursor = CursorMoved(True, 0, 0)
+        self._follows = self._is_escaped = self._may_have_cleared = False
+        self._devices = {it: self._device_for(it) for it in (True, False)}
+        self._copies: dict[int, bytearray] = {}
+        """The screens at the last stop, by address, with what has been printed since."""
         machine.subscribe(self._on_event)
         machine.subscribe_to_text(self._on_text)
 
     def clear(self) -> None:
-        self._passages.clear()
+        self._pieces.clear()
         self._hidden.clear()
-        self._just_printed.clear()
-        self._machine.stops_often = False
-        self._kept, self._continues = 0, False
+        self._machine.stops_often = self._follows = False
 
     def start_search(self) -> None:
-        for passage in self._passages:
-            passage.searched = 0
-
-    def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], bool]]:
-        """Yield the matches in the text that this search has not been through yet.
-
-        Each comes with a flag that says whether the program may still add to that piece of text.
-        """
-        self._reveal()
-        unsearched = [it for it in self._passages if it.searched < len(it.codes)]
-        ready = [it for it in unsearched if not it.is_hidden or it.revealed is not None]
-        for passage in ready:
-            pieces = passage.pieces(max(passage.searched - _LONGEST_MATCH, 0))
-            is_last = self._continues and passage is self._passages[-1]
-            for number, piece in enumerate(pieces, 1):
-                match = pattern.search(piece)
-                if match and passage.was_seen(match[0]):
-                    yield match, is_last and number == len(pieces)
-        for passage in ready:
-            passage.searched = len(passage.codes)
-
-    def _reveal(self) -> None:
-        """Check the hidden passages whose memory has come on display.
-
-        What was printed out of sight counts if it is there when its memory is first shown.
-        """
-        screens: dict[range, _Revealed] = {}
-        for memory in {passage.look.memory for passage in self._hidden}:
-            if lines := self._text_lines(memory):
-                screens[memory] = _Revealed(lines, self._machine.display)
-        if screens:
-            for passage in self._hidden:
-                passage.revealed = screens.get(passage.look.memory)
-            self._hidden = [it for it in self._hidden if it.revealed is None]
-            self._continues = self._continues and self._passages[-1].revealed is None
-        self._machine.stops_often = bool(self._hidden)
-
-    def _watch_for_wiping(self) -> None:
-        """Copy the memory of hidden text, so as to notice if it is overwritten before it is shown.
-
-        A statement is about to print, perhaps over what the last one printed out of sight. If the
-        hidden screen is blank, it has no old words to be mistaken for overwritten ones. Otherwise,
-        every statement that prints is made to stop the machine.
-        """
-        memory = self._machine.memory
-        for passage in self._just_printed:
-            if passage.revealed is None:
-                span = passage.look.memory
-                held = bytes(memory[span.start : span.stop])
-                passage.when_printed = (*passage.when_printed, held)[-_STATEMENTS_KEPT:]
-        self._just_printed.clear()
-        hidden = (look.memory for look in self._looks.values() if look.is_hidden)
-        is_dark = self._looks[_Device.EDITOR].is_hidden or self._hidden
-        if is_dark and any(memory[it.start : it.stop].strip(_BLANK_AND_CURSOR) for it in hidden):
-            self._machine.probe.report_display_again()
-
-    def _text_lines(self, memory: range) -> list[DisplayLine]:
-        return [
-            line
-            for line in display_lines(self._machine.memory, self._machine.display)
-            if line.mode < FIRST_BITMAP_MODE
-            and memory.start - len(line.codes) < line.address < memory.stop
-        ]
+        self._unsearched = len(self._pieces)
 
     def note_display(self) -> None:
         """Work out how text will look from now on."""
-        looks = {device: self._look_of(device) for device in _Device}
-        if looks[self._device] != self._looks[self._device]:
-            self._continues = False
-        self._looks = looks
+        devices = {it: self._device_for(it) for it in (True, False)}
+        self._follows &= devices[self._cursor.to_editor] == self._devices[self._cursor.to_editor]
+        self._devices = devices
+
+    def may_go_on(self, text: str) -> bool:
+        """Whether the next character to be printed could be a part of the same word as `text`."""
+        last = self._pieces[-1] if self._pieces and self._follows else None
+        if not (last and last.mode and last.codes) or last.ends_line:
+            return False
+        # A point may be followed by a number's decimals, and a comma by its thousands.
+        tail = re.sub(r"[.,]\d{0,2}$", "", shown := last.shown(last.codes))
+        return any(text.endswith(it) or it.endswith(text) for it in (shown, tail))
+
+    def find(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Find a match, as it stands between its neighbours, in text that hasn't been searched."""
+        self._reveal()
+        count = self._unsearched and self._unsearched + _PIECES_IN_A_MATCH
+        pieces = list(islice(reversed(self._pieces), count))[::-1]
+        for text, printed in self._passages(pieces):
+            for match in pattern.finditer(text):
+                if all(printed[match.start() : match.end()]):
+                    return match
+        self._unsearched = 0
+        return None
+
+    def _passages(self, pieces: list[_Piece]) -> Iterator[tuple[str, list[bool]]]:
+        """Yield each stretch of text that was seen, and which of its characters were printed.
+
+        The others were on the screen already, and touch it.
+        """
+        text, printed, has_ended_line = "", [], True
+        for piece, after in zip(pieces, [*pieces[1:], None], strict=False):
+            goes_on = after is not None and after.follows and after.mode > 0
+            if not piece.mode:
+                continue
+            left, right = self._neighbours(piece)
+            left = left if has_ended_line else ""
+            has_ended_line = piece.ends_line or not goes_on
+            right = right if has_ended_line else ""
+            own, end = piece.shown(piece.codes), "\n" if piece.ends_line else ""
+            text += left + own + right + end
+            printed += [False] * len(left) + [True] * len(own) + [False] * len(right)
+            printed += [True] * len(end)
+            if not goes_on:
+                yield text, printed
+                text, printed = "", []
+
+    def _neighbours(self, piece: _Piece) -> tuple[str, str]:
+        """The parts of words that touch a piece: now if it is still there, or else when printed."""
+        memory, margins = self._machine.memory, margins_of(self._machine)
+        columns = piece.device.columns
+        above, row, below = "", piece.shown(piece.row), ""
+        if piece.device.rows and piece.is_in(memory):
+            top = piece.address - piece.column
+            rows = (memory[at : at + columns] for at in (top - columns, top, top + columns))
+            above, row, below = (piece.shown(bytes(it)) for it in rows)
+        left, right = row[: piece.column], row[piece.column + len(piece.codes) :]
+        if runs_on(above, row, margins):
+            left = above[: margins.stop] + left[margins.start :]
+        if runs_on(row, below, margins):
+            right = right[: len(right) - (columns - margins.stop)] + below[margins.start :]
+        before, after = _WORD.findall(left[::-1])[0][::-1], _WORD.findall(right)[0]
+        return (before, after) if piece.codes else ("", "")
+
+    def _reveal(self) -> None:
+        """Count text that was printed out of sight, if it is there when its place is shown."""
+        if self._hidden:
+            machine = self._machine
+            modes, hidden = self._modes(machine.display), list(self._hidden)
+            self._hidden.clear()
+            for piece in hidden:
+                if not (mode := _mode_at(modes, piece.address)):
+                    self._hidden.append(piece)
+                elif piece.is_in(machine.memory):
+                    piece.mode, self._unsearched = mode, len(self._pieces)
+                    piece.device = piece.device._replace(display=machine.display)
+            machine.stops_often = bool(self._hidden)
+
+    def _on_event(self, event: Event) -> None:
+        # These come between the pieces of text in the log, when the memory is already ahead.
+        if isinstance(event, (PromptReached, SentToPrinter, PrinterClosed)):
+            return
+        self._reveal()
+        if isinstance(event, DisplayChanged):
+            self.note_display()
+            # The text itself is reported only at the next stop, which must not be long in coming.
+            self._machine.stops_often |= not any(it.modes for it in self._devices.values())
+        memory = self._machine.memory
+        self._copies = {
+            it.start: memory[it.start : it.start + it.rows * it.columns]
+            for it in self._devices.values()
+        }
 
     def _on_text(self, event: TextEvent) -> None:
         if isinstance(event, Printed):
-            self._add(event.text)
+            self.count += len(event.text)
+            parts = self._devices[self._cursor.to_editor].controls.split(event.text)
+            for number, part in enumerate(parts):
+                if number % 2 and (part == _EOL or not self._is_escaped):
+                    self._obey(part)
+                elif part:
+                    self._add(part)
+        elif isinstance(event, CursorMoved):
+            self._move(event)
         else:
-            self._device = _Device.EDITOR if event.to_editor else _Device.SCREEN
-            self._continues = False
+            self._follows, self._may_have_cleared = False, True
 
-    def _on_event(self, event: Event) -> None:
-        if isinstance(event, DisplayChanged):
-            self._reveal()
-            self.note_display()
-            self._watch_for_wiping()
-            # The text itself is reported only at the next stop, which must not be long in coming.
-            self._machine.stops_often |= all(look.is_hidden for look in self._looks.values())
-        elif self._hidden and isinstance(event, FrameEnded | KeyAwaited):
-            self._reveal()
+    def _move(self, new: CursorMoved) -> None:
+        old, device, margins = self._cursor, self._devices[new.to_editor], margins_of(self._machine)
+        margins = margins if new.to_editor else range(device.columns)
+        has_ended_line = bool(self._pieces) and self._pieces[-1].ends_line
+        at_bottom = old.row == device.rows - 1
+        has_scrolled = at_bottom and 0 <= old.row - new.row < _LONGEST_LOGICAL_LINE
+        is_next_row = new.column == margins.start and (new.row == old.row + 1 or has_scrolled)
+        goes_on = is_next_row and (has_ended_line or old.column >= margins.stop)
+        self._follows &= new.to_editor == old.to_editor and (
+            goes_on or new == old or not device.rows
+        )
+        if self._may_have_cleared or (at_bottom and (has_ended_line or old.column >= margins.stop)):
+            self._copies, self._may_have_cleared = {}, False
+        self._cursor = new
 
-    def _add(self, codes: bytes) -> None:
-        if not self._continues:
-            self._passages.append(_Passage(self._looks[self._device]))
-            self._continues = True
-        passage = self._passages[-1]
-        passage.codes += codes
-        if behind := passage.look.behind_window:
-            passage.is_hidden |= any(self._machine.memory[behind.start : behind.stop])
-        if passage.is_hidden and passage not in self._hidden[-1:]:
-            self._hidden = [*self._hidden[-_HIDDEN_KEPT:], passage]
+    def _obey(self, code: bytes) -> None:
+        self._is_escaped = code == _ESCAPE
+        if code == _EOL:
+            if not self._follows or self._pieces[-1].ends_line:
+                self._add(b"")
+            self._pieces[-1].ends_line = True
+            self._unsearched += 1
+        elif code not in (_ESCAPE, _BELL):
+            self._follows = False
+            self._cursor = self._cursor._replace(column=self._cursor.column + (code == _RIGHT))
+            if code in _MOVES_ROWS:
+                self._copies = {}
+
+    def _add(self, text: bytes) -> None:
+        to_editor, row, column = self._cursor
+        device, codes = self._devices[to_editor], text.translate(_TO_SCREEN_CODE)
+        top = row * device.columns
+        copy = self._copies.setdefault(device.start, bytearray(device.rows * device.columns))
+        if row < device.rows:
+            copy[top + column : top + column + len(codes)] = codes
+        address = device.start + top + column
+        mode = _mode_at(device.modes, address) if device.rows else _TEXT_MODE
+        piece = _Piece(device, address, codes, self._follows, mode)
+        piece.row = bytes(copy[top : top + device.columns])
+        self._pieces.append(piece)
+        if not mode:
+            self._hidden.append(piece)
             self._machine.stops_often = True
-        if passage.is_hidden and len(self._just_printed) < _HIDDEN_KEPT:
-            self._just_printed.add(passage)
-        self.count += len(codes)
-        self._kept += len(codes)
-        while self._kept > _CHARACTERS_KEPT:
-            oldest = self._passages[0]
-            dropped = min(len(oldest.codes), self._kept - _CHARACTERS_KEPT)
-            del oldest.codes[:dropped]
-            oldest.searched = max(oldest.searched - dropped, 0)
-            self._kept -= dropped
-            if not oldest.codes:
-                self._passages.popleft()
+        self._unsearched += 1
+        self._cursor = CursorMoved(to_editor, row, column + len(codes))
+        self._follows, self._is_escaped = True, False
 
-    def _look_of(self, device: _Device) -> _Look:
-        """Work out how the text that goes to a device looks.
-
-        It is the display list that decides, since programs put their own lines into it.
-        """
+    def _device_for(self, is_editor: bool) -> _Device:
         machine = self._machine
-        in_window = device is _Device.EDITOR and machine.memory[BOTSCR] != _FULL_SCREEN_ROWS
-        if device is _Device.EDITOR and not in_window and machine.memory[DINDEX]:
+        memory, display = machine.memory, machine.display
+        start, columns, rows = machine.word(SAVMSC), _COLUMNS, _ROWS
+        controls = _ON_SCREEN if not is_editor else _ALL_SHOWN if memory[DSPFLG] else _IN_EDITOR
+        if is_editor and memory[BOTSCR] != _ROWS:
+            start, rows = machine.word(TXTMSC), _WINDOW_ROWS
+        elif is_editor and memory[DINDEX]:
             # With no text window, the editor goes back to GRAPHICS 0 before it prints.
-            return _Look(_IN_EDITOR, is_hidden=False)
-        start = machine.word(TXTMSC if in_window else SAVMSC)
-        wide_bytes = _WIDE_ROWS.get(machine.memory[DINDEX], 0) * _WIDE_ROW
-        memory = range(start, start + (_WINDOW_BYTES if in_window else wide_bytes or _SCREEN_BYTES))
-        modes = [line.mode for line in self._text_lines(memory)]
-        is_wide = not in_window and machine.memory[DINDEX] in (1, 2)
-        if is_wide and (not modes or modes[0] >= FIRST_WIDE_MODE):
-            shown = characters(FIRST_WIDE_MODE, _TO_SCREEN_CODE, machine.display)
-            glyphs = {code: _GLYPHS[glyph] for code, glyph in enumerate(shown)}
-            glyphs |= {atascii.EOL: "\n", _CLEAR: _BREAK}
-        elif device is _Device.SCREEN:
-            glyphs = _ON_SCREEN
-        else:
-            glyphs = _ALL_SHOWN if machine.memory[DSPFLG] else _IN_EDITOR
-        behind = range(0)
-        if is_wide and machine.memory[BOTSCR] != _FULL_SCREEN_ROWS:
-            rows = _WIDE_ROWS[machine.memory[DINDEX]]
-            behind = range(start + rows * 5 // 6 * _WIDE_ROW, start + rows * _WIDE_ROW)
-        return _Look(glyphs, not modes, memory, behind)
+            start, rows = 0, 0
+        elif memory[DINDEX] in (1, 2):
+            columns, rows = _WIDE_COLUMNS, _ROWS // memory[DINDEX]
+        return _Device(start, columns, rows, controls, display, self._modes(display))
+
+    def _modes(self, display: Display) -> dict[range, int]:
+        """It is the display list that decides, since programs put their own lines into it."""
+        lines = display_lines(self._machine.memory, display)
+        return {
+            range(it.address, it.address + len(it.codes)): it.mode
+            for it in lines
+            if it.mode < FIRST_BITMAP_MODE
+        }
+
+
+def _mode_at(modes: dict[range, int], address: int) -> int:
+    return next((mode for line, mode in modes.items() if address in line), 0)

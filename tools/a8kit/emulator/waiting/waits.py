@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeVar
 
 from a8kit.emulator.errors import BasicError, JamError, RunError
@@ -10,6 +11,7 @@ from a8kit.emulator.machine import LONGEST_RUN, Machine
 from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.screen import read_screen
 from a8kit.emulator.sources import Sources
+from a8kit.emulator.twin import Twin
 from a8kit.emulator.waiting.new_text import NewText, TextMatch
 from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports, explain
 from a8kit.memory_map import COLDST
@@ -21,15 +23,25 @@ SETTLE_FRAMES = 30
 
 _QUIET_FRAMES = 4
 _FRAMES_TO_CONFIRM = 2
+_LONGEST_WORD = 12
 
 
 class Waits:
-    def __init__(self, machine: Machine, sources: Sources, on_failure: Callable[[], str]) -> None:
+    def __init__(
+        self, machine: Machine, twin: Twin, sources: Sources, on_failure: Callable[[], str]
+    ) -> None:
         """`on_failure` gives a last line for the report of a failure."""
+        self._twin = twin
         self.new_text = NewText(machine)
         self.reports = Reports(machine, sources, on_failure)
         self._machine = machine
         self._sources = sources
+        self._failure: RunError | None = None
+
+    def fail_soon(self, headline: str) -> None:
+        """End the run that is under way with a failure. This is for an observer to call."""
+        self._failure = self.reports.failure(headline)
+        self._machine.pause()
 
     def run(self, frames: int, watch: Control = Control.NONE, wake: int = 0) -> None:
         """Like `Machine.run`, but a BASIC error, a failed boot or a jam is raised."""
@@ -47,6 +59,9 @@ class Waits:
             jam.details = self.reports.report()
             raise
         self._check_boot()
+        if failure := self._failure:
+            self._failure = None
+            raise failure
 
     def _check_boot(self) -> None:
         machine = self._machine
@@ -122,7 +137,9 @@ class Waits:
         deadline = self._machine.frame + frames
         self.new_text.transcript.start_search()
         try:
-            return self.until(lambda: self._find(pattern, deadline, must_last), wanted, frames)
+            is_plain = isinstance(expected, str)
+            find = partial(self._find, pattern, deadline, must_last, is_plain)
+            return self.until(find, wanted, frames)
         except RunError as error:
             if type(error) is RunError and pattern.search(self._machine.screen.text):
                 hint = "(the screen shows it, but did so before the last input too)"
@@ -130,7 +147,7 @@ class Waits:
             raise
 
     def _find(
-        self, pattern: re.Pattern[str], deadline: int, must_last: bool
+        self, pattern: re.Pattern[str], deadline: int, must_last: bool, is_plain: bool
     ) -> re.Match[str] | None:
         r"""Search for a pattern, and let the program finish printing it.
 
@@ -145,6 +162,15 @@ class Waits:
         has_paused = self._let_printing_finish()
         transcript.start_search()
         last = self.new_text.find(pattern)
+        # Text that is printed slowly, as by a typewriter, pauses in the middle of its words.
+        for _ in range(0 if is_plain else _LONGEST_WORD):
+            if not (last and last.is_open_ended and has_paused) or self._has_stopped_for_good:
+                break
+            if not (pause := self._twin.frames_until_row_goes_on()):
+                break
+            self._run_leaving_errors(pause, Control.KEY_WAIT)
+            transcript.start_search()
+            last = self.new_text.find(pattern)
         transcript.start_search()
         if last is None:
             return None if first.was_printed or must_last else first.match
@@ -188,8 +214,12 @@ class Waits:
         machine = self._machine
         return bool(machine.loop or machine.uncaught or machine.has_ended)
 
-    def _basic_error(self) -> BasicError:
+    @property
+    def _has_stopped_for_good(self) -> bool:
+        loop = self._machine.loop
+        return loop.is_idle or loop.is_key_wait if loop else self._has_stopped
 
+    def _basic_error(self) -> BasicError:
         machine = self._machine
         error = machine.take_uncaught()
         assert error

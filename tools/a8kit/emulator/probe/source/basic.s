@@ -16,7 +16,11 @@ on_usr: pha
         lda #IN_USR
         sta activity
         sta usr_called
-        pla
+        inc other_reads
+        lda stops_at_usr
+        beq @call
+        jsr stop
+@call:  pla
         jmp (FR0)
 
 ; Before BASIC reads a line, from the keyboard or for ENTER. It may change the program.

@@ -13,7 +13,7 @@ CONSOLE   = $80
 .segment "TABLES"
 
 ; A paddle shares its port with the stick, and its trigger is the stick's left or right.
-.define KEYS    CH, CH1, KBCODE, SKSTAT, HELPFG
+.define KEYS    CH, CH1, KBCODE, SKSTAT, KEYDEL, SRTIMR, HELPFG
 .define PORT_1  STICK0, PADDL0, PADDL0+1, PTRIG0, PTRIG0+1
 .define PORT_2  STICK0+1, PADDL0+2, PADDL0+3, PTRIG0+2, PTRIG0+3
 .define OTHERS  PORTA, STRIG0, TRIG0, STRIG0+1, TRIG0+1, CONSOL
@@ -21,7 +21,8 @@ CONSOLE   = $80
 .define THE_800 PORTB, STICK0+2, STICK0+3, STRIG0+2, TRIG0+2, STRIG0+3, TRIG0+3
 control_low:    .lobytes KEYS, PORT_1, PORT_2, OTHERS, THE_800
 control_high:   .hibytes KEYS, PORT_1, PORT_2, OTHERS, THE_800
-control_bits:   .byte KEY, KEY, KEY, KEY, HELP
+control_bits:   .res 6, KEY
+                .byte HELP
                 .res 5, STICK_1
                 .res 5, STICK_2
                 .byte STICK_1 | STICK_2, TRIGGER_1, TRIGGER_1, TRIGGER_2, TRIGGER_2, CONSOLE
@@ -45,6 +46,7 @@ read_controller:
 ; Before BASIC reads (FR0),Y for the program. At a stop the address is in FR0 alone, so the
 ; driver can point it elsewhere. Changes A, Y and FR0.
 on_read:
+        inc other_reads
         lda FR0+1
         cmp #>CH
         beq @maybe
@@ -69,6 +71,7 @@ on_read:
         lda control_high,y      ; no two of the low bytes are alike
         cmp FR0+1
         bne @done
+        dec other_reads
         lda control_bits,y
         sta polled_control
         and watch

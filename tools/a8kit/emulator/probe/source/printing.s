@@ -38,14 +38,29 @@ new_display:
         lda #STOP_DISPLAY
         jsr stop
 check_cursor:
-        jsr read_cursor
+        lda ROWCRS
+        ldy COLCRS
+        bit printing
+        bmi @known
+        ldy BOTSCR              ; a text window has its own cursor
+        cpy #24
+        ldy COLCRS
+        bcs @known
+        lda TXTROW
+        ldy TXTCOL
+@known: and #LOG_EDITOR - 1
+        ora printing
         cmp last_row
         bne @moved
         cpy last_column
         beq @done
-@moved: lda printing
+@moved: sta last_row
+        sty last_column
         jsr log_record
-@done:  lda character
+        lda last_column
+        jsr log
+@done:  inc last_column
+        lda character
         rts
 
 ; After those routines, with their status in Y.
@@ -57,9 +72,7 @@ after_put:
         bmi @done               ; an error, so nothing was shown
         lda printing
         beq @done
-        jsr read_cursor
-        sta last_row
-        sty last_column
+
         lda character
         cmp #LOG_ESCAPE
         bne @plain
@@ -77,18 +90,4 @@ after_put:
         tay
         pla
         plp
-        rts
-
-; Returns the device and the row in A, and the column in Y. A text window has its own cursor.
-read_cursor:
-        lda printing
-        bmi @main
-        ldy BOTSCR
-        cpy #24
-        beq @main
-        ora TXTROW
-        ldy TXTCOL
-        rts
-@main:  ora ROWCRS
-        ldy COLCRS
         rts

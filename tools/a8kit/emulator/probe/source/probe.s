@@ -18,6 +18,7 @@ SAVMSC  = $58
 STMCUR  = $8A
 FR0     = $D4
 VVBLKI  = $0222
+SRTIMR  = $022B
 SDMCTL  = $022F
 SDLSTL  = $0230
 PADDL0  = $0270
@@ -28,6 +29,7 @@ TXTROW  = $0290
 TXTCOL  = $0291
 BOTSCR  = $02BF
 HELPFG  = $02DC
+KEYDEL  = $02F1
 CH1     = $02F2
 CHBAS   = $02F4
 ATACHR  = $02FB
@@ -65,13 +67,15 @@ STOP_BYE         = 9
 STOP_BOOT_FAILED = 10
 STOP_TRACE_FULL  = 11
 STOP_NEW_PROGRAM = 12
+STOP_USR         = 14           ; 13 is the stepper's
 
 ; The log holds printed characters. ESCAPE and one of the others start any other record.
 LOG_ESCAPE = $FF                ; twice, it is the character $FF
 LOG_PROMPT = $01
 LOG_PRINTER = $02               ; these two have a byte after them
 LOG_PRINTER_CLOSED = $03
-LOG_EDITOR = $40                ; what follows goes to E:, and doesn't join what came before
+LOG_OPEN   = $04
+LOG_EDITOR = $40                ; plus a row, and then a column: where E: puts what follows
 LOG_SCREEN = $80                ; the same for S:
 
 ; The values of `activity`. Any higher one means a statement, too.

@@ -22,6 +22,7 @@ stand_in:       .byte 0         ; what BASIC reads in place of a control, or of 
 seed:           .res 4
 paddles:        .res 8, 228     ; the OS reads these for POKEY's, once a paddle has been turned
 paddles_are_hooked: .byte 0
+stops_at_usr:   .byte 0         ; STOP_USR to stop before each USR
 
 frame:          .byte 0
 frame_counted:  .byte 0         ; bit 0 is set if on_frame has counted this frame
@@ -30,13 +31,14 @@ usr_called:     .byte 0
 usr_address:    .word 0
 boot_failed:    .byte 0
 polled_control: .byte 0
+other_reads:    .byte 0         ; counts USRs, and PEEKs of anything but a control
 key_return:     .word 0
 
 log_end:        .byte 0
 log_read:       .byte 0         ; log_end at the last stop
 printing:       .byte 0         ; LOG_EDITOR or LOG_SCREEN while the OS puts a character
 character:      .byte 0
-last_row:       .byte 0         ; where the last character left the cursor, with its device
+last_row:       .byte 0         ; the cell after the last character, with its device
 last_column:    .byte 0
 ; The driver copies these at STOP_DISPLAY, in the order of DISPLAY_CELLS.
 known_display:  .res 8, $FF

@@ -5,12 +5,14 @@ OPEN = 3
 .segment "CODE2"
 
 ; Before CIO. An interpreter that has just been loaded opens the screen or a file before it runs
-; a program, so that is the moment for the driver to look for one.
+; a program, so that is the moment for the driver to look for one. Changes Y.
 on_cio: pha
         lda ICCOM,x
         cmp #OPEN
         bne @done
         sta last_row            ; it may clear the screen, and no device has this row
+        lda #LOG_OPEN
+        jsr log_record
         lda activity
         cmp #IN_STATEMENT
         bcs @done
