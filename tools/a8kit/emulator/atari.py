@@ -3,9 +3,9 @@
 import math
 import re
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
-from functools import partial
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar, Unpack
 
@@ -15,7 +15,6 @@ from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.devices.sound import Listener, Note, Voice, read_voices
 from a8kit.emulator.devices.sprites import Sprite, read_missiles, read_players
 from a8kit.emulator.driver import Driver
-from a8kit.emulator.input.inputs import Hold
 from a8kit.emulator.keyboard import UNHELD_KEYS, keystrokes
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.probe.interpreters import settings_for
@@ -145,7 +144,17 @@ class Atari:
     ) -> AbstractContextManager[None]:
         """Hold keys, the stick and the trigger down, from now to the end of a `with` block."""
         block = self._running.inputs.hold(keys, stick, fire, port)
-        return Hold(block, on_unused=partial(setattr, self, "_has_unused_hold", True))
+
+        @contextmanager
+        def entered() -> Iterator[None]:
+            on_unused.detach()
+            with block:
+                yield
+
+        # With no `with` this presses nothing, and the test would never learn of that.
+        manager = entered()
+        on_unused = weakref.finalize(manager, setattr, self, "_has_unused_hold", True)
+        return manager
 
     def paddle(self, number: int, value: int) -> None:
         """Turn a paddle, numbered as in BASIC, to a value from 0 (right) to 228 (left)."""

@@ -73,6 +73,7 @@ class Machine:
         """Whether to stop every few frames, so an observer can see changes that raise no event."""
         self.reported_polls = Control.NONE
         """The controls whose polls raise an event: see `report_polls`."""
+        self._pauses_at_polls = False
         self.site: Site | None = None
         """The poll that the machine has stopped just before."""
         self.loop: Loop | None = None
@@ -161,9 +162,12 @@ class Machine:
         finally:
             self._text_observers.remove(observer)
 
-    def report_polls(self, controls: Control) -> None:
-        """Give the observers an event at each poll of these controls, whatever a run waits for."""
-        self.reported_polls = controls
+    def report_polls(self, controls: Control, *, pausing: bool = False) -> None:
+        """Give the observers an event at each poll of these controls, whatever a run waits for.
+
+        With `pausing`, each also ends the run.
+        """
+        self.reported_polls, self._pauses_at_polls = controls, pausing
 
     def take_uncaught(self) -> Uncaught | None:
         """Return the BASIC error that ended the last run, if any, and forget it."""
@@ -234,6 +238,7 @@ class Machine:
         interpreter = self.probe.interpreter
         if isinstance(stop, events.Polled) and interpreter and self._is_control(stop.address):
             self.site = site_of(stop, self.memory, interpreter)
+        self._is_paused |= self._pauses_at_polls and isinstance(stop, events.Polled)
         self._tell(stop)
         match stop:
             case events.FrameEnded():

@@ -3,44 +3,35 @@
 from collections.abc import Iterator
 
 from a8kit.emulator.errors import JamError
-from a8kit.emulator.events import Control, Event, Polled, Printed, TextEvent
+from a8kit.emulator.events import Control, Printed, TextEvent
 from a8kit.emulator.machine import LONGEST_RUN, Machine
 from a8kit.emulator.snapshots import Snapshot
 from a8kit.emulator.spares import Spares
-from a8kit.memory_map import (
-    COLCRS,
-    LMARGN,
-)
+from a8kit.memory_map import COLCRS, LMARGN
 
 _LONGEST_PAUSE, _PAUSE_STEP = 120, 8
 
 
 class Twin:
     def __init__(self, machine: Machine, spares: Spares) -> None:
-        self._machine = machine
-        self._spares = spares
+        self._machine, self._spares = machine, spares
         self._ahead: Machine | None = None
         self._state: Snapshot | None = None
         self._captured_at = -1
 
     def close(self) -> None:
         if self._ahead:
-            self._ahead.unsubscribe(self._pause_at_polls)
             self._spares.keep_twin(self._ahead)
             self._ahead = None
 
     def start(self) -> Machine:
-        """Put the twin in the machine's present state, and return it.
-
-        Its runs end at each poll of a control in its `reported_polls`.
-        """
+        """Put the twin in the machine's present state, and return it."""
         machine = self._machine
         if self._state is None or self._captured_at != machine.monitor.changes:
             self._state, self._captured_at = machine.capture(), machine.monitor.changes
         if self._ahead is None or self._ahead.jam:
             self.close()
             self._ahead = self._spares.twin(machine.settings, self._state.disks)
-            self._ahead.subscribe(self._pause_at_polls)
         else:
             self._ahead.probe.park()
         ahead = self._ahead
@@ -58,10 +49,6 @@ class Twin:
             next((None for _ in steps(ahead, _LONGEST_PAUSE, _PAUSE_STEP) if printed), None)
         goes_on = printed and (has_wrapped or isinstance(printed[0], Printed))
         return ahead.frame - start if goes_on else None
-
-    def _pause_at_polls(self, event: Event) -> None:
-        if isinstance(event, Polled) and self._ahead and self._ahead.reported_polls:
-            self._ahead.pause()
 
 
 def steps(

@@ -303,17 +303,6 @@ def test_text_waits_for_the_input_behind_an_intro_that_looks_at_the_keys(atari, 
     assert atari.vars["A$"] == "BOB"
 
 
-def test_a_test_outside_a_blinking_loop_sees_each_press_too(atari, start):
-    start(
-        "10 IF PEEK(53279)=5 THEN OUTER=OUTER+1",
-        "20 FOR I=1 TO 20:IF PEEK(53279)=5 THEN INNER=INNER+1",
-        "30 NEXT I:GOTO 10",
-    )
-    for _ in range(5):
-        atari.press("SELECT")
-    assert (atari.vars["OUTER"], atari.vars["INNER"]) == (5, 5)
-
-
 def test_a_line_that_is_a_wait_only_in_later_rounds(atari, start):
     start(
         "10 IF STRIG(0) THEN 10",

@@ -57,7 +57,7 @@ def test_a_trigger_that_only_the_vertical_blank_reads(atari, start, basic):
     # Count each frame with the trigger down in $CB.
     start(*vertical_blank("ad8402 d002 e6cb"), basic)
     atari.fire()
-    assert atari.peek(0xCB) in (5, 6, 7)
+    assert atari.peek(0xCB) == 1
 
 
 def test_a_basic_loop_that_reads_through_a_short_usr(atari, start):

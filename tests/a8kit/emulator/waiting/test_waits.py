@@ -390,3 +390,25 @@ def test_a_whole_number_is_found_as_the_last_of_much_printing(atari, start):
     start('10 FOR N=400 TO 499:PRINT "4";:PRINT N:NEXT N:PRINT 4;', "20 GOTO 20")
     atari.expect("4", whole=True)
     assert atari.vars["N"] == 500
+
+
+@pytest.mark.parametrize(
+    ("lines", "part", "whole"),
+    [
+        (["10 POSITION 2,2:? 500:INPUT A:POSITION 2,2:? 90"], "90", "900"),
+        (["10 POSITION 2,2:? 17:INPUT A:POSITION 3,2:? 5"], "5", None),
+        (["10 INPUT A:POSITION 38,5:? 1250"], "50", "1250"),
+        (["10 INPUT A:POSITION 38,5:? 1250"], "12", "1250"),
+        (['10 INPUT A:? "$7,500"'], "500", "7,500"),
+        (["10 INPUT A:? 2E+20"], "2", "2E+20"),
+        (["10 INPUT A:FOR I=1 TO 3:? I;:FOR W=1 TO 300:NEXT W:NEXT I:?"], "12", "123"),
+    ],
+    ids=["stale digit", "stale left", "wrapped end", "wrapped start", "thousands", "power", "slow"],
+)
+def test_a_number_is_judged_as_it_stands_on_the_screen(atari, start, lines, part, whole):
+    start(*lines, "20 POSITION 2,20:INPUT A")
+    atari.enter("0")
+    with pytest.raises(RunError, match="expected"):
+        atari.expect(part, whole=True)
+    if whole:
+        assert atari.expect(whole, whole=True)[0] == whole

@@ -1,9 +1,8 @@
 """Gives each input when the program is ready for it, so that the program sees it exactly once."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from copy import deepcopy
-from types import TracebackType
 
 from a8kit import atascii
 from a8kit.basic.read import tokenize
@@ -15,7 +14,7 @@ from a8kit.emulator.controls import (
     direction_bits,
     values_while_down,
 )
-from a8kit.emulator.events import Control, Event
+from a8kit.emulator.events import Control
 from a8kit.emulator.input import buttons
 from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.machine_code import PRESS_FRAMES, Length
@@ -34,7 +33,6 @@ _FRAMES_TO_PROMPT = 120
 
 def is_basic_line(keys: Sequence[Keystroke]) -> bool:
     """Whether the first line that these keys type is valid BASIC, with or without a line number."""
-
     typed = bytes(key.character for key in keys if key.character is not None)
     statements = typed.partition(bytes([atascii.EOL]))[0].lstrip(b" 0123456789")
     try:
@@ -44,45 +42,15 @@ def is_basic_line(keys: Sequence[Keystroke]) -> bool:
     return bool(statements)
 
 
-class Hold(AbstractContextManager[None]):
-    """A `with` block that notices if it is never entered.
-
-    A `hold(...)` with no `with` presses nothing, and the test would never learn of that.
-    """
-
-    def __init__(self, block: AbstractContextManager[None], on_unused: Callable[[], None]) -> None:
-        self._block = block
-        self._on_unused: Callable[[], None] | None = on_unused
-
-    def __enter__(self) -> None:
-        self._on_unused = None
-        self._block.__enter__()
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> bool | None:
-        return self._block.__exit__(kind, error, traceback)
-
-    def __del__(self) -> None:
-        if self._on_unused:
-            self._on_unused()
-
-
 class Inputs:
     def __init__(self, machine: Machine, waits: Waits, twin: Twin) -> None:
-        self._machine = machine
-        self._waits = waits
+        self._machine, self._waits = machine, waits
         self._controls = Controls(machine)
         self._judge = Judge(machine, twin)
         self._readiness = Readiness(machine, waits, twin)
         self._press: PolledPress | None = None
-        self._is_in_tap = False
         self.knows_of_prompt = False
         """Whether the test expects BASIC's prompt, so that any text may be typed there."""
-        machine.subscribe(self._on_event)
 
     def type(self, keys: Sequence[Keystroke], description: str, timeout: int) -> None:
         for index, key in enumerate(keys):
@@ -165,8 +133,10 @@ class Inputs:
 
     def go_on_with(self, press: PressState | None) -> None:
         """After a restore, resume the press that was under way in the saved state, if any."""
-        self._machine.report_polls(Control.NONE)
-        self._press = PolledPress(self._controls, self._judge, deepcopy(press)) if press else None
+        if self._press:
+            self._press.abandon()
+        if press:
+            self._press = PolledPress(self._controls, self._waits, self._judge, deepcopy(press))
 
     def _refuse_answer_at_prompt(self, keys: Sequence[Keystroke], description: str) -> None:
         """Refuse keys that were meant for a program, if BASIC's prompt would get them.
@@ -189,20 +159,6 @@ class Inputs:
     def _end_press(self) -> None:
         if self._press:
             self._press.end()
-            self._press = None
-
-    def _on_event(self, event: Event) -> None:
-        if self._press:
-            self._press.on_event(event)
-            if self._press.is_in_doubt:
-                self._waits.fail_soon(
-                    f"the press would be acted on again{self._waits.reports.place()}, where the "
-                    "program also does something new with it. Use hold"
-                )
-            if self._press.is_over:
-                self._press = None
-                if self._is_in_tap:
-                    self._machine.pause()
 
     def _tap(self, button: Button, description: str, timeout: int) -> None:
         ready = self._readiness.wait_for(button, timeout)
@@ -219,14 +175,14 @@ class Inputs:
             raise self._waits.reports.failure(f"the program can't see {button.device}: {reason}")
         loop = self._judge.with_decoder(button, loop)
         state = PressState(button, {}, loop, bytes(self._machine.memory))
-        self._press = press = PolledPress(self._controls, self._judge, state)
+        self._press = press = PolledPress(controls, self._waits, self._judge, state)
         press.begin()
         return press
 
     def _see_through(self, press: PolledPress) -> None:
         """Hold a press until the program's loop has made one turn, or has plainly been left."""
         machine, transcript = self._machine, self._waits.new_text.transcript
-        self._is_in_tap = True
+        press.pauses_when_over = True
         try:
             start = machine.frame
             while not (press.is_over or machine.has_ended):
@@ -242,7 +198,7 @@ class Inputs:
                     printed = transcript.count
                     self._waits.run(PRESS_FRAMES, Control.KEY_WAIT)
         finally:
-            self._is_in_tap = False
+            press.pauses_when_over = False
             press.let_go()
 
     def _strike(self, button: Button, key: Keystroke, loop: Loop) -> None:

@@ -32,8 +32,7 @@ class Length(NamedTuple):
 
 class Experiments:
     def __init__(self, machine: Machine, twin: Twin) -> None:
-        self._machine = machine
-        self._twin = twin
+        self._machine, self._twin = machine, twin
 
     def length_of_press(self, button: Button) -> Length | None:
         """The longest press that does no more than the shortest that does anything.
@@ -59,7 +58,8 @@ class Experiments:
         start, calls, length = ahead.frame, 0, None
         controls = Controls(ahead)
         ahead.probe.stop_at_usr(stops > 0)
-        (button.down if stops else _nothing)(controls)
+        if stops:
+            button.down(controls)
         for stop, _ in enumerate(_frames(ahead, controls, 2 * PRESS_FRAMES), 1):
             is_call = stop > calls + ahead.frame - start
             calls += is_call
@@ -84,12 +84,11 @@ class Experiments:
             at_rest = self._try(button, prepare)
             if at_rest is None:
                 return False
-            for press in presses:
-                if self._try(button, prepare, press) != at_rest:
-                    return True if self._try(button, prepare) == at_rest else None
+            if any(self._try(button, [*prepare, press]) != at_rest for press in presses):
+                return True if self._try(button, prepare) == at_rest else None
         return False
 
-    def _try(self, button: Button, *setters: Setter) -> object:
+    def _try(self, button: Button, setters: list[Setter]) -> object:
         """Apply `setters` to the twin, run it for a press, and return its state.
 
         Return None if it polls the button from BASIC, waits for a key, uses the serial bus or jams.
@@ -99,7 +98,7 @@ class Experiments:
         for setter in setters:
             setter(controls)
         key_given, start = ahead.memory[CH], ahead.frame
-        ahead.report_polls(button.control)
+        ahead.report_polls(button.control, pausing=True)
         for _ in _frames(ahead, controls, PRESS_FRAMES, ends_at_key_wait=bool(button.key)):
             is_polled = ahead.site and ahead.site.address in button.addresses
             if is_polled or ahead.is_blocked or ahead.is_using_serial_bus:
@@ -131,27 +130,20 @@ def _evidence(ahead: Machine) -> bytearray:
     return evidence
 
 
-def _experiments(button: Button) -> Iterator[tuple[Setter, list[Setter]]]:
-    """Yield each experiment for a button: a set-up for all its tries, and the presses to try."""
-    if button.key is None:
-        yield _nothing, [button.down, *button.alternatives]
-        return
+def _experiments(button: Button) -> list[tuple[list[Setter], list[Setter]]]:
+    """Each experiment for a button: a set-up for all its tries, and the presses to try."""
+    if (key := button.key) is None:
+        return [([], [button.down, *button.alternatives])]
     # A real key costs the OS some time, and that alone would change a busy program's counters.
     # So the key is put in its places with no interrupt, and SKSTAT is tried with the OS's own
     # look at it switched off.
-    key = button.key
-    yield _nothing, [lambda controls: _latch(controls, key)]
-    yield (
-        lambda controls: controls.machine.poke(CRITIC, 1),
-        [lambda controls: controls.hold_key(key)],
-    )
+    return [
+        ([], [lambda controls: _latch(controls, key)]),
+        ([lambda controls: controls.machine.poke(CRITIC, 1)], [lambda it: it.hold_key(key)]),
+    ]
 
 
 def _latch(controls: Controls, key: Keystroke) -> None:
     controls.force(KBCODE, key.code)
     if controls.machine.has_os:
         controls.machine.poke(HELPFG if key.is_help else CH, key.code)
-
-
-def _nothing(_: Controls) -> None:
-    pass

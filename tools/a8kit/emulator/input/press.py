@@ -18,11 +18,12 @@ from typing import NamedTuple
 from a8kit.emulator.controls import Controls
 from a8kit.emulator.events import Control, Event, KeyAwaited, Polled, PromptReached
 from a8kit.emulator.input.buttons import Button
-from a8kit.emulator.input.trials import FARTHEST, MANY_READS, cells_of, differing, polls
+from a8kit.emulator.input.trials import FARTHEST, MANY_READS, SOON, cells_of, differing, polls
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.polls import Loop, Site
 from a8kit.emulator.probe.layout import RND_STATE
 from a8kit.emulator.twin import Twin
+from a8kit.emulator.waiting.waits import Waits
 
 _SAME_MOMENT, _LONGEST_HOLD = 30, 120
 """For how many frames after the last read a new read may still see the press.
@@ -55,11 +56,13 @@ class PressState:
 
 
 class Verdict(Enum):
+    """What becomes of a press at a read. A value that is text says why the call must fail."""
+
     SEES_IT = auto()
     TOO_LATE = auto()
     """The read would repeat what the press has done, or it waits for another press."""
-    IN_DOUBT = auto()
-    """The read would repeat a part of it, and do something new as well."""
+    IN_DOUBT = "the press would be acted on again{}, where the program also does something new"
+    TOO_SHORT = "the program reads the control{}, but would throw away a press of one turn"
 
 
 class _Future(NamedTuple):
@@ -78,7 +81,7 @@ class Judge:
         self._machine, self._twin = machine, twin
         self._waits: set[tuple[Site, Site | None]] = set()
         """The sites that wait for a press of their own, each with the loop that it follows."""
-        self._repeats: dict[object, Verdict] = {}
+        self._verdicts: dict[object, Verdict] = {}
         self._decoders: dict[object, tuple[Site, ...]] = {}
 
     def with_decoder(self, button: Button, loop: Loop) -> Loop:
@@ -119,19 +122,38 @@ class Judge:
 
     def verdict(self, press: PressState, site: Site, frames_since_seen: int) -> Verdict:
         """Judge the read that the machine is about to make, from a site that may still see it."""
-        machine = self._machine
         if not (site in press.allowed or press.in_loop(site)):
             if frames_since_seen > _LONGEST_HOLD or not self._is_passed(press, site):
                 return Verdict.TOO_LATE
             if site not in press.allowed and frames_since_seen > _SAME_MOMENT:
                 return Verdict.TOO_LATE
-        changed = differing(cells_of(machine), press.before, machine.memory)
-        if not changed:
+        if not (changed := self._changed(press)):
             return Verdict.SEES_IT
         question = tuple(press.seen.items()), site, press.button.identity, changed
-        if question not in self._repeats:
-            self._repeats[question] = self._would_repeat(press, site, changed)
-        return self._repeats[question]
+        if question not in self._verdicts:
+            self._verdicts[question] = self._would_repeat(press, site, changed)
+        return self._verdicts[question]
+
+    def last_verdict(self, press: PressState, site: Site) -> Verdict:
+        """Judge a press whose loop has come round. In an idle loop it began without a trial."""
+        changed = self._changed(press) if press.loop.is_idle and site in press.loop.sites else ()
+        if not changed or 0 in changed or press.button.key:
+            return Verdict.TOO_LATE
+        question = site, press.button.identity, changed
+        if question not in self._verdicts:
+            is_too_short = not self._leaves_trace(press, 0) and self._leaves_trace(
+                press, MANY_READS
+            )
+            self._verdicts[question] = Verdict.TOO_SHORT if is_too_short else Verdict.TOO_LATE
+        return self._verdicts[question]
+
+    def _changed(self, press: PressState) -> frozenset[int]:
+        return differing(cells_of(self._machine), press.before, self._machine.memory)
+
+    def _leaves_trace(self, press: PressState, more_reads: int) -> bool:
+        run = polls(self._twin.start(), press.button, SOON, range(more_reads), press.values)
+        *_, settled = islice(run, more_reads + 2 * len(press.loop.sites) + 1)
+        return bool(differing(cells_of(self._machine), press.before, settled.memory))
 
     def _is_passed(self, press: PressState, site: Site) -> bool:
         """Whether the program would go on past a new site, and not wait there for a press."""
@@ -167,7 +189,6 @@ class Judge:
         effect = differing(cells, at_rest.memory, pressed.memory)
         again = effect & changed
         is_held_in_loop = pressed.detour.count(site) > at_rest.detour.count(site)
-
         if again and not any(site.is_same_read(it) for it in press.seen):
             # What the loop changes by itself is no sign of the press.
             again -= frozenset() if is_held_in_loop else press.loop.changed_variables
@@ -204,14 +225,15 @@ class Judge:
 
 
 class PolledPress:
-    def __init__(self, controls: Controls, judge: Judge, state: PressState) -> None:
-        self.is_over = False
-        self.is_in_doubt = False
-        self._controls, self._judge, self._state = controls, judge, state
+    """Follows the program's reads, and shows the press to those that may see it."""
+
+    def __init__(self, controls: Controls, waits: Waits, judge: Judge, state: PressState) -> None:
+        self.is_over = self.pauses_when_over = self._is_down = False
+        self._controls, self._waits, self._judge, self._state = controls, waits, judge, state
         self._machine = machine = controls.machine
         self._last_seen = machine.frame - state.frames_since_seen
-        self._is_down = False
         machine.report_polls(state.button.control | Control.KEY_WAIT)
+        machine.subscribe(self._on_event)
 
     def begin(self) -> None:
         """Press the button, just before the loop's first read."""
@@ -226,9 +248,9 @@ class PolledPress:
         turn = self._state.loop.frames
         return self._last_seen + (min(turn, _LONGEST_HOLD) if self._has_had_turn else turn)
 
-    def unfinished(self) -> PressState:
+    def unfinished(self) -> PressState | None:
         age = self._machine.frame - self._last_seen
-        return replace(deepcopy(self._state), frames_since_seen=age)
+        return None if self.is_over else replace(deepcopy(self._state), frames_since_seen=age)
 
     def let_go(self) -> None:
         if self._is_down:
@@ -236,12 +258,19 @@ class PolledPress:
             self._is_down = False
 
     def end(self) -> None:
-        self._is_down |= self._state.button.key is not None
+        self._is_down |= self._state.button.key is not None and not self.is_over
         self.let_go()
-        self.is_over = True
-        self._machine.report_polls(Control.NONE)
+        self.abandon()
 
-    def on_event(self, event: Event) -> None:
+    def abandon(self) -> None:
+        if not self.is_over:
+            self._machine.report_polls(Control.NONE)
+            self._machine.unsubscribe(self._on_event)
+        if self.pauses_when_over:
+            self._machine.pause()
+        self.is_over = True
+
+    def _on_event(self, event: Event) -> None:
         site = self._machine.site
         rest_of_turn = 0 if self._has_had_turn else self._state.loop.frames
         is_stale = self._machine.frame - self._last_seen > rest_of_turn + _LONGEST_HOLD
@@ -257,15 +286,17 @@ class PolledPress:
     def _on_poll(self, site: Site) -> None:
         state, verdict = self._state, Verdict.SEES_IT
         if state.seen[site] >= state.allowed.get(site, 1):
-            verdict = Verdict.TOO_LATE
+            self.let_go()
+            verdict = self._judge.last_verdict(state, site)
         elif site.address in state.values:
             self.let_go()
             verdict = self._judge.verdict(state, site, self._machine.frame - self._last_seen)
         if verdict is Verdict.SEES_IT:
             self._show(site)
-        else:
-            self.is_in_doubt = verdict is Verdict.IN_DOUBT
-            self.end()
+            return
+        if isinstance(verdict.value, str):
+            self._waits.fail_soon(verdict.value.format(self._waits.reports.place()) + ". Use hold")
+        self.end()
 
     def _show(self, site: Site) -> None:
         state = self._state

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from a8kit.emulator.events import Control, Event, Polled
+from a8kit.emulator.events import Control
 from a8kit.emulator.input.buttons import Button
 from a8kit.emulator.input.machine_code import PRESS_FRAMES, Experiments, Length
 from a8kit.emulator.input.moment import Beginning, Moments
@@ -83,7 +83,6 @@ class Readiness:
         machine, reports = self._machine, self._waits.reports
         if self._let_last_key_be_taken(button, loop, most, is_text):
             return None
-
         beginning = self._moments.choose(button, loop, is_text)
         if beginning.needs_hold:
             raise reports.failure(
@@ -101,21 +100,15 @@ class Readiness:
     def _run_to(self, beginning: Beginning, button: Button, frames: int) -> bool:
         machine, waits, sites = self._machine, self._waits, beginning.loop.sites
         visits = 0
-
-        def pause_at_polls(event: Event) -> None:
-            if isinstance(event, Polled):
-                machine.pause()
-
-        machine.report_polls(button.control if sites else Control.NONE)
-        with machine.subscribed(pause_at_polls):
-            try:
-                for left in waits.countdown(frames):
-                    visits += bool(sites) and machine.site == sites[0]
-                    if machine.is_blocked or visits > beginning.skipped:
-                        return machine.is_blocked != bool(sites)
-                    waits.run(min(left, LONGEST_RUN), Control.KEY_WAIT)
-            finally:
-                machine.report_polls(Control.NONE)
+        machine.report_polls(button.control if sites else Control.NONE, pausing=bool(sites))
+        try:
+            for left in waits.countdown(frames):
+                visits += bool(sites) and machine.site == sites[0]
+                if machine.is_blocked or visits > beginning.skipped:
+                    return machine.is_blocked != bool(sites)
+                waits.run(min(left, LONGEST_RUN), Control.KEY_WAIT)
+        finally:
+            machine.report_polls(Control.NONE)
         return False
 
     def _let_last_key_be_taken(self, button: Button, loop: Loop, most: int, is_text: bool) -> bool:
@@ -126,9 +119,8 @@ class Readiness:
         """
         machine, question = self._machine, (loop.sites[0], is_text, self._was_key_ignored)
         code = machine.memory[CH]
-        if code == NO_KEY or all(it.address != CH for it in button.sites_in(loop)):
-            return False
-        if question in self._leaves_keys:
+        reads_ch = any(it.address == CH for it in button.sites_in(loop))
+        if code == NO_KEY or not reads_ch or question in self._leaves_keys:
             return False
         frames = self._frames_until_key_is_taken(loop, FARTHEST if is_text else SOON + loop.frames)
         if frames is None:
@@ -146,7 +138,7 @@ class Readiness:
             ahead = self._twin.start()
             start, code = ahead.frame, ahead.memory[CH]
             ahead.probe.translate_key(code, code)
-            ahead.report_polls(watch)
+            ahead.report_polls(watch, pausing=bool(watch))
             for _ in steps(ahead, within, PRESS_FRAMES):
                 site, is_there = ahead.site, ahead.memory[CH] == code
                 is_read = is_there and site and site.address == CH and site not in loop.sites

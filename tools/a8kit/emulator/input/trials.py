@@ -15,18 +15,13 @@ from a8kit.memory_map import CH, NO_KEY, OS_ROM, RUNSTK, STACK_TOP, STARP, STMTA
 SOON, FARTHEST = 300, 3_600
 """How many frames ahead to look: for a press, and at the most."""
 
-
 MANY_READS = 20
 """A line that reads a control this often is waiting for it, and not looking it up in a table."""
-
 
 Cell = tuple[slice, ...]
 """Memory that is compared as one value."""
 
-
 _STACK_ROOM = 0x100
-
-
 # The cursors, the free bytes of page 0, the display, the colours, page 6, and how much was printed.
 _LOW_MEMORY = (
     *((0x54, 6), (0xCB, 7), (0x22F, 3), (0x26F, 1), (0x290, 3), (0x2C0, 9), (0x2F4, 1)),
@@ -79,8 +74,7 @@ def polls(
     the program has cleared it.
     """
     start, numbers = ahead.frame, count()
-
-    ahead.report_polls(button.control)
+    ahead.report_polls(button.control, pausing=True)
     for _ in chain([None], steps(ahead, frames)):
         if ahead.is_blocked or ahead.uncaught:
             yield Poll(None, ahead.frame - start, bytes(ahead.memory))
