@@ -17,6 +17,17 @@ GLYPHS = (
 
 CODES = {glyph: code for code, glyph in enumerate(GLYPHS)}
 
+LOOK_ALIKES = {
+    0x01: "┣", 0x02: "┃⎹🮇", 0x03: "┛", 0x04: "┫", 0x05: "┓", 0x0D: "🮂⎺", 0x0E: "▁⎽",
+    0x11: "┏", 0x12: "━", 0x13: "╋", 0x14: "•⚫", 0x16: "⎸▏", 0x17: "┳", 0x18: "┻", 0x1A: "┗",
+    0x20: "\xa0\u2002\u2003\u2007\u2009\u202f\u3000",
+    0x22: "“”„″", 0x27: "‘’′", 0x2D: "‐‑–−", 0x60: "◆", 0x7C: "│", 0x7D: "🢰",
+    0x82: "▊", 0x88: "◤", 0x89: "▛", 0x8A: "◥", 0x8B: "▙", 0x8C: "▟", 0x8D: "▆", 0x8E: "🮅",
+    0x8F: "▜", 0x94: "◘", 0x95: "▀", 0x96: "🮊", 0x99: "▐", 0xA0: "█",
+}  # fmt: skip
+"""The other characters that editors and other tools write for each code."""
+_CODES_READ = {it: code for code, glyphs in LOOK_ALIKES.items() for it in glyphs} | CODES
+
 TAB_GLYPH = GLYPHS[0x7F]
 
 FROM_SCREEN_CODE = bytes(
@@ -55,8 +66,8 @@ def from_text(text: str) -> bytes:
             data.append(EOL)
         elif char == VISIBLE_BLANK:
             data.append(CODES[" "] | video)
-        elif char in CODES or char.isascii():
-            data.append(CODES.get(char, ord(char)) | video)
+        elif char in _CODES_READ or char.isascii():
+            data.append(_CODES_READ.get(char, ord(char)) ^ video)
         else:
             raise A8Error(f"the Atari has no character {char!r} (U+{ord(char):04X})", repr(text))
     if video:

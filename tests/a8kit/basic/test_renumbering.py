@@ -26,7 +26,8 @@ def renumbered(source: str, *arguments: int, **options: bool):
             "; hi\r\n20  g.10 :. x\r\n\r\n10?:g.20\r\nRUN",
         ),
         ('1 ?"⟦A⟧{$22}";["{up}"]:G.1', '10 ?"⟦A⟧{$22}";["{up}"]:G.10'),
-        ("20 END\n1 END\n20\n2 END\n", "10 END\n20 END\n"),
+        ("1 IF ERL=2 THEN CLS\n2 END", "10 IF ERL=20 THEN CLS\n20 END"),
+        ("1 ? PEEK(186)+256*PEEK(187)", "10 ? PEEK(186)+256*PEEK(187)"),
         ("1 # A:GO# A:GOTO %1:TRAP $02\n2 DEL 1,5", "10 # A:GO# A:GOTO 10:TRAP 20\n20 DEL 10,20"),
         ("1 GOTO 1⟦:⟧LIST 2,\n5 CLS", "10 GOTO 10⟦:⟧LIST 20,\n20 CLS"),
         ("0 L=5\n5 GOTO L", "10 L=20\n20 GOTO L"),
@@ -55,13 +56,16 @@ def test_a_missing_line_stays_missing():
 @pytest.mark.parametrize(
     "statement",
     [
-        *("A=PEEK(186)+256*PEEK(187)", "A=PEEK(187)", "S=180:A=PEEK(S+6)", "CLS :A=DPEEK(138)"),
-        *("POKE 183,8:POKE 184,0", "DPOKE 183,8", "MOVE 186,1536,2", "CLS :A=ERL", "A=ERR(1)!0"),
+        *("A=PEEK(186)+256*PEEK(187):? A>5", "A=PEEK(187)", "S=180:A=PEEK(S+6)", "A=ERR(1)!0"),
+        *("POKE 183,8:POKE 184,0", "DPOKE 183,8", "MOVE 186,1536,2", "CLS :A=ERL:? A>5"),
+        *("CLS :A=DPEEK(138)", 'A=PEEK(VAL("186"))'),
         *('ENTER "D:X"', "POKE 842,13", "RENUM 1,2,3"),
     ],
 )
-def test_other_ties_to_the_numbers_are_warned_of(statement):
-    assert renumbered(f"1 {statement}")[1] == ["hidden-reference"]
+def test_other_ties_to_the_numbers_are_refused_unless_forced(statement):
+    with pytest.raises(ProgramError, match="--force"):
+        renumbered(f"1 {statement}")
+    assert renumbered(f"1 {statement}", force=True)[1] == ["hidden-reference"]
 
 
 @pytest.mark.parametrize(
@@ -72,8 +76,9 @@ def test_other_ties_to_the_numbers_are_warned_of(statement):
         ("1 IF N THEN L=7\n6 GOTO L\n7 END", 0),
     ],
 )
-def test_a_target_that_may_still_be_zero_is_warned_of(source, start):
-    assert renumbered(source, start)[1] == ["hidden-reference"]
+def test_a_target_that_may_still_be_zero_is_refused(source, start):
+    with pytest.raises(ProgramError, match="L is 0 until it is set"):
+        renumbered(source, start)
 
 
 def test_a_line_that_would_grow_too_long_is_refused():

@@ -46,7 +46,9 @@ def refusal(listing, tmp_path):
         (["$options mode=default", "error1=2:? error1"], ["10 VERROR1=2:? ERR OR 1"]),
         (["$define size = $10", '$define t$ = "HI"', "? @size;@t$"], ['10 ? 16;"HI"']),
         (["$options +optimize, optimize=-commute+if_goto", "? 1"], ["10 ? 1"]),
-        (["data a:b ' c", "? 1"], ["10 DATA a:b ' c", "20 ? 1"]),
+        (["data a:b ' c", "? 1"], ["10 DATA a:b", "20 ? 1"]),
+        (["$define top = 7", "data 1,@top,it's"], ["10 DATA 1,7,it's"]),
+        (["$options", "? 1"], ["10 ? 1"]),
         (["#top", "gosub sub:goto #top", "#sub", "return"], ["10 GOSUB 20:GOTO 10", "20 RETURN"]),
         (
             ["trap oops:restore oops:on a goto oops,5", "#oops"],
@@ -90,11 +92,6 @@ def test_a_procedure_has_its_own_variables(compiled):
         '10 DIM SHOW_B$(10):D=3:SHOW_A=D+5:SHOW_B$="HI":EXEC SHOW:END',
         "20 PROC SHOW:SHOW_D=SHOW_A:ENDPROC :? D",
     ]
-
-
-def test_recursion_that_would_overwrite_a_parameter_is_warned_of(listing):
-    file = load_program(listing("proc a, n", "exec b", "endproc", "proc b", "exec a, 1", "endproc"))
-    assert [(each.rule, each.line) for each in file.warnings] == [("recursion", 5)]
 
 
 def test_unseen_blanks_after_data_are_warned_of(listing):

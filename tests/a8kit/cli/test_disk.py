@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from a8kit import open_image
+from a8kit import build_disk, open_image
 from a8kit.cli import main
+from a8kit.disk import Disk
 from support.disk_bench import saved
 from support.disks import Sectors, contents, disk_with, mydos_disk, noise
 
@@ -87,8 +88,21 @@ def test_put():
 
 
 def test_put_says_what_it_replaced():
-    assert disk("put d.atr DATA=text").stderr == "d.atr: replaced DATA\n"
-    assert "use --tokenize" in disk("put d.atr GAME.BAS=text", status=1).stderr
+    assert disk("put d.atr --raw DATA=text").stderr == "d.atr: replaced DATA\n"
+    assert "use --tokenize" in disk("put d.atr --raw GAME.BAS=text", status=1).stderr
+
+
+def test_put_converts_a_file_as_build_does():
+    Path("text").write_text('; a comment\n10 ? "A|B"\n')
+    names = ["P.BAS", "P.LST", "P.TXT"]
+    disk("put d.atr " + " ".join(f"{name}=text" for name in names))
+    built = Disk(build_disk(None, [f"{name}=text" for name in names]))
+    assert [files()[name] for name in names] == [built.read(name) for name in names]
+    assert files()["P.LST"] == b'10 ? "A|B"\x9b'
+
+
+def test_put_warns_of_host_text_that_it_leaves_alone():
+    assert "INPUT can't read its line ends" in disk("put d.atr SCORES=text").stderr
 
 
 def test_mv_lock_unlock_and_rm():

@@ -76,8 +76,10 @@ def test_pinned_memory_is_the_same_and_the_file_is_not_padded(source):
 
 @pytest.mark.parametrize("option", ["--check", "--pin-memory"])
 def test_another_difference_is_not_put_down_to_memory(option):
-    """`minify` can't see that this reads the number of the program's first line."""
-    Path("p.lst").write_text('10 A=VAL("136"):? FRE(0),PEEK(PEEK(A)+256*PEEK(A+1))\n20 REM')
+    """`minify` can't see that this machine code reads the number of the program's first line."""
+    code = "104,160,0,132,213,177,136,133,212,96"
+    load = f"10 FOR A=1536 TO 1545:READ B:POKE A,B:NEXT A\n20 DATA {code}\n"
+    Path("p.lst").write_text(f"{load}30 ? FRE(0),USR(1536)\n40 REM")
     message = a8kit(f"minify p.lst -o P.BAS {option}", 1).stderr
     assert "The programs differ" in message
     assert "--pin-memory" not in message

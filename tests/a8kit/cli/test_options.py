@@ -19,7 +19,15 @@ COMMANDS = dict(commands())
 READERS = {"tokenize", "list", "check", "renumber", "xref", "minify"}
 STARTERS = {"run", "play", "debug", "explore", "compare"}
 # The help of these says what is written, replaced, counted or converted, which varies.
-WORDED_FOR_EACH_COMMAND = {"--output", "--force", "--frames", "--script", "--seed", "--text"}
+WORDED_FOR_EACH_COMMAND = {
+    "--output",
+    "--force",
+    "--frames",
+    "--script",
+    "--seed",
+    "--text",
+    "--raw",
+}
 
 
 def options_by_flag():

@@ -53,13 +53,13 @@ def test_files_can_be_given_names():
     assert (disk.boot_program, disk.read("FONT")) == ("GO", noise(1024))
 
 
-def test_a_bas_is_tokenized_a_lst_made_atascii_and_the_rest_copied():
+def test_a_bas_is_tokenized_and_a_lst_or_a_txt_made_atascii():
     Path("main.txt").write_bytes(b"; a comment\r\n \r\n20\r\n10 ? 1\r\nRUN")
     Path("atari.lst").write_bytes(b"10 REM \n\x9b")
     assert further_files("TWO.BAS=main.lst", "P.LST=main.txt", "main.txt", "atari.lst") == {
         "TWO.BAS": saved(LISTING),
         "P.LST": b"20\x9b10 ? 1\x9bRUN\x9b",
-        "MAIN.TXT": Path("main.txt").read_bytes(),
+        "MAIN.TXT": b"; a comment\x9b \x9b20\x9b10 ? 1\x9bRUN",
         "ATARI.LST": b"10 REM \n\x9b",
     }
 

@@ -1,6 +1,7 @@
 """Compiles a source, or a program in one BASIC to another."""
 
 from a8kit.basic.compiler.passes import compiled, is_plain
+from a8kit.basic.compiler.procedures import expand_procedures
 from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.program import Program
@@ -8,7 +9,7 @@ from a8kit.basic.reading import ReadFile, Reading
 from a8kit.basic.source import detection
 from a8kit.basic.source.directives import SOURCE_DIALECT, TARGETS
 from a8kit.basic.source.expressions import regrouped
-from a8kit.basic.source.procedures import expand_procedures, resolve_labels
+from a8kit.basic.source.labels import resolve_labels
 from a8kit.basic.source.reader import read_source
 from a8kit.basic.source_map import SourceMap
 from a8kit.basic.syntax import tree
@@ -44,8 +45,7 @@ def compile_source(
         return None
     if source.errors:
         raise ProgramError(source.errors)
-    lines, warnings = expand_procedures(resolve_labels(source.lines), richest)
-    warnings += source.warnings
+    lines = expand_procedures(resolve_labels(source.lines), richest)
     target = target or source.target
     if dialect:
         written_in = _compilable(dialect, name)
@@ -58,7 +58,7 @@ def compile_source(
     unlowered = Reading(
         name,
         Program((), ()),
-        tuple(warnings),
+        tuple(source.warnings),
         included=included,
         transformed_map=SourceMap(whole, source.texts),
     )

@@ -6,8 +6,8 @@ The compiler is imported only when it is needed, since it would add a quarter to
 from dataclasses import replace
 from typing import NamedTuple
 
-from a8kit.basic.analysis.misread_functions import misread_functions
-from a8kit.basic.dialects import dialect_named
+from a8kit.basic.analysis.misread_functions import MisreadFunctions
+from a8kit.basic.dialects import DEFAULT, dialect_named
 from a8kit.basic.dialects.model import Dialect
 from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.reader import read_listing
@@ -96,7 +96,12 @@ def read_any(
     if not options.target:
         return reading
     from a8kit.basic.compiling import for_target
+    from a8kit.basic.source.directives import TARGETS
 
+    is_open = reading.listing and reading.dialect is DEFAULT and not options.dialect
+    if is_open and (meant := MisreadFunctions(reading).dialect) and meant.name in TARGETS:
+        # ERR or RAND(9) could be Atari BASIC's variables, but then no target would be needed.
+        reading = _read_stored(source, name, options._replace(dialect=meant.name), cache)
     return for_target(reading, options.target)
 
 
@@ -119,7 +124,7 @@ def _read_stored(
     if isinstance(source, bytes) and _is_tokenized(source):
         return read_tokenized(source, name, _named_dialect(options))
     reading = _read_text(source, name, options, cache)
-    if reading.errors or not (misread := list(misread_functions(reading))):
+    if reading.errors or not (misread := list(MisreadFunctions(reading).warnings())):
         return reading
     return replace(reading, warnings=tuple(sorted([*reading.warnings, *misread])))
 

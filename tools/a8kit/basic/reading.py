@@ -33,7 +33,9 @@ class Listing(NamedTuple):
     """The rows of lines that a later one replaces or deletes, and of the deletions themselves."""
     line_notes: dict[int, int]
     """The rows of the notes that hold a line's bytes, with that line's number."""
-    cache: LineCache | None = None
+    cache: LineCache | None
+    commands: Mapping[int, str]
+    """The rows that have a command such as RUN, and no number."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Gives lines new numbers without changing what the program does."""
 
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -8,8 +9,9 @@ from typing import NamedTuple
 
 from a8kit.basic import numbers, tokens
 from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.constants import COMPARISONS, literal
 from a8kit.basic.analysis.hazards import Exposed
-from a8kit.basic.analysis.symbols import Target, plain_name
+from a8kit.basic.analysis.symbols import Instruction, Target, plain_name
 from a8kit.basic.listing.editing import edit_listing
 from a8kit.basic.program import Program
 from a8kit.basic.reading import Reading
@@ -17,17 +19,20 @@ from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.emitter import emit
 from a8kit.basic.syntax.tree import UNNUMBERED, Expression
 from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic, refusal
+from a8kit.memory_map import DATAD, STOPLN, TRAPLN
 
 # What a target means if there is no such line: that line only, the first from it on, or the last
 # up to it.
 _EXACTLY, _FROM, _UP_TO = "exactly", "from", "up to"
+_LINES_THAT_BASIC_NOTES = (Exposed.TRAP_LINE, Exposed.ERROR_LINE, Exposed.DATA_LINE)
 _DEPENDS_ON_NUMBERS = (
     Exposed.STORED_LINES,
     Exposed.ADDED_LINES,
-    Exposed.TRAP_LINE,
-    Exposed.ERROR_LINE,
-    Exposed.DATA_LINE,
+    Exposed.ANYTHING,
+    *_LINES_THAT_BASIC_NOTES,
 )
+_PRINTERS = ("?", "PRINT", "LPRINT")
+_PAGE = 256
 _STRAIGHT_ON = ("", "remark", "data", "read", "assign", "dim", "store", "clear", "label", "restore")
 
 
@@ -47,8 +52,8 @@ def renumber(
 ) -> Renumbering:
     """Number the lines from `start` by `step`, and change every reference to match.
 
-    A computed target such as GOTO 100*N can't be changed, and raises a `ProgramError`; with
-    `force` it is left as it is, with a warning.
+    A computed target such as GOTO 100*N can't be changed, nor can any other tie to the old numbers.
+    Each raises a `ProgramError`; with `force` it is left as it is, with a warning.
     """
     reading.require_full_support()
     reading.require_no_errors()
@@ -82,9 +87,9 @@ def planned(
     plan = RenumberingPlan(Analysis(whole), dict(zip(old, count(start, step))))
     if any(number != new for number, new in plan.numbers.items()):
         plan.follow_targets()
-        plan.warn_of_hidden_references()
+        plan.follow_hidden_references()
     if plan.computed and not force:
-        advice = "nothing was renumbered: rewrite these with ON, or use --force and mend them after"
+        advice = "nothing was renumbered: rewrite these, or use --force and mend them after"
         raise ProgramError([*plan.computed, Diagnostic(file, 0, 0, advice, "computed")])
     return plan
 
@@ -123,7 +128,7 @@ class RenumberingPlan:
             if self.follow(
                 targets, self.symbols.values.literals.get(name, []), reads == len(targets)
             ):
-                self.warn_if_unset(name, targets)
+                self.refuse_if_unset(name, targets)
         for instruction in self.symbols.instructions:
             if "line" in instruction.statement.row.roles and instruction.statement.is_broken:
                 self.refuse([Target(instruction, tree.String(instruction.statement.span, b""))])
@@ -176,8 +181,8 @@ class RenumberingPlan:
     def unused(self) -> list[int]:
         return sorted(set(range(tokens.MAX_LINE_NUMBER + 1)).difference(self.new))
 
-    def warn_if_unset(self, name: str, targets: list[Target]) -> None:
-        """Warn if a jump to a variable may be made before the variable is set.
+    def refuse_if_unset(self, name: str, targets: list[Target]) -> None:
+        """Refuse a jump to a variable that may be made before the variable is set.
 
         An unset variable holds 0, and that 0 is not in the text, so it can't be renumbered.
         """
@@ -185,11 +190,8 @@ class RenumberingPlan:
             self.new_number(meaning, 0) != 0 for meaning in set(map(_meaning, targets)) - {_FROM}
         )
         if means_another_line and name not in self.set_at_start:
-            message = (
-                f"{name} is 0 until it is set, and line 0 is not the line that it was: "
-                f"check by hand that {name} is always set first"
-            )
-            self.warn(targets[0].node.span, message, "hidden-reference")
+            message = f"{name} is 0 until it is set, and line 0 would not be the line that it was"
+            self.computed.append(diagnostic(targets[0].node.span, message, "hidden-reference"))
 
     @cached_property
     def set_at_start(self) -> set[str | None]:
@@ -205,15 +207,86 @@ class RenumberingPlan:
                 names.update(plain_name(value) for _role, value in instruction.arguments[:1])
         return names
 
-    def warn_of_hidden_references(self) -> None:
-        # The two bytes of a line number are usually read together, and deserve one warning.
-        warned = set()
-        for hazard in self.symbols.hazards:
-            key = hazard.span.line, hazard.what
-            if hazard.exposed in _DEPENDS_ON_NUMBERS and key not in warned:
-                warned.add(key)
-                message = f"{hazard.cause}: check by hand that it still suits the new numbers"
-                self.warn(hazard.span, message, "hidden-reference")
+    def follow_hidden_references(self) -> None:
+        """Refuse each other tie to the numbers, unless it only shows one or can be mended."""
+        # The two bytes of a line number are usually read together, and deserve one message.
+        refused = set()
+        for instruction in self.symbols.instructions:
+            hazards = [
+                it
+                for it in self.symbols.hazards.of(instruction)
+                if it.exposed in _DEPENDS_ON_NUMBERS
+            ]
+            harmless = self.harmless_reads(instruction) if hazards else set()
+            for hazard in hazards:
+                is_harmless = hazard.exposed in _LINES_THAT_BASIC_NOTES and hazard.span in harmless
+                if not is_harmless and (hazard.span.line, hazard.what) not in refused:
+                    refused.add((hazard.span.line, hazard.what))
+                    message = f"{hazard.cause}, so the program may depend on its numbers"
+                    self.computed.append(diagnostic(hazard.span, message, "hidden-reference"))
+
+    def harmless_reads(self, instruction: Instruction) -> set[Span]:
+        """The places in a statement whose values are only shown, or compared with a line's number.
+
+        Such a number is changed along with its line.
+        """
+        statement = instruction.statement
+        harmless = [
+            value
+            for value in self.shown_values(instruction)
+            if self.is_noted_line(value, instruction)
+        ]
+        for node in statement.nodes:
+            if isinstance(node, tree.Binary) and node.operator in COMPARISONS:
+                for line, number in ((node.left, node.right), (node.right, node.left)):
+                    old = literal(number)
+                    if old in self.numbers and self.is_noted_line(line, instruction):
+                        self.changes[tree.ungrouped(number).span] = self.numbers[int(old)]
+                        harmless.append(line)
+        return {node.span for value in harmless for node in tree.walk(value)}
+
+    def shown_values(self, instruction: Instruction) -> list[Expression]:
+        """The expressions that a statement prints, or puts into a variable that is only printed."""
+        values = [value for role, value in instruction.arguments if role == "read"]
+        if instruction.statement.keyword in _PRINTERS:
+            return values
+        if instruction.statement.action != "assign":
+            return []
+        uses = self.symbols.uses.get(plain_name(instruction.arguments[0].value) or "")
+        is_only_printed = uses and all(
+            use.instruction.statement.keyword in _PRINTERS
+            and use.node in use.instruction.statement.parts
+            for use in uses
+            if use.role == "read"
+        )
+        return values if is_only_printed else []
+
+    def is_noted_line(self, node: Expression, instruction: Instruction) -> bool:
+        """Whether an expression is a line number from BASIC, such as PEEK(186)+256*PEEK(187)."""
+
+        def weights(node: Expression, weight: int) -> dict[int | None, int]:
+            match node := tree.ungrouped(node):
+                case tree.Binary(_, "+", left, right):
+                    return {**Counter(weights(left, weight)) + Counter(weights(right, weight))}
+                case tree.Binary(_, "*", left, right):
+                    for scale, other in ((left, right), (right, left)):
+                        if self.only_value(scale, instruction) == _PAGE:
+                            return weights(other, weight * _PAGE)
+                case tree.Call(_, "PEEK" | "DPEEK" as function, [argument]):
+                    if address := self.only_value(argument, instruction):
+                        size = 2 if function == "DPEEK" else 1
+                        return {address + byte: weight * _PAGE**byte for byte in range(size)}
+                case tree.Call(_, "ERL" | "ERR"):
+                    return {STOPLN: weight, STOPLN + 1: weight * _PAGE}
+            return {None: 1}
+
+        return any(weights(node, 1) == {it: 1, it + 1: _PAGE} for it in (STOPLN, TRAPLN, DATAD + 1))
+
+    def only_value(self, node: Expression, instruction: Instruction) -> int | None:
+        places = self.symbols.addresses.of(node, instruction)
+        # A variable that holds a constant may still be 0, but is not meant to be.
+        values = places.exact - {0}
+        return min(values) if len(values) == 1 and not places.bases else None
 
     def apply(self, line: tree.LineNode) -> tree.LineNode:
         statements = (tree.rewrite(statement, self.changed) for statement in line.statements)

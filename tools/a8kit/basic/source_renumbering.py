@@ -2,13 +2,14 @@
 
 import re
 
+from a8kit.basic.compiler.procedures import expand_procedures
 from a8kit.basic.compiling import compile_source
 from a8kit.basic.dialects import dialect_named
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.reading import ReadFile
 from a8kit.basic.renumbering import Renumbering, planned
 from a8kit.basic.source.directives import SOURCE_DIALECT
-from a8kit.basic.source.procedures import expand_procedures, resolve_labels
+from a8kit.basic.source.labels import resolve_labels
 from a8kit.basic.source.reader import read_source
 from a8kit.basic.syntax.tree import UNNUMBERED, Tree
 from a8kit.diagnostics import ProgramError, Span, diagnostic, refusal
@@ -32,7 +33,7 @@ def renumber_source(
     """As `renumber`, for a source that compiles. The options are those of `compile_source`."""
     document, richest = decode_listing(data, name, encoding), dialect_named(SOURCE_DIALECT)
     source = read_source(document, name, richest, read_file, encoding)
-    lines, _warnings = expand_procedures(resolve_labels(source.lines), richest)
+    lines = expand_procedures(resolve_labels(source.lines), richest)
     numbered = [line for line in source.lines if line.number != UNNUMBERED]
     if not numbered:
         message = "this source has no line numbers, so there is nothing to renumber"

@@ -11,7 +11,7 @@ from a8kit import basic
 from a8kit.basic.listing.lister import typed_line
 from a8kit.cli.shared.group import CommandWithAdvice
 from a8kit.cli.shared.options import json_option, reading_options
-from a8kit.cli.shared.output import write_result
+from a8kit.cli.shared.output import refuse_misleading_name, write_result
 from a8kit.cli.shared.programs import load_and_warn
 from a8kit.diagnostics import A8Error
 from a8kit.files.outputs import OutputKind
@@ -35,6 +35,7 @@ def tokenize(source: str, output: str, **options: Any) -> None:
     """
     file = load_and_warn(source, salvage=True, **options)
     file.reading.require_full_support()
+    refuse_misleading_name(output)
     write_result(output, file.program.to_bytes(), file.inputs)
     sys.exit(1 if file.reading.is_damaged else 0)
 

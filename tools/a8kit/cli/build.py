@@ -12,7 +12,7 @@ from a8kit.cli.shared.options import (
     target_option,
     with_disk_option,
 )
-from a8kit.cli.shared.output import write_result
+from a8kit.cli.shared.output import CONTAINER_EXTENSIONS, EXECUTABLE_EXTENSIONS, write_result
 from a8kit.cli.shared.reports import echo_json, tell, warn
 from a8kit.diagnostics import A8Error, file_warning, printable
 from a8kit.disk import Disk
@@ -20,9 +20,6 @@ from a8kit.files.building import build_disk, build_executable
 from a8kit.files.images import keep_users_files, open_image, packed_for
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.programs import load_program
-
-_EXECUTABLES = (".xex", ".com", ".exe", ".obx")
-_NOT_WRITTEN = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", ".arc")
 
 
 @click.command()
@@ -60,17 +57,19 @@ def build(
 
     A FILE is a path, NAME=PATH to give it another name on the disk, or IMAGE.ATR:NAME, where NAME
     may have wildcards. A listing that is to be a .BAS is tokenized, for RUN and LOAD, and one that
-    is to be a .LST becomes ATASCII, for ENTER. Other files are copied as they are.
+    is to be a .LST becomes ATASCII, for ENTER, as does a .TXT. Other files are copied as they are.
     """
     if sectors is not None and dos is None:
         raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
     extension = Path(output).suffix.lower()
-    if extension in _EXECUTABLES:
+    if extension in EXECUTABLE_EXTENSIONS:
         if files or raw or text or density or dos or interpreter or with_disk:
             raise click.UsageError("An executable holds one program and no more: build a disk.")
         _write_executable(main, dialect, target, output, as_json)
         return
-    if extension in _NOT_WRITTEN:
+    if as_json and output == "-":
+        raise click.UsageError("--json needs standard output for itself: name a file with -o")
+    if extension in CONTAINER_EXTENSIONS:
         raise A8Error(f"build writes .atr, .xfd and .xex files, but no {extension} file", output)
     theirs = None if dos is None else open_image(dos)
     atr = build_disk(

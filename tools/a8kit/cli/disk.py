@@ -141,25 +141,29 @@ def get(image: str, name: str | None, output: str, text: bool) -> None:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--text", is_flag=True, help="Convert UTF-8 text to ATASCII.")
 @click.option("--tokenize", is_flag=True, help="Tokenize listings, for LOAD and RUN.")
-def put(image: str, files: tuple[str, ...], text: bool, tokenize: bool) -> None:
+@click.option("--raw", is_flag=True, help="Copy the files with no conversion at all.")
+def put(image: str, files: tuple[str, ...], text: bool, tokenize: bool, raw: bool) -> None:
     """Copy files onto a disk, replacing those of the same names.
 
     A FILE is a path, or NAME=PATH to give it another name on the disk. On MyDOS and SpartaDOS
-    disks, DIR/NAME=PATH and DIR/=PATH put it in a directory, which is made if need be.
+    disks, DIR/NAME=PATH and DIR/=PATH put it in a directory, which is made if need be. As in build,
+    a host file that is to be a .BAS is tokenized, and a .LST or a .TXT becomes ATASCII.
     """
     # Only this verb needs BASIC, which takes time to import.
     from a8kit.files.incoming import contents_by_name, open_incoming
 
-    if text and tokenize:
-        raise click.UsageError("--text and --tokenize exclude each other.")
+    if text + tokenize + raw > 1:
+        raise click.UsageError("--text, --tokenize and --raw exclude each other.")
     warnings: list[Diagnostic] = []
     with images.edit_image(image) as opened:
         old = {file.name.upper(): file for file in opened.files()}
         sources = [open_incoming(spec, old) for spec in files]
         if text:
-            sources = [source.as_atascii() for source in sources]
-        if tokenize:
+            sources = [source.as_text(warnings.append) for source in sources]
+        elif tokenize:
             sources = [source.tokenized(warnings.append) for source in sources]
+        elif not raw:
+            sources = [it if it.origin.holder else it.converted(warnings.append) for it in sources]
         contents = contents_by_name(sources)
         for name, data in contents.items():
             was_tokenized = name in old and old[name].is_a(Format.TOKENIZED)

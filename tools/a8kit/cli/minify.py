@@ -17,7 +17,7 @@ from a8kit.cli.shared.options import (
     max_lines_option,
     reading_options,
 )
-from a8kit.cli.shared.output import write_result
+from a8kit.cli.shared.output import refuse_misleading_name, write_result
 from a8kit.cli.shared.reports import echo_json, warn
 from a8kit.diagnostics import A8Error, counted, printable
 from a8kit.files.outputs import OutputKind
@@ -80,6 +80,7 @@ def minify(
         raise click.UsageError("--max-lines needs --line-length")
     if interpreter and not check:
         raise click.UsageError("--interpreter is for --check, which runs the program")
+    refuse_misleading_name(output)
     file = load_program(program, **options)
     warn(*file.warnings)
     result = basic.minify(

@@ -31,7 +31,9 @@ from a8kit.files.programs import read_file, read_included
 @click.option(
     "--step", type=click.IntRange(1, 32767), default=10, show_default=True, help="Gap between."
 )
-@click.option("--force", is_flag=True, help="Go on despite computed targets such as GOTO 100*N.")
+@click.option(
+    "--force", is_flag=True, help="Go on despite ties to the old numbers, such as GOTO 100*N."
+)
 @reading_options
 def renumber(program: str, output: str, start: int, step: int, force: bool, **options: Any) -> None:
     """Renumber the lines, and every reference to them.

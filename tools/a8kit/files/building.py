@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from a8kit.basic.read import tokenize
 from a8kit.diagnostics import A8Error, Diagnostic, StrPath, Warn, file_warning
-from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
+from a8kit.disk.boot.handler import AUTORUN_NAME, FREE_MEMORY, OWN_EXECUTABLE
 from a8kit.disk.boot.launcher import STARTUP_NAMES
 from a8kit.disk.boot.standalone import standalone
 from a8kit.disk.bootable import bootable_disk, filled, fits_beside_handler
@@ -21,6 +21,7 @@ from a8kit.files.incoming import IncomingFile, contents_by_name, open_incoming
 from a8kit.files.interpreter import choose_interpreter, is_turbo, load_for, open_interpreter
 from a8kit.files.programs import ProgramFile
 from a8kit.files.spec import FileSpec
+from a8kit.formats import Format, identify, word
 
 SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", HANDLER_NAME, OWN_EXECUTABLE)
 """The names of the files that start a disk. A new disk has its own."""
@@ -57,7 +58,7 @@ def build_disk(
     named = None if interpreter is None else open_interpreter(interpreter)
     if sectors is not None and dos is None:
         raise A8Error("sectors needs dos, with a MyDOS or a SpartaDOS")
-    builder, program, name = DiskBuilder(), main, None
+    builder, program, name = DiskBuilder(target), main, None
     if not isinstance(program, ProgramFile | None):
         spec = FileSpec.parse_renamed(program)
         program, name = load_for(named, open_file(spec), dialect, target), spec.disk_name
@@ -66,8 +67,12 @@ def build_disk(
         builder.add_main(program, name, with_disk)
     builder.add(path_list(files))
     builder.required += (open_incoming(spec) for spec in path_list(raw))
-    builder.required += (open_incoming(spec).as_atascii() for spec in path_list(text))
+    builder.required += (
+        open_incoming(spec).as_text(builder.warnings.append) for spec in path_list(text)
+    )
     chosen = choose_interpreter(program, named, with_disk)
+    if not chosen:
+        builder.refuse_programs_too_large()
     if dos:
         atr = builder.with_dos(dos, density, sectors, chosen)
     else:
@@ -105,7 +110,9 @@ def build_executable(program: ProgramFile, warn: Warn) -> bytes:
 class DiskBuilder:
     """Gathers the files for a new disk, and then lays them out."""
 
-    def __init__(self) -> None:
+    def __init__(self, target: str | None = None) -> None:
+        """`target` is the BASIC to compile the programs among the added files to."""
+        self._target = target
         self.required: list[IncomingFile] = []
         """The files that the user named."""
         self.companions: list[IncomingFile] = []
@@ -125,6 +132,10 @@ class DiskBuilder:
             if name.endswith(_LISTING_EXTENSIONS) or name in SYSTEM_FILES:
                 name = name.rpartition(".")[0] + ".BAS"
         self._run = name
+        if (
+            written := program.reading.uncompiled
+        ) and written.dialect is not program.reading.dialect:
+            self._target = program.reading.dialect.name
         self.required.append(IncomingFile(name, program.file, program.data))
         if with_disk:
             self.add_neighbours(program.file)
@@ -137,7 +148,9 @@ class DiskBuilder:
                 continue
             spec = FileSpec.parse_renamed(given)
             if spec.member is None:
-                self.required.append(open_incoming(given).converted(self.warnings.append))
+                self.required.append(
+                    open_incoming(given).converted(self.warnings.append, self._target)
+                )
                 continue
             image = open_host_file(spec.path, IMAGE)
             volume, found = image.matching(spec.member)
@@ -146,7 +159,10 @@ class DiskBuilder:
                 continue
             for entry in found:
                 file = image.read_member(volume, entry.name)
-                self.required.append(IncomingFile.named(spec.disk_name or file.base_name, file))
+                incoming = IncomingFile.named(spec.disk_name or file.base_name, file)
+                if self._target and file.format is Format.TOKENIZED:
+                    incoming = incoming.tokenized(self.warnings.append, self._target)
+                self.required.append(incoming)
 
     def add_neighbours(self, file: File) -> None:
         """Add the other files in the directory that this one came from."""
@@ -157,6 +173,16 @@ class DiskBuilder:
         paths = {entry: PurePosixPath(entry.name) for entry in volume.files()}
         others = (it for it, path in paths.items() if path.parent == own.parent and path != own)
         self._add_companions(file, volume, others)
+
+    def refuse_programs_too_large(self) -> None:
+        """Refuse a named program that BASIC couldn't load beside the D: handler, or any DOS."""
+        for file in self.required:
+            if identify(file.data) is Format.TOKENIZED and (size := _size(file.data)) > FREE_MEMORY:
+                raise A8Error(
+                    f"the program takes {size:,} bytes, which is {size - FREE_MEMORY:,} more than "
+                    "a disk leaves free: try a8kit minify",
+                    file.origin.name,
+                )
 
     def with_handler(self, density: str, interpreter: File | None = None) -> bytes:
         """An ATR that boots a8kit's D: handler."""
@@ -221,12 +247,19 @@ class DiskBuilder:
             if entry.damage:
                 self._leave_out(origin, f"it is damaged: {entry.damage}")
             elif is_valid_name(name):
-                self.companions.append(
-                    IncomingFile.named(name, host.read_member(volume, entry.name))
-                )
+                self._add_companion(IncomingFile.named(name, host.read_member(volume, entry.name)))
             elif entry.size:
                 # An empty one is only a title in the directory.
                 self._leave_out(origin, "no program could open a file of that name")
+
+    def _add_companion(self, file: IncomingFile) -> None:
+        if self._target and file.origin.format is Format.TOKENIZED:
+            try:
+                file = file.tokenized(self.warnings.append, self._target)
+            except A8Error as error:
+                self._leave_out(file.origin.name, f"it can't be compiled: {error.reason}")
+                return
+        self.companions.append(file)
 
     def _contents(self) -> dict[str, bytes]:
         """Map each name on the disk to its bytes. A required file wins over an optional one."""
@@ -261,3 +294,8 @@ class DiskBuilder:
 
     def _warn(self, name: str, message: str) -> None:
         self.warnings.append(file_warning(name, message))
+
+
+def _size(save_file: bytes) -> int:
+    """The memory that a SAVE file takes, from the pointers to its table of names and to its end."""
+    return word(save_file, 12) - word(save_file, 2)

@@ -1,16 +1,17 @@
 """The files that go onto a disk: what each is called there, and what form it takes."""
 
 from collections.abc import Container, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from a8kit.atascii import EOL
 from a8kit.basic.listing.entering import ready_to_enter
-from a8kit.diagnostics import A8Error, StrPath, Warn
+from a8kit.diagnostics import A8Error, StrPath, Warn, file_warning
 from a8kit.disk.names import NAME_RULE, derive_name, is_valid_name, plain_path
 from a8kit.files.file import FOR_A_DISK, File, open_file
 from a8kit.files.programs import load_program
 from a8kit.files.spec import FileSpec
-from a8kit.formats import Format, is_atascii_text
+from a8kit.formats import TEXTS, Format, is_atascii_text
 from a8kit.text import from_host_text
 
 
@@ -35,8 +36,8 @@ class IncomingFile(NamedTuple):
             )
         return cls(path.upper(), origin, origin.data)
 
-    def tokenized(self, warn: Warn) -> "IncomingFile":
-        program = load_program(self.origin)
+    def tokenized(self, warn: Warn, target: str | None = None) -> "IncomingFile":
+        program = load_program(self.origin, target=target)
         for each in program.warnings:
             warn(each)
         return self._replace(data=program.data)
@@ -44,20 +45,26 @@ class IncomingFile(NamedTuple):
     def as_atascii(self) -> "IncomingFile":
         return self._replace(data=from_host_text(self.data, self.origin.name))
 
-    def converted(self, warn: Warn) -> "IncomingFile":
+    def as_text(self, warn: Warn) -> "IncomingFile":
+        """Convert host text to ATASCII, which for a .LST is the file that ENTER takes."""
+        return self.converted(warn) if self.name.endswith(".LST") else self.as_atascii()
+
+    def converted(self, warn: Warn, target: str | None = None) -> "IncomingFile":
         """Convert the file as its extension on the disk requires.
 
-        A .BAS is tokenized for LOAD, and a .LST becomes ATASCII for ENTER. Others are unchanged.
+        A .BAS is tokenized for LOAD, and compiled to any `target`. A .LST becomes ATASCII for
+        ENTER, and a .TXT for INPUT. Others are unchanged.
         """
-        if self.name.endswith(".BAS") and self.origin.format is not Format.TOKENIZED:
+        is_tokenized = self.origin.format is Format.TOKENIZED
+        if (is_tokenized and target) or (self.name.endswith(".BAS") and not is_tokenized):
             try:
-                return self.tokenized(warn)
+                return self.tokenized(warn, target)
             except A8Error as error:
                 advice = "a .BAS file is tokenized on its way to the disk; --raw copies it as it is"
                 error.details += f"{self.origin.name}: {advice}"
                 raise
         if not self.name.endswith(".LST"):
-            return self
+            return self._with_atari_line_ends(warn)
         if listing := ready_to_enter(self.data, self.origin.name):
             data, doubts = listing
             for each in doubts:
@@ -65,6 +72,17 @@ class IncomingFile(NamedTuple):
             return self._replace(data=data)
         if self.data and not is_atascii_text(self.data):
             return self._replace(data=_without_comments(self.as_atascii().data))
+        return self
+
+    def _with_atari_line_ends(self, warn: Warn) -> "IncomingFile":
+        """Convert a .TXT that is host text. Under another name, it may be meant as it is."""
+        if self.origin.format not in TEXTS or is_atascii_text(self.data) or b"\n" not in self.data:
+            return self
+        if self.name.endswith(".TXT"):
+            with suppress(A8Error):
+                return self.as_atascii()
+        message = "INPUT can't read its line ends: convert it with --text, or settle it with --raw"
+        warn(file_warning(self.origin.name, message))
         return self
 
 

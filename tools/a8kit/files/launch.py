@@ -175,7 +175,7 @@ def _for_basic(
         settings = settings._replace(pace="fast")  # An interpreter runs at its own speed.
         if is_turbo(interpreter) and settings.machine == "800":
             raise A8Error("Turbo-BASIC XL needs the 64K of an XL", interpreter.name)
-    builder = DiskBuilder()
+    builder = DiskBuilder(options.get("target"))
     if program:
         builder.add_main(program, None, with_disk)
     builder.add(files)

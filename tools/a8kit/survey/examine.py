@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from a8kit import basic
 from a8kit.basic import Diagnostic, ProgramError
+from a8kit.basic.analysis.misread_functions import MisreadFunctions
 from a8kit.basic.read import ReadOptions
 from a8kit.basic.reading import Reading
 from a8kit.basic.source.detection import has_directive, has_keywords
@@ -17,6 +18,7 @@ from a8kit.disk import DamagedFileError, Disk, DiskError, DiskFile
 from a8kit.disk.containers.archive import Archive
 from a8kit.disk.image import ARCHIVE_LIMIT
 from a8kit.files.file import File, SizeLimit, format_of, open_host_file
+from a8kit.files.interpreter import TURBO
 from a8kit.files.programs import read_file
 from a8kit.formats import PROGRAMS, VOLUMES, Format
 from a8kit.survey.catalog import Item
@@ -150,7 +152,13 @@ def _examine_program(file: File) -> Item | None:
         item = item._replace(form="source")
     elif start:
         return None
-    return _with_findings(item, reading)
+    return _with_findings(item, _as_turbo(file) or reading if reading.errors else reading)
+
+
+def _as_turbo(file: File) -> Reading | None:
+    """Read a listing that only Turbo-BASIC XL's looser rules accept, such as INPUT's prompt."""
+    reading = read_file(file, ReadOptions(dialect=TURBO))
+    return None if reading.errors else reading
 
 
 def _with_findings(item: Item, reading: Reading) -> Item | None:
@@ -160,6 +168,8 @@ def _with_findings(item: Item, reading: Reading) -> Item | None:
     if verdicts := [error for error in reading.errors if error.rule == "dialect"]:
         # Each of its syntax errors says only that it isn't the BASIC that it was read as.
         return item._replace(damage=_messages(verdicts))
+    if reading.listing and (misread := MisreadFunctions(reading)).foreign_basic:
+        return item._replace(damage=_messages(misread.warnings()))
     item = item._replace(format=reading.program.dialect)
     if reading.is_damaged:
         return item._replace(damage=_messages(reading.warnings))

@@ -1,6 +1,7 @@
 """A catalog as a table, as JSON or as one HTML page. Each comes a line at a time."""
 
 import json
+import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +12,9 @@ from a8kit.diagnostics import counted, printable
 from a8kit.survey.catalog import Catalog, Item, ItemType, Result
 
 _FORMAT_WIDTH, _RESULT_WIDTH = 18, 13
+
+_FOREIGN = re.compile(r"looks like ([\w /-]+)")
+_PLACE = re.compile(r" (?:at|in) (?:line \d+|\$[0-9A-F]+|\S+:\d+)")
 
 Totals = dict[str, Counter[str]]
 
@@ -65,6 +69,22 @@ def totals(catalog: Catalog) -> Totals:
     }
 
 
+def causes(catalog: Catalog) -> dict[str, int]:
+    """How many distinct items failed for each cause, the commonest first."""
+    found = Counter(cause for item in catalog if not item.duplicate_of and (cause := _cause(item)))
+    return dict(found.most_common())
+
+
+def _cause(item: Item) -> str:
+    """Why an item can't be read or didn't run, without the places that would make each unique."""
+    if item.type != "disk" and item.damage:
+        if foreign := _FOREIGN.search("\n".join(item.damage)):
+            return f"it looks like {foreign[1]}"
+        rule = re.search(r"\[([\w-]+)\]$", item.damage[0])
+        return f"it can't be read [{rule[1]}]" if rule else "it is damaged"
+    return _PLACE.sub("", item.run.reason) if item.run and item.run.reason else ""
+
+
 def table_lines(catalog: Catalog) -> Iterator[str]:
     by_format = totals(catalog)
     headings = list(next(iter(by_format.values()), ()))
@@ -80,6 +100,9 @@ def table_lines(catalog: Catalog) -> Iterator[str]:
     for format, row in by_format.items():
         yield f"{format:{_FORMAT_WIDTH}}" + "  ".join(f"{row[it]:{len(it)},}" for it in headings)
     yield counted(catalog.other_files, "other file")
+    if by_cause := causes(catalog):
+        yield "Failures by cause:"
+        yield from (one_line(f"{count:7,}  {cause}") for cause, count in by_cause.items())
     if any(row["findings"] for row in by_format.values()):
         yield "To see the findings: a8kit check PROGRAM, or a8kit disk check IMAGE"
 
@@ -94,7 +117,12 @@ def json_lines(catalog: Catalog) -> Iterator[str]:
         previous = json.dumps(item._asdict() | {"run": run})
     if previous:
         yield f"  {previous}"
-    yield f'], "totals": {json.dumps(totals(catalog))}, "other_files": {catalog.other_files}}}'
+    summary = {
+        "totals": totals(catalog),
+        "causes": causes(catalog),
+        "other_files": catalog.other_files,
+    }
+    yield f"], {json.dumps(summary).removeprefix('{')}"
 
 
 def notes_on(item: Item) -> Iterator[str]:

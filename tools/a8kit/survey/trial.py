@@ -75,7 +75,9 @@ def _for_program(file: File, item: Item, plan: TrialPlan) -> Launch:
             raise A8Error(f"it needs {item.format}: set {TURBO_VARIABLE} to your copy")
     elif not dialect.is_built_in:
         raise A8Error(f"it needs {item.format}")
-    program = load_program(file)
+    program = load_program(
+        file, dialect=TURBO if dialect.name == TURBO and item.form == "listing" else None
+    )
     mentioned = [] if is_on_disk else list(_mentioned_files(program))
     return prepare_launch(program, mentioned, options=plan.options | {"with_disk": is_on_disk})
 

@@ -306,7 +306,8 @@ def test_what_cannot_be_compiled_is_refused_by_name(listing, rows, expected):
     assert [text[: len(start)] for text, start in zip(found, expected, strict=True)] == expected
 
 
-def test_an_address_that_the_rom_hides_is_warned_of(listing):
+def test_an_address_that_the_rom_hides_is_refused(listing):
     rows = ["screen=$BC40", "poke screen+x,1", "poke 756,176", "poke 712,176:a=dpeek($9FFE)"]
-    warnings = load_program(listing(*rows), target="atari").warnings
-    assert [(each.rule, each.line) for each in warnings] == [("hidden-address", n) for n in (1, 3)]
+    with pytest.raises(ProgramError, match="the BASIC ROM hides address 48192") as caught:
+        load_program(listing(*rows), target="atari")
+    assert [each.line for each in caught.value.diagnostics] == [2, 3]

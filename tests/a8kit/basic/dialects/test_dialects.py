@@ -18,7 +18,8 @@ ATARI, TURBO, ALTIRRA = "Atari BASIC", "Turbo-BASIC XL", "Altirra BASIC"
 @pytest.mark.parametrize(
     ("source", "dialect", "rules"),
     [
-        ("10 TIME=1:DOWN=TIME:MOVES=ERR", ATARI, []),
+        ("10 TIME=1:DOWN=TIME:ERR=1:MOVES=ERR", ATARI, []),
+        ("10 MOVES=ERR", ATARI, ["dialect"]),
         ("10 DIM RAND(1):A=RAND(1)", ATARI, []),
         ("10 A=RAND(6)", ATARI, ["dialect"]),
         ("10 REPEAT\n20 UNTIL RAND(6)", TURBO, []),

@@ -32,7 +32,6 @@ FORMS = {
     "tabs": CLEAN.replace(" ", "\t").replace("i\tt", "i t"),
     "web page": CLEAN.replace(" ", "\xa0").replace('"H', "“H").replace('"', "”\u200b"),
     "out of order": THIRD + FIRST + SECOND,
-    "deleted": "15 GONE=1\n" + CLEAN + "15\n",
     "comments": f"; a\n# b\n. c\nREM d\n{FIRST}' e\n// f\n{SECOND}{THIRD}",
     "markdown": f"```basic\n{CLEAN}```\n",
     "commands": f'NEW\n{CLEAN}SAVE "D:X":RUN\nLIST 10,20\nGOTO 10\nEND\nrun\nREADY\n',
@@ -125,7 +124,6 @@ def test_a_guess_is_announced_with_the_option_that_settles_it(source, guess, opt
     ("source", "rule"),
     [
         ("10E2A=1", "ambiguous"),
-        ("10 END\n20", "ambiguous"),
         ("10 Error-   A=", "error-line"),
         ("; nothing", "empty"),
         ("", "empty"),

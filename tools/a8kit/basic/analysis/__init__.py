@@ -2,8 +2,10 @@
 
 from functools import cached_property
 
+from a8kit.basic.analysis.addresses import Addresses
 from a8kit.basic.analysis.flow import Flow
 from a8kit.basic.analysis.hazards import Hazards
+from a8kit.basic.analysis.nesting import Nesting
 from a8kit.basic.analysis.symbols import Symbols
 from a8kit.basic.analysis.values import Values
 
@@ -17,11 +19,19 @@ class Analysis(Symbols):
 
     @cached_property
     def hazards(self) -> Hazards:
-        return Hazards(self, self.values)
+        return Hazards(self, self.values, self.addresses)
+
+    @cached_property
+    def addresses(self) -> Addresses:
+        return Addresses(self.flow, self.values)
 
     @cached_property
     def flow(self) -> Flow:
         return Flow(self, self.values)
+
+    @cached_property
+    def nesting(self) -> Nesting:
+        return Nesting(self.flow, self.values)
 
     @property
     def knows_every_path(self) -> bool:

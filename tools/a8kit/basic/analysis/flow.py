@@ -16,7 +16,7 @@ CLOSERS = {"for": "next", "repeat": "until", "while": "wend", "do": "loop"}
 NOT_JUMPS = ("restore", "list", "delete")
 """The actions that name a line but don't go to it. For these, the line need not exist."""
 
-_OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 _NEVER_GO_ON = ("goto", "return", "endproc", "run", "end", "leave", "exit", "else", "wend", "loop")
 
 
@@ -50,7 +50,9 @@ class Flow:
         self.calls: dict[int, list[int]] = {}
         self.traps: dict[int, int] = {}
         """For each TRAP, the node that an error can lead to at any time after that TRAP."""
-        self.following[self.anywhere] = list(symbols.line_starts.values())
+        self.following[self.anywhere] = [
+            it for line, it in symbols.line_starts.items() if line != tree.UNNUMBERED
+        ]
         self._link_in_sequence()
         self.in_sequence = [edges.copy() for edges in self.following]
         """Each node's fall-through successors, without the edges of jumps, loops and blocks."""
@@ -98,10 +100,11 @@ class Flow:
             number = self._values.whole_value(node)
             if action in NOT_JUMPS:
                 continue
-            if number is not None:
-                start = self.symbols.line_starts.get(number)
+            if isinstance(node, tree.Label):
+                definitions = self.symbols.labels.get(node.name)
+                start = definitions[-1].order if definitions else None
             else:
-                start = None if isinstance(node, tree.Label) else self.anywhere
+                start = self.anywhere if number is None else self.symbols.line_starts.get(number)
             if start is None:
                 continue
             if action == "trap":
@@ -116,7 +119,7 @@ class Flow:
 
         A false IF or WHILE, an ELSE and an EXIT search on through the text, counting blocks.
         """
-        ahead: dict[str, list[int]] = {closer: [] for closer in (*_OPENERS, "endif")}
+        ahead: dict[str, list[int]] = {closer: [] for closer in (*OPENERS, "endif")}
         for instruction in reversed(self.symbols.doing(*ahead, *CLOSERS, "if", "else", "exit")):
             action, edges = instruction.statement.action, self.following[instruction.order]
             if action in ahead:
@@ -139,9 +142,9 @@ class Flow:
     def _link_loops(self) -> None:
         open_loops: dict[str, list[int]] = {opener: [] for opener in CLOSERS}
         latest: dict[tuple[str, str | None], int] = {}
-        for instruction in self.symbols.doing(*CLOSERS, *_OPENERS):
+        for instruction in self.symbols.doing(*CLOSERS, *OPENERS):
             action = instruction.statement.action
-            kind = _OPENERS.get(action, action)
+            kind = OPENERS.get(action, action)
             counter = (
                 plain_name(instruction.arguments[0].value)
                 if kind == "for" and instruction.arguments

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from a8kit import memory_map
+from a8kit.basic.analysis.addresses import Addresses
 from a8kit.basic.analysis.symbols import Instruction, Symbols
 from a8kit.basic.analysis.values import Values
 from a8kit.basic.syntax import tree
@@ -28,6 +29,8 @@ class Exposed(Enum):
     ERROR_LINE = auto()
     DATA_LINE = auto()
     VARIABLE_ORDER = auto()
+    ANYTHING = auto()
+    """All that BASIC keeps in memory, since an address can't be worked out."""
 
 
 class Hazard(NamedTuple):
@@ -73,16 +76,15 @@ _KEYWORDS = {
 _EDITOR_MODE, _READS_SCREEN = 842, 13
 _RETURN_KEY = 12
 _STATEMENTS_BEFORE_STOP = 4
-# An address with more possible values than this is taken for one that isn't known.
-_MOST_ADDRESSES = 4
+_MOST_ADDRESSES_NAMED = 4
+_WORD_ACCESSES = ("DPEEK", "DPOKE")
 
 
 class Hazards:
     """Finds the hazards of one program."""
 
-    def __init__(self, symbols: Symbols, values: Values) -> None:
-        self._symbols = symbols
-        self._values = values
+    def __init__(self, symbols: Symbols, values: Values, addresses: Addresses) -> None:
+        self._symbols, self._values, self._addresses = symbols, values, addresses
 
     def __iter__(self) -> Iterator[Hazard]:
         for instruction in self._symbols.instructions:
@@ -105,28 +107,36 @@ class Hazards:
             yield from self._of_memory_statement(instruction)
         for node in statement.nodes:
             if isinstance(node, tree.Call):
-                yield from self._of_call(node)
+                yield from self._of_call(node, instruction)
             elif isinstance(node, tree.Unparsed):
                 yield Hazard(node.span, "this statement", "makes no sense", Exposed.TEXT)
 
-    def _of_call(self, call: tree.Call) -> Iterator[Hazard]:
+    def _of_call(self, call: tree.Call, instruction: Instruction) -> Iterator[Hazard]:
         if call.function in ("PEEK", "DPEEK"):
-            size = 1 if call.function == "PEEK" else 2
-            for first, address in self._own_addresses(call.arguments[0], size):
-                yield Hazard(call.span, f"{call.function}({first}) reads", *_ADDRESSES[address])
+            size = 2 if call.function in _WORD_ACCESSES else 1
+            for shown, what, exposed in self._own_places(call.arguments[0], size, instruction):
+                how = (
+                    f"{call.function}({shown}) reads" if shown else f"this {call.function} may read"
+                )
+                yield Hazard(call.span, how, what, exposed)
         elif call.function == "ERL" or (
-            call.function == "ERR" and any(self._candidates(it) != {0} for it in call.arguments)
+            call.function == "ERR"
+            and any(self._values.whole_value(it) != 0 for it in call.arguments)
         ):
             yield Hazard(call.span, f"{call.function} gives", _ERROR_LINE, Exposed.ERROR_LINE)
 
     def _of_memory_statement(self, instruction: Instruction) -> Iterator[Hazard]:
         statement = instruction.statement
         span, keyword = statement.span, statement.keyword
-        size = 1 if keyword == "POKE" else 2
-        verb = "sets" if statement.action == "store" else "uses"
+        size = 2 if keyword in _WORD_ACCESSES else 1
+        if statement.action != "store":
+            counts = self._addresses.of(instruction.arguments[-1].value, instruction).exact
+            size = min(max(counts, default=2), memory_map.MEMORY_SIZE)
+        verb = "set" if statement.action == "store" else "use"
         for node in (value for role, value in instruction.arguments if role == "address"):
-            for first, address in self._own_addresses(node, size):
-                yield Hazard(span, f"{keyword} {first} {verb}", *_ADDRESSES[address])
+            for shown, what, exposed in self._own_places(node, size, instruction):
+                how = f"{keyword} {shown} {verb}s" if shown else f"this {keyword} may {verb}"
+                yield Hazard(span, how, what, exposed)
         if statement.action != "store":
             return
         if self._reads_screen(instruction):
@@ -134,27 +144,35 @@ class Hazards:
         elif self._presses_return(instruction):
             yield Hazard(span, f"this {keyword}", "may type a command", Exposed.ADDED_LINES)
 
-    def _own_addresses(self, node: Expression, size: int) -> Iterator[tuple[int, int]]:
-        """Yield (address, byte address) for each byte of an access that is in `_ADDRESSES`.
+    def _own_places(
+        self, node: Expression, size: int, instruction: Instruction
+    ) -> Iterator[tuple[int | None, str, Exposed]]:
+        """Yield what an access of `size` bytes may touch of BASIC's own memory.
 
-        The access is `size` bytes long, and starts at any address that `node` may give.
+        Each starts with the access's address, or with None if that is one of many.
         """
-        for first in sorted(self._candidates(node)):
-            for address in range(first, first + size):
-                if address in _ADDRESSES:
-                    yield first, address
-
-    def _candidates(self, node: Expression) -> frozenset[int]:
-        """An expression's possible values if they are few, or else its `whole_value`, if any."""
-        possible = self._values.possible(node)
-        if possible and len(possible) <= _MOST_ADDRESSES:
-            return possible
-        meant = self._values.whole_value(node)
-        return frozenset() if meant is None else frozenset([meant])
+        places = self._addresses.of(node, instruction)
+        if places.is_unknown:
+            yield (
+                None,
+                "BASIC's own memory, since its address can't be worked out",
+                Exposed.ANYTHING,
+            )
+            return
+        is_named = len(places.exact) <= _MOST_ADDRESSES_NAMED
+        yield from dict.fromkeys(
+            (first if is_named else None, *reason)
+            for first in sorted(places.exact)
+            if first <= memory_map.TRAPLN + 1
+            for address, reason in _ADDRESSES.items()
+            if first <= address < first + size
+        )
 
     def _stores_at(self, instruction: Instruction, address: int) -> bool:
-        arguments = instruction.arguments
-        return len(arguments) == 2 and address in self._candidates(arguments[0].value)
+        if len(instruction.arguments) != 2:
+            return False
+        addresses = self._addresses.of(instruction.arguments[0].value, instruction).exact
+        return address in addresses and len(addresses) <= _MOST_ADDRESSES_NAMED
 
     def _reads_screen(self, store: Instruction) -> bool:
         if not self._stores_at(store, _EDITOR_MODE):

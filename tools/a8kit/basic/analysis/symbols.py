@@ -61,6 +61,11 @@ class Symbols:
                     Instruction(len(self.instructions), line.number, position, each, each.arguments)
                 )
 
+    @property
+    def is_all_numbered(self) -> bool:
+        """Whether every line has a number, as in a listing and unlike most sources."""
+        return tree.UNNUMBERED not in self.line_starts
+
     def doing(self, *actions: str) -> list[Instruction]:
         return [
             instruction

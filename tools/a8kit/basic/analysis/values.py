@@ -30,7 +30,7 @@ _BYTES = frozenset(range(256))
 _RESULTS = dict.fromkeys(("PEEK", "ASC", "PADDLE", "STICK", "STRIG", "PTRIG"), _BYTES) | {
     "SGN": frozenset((-1, 0, 1))
 }
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -120,11 +120,11 @@ class Values:
             return frozenset((0, 1))
         if isinstance(node, tree.Call):
             return self._possible_results(node)
-        if isinstance(node, tree.Binary) and node.operator in _ARITHMETIC:
+        if isinstance(node, tree.Binary) and node.operator in ARITHMETIC:
             lefts = self.possible(node.left)
             rights = lefts and self.possible(node.right)
             if lefts and rights and len(lefts) * len(rights) <= _MOST_VALUES:
-                combine = _ARITHMETIC[node.operator]
+                combine = ARITHMETIC[node.operator]
                 return _few(combine(left, right) for left in lefts for right in rights)
         return None
 

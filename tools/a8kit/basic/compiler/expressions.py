@@ -10,7 +10,7 @@ address of a machine-code routine: `setup` sets those that are used.
 
 from functools import reduce
 
-from a8kit.basic.analysis.constants import evaluate
+from a8kit.basic.analysis.constants import evaluate, literal
 from a8kit.basic.compiler import items
 from a8kit.basic.compiler.builder import Builder
 from a8kit.basic.compiler.items import GENERATED, Mark, Marks, Unless
@@ -22,6 +22,13 @@ _WHOLE_POWERS = range(100)
 
 ERROR_LINE_ROUTINE = f"{GENERATED}ERL"
 
+_ORDERED_CALLS = ("USR", "PEEK", "DPEEK", "RND", "RND@bare", "RAND")
+# The line that BASIC notes may be one that compiling has added.
+_PARTS_OF_ERL: dict[object, str] = {
+    ("DPEEK", 186): "A",
+    ("PEEK", 186): "(A-256*INT(A/256))",
+    ("PEEK", 187): "INT(A/256)",
+}
 _FUNCTIONS = {
     "&": "USR(BITAND,A,B)",
     "!": "USR(BITOR,A,B)",
@@ -100,9 +107,18 @@ class Expressions:
         self.builder = builder
         self.marks = marks
         self.is_from_turbo = is_from_turbo
+        self.has_authors_lines = False
+        """Whether the program knows its lines by the numbers that its author gave them."""
+        self.keeps_order = False
+        """Whether each call that sees or changes the machine is to be made in its turn, ahead."""
 
     def lowered(self, node: Expression) -> Expression:
         """Translate one node into Atari BASIC. Its children must have been translated already."""
+        plain = self.translated(node)
+        is_ordered = isinstance(node, tree.Call) and node.function in _ORDERED_CALLS
+        return self.builder.in_variable(plain) if self.keeps_order and is_ordered else plain
+
+    def translated(self, node: Expression) -> Expression:
         builder = self.builder
         if isinstance(node, tree.Number):
             return node._replace(is_hex=False)
@@ -115,6 +131,9 @@ class Expressions:
         arguments = tree.children(node)
         if word == "^" and self.is_from_turbo:
             return power(arguments[0], arguments[1], builder, self.marks) or node
+        part = _PARTS_OF_ERL.get((word, literal(arguments[0]))) if arguments else None
+        if part and self.has_authors_lines:
+            return builder.formula(part, A=self.with_statements(node, "ERL"))
         if word in DEFAULT.operator_codes:
             return node
         if word in _REPEATING_FUNCTIONS:

@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from a8kit.basic import tokens
-from a8kit.basic.analysis.symbols import Symbols
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.hazards import Exposed
 from a8kit.basic.compiler import setup
-from a8kit.basic.compiler.hidden_memory import hidden_addresses
 from a8kit.basic.compiler.items import GENERATED, Item, Mark, Marks, Numbered, RestOfLine
 from a8kit.basic.compiler.lines import Numbering, number_lines, pack
+from a8kit.basic.compiler.machine_code import ROUTINES
 from a8kit.basic.compiler.names import legal_names, with_names
+from a8kit.basic.compiler.refusals import dependencies_on_lines, hidden_addresses
 from a8kit.basic.compiler.statements import Statements
 from a8kit.basic.compiler.structures import Structures
 from a8kit.basic.dialects import DEFAULT, Dialect
@@ -20,6 +22,8 @@ from a8kit.basic.syntax.emitter import with_brackets
 from a8kit.basic.syntax.tree import UNNUMBERED
 from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic
 
+_DEPENDS_ON_TABLE = (Exposed.VARIABLE_ORDER, Exposed.ANYTHING)
+
 
 class Lowered(NamedTuple):
     whole: tree.Tree
@@ -28,7 +32,6 @@ class Lowered(NamedTuple):
 
     The compiler's own variables are here too, under names that no author could write.
     """
-    warnings: list[Diagnostic]
 
 
 def compiled(reading: Reading, target: Dialect, avoids_machine_code: bool = False) -> Reading:
@@ -38,8 +41,7 @@ def compiled(reading: Reading, target: Dialect, avoids_machine_code: bool = Fals
     """
     lowered = lower(reading.tree, target, reading.name, avoids_machine_code)
     result = reading.transformed(with_brackets(lowered.whole), lowered.renamed)
-    warnings = tuple(sorted([*result.warnings, *lowered.warnings]))
-    return replace(result, warnings=warnings, uncompiled=reading)
+    return replace(result, uncompiled=reading)
 
 
 def lower(whole: tree.Tree, target: Dialect, file: str, avoids_machine_code: bool) -> Lowered:
@@ -48,18 +50,15 @@ def lower(whole: tree.Tree, target: Dialect, file: str, avoids_machine_code: boo
     Added code has its place at line 0 of `file`. A `ProgramError` names all that can't be compiled.
     """
     nowhere = Span(file, 0, 0, 0)
-    is_from_another = whole.dialect is not target
+    analysis = Analysis(whole)
     if target is DEFAULT:
-        lines = _to_plain(whole.lines, nowhere, is_from_another, avoids_machine_code)
+        lines = _to_plain(analysis, nowhere, avoids_machine_code)
     else:
         lines = number_lines(
             pack(list(_as_written(whole.lines))), [], nowhere, may_move=False
         ).lines
-    # Some programs reach into the table of variables, so its order is kept.
-    names = [name for name in whole.names if target.has_labels or name[0] != tokens.LABEL_MARK]
     used = [name for line in lines for each in line.statements for name in each.variables]
-    if len({*names, *used}) > target.max_variables:
-        names = []
+    names = _table_to_keep(analysis, target, used)
     renamed = legal_names((name for name in names + used if name[0] != tokens.LABEL_MARK), target)
     lines = tuple(
         line._replace(
@@ -67,11 +66,26 @@ def lower(whole: tree.Tree, target: Dialect, file: str, avoids_machine_code: boo
         )
         for line in lines
     )
-    return Lowered(
-        tree.Tree(target, lines, tuple(renamed.get(name, name) for name in names)),
-        renamed,
-        list(hidden_addresses(Symbols(whole))) if is_from_another and target is DEFAULT else [],
-    )
+    table = tuple(renamed.get(name, name) for name in names)
+    return Lowered(tree.Tree(target, lines, table), renamed)
+
+
+def _table_to_keep(analysis: Analysis, target: Dialect, used: list[str]) -> list[str]:
+    """The names to start the table of variables with. Some programs depend on their order."""
+    written = list(analysis.tree.names)
+    names = [name for name in written if target.has_labels or name[0] != tokens.LABEL_MARK]
+    if names == written and len({*names, *used}) <= target.max_variables:
+        return names
+    hazard = next((it for it in analysis.hazards if it.exposed in _DEPENDS_ON_TABLE), None)
+    if hazard and written:
+        # Each label has an entry, so a variable that is never used takes its place.
+        names = [name.replace(tokens.LABEL_MARK, f"{GENERATED}LABEL") for name in written]
+    if len({*names, *used}) <= target.max_variables:
+        return names
+    if hazard and written:
+        message = f"{hazard.cause}, and there are too many variables to keep their order"
+        raise ProgramError([diagnostic(hazard.span, message, "target")])
+    return []
 
 
 def is_plain(lines: Sequence[tree.LineNode]) -> bool:
@@ -97,8 +111,9 @@ def is_plain(lines: Sequence[tree.LineNode]) -> bool:
 
 
 def _to_plain(
-    lines: Sequence[tree.LineNode], nowhere: Span, is_from_turbo: bool, avoids_machine_code: bool
+    analysis: Analysis, nowhere: Span, avoids_machine_code: bool
 ) -> tuple[tree.LineNode, ...]:
+    lines, is_from_turbo = analysis.tree.lines, analysis.dialect is not DEFAULT
     errors = [
         diagnostic(statement.span, "this statement is damaged, and can't be compiled", "syntax")
         for line in lines
@@ -108,10 +123,11 @@ def _to_plain(
     if errors:
         raise ProgramError(errors)
     marks = Marks()
-    flat = list(Structures(marks, errors).lowered(lines))
-    program = list(
-        Statements(marks, errors, is_from_turbo, flat, avoids_machine_code).lowered(flat)
-    )
+    flat = list(Structures(analysis, marks, errors).lowered())
+    errors += hidden_addresses(analysis) if is_from_turbo else ()
+    compiler = Statements(marks, errors, is_from_turbo, flat, avoids_machine_code)
+    compiler.expressions.has_authors_lines = is_from_turbo and analysis.is_all_numbered
+    program = list(compiler.lowered(flat))
     if errors:
         raise ProgramError(sorted(errors))
     program, routines = setup.with_setup(program, nowhere)
@@ -124,12 +140,19 @@ def _to_plain(
             may_move=True,
         )
 
-    if f"{GENERATED}ERRORLINE" not in setup.generated_names(program):
-        return numbered().lines
-    # ERL's routine has to know the numbers of the other lines. It comes last, so they won't change.
-    owners = numbered(*setup.error_line_routine({}, nowhere)).owners
-    is_all_numbered = all(line.number != UNNUMBERED for line in lines)
-    return numbered(*setup.error_line_routine(owners if is_all_numbered else {}, nowhere)).lines
+    generated = [name.removeprefix(GENERATED) for name in setup.generated_names(program)]
+    if "ERRORLINE" in generated:
+        # ERL's routine has to know the other lines' numbers. It comes last, so they won't change.
+        owners = numbered(*setup.error_line_routine({}, nowhere)).owners
+        result = numbered(
+            *setup.error_line_routine(owners if analysis.is_all_numbered else {}, nowhere)
+        )
+    else:
+        result = numbered()
+    has_routines = not ROUTINES.keys().isdisjoint(generated)
+    if refusals := sorted(dependencies_on_lines(analysis, result.lines, has_routines)):
+        raise ProgramError(refusals)
+    return result.lines
 
 
 def _as_written(lines: Sequence[tree.LineNode]) -> Iterator[Item]:

@@ -11,7 +11,9 @@ RESULT  = $D4           ; What USR returns
 ARGS    = $D6           ; The rest of the floating-point registers are free during USR
 CH      = $02FC
 ICCOM   = $0342
+ICSTA   = $0343
 ICBAL   = $0344
+ICPTL   = $0346
 ICBLL   = $0348
 KEYGET  = $E424         ; The address of the keyboard handler's GET, less one
 CIOV    = $E456
@@ -186,8 +188,10 @@ wait:   ldy BRKKEY
 done:   rts
 .endif
 
-.ifdef BLOCKIO          ; command, channel, address, count. Returns CIO's status.
-        pull_arguments 4
+; After an error, the channel's next PUT meets that error. Any call of CIO would lose the count of
+; bytes that were moved, which programs read at the end of a file.
+.ifdef BLOCKIO          ; its own address, command, channel, address, count. Returns CIO's status.
+start:  pull_arguments 5
         lda ARGS+4
         asl
         asl
@@ -204,10 +208,37 @@ done:   rts
         sta ICBLL,x
         lda ARGS+1
         sta ICBLL+1,x
+        lda ARGS+8              ; A handler may use these registers.
+        pha
+        lda ARGS+9
+        pha
         jsr CIOV
-        sty RESULT
+        pla
+        sta ARGS+9
+        pla
+        sta ARGS+8
         lda #0
         sta RESULT+1
+        sty RESULT
+        tya
+        bpl done
+        lda ICPTL,x
+        sta ICBAL,x
+        lda ICPTL+1,x
+        sta ICBAL+1,x
+        clc
+        lda ARGS+8
+        adc #<(fail - start - 1)
+        sta ICPTL,x
+        lda ARGS+9
+        adc #0
+        sta ICPTL+1,x
+done:   rts
+fail:   lda ICBAL,x
+        sta ICPTL,x
+        lda ICBAL+1,x
+        sta ICPTL+1,x
+        ldy ICSTA,x
         rts
 .endif
 

@@ -7,6 +7,7 @@ In the templates, A, B and C are the arguments. A name such as COPYUP is a varia
 address of a machine-code routine: `setup` sets those that are used.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from a8kit.basic.analysis.constants import evaluate, literal, rounded
@@ -15,10 +16,11 @@ from a8kit.basic.compiler.builder import Builder
 from a8kit.basic.compiler.clearing import Clearing
 from a8kit.basic.compiler.expressions import Expressions
 from a8kit.basic.compiler.items import Item, Mark, Marks, Unless
+from a8kit.basic.compiler.ordering import OutOfOrderError, in_turn
 from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, StatementNode
-from a8kit.diagnostics import Diagnostic
+from a8kit.diagnostics import Diagnostic, diagnostic
 
 # The operating system counts each of these words down to 0, by one in each frame.
 _TIMERS = (540, 542, 544)
@@ -30,7 +32,8 @@ _STATEMENTS = {
     "-MOVE": "RESULT=USR(COPYDOWN,A,B,C)",
     "PAUSE": "RESULT=USR(WAITFRAMES,A)",
     "FCOLOR": "POKE 765,A",
-    "FILLTO": 'POSITION A,B:XIO 18,#6,12,0,"S:"',
+    # The edge is drawn in the current COLOR, which BASIC keeps at 200.
+    "FILLTO": 'POSITION A,B:POKE 763,PEEK(200):XIO 18,#6,12,0,"S:"',
     "RENAME": "CLOSE #7:XIO 32,#7,0,0,A$",
     "DELETE": "CLOSE #7:XIO 33,#7,0,0,A$",
     "LOCK": "CLOSE #7:XIO 35,#7,0,0,A$",
@@ -42,8 +45,8 @@ _WITHOUT_ARGUMENTS = {
     "DSOUND": _SILENCE,
     "CLOSE": f"{_SILENCE}:FOR RESULT=1 TO 7:CLOSE #RESULT:NEXT RESULT",
 }
-# The CIO command, and a statement that meets the same error, since USR can't raise one.
-_BLOCK_TRANSFERS = {"BGET": (7, "GET #A,RESULT"), "BPUT": (11, "PUT #A,0")}
+_BLOCK_TRANSFERS = {"BGET": 7, "BPUT": 11}
+"""The CIO command for each."""
 _SWITCHES_THAT_CHANGE_NOTHING = {
     ("*F", False),
     ("*B", False),
@@ -51,6 +54,7 @@ _SWITCHES_THAT_CHANGE_NOTHING = {
     ("*L", True),
     ("TRACE", False),
 }
+_HEXADECIMAL_ITEM = re.compile(rb"(?<![^,]) *\$([0-9A-F]{1,4})(?=[,\x9b])")
 _NO_PROMPT_CHANNEL = 16
 """A channel number that acts as 0, which Atari BASIC refuses. INPUT shows no "?" on it."""
 
@@ -125,6 +129,11 @@ class Statements:
         self.marks = marks
         self.is_from_turbo = is_from_turbo
         self.builder = Builder(errors)
+        self.has_trap = any(isinstance(it, StatementNode) and it.action == "trap" for it in program)
+        self.reads_strings = any(
+            isinstance(it, StatementNode) and it.action == "read" and "$" in "".join(it.variables)
+            for it in program
+        )
         self.expressions = Expressions(self.builder, marks, is_from_turbo)
         self.clearing = Clearing(program, self.builder, avoids_machine_code)
         self.substitutes = Substitutes(program, self.builder) if avoids_machine_code else None
@@ -134,15 +143,33 @@ class Statements:
             if isinstance(item, Unless):
                 yield from self.lowered_test(item)
             elif isinstance(item, StatementNode):
-                yield from self.lowered_statement(item)
+                try:
+                    for statement in in_turn(item, self.goes_ahead, self.has_trap):
+                        yield from self.lowered_statement(statement)
+                except OutOfOrderError as error:
+                    message = "this would be worked out too soon: give it a statement of its own"
+                    self.builder.errors.append(diagnostic(error.span, message, "target"))
             else:
                 yield item
+
+    def goes_ahead(self, part: tree.Part) -> bool:
+        """Whether some of an expression has to be worked out before its statement."""
+        trial = Expressions(Builder([]), Marks(), self.is_from_turbo)
+        tree.rewrite(items.remark(part.span)._replace(parts=(part,)), trial.lowered)
+        return bool(trial.builder.before)
+
+    def with_plain_expressions(self, statement: StatementNode) -> StatementNode:
+        """Translate a statement's expressions. If some go ahead, so do the calls before them."""
+        calls = [it.function for it in statement.nodes if isinstance(it, tree.Call)]
+        has_effects = "USR" in calls or sum(it.startswith(("RND", "RAND")) for it in calls) > 1
+        self.expressions.keeps_order = has_effects and any(map(self.goes_ahead, statement.parts))
+        return tree.rewrite(statement, self.expressions.lowered)
 
     def lowered_test(self, test: Unless) -> Iterator[Item]:
         builder = self.builder
         builder.begin(test.span)
         [as_if] = builder.code("IF A THEN 0", A=test.condition)
-        plain = tree.rewrite(as_if, self.expressions.lowered)
+        plain = self.with_plain_expressions(as_if)
         condition = builder.shortened(builder.rejoined(plain)).arguments[0].value
         yield from builder.take_before()
         yield test._replace(condition=condition)
@@ -150,7 +177,7 @@ class Statements:
     def lowered_statement(self, statement: StatementNode) -> Iterator[Item]:
         builder = self.builder
         builder.begin(statement.span)
-        pieces = list(self.statement(tree.rewrite(statement, self.expressions.lowered)))
+        pieces = list(self.statement(self.with_plain_expressions(statement)))
         if len(pieces) == 1 and isinstance(pieces[0], StatementNode):
             pieces = [builder.rejoined(pieces[0])]
         for piece in pieces:
@@ -174,12 +201,15 @@ class Statements:
         elif keyword in _STATEMENTS:
             yield from self.builder.code(_STATEMENTS[keyword], **values)
         elif keyword in _BLOCK_TRANSFERS:
-            command, retry = _BLOCK_TRANSFERS[keyword]
             values["A"], done = self.builder.settled(values["A"]), self.marks.new()
-            yield from self.builder.code(f"RESULT=USR(BLOCKIO,{command},A,B,C)", **values)
+            call = f"RESULT=USR(BLOCKIO,BLOCKIO,{_BLOCK_TRANSFERS[keyword]},A,B,C)"
+            yield from self.builder.code(call, **values)
             yield Unless(self.builder.own_span, self.builder.formula("RESULT>127"), done)
-            yield from self.builder.code(f"{retry}:STOP", **values)
+            # USR can't raise an error, so the routine has arranged for a PUT to meet this one.
+            yield from self.builder.code("PUT #A,0", **values)
             yield Mark(done)
+        elif statement.action == "data" and self.is_from_turbo:
+            yield self.with_decimal_items(statement)
         elif keyword == "CLS":
             channel = (
                 arguments[0] if arguments else items.number(statement.span, _NO_PROMPT_CHANNEL)
@@ -191,6 +221,17 @@ class Statements:
             yield from self.shared_statement(statement, arguments)
         elif (keyword, not statement.has("-")) not in _SWITCHES_THAT_CHANGE_NOTHING:
             self.builder.refuse(statement.span, keyword)
+
+    def with_decimal_items(self, data: StatementNode) -> StatementNode:
+        """Turbo's READ takes $D000 for a number. If it may be read as a string, it must stay."""
+        [text] = data.parts
+        if not (isinstance(text, tree.Text) and _HEXADECIMAL_ITEM.search(text.value)):
+            return data
+        if self.reads_strings:
+            message = "Atari BASIC can't READ a hexadecimal number, and this may be a string too"
+            self.builder.errors.append(diagnostic(text.span, message, "target"))
+        value = _HEXADECIMAL_ITEM.sub(lambda item: b"%d" % int(item[1], 16), text.value)
+        return data._replace(parts=(text._replace(value=value),))
 
     def shared_statement(
         self, statement: StatementNode, arguments: list[Expression]

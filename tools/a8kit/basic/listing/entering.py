@@ -10,6 +10,7 @@ from a8kit.basic.syntax.source import SourceLine
 from a8kit.diagnostics import Diagnostic, ProgramError, warning
 
 _LONGEST_RECORD = 255
+_ALLOWED = ("unnumbered", "lone-number")
 
 
 def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | None:
@@ -31,15 +32,15 @@ def ready_to_enter(data: bytes, name: str) -> tuple[bytes, list[Diagnostic]] | N
     # Reading a line expands any bracketed strings in it.
     sources = {source.row: source for _number, source in rows.typed}
     sources |= {it.row: it for it in reading.listing.lines.values() if it.row in sources}
-    doubts = [each for each in reading.warnings if "deletes a line" not in each.message]
-    # Any command may stand without a number here, though `tokenize` would have to drop it.
-    doubts += [
-        replace(each, severity="warning") for each in reading.errors if each.rule != "unnumbered"
-    ]
+    doubts = list(reading.warnings)
+    # Any command or number may stand alone here, though `tokenize` would have to refuse it.
+    doubts += (replace(it, severity="warning") for it in reading.errors if it.rule not in _ALLOWED)
+    halves = {it.line for it in reading.errors if it.rule == "wrapped-line"}
     lines = []
     for row, written in enumerate(rows.document.rows, 1):
         text = written.lstrip(MARGIN)
-        if row in sources or (text and not is_comment(text) and text.rstrip().upper() != "READY"):
+        is_skipped = not text or is_comment(text) or text.rstrip().upper() == "READY"
+        if row in sources or row in halves or not is_skipped:
             try:
                 source = sources.get(row) or SourceLine(row, rows.spell(text), 0, 0)
                 lines.append(to_bytes(as_the_editor_takes_it(source, reading.dialect) + EOL))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
@@ -9,7 +10,7 @@ from a8kit.basic import tokens
 from a8kit.basic.dialects import DEFAULT, Dialect, all_dialects
 from a8kit.basic.listing import spellings
 from a8kit.basic.listing.lister import typo2_code
-from a8kit.basic.listing.rows import Rows
+from a8kit.basic.listing.rows import MARGIN, Rows
 from a8kit.basic.listing.text_form import RoundTripNotes, noted_dialect
 from a8kit.basic.program import Line, Program
 from a8kit.basic.reading import Listing, Reading
@@ -99,7 +100,12 @@ def read_listing(rows: Rows, dialect: Dialect | None = None, keep_errors: bool =
         errors += (replace(doubt, severity="error") for doubt in rows.document.warnings)
     line_notes = attempt.notes.line_rows if attempt.notes else {}
     listing = Listing(
-        rows.document, rows.unreadable | attempt.sources, rows.obsolete, line_notes, rows.cache
+        rows.document,
+        rows.unreadable | attempt.sources,
+        rows.obsolete,
+        line_notes,
+        rows.cache,
+        rows.commands,
     )
     warnings = tuple(
         sorted(rows.warnings + attempt.warnings + ([] if errors else [*rows.document.warnings]))
@@ -202,6 +208,8 @@ class _Attempt:
             if len(self.errors) <= most_errors and (line := self.enter(number))
         ]
         self.program = Program.of(lines, self.variables, dialect)
+        for line in lines if rows.possible_halves else ():
+            self.refuse_wrapped_half(line)
         if any(source.typo2_code for source in self.sources.values()):
             self.proofread()
 
@@ -213,7 +221,6 @@ class _Attempt:
         self.warnings.append(warning(self.rows.name, row, column, message, rule))
 
     def read_note(self, row: int, comment: str) -> None:
-
         self.notes = self.notes or RoundTripNotes(self.variables, self.dialect)
         try:
             self.notes.read(row, comment)
@@ -264,8 +271,25 @@ class _Attempt:
             )
             return None
 
-    def proofread(self) -> None:
+    def refuse_wrapped_half(self, line: Line) -> None:
+        """Refuse a row that would be skipped, if it also reads as the rest of the line above."""
+        source = self.sources[line.number]
+        row = self.rows.possible_halves.get(source.row)
+        if row is None or self.dialect.statements[line.statements[-1].code].action == "remark":
+            return
+        written = self.rows.document.rows[row - 1]
+        with suppress(LineError, LineSyntaxError):
+            whole = source.content.text + self.rows.spell(written.lstrip(MARGIN)).text
+            enter_line(line.number, whole, source.number_end, dict(self.variables), self.dialect)
+            message = (
+                f"this may be the rest of line {line.number}: join the two, or make it a comment "
+                'by starting it with ";; "'
+            )
+            self.refuse(
+                row, len(written) - len(written.lstrip(MARGIN)) + 1, message, "wrapped-line"
+            )
 
+    def proofread(self) -> None:
         for line in self.program.lines:
             source = self.sources[line.number]
             if source.typo2_code and source.typo2_code != (code := typo2_code(self.program, line)):

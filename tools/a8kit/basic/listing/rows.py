@@ -4,6 +4,7 @@ None of this depends on the dialect.
 """
 
 import re
+from functools import cached_property
 
 from a8kit.basic import numbers, tokens
 from a8kit.basic.listing import spellings
@@ -22,6 +23,9 @@ MARGIN = " \t\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff\x1a"
 _NUMBERED = re.compile(r"\s*+(?:([A-Za-z]{2})\s++(?=[0-9]++\s*+[^:]))?(?=[0-9])")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,5}+(?![0-9.Ee])")
 _COMMENT = r"(?i)[;#.']|//|REM|RE?\.|```"
+# A comment's mark with no blank after it, as in #6, ;SCORE, .5 or REMOVE.
+_RUNS_ON = r"(?i)(?:[;#.']|REM)[\w\"($]"
+_COLUMN_WIDTHS = (32, 38, 40, 64, 80)
 # What surrounds a program in a file made to be ENTERed, or copied from the screen.
 _COMMAND = (
     r"(?i)(?:(?:RUN|RU\.|GOTO|G\.|LIST|L\.|SAVE|S\.|CSAVE|CLR|END|READY)"
@@ -58,6 +62,9 @@ class Rows:
         self.unreadable: dict[int, SourceLine] = {}
         """The lines that can't be converted to ATASCII, with ? for each non-ASCII character."""
         self.notes: dict[int, str] = {}
+        self.commands: dict[int, str] = {}
+        self.possible_halves: dict[int, int] = {}
+        """For each numbered row, a comment or a command below it that may be its wrapped half."""
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
 
@@ -92,6 +99,7 @@ class Rows:
 
     def _find_numbered_rows(self) -> dict[int, str]:
         numbered: dict[int, str] = {}
+        above = 0
         for row, written in enumerate(self.document.rows, 1):
             text = written.lstrip(MARGIN)
             if len(written) > MAX_LINE_LENGTH:
@@ -104,7 +112,37 @@ class Rows:
             elif text and not _can_skip(text, is_first=not numbered):
                 message = "this line has no number: give it one, or start it with ; as a comment"
                 self._refuse(row, len(written) - len(text) + 1, message, "unnumbered")
+            elif text:
+                self.commands |= {} if is_comment(text) else {row: text}
+                self.possible_halves |= {above: row} if above else {}
+            if text:
+                above = row if row in numbered else 0
+        last = max(numbered, default=0)
+        self.possible_halves = {
+            upper: lower
+            for upper, lower in self.possible_halves.items()
+            if self._may_be_half(upper, lower, last)
+        }
         return numbered
+
+    def _may_be_half(self, upper: int, lower: int, last_numbered: int) -> bool:
+        """Whether a skipped row looks more like the rest of the line above than like what it is."""
+        rows = self.document.rows
+        line, rest = rows[upper - 1], rows[lower - 1].lstrip(MARGIN)
+        is_adjacent = lower == upper + 1
+        if rest.startswith(";;"):
+            return False
+        if is_adjacent and line.count('"') % 2 and '"' in rest:
+            return True
+        if is_adjacent and len(line) in _COLUMN_WIDTHS and len(line) >= self._widest_row:
+            return lower < last_numbered or lower not in self.commands
+        if lower in self.commands:
+            return line.rstrip().endswith(":") or (is_adjacent and lower < last_numbered)
+        return bool(re.match(_RUNS_ON, rest))
+
+    @cached_property
+    def _widest_row(self) -> int:
+        return max(map(len, self.document.rows))
 
     def _keep_unreadable(self, row: int, written: str) -> None:
         text = written.encode("ascii", "replace").decode()
@@ -137,9 +175,11 @@ class Rows:
                 self._warn(row, column, message, "replaced-line")
         else:
             self.obsolete.append(row)
-            if not earlier:
-                message = f"a number alone deletes a line, but there is no line {number} above"
-                self._warn(row, column, message, "ambiguous")
+            message = (
+                f"a number alone would delete line {number}: remove it if it is a page number, "
+                "or join it to the line above"
+            )
+            self._refuse(row, column, message, "lone-number")
 
 
 def _line_number(text: str, start: int) -> tuple[int, int]:

@@ -15,18 +15,11 @@ Escapes = Literal["none", "backslash", "backtick"]
 MAX_LINE_LENGTH = 4096
 
 _PRIVATE_USE = range(0xE000, 0xE100)
-BLANKS = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+BLANKS = atascii.LOOK_ALIKES[ord(" ")]
 _INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
-_LOOK_ALIKES = {
-    0x01: "┣", 0x02: "┃⎹🮇", 0x03: "┛", 0x04: "┫", 0x05: "┓", 0x0D: "🮂⎺", 0x0E: "▁⎽",
-    0x11: "┏", 0x12: "━", 0x13: "╋", 0x14: "•⚫", 0x16: "⎸▏", 0x17: "┳", 0x18: "┻", 0x1A: "┗",
-    0x20: BLANKS, 0x22: "“”„″", 0x27: "‘’′", 0x2D: "‐‑–−", 0x60: "◆", 0x7C: "│", 0x7D: "🢰",
-    0x82: "▊", 0x88: "◤", 0x89: "▛", 0x8A: "◥", 0x8B: "▙", 0x8C: "▟", 0x8D: "▆", 0x8E: "🮅",
-    0x8F: "▜", 0x94: "◘", 0x95: "▀", 0x96: "🮊", 0x99: "▐", 0xA0: "█",
-}  # fmt: skip
 _CODES = (
     {chr(code): code for code in range(0x80)}
-    | {glyph: code for code, glyphs in _LOOK_ALIKES.items() for glyph in glyphs}
+    | {glyph: code for code, glyphs in atascii.LOOK_ALIKES.items() for glyph in glyphs}
     | atascii.CODES
     | {atascii.VISIBLE_BLANK: QUOTED + ord(" ")}
 )

@@ -1,11 +1,13 @@
 """Runs the minifier's passes in order, and chooses the plan by which the result is laid out."""
 
 import gc
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
+from a8kit.basic.analysis.hazards import Exposed
 from a8kit.basic.compiler.passes import compiled
 from a8kit.basic.minifier import pruning
 from a8kit.basic.minifier.arranging import Layout, LayoutPlan, laid_out, new_names
@@ -21,7 +23,7 @@ from a8kit.basic.minifier.ten_liners import LineReport, line_reports, machine_co
 from a8kit.basic.program import Program
 from a8kit.basic.reading import Reading
 from a8kit.basic.syntax.tree import Tree
-from a8kit.diagnostics import Diagnostic, ProgramError, diagnostic, refusal, warning
+from a8kit.diagnostics import Diagnostic, ProgramError, Span, diagnostic, refusal, warning
 
 PASSES = ("remarks", "dead code", "expressions", "statements", "names", "constants", "lines")
 
@@ -98,15 +100,19 @@ class _Minifier:
     def __init__(self, reading: Reading, keep_names: bool, keep_lines: bool) -> None:
         self.reading = reading
         self.whole = reading.tree
-        self.facts = Facts(self.whole, keep_names, keep_lines)
+        commands = reading.listing.commands if reading.listing else {}
+        self.jumps_in = {
+            row: it for row, it in commands.items() if re.search(r"(?i)\bG(OTO|\.)", it)
+        }
+        """The commands by which a file for ENTER starts itself, as a part of another program."""
+        places = [Span(reading.name, row, 1, 1 + len(it)) for row, it in self.jumps_in.items()]
+        self.facts = Facts(self.whole, keep_names, keep_lines, places)
         self.keep = self.facts.keep
         self.warnings = sorted(self.facts.warnings)
         self.original = Draft(self.whole.dialect, self.whole.lines)
         self.failure: LineTooFullError | ProgramError | None = None
-        # A jump to a missing line is an error, which a program with a TRAP may count on.
-        self.may_add_lines = Keep.ENTRANCES not in self.keep or not (
-            keep_lines or "TRAP" in self.facts.keywords
-        )
+        # A computed jump to a missing line is an error, and must not find an added line.
+        self.may_add_lines = Keep.ENTRANCES not in self.keep
 
     def tokenized(self) -> Minified:
         """Make a tokenized file by the first plan that works. Later plans hardly ever do better."""
@@ -155,13 +161,21 @@ class _Minifier:
         rows, layout = min(listings, key=lambda each: (len(each[0]), sum(map(len, each[0]))))
         table = tuple(layout.names.get(name, name) for name in self.whole.names)
         if Keep.TABLE in self.keep and layout.tree.names != table[: len(layout.tree.names)]:
-            self.warn("ENTER will put the variables in another order: check that this is harmless")
-        data = "".join(row + "\x9b" for row in rows).encode("latin-1")
+            self.refuse_other_order()
+        commands = (command.upper() for command in self.jumps_in.values())
+        data = "".join(row + "\x9b" for row in (*rows, *commands)).encode("latin-1")
         lengths = {line.number: len(row) for line, row in zip(layout.tree.lines, rows, strict=True)}
         result = self.reading.transformed(layout.tree, layout.names)
         warnings = (*self.all_warnings(), *machine_code_warnings(self.whole, self.reading))
         reports = tuple(line_reports(layout, list(map(len, rows))))
         return Minified(result, data, {}, lengths, warnings, layout.string_space, reports)
+
+    def refuse_other_order(self) -> None:
+        """ENTER numbers the variables as it meets them, whatever their order was."""
+        for hazard in self.facts.hazards:
+            if hazard.exposed in (Exposed.VARIABLE_ORDER, Exposed.ANYTHING):
+                message = f"{hazard.cause}, and ENTER would put the variables in another order"
+                raise ProgramError([diagnostic(hazard.span, message, "left-alone")])
 
     def all_warnings(self) -> tuple[Diagnostic, ...]:
         """The warnings so far, plus those about FRE and ADR for a program whose size changed."""

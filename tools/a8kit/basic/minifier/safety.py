@@ -1,12 +1,12 @@
 """Follows a program from its first line, to find what can run and what has to be kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Flag, auto
 
 from a8kit.basic import tokens
 from a8kit.basic.analysis import Analysis
 from a8kit.basic.analysis.constants import fixed_value
-from a8kit.basic.analysis.hazards import Exposed
+from a8kit.basic.analysis.hazards import Exposed, Hazard
 from a8kit.basic.minifier.nodes import guards_line
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, StatementNode, Tree
@@ -58,6 +58,7 @@ def consequence(keep: Keep) -> str:
 NEEDED_FOR = {
     Exposed.TEXT: EVERYTHING,
     Exposed.STORED_LINES: EVERYTHING,
+    Exposed.ANYTHING: EVERYTHING,
     Exposed.ADDED_LINES: AS_FOR_ADDED_LINES,
     Exposed.DIRECT_MODE: AS_FOR_ADDED_LINES,
     Exposed.TRAP_LINE: AS_FOR_ADDED_LINES,
@@ -74,11 +75,15 @@ class Facts:
     Statements are identified by their index in `statements`.
     """
 
-    def __init__(self, whole: Tree, keep_names: bool, keep_lines: bool) -> None:
+    def __init__(
+        self, whole: Tree, keep_names: bool, keep_lines: bool, commands: Iterable[Span] = ()
+    ) -> None:
+        """`commands` are the places of any unnumbered GOTOs."""
         self.statements = [each for line in whole.lines for each in line.statements]
         self.keep = Keep.NOTHING
         self.warnings: list[Diagnostic] = []
         """The warnings that say why something is left unchanged."""
+        self.hazards: list[Hazard] = []
         self.live: set[int] = set()
         """The statements that may run, or that the interpreter counts as it skips a block."""
         self.computed_targets: set[int] = set()
@@ -97,6 +102,8 @@ class Facts:
         self._pending = [0, *self._block_structure()]
         self._add(Keep.NAMES if keep_names else Keep.NOTHING)
         self._add(Keep.ENTRANCES | Keep.LINES | Keep.DATA if keep_lines else Keep.NOTHING)
+        for span in commands:
+            self._keep_because(span, "this may join another program by ENTER", AS_FOR_ADDED_LINES)
         while self._pending:
             index = self._pending.pop()
             if index < len(self.statements) and index not in self.live:
@@ -158,6 +165,7 @@ class Facts:
         analysis, statement = self._analysis, self.statements[index]
         self.keywords.add(statement.row.name)
         for hazard in analysis.hazards.of(analysis.instructions[index]):
+            self.hazards.append(hazard)
             self._keep_because(hazard.span, hazard.cause, NEEDED_FOR[hazard.exposed])
         if statement.action not in ("label", "proc"):
             for node in statement.nodes:

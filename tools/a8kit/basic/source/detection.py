@@ -43,7 +43,10 @@ def is_source(document: Document, source: Source) -> bool:
     rows = _code_rows(document)
     if has_directive(document) or not source.errors:
         return True
-    return not _NUMBERED_STATEMENT.match(rows[0]) and 2 * len(source.errors) <= len(source.lines)
+    if _NUMBERED_STATEMENT.match(rows[0]):
+        return False
+    is_one_slip = len(source.errors) == 1 and has_keywords(document)
+    return is_one_slip or 2 * len(source.errors) <= len(source.lines)
 
 
 def _code_rows(document: Document) -> list[str]:

@@ -32,7 +32,7 @@ def read_options(reader: StatementReader) -> str | None:
     The choices of optimization are checked and ignored: none changes what a program does.
     """
     cursor, target = reader.cursor, None
-    while True:
+    while not cursor.sees("\n", "'"):
         start = cursor.position
         option = cursor.match(_OPTION)
         if not option:
@@ -46,7 +46,8 @@ def read_options(reader: StatementReader) -> str | None:
         for unknown in sorted(set(values) - set(choices)):
             cursor.fail(f"there is no option {unknown!r}: choose from {', '.join(choices)}", start)
         if not cursor.take(","):
-            return target
+            break
+    return target
 
 
 def read_define(reader: StatementReader) -> None:

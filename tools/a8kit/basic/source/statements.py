@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from a8kit.basic import tokens
+from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.source import slips
 from a8kit.basic.source.cursor import NAME, Cursor, MistakeError
@@ -21,9 +21,16 @@ With no mode, a name that the program sets is never split up.
 
 STATEMENT_ENDS = (":", "\n", "'")
 _ASSIGNED_NAME = re.compile(rf"({NAME.pattern})\$?(?:\([^:\n]*?\))? *=")
+_SETS_CLOCK = re.compile(r"TIME\$ *=")
+_NUMBER_ITEM = r"(?:^|,) *(?:[-+$]?[0-9.][0-9.A-F]*|@\w+\$?)"
+_COMMENT_AFTER_DATA = re.compile(
+    rf"(?i)(?:{_NUMBER_ITEM}(?P<mark>[ \t]+')|(?P<spaced>[ \t]+'(?= |$)))"
+)
+_MAY_BE_COMMENT = re.compile(r"[^,\s'][ \t]+(')[^']*$")
+_DEFINED_IN_DATA = re.compile(rf"@({NAME.pattern}\$?)")
 _DIGIT = re.compile(r"\.?[0-9$@]")
 
-# What the source form allows beyond the dialect's grammar. The `procedures` module removes it.
+# What the source form allows beyond the dialect's grammar. `compiler.procedures` removes it.
 _SYNTAX = {
     "PROC": "<label> parameters locals end",
     "EXEC": "<label> values end",
@@ -108,6 +115,9 @@ class StatementReader:
         assigned = _ASSIGNED_NAME.match(code, start)
         # IF(A)=1 is a condition, though it looks like an assignment to an array.
         is_condition = row.action in ("if", "while", "until") and code[start + first_end] == "("
+        if clock := _SETS_CLOCK.match(code, start):
+            yield self.dialect.statement_codes["TIME$="], clock.end()
+            return
         assigns_first = assigned and self.mode != "compatible" and not is_condition
         if assigns_first:
             yield tokens.IMPLIED_LET, start
@@ -233,10 +243,38 @@ class StatementReader:
         return node
 
     def data(self) -> tree.Text:
+        """Read the items, but not a comment after them, with each @name as its value."""
         cursor, start = self.cursor, self.cursor.position
-        value = cursor.atascii(start, cursor.row_end)
-        cursor.move_to(cursor.row_end)
-        return tree.Text(cursor.span(start), value + b"\x9b")
+        text = cursor.text[start : cursor.row_end]
+        if comment := _COMMENT_AFTER_DATA.search(text):
+            text = text[: comment.start("mark" if comment["mark"] else "spaced")]
+        elif doubt := _MAY_BE_COMMENT.search(text):
+            advice = (
+                "put a blank after it for a comment, or ␣ in place of the one before it for data"
+            )
+            cursor.fail(f"this ' may start a comment: {advice}", start + doubt.start(1))
+        items, position = [], start
+        for item in text.split(","):
+            items.append(self.data_item(position, position + len(item)))
+            position += len(item) + 1
+        cursor.move_to(start + len(text))
+        return tree.Text(cursor.span(start), b",".join(items) + b"\x9b")
+
+    def data_item(self, start: int, end: int) -> bytes:
+        cursor, defined = self.cursor, self.expressions.defined
+        names = _DEFINED_IN_DATA.finditer(cursor.code, start, end)
+        if not (name := next((it for it in names if it[1] in defined), None)):
+            return cursor.atascii(start, end)
+        value = defined[name[1]]
+        if cursor.code[start:end].strip() != name[0]:
+            cursor.fail(f"in DATA, {name[0]} must be a whole item", name.start())
+        if isinstance(value, tree.Number):
+            return numbers.format_number(value.bcd).encode()
+        if not isinstance(value, tree.String) or {*value.value} & {*b",\x9b"}:
+            cursor.fail(
+                f"{name[0]} has a comma or a line end, which would end its item", name.start()
+            )
+        return value.value
 
 
 def _varies(node: Part) -> bool:

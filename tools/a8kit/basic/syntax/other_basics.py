@@ -57,6 +57,16 @@ FUNCTIONS = {dialect.title: own_functions(dialect) for dialect in _EXTENDED} | {
     MICROSOFT: set("LEFT$ RIGHT$ MID$ STRING$ INKEY$ TIME$ INSTR( TAB( SPC( TAN( VARPTR(".split()),
 }
 
+CONSTANTS = {
+    dialect.title: {
+        row.spelling
+        for row in dialect.operators.values()
+        if row.kind == "constant" and row.spelling.isalpha()
+    }
+    for dialect in _EXTENDED
+}
+"""The functions with no arguments, such as ERR, which Atari BASIC takes for variables."""
+
 BLOCK_IF = [dialect.title for dialect in _EXTENDED if "ENDIF" in dialect.statement_codes]
 """The dialects whose IF needs no THEN."""
 

@@ -12,6 +12,20 @@ from a8kit.files.outputs import Output, OutputKind, kind_of_data
 from a8kit.files.spec import FileSpec
 from a8kit.formats import DISKS
 
+EXECUTABLE_EXTENSIONS = (".xex", ".com", ".exe", ".obx")
+CONTAINER_EXTENSIONS = (".car", ".rom", ".cas", ".wav", ".atx", ".dcm", ".pro", ".zip", ".arc")
+"""The names of what a8kit can't write a program as."""
+
+
+def refuse_misleading_name(output: str) -> None:
+    """Refuse to write a bare program under the name of a disk, a tape or an executable."""
+    extension = Path(output).suffix.lower()
+    is_misleading = extension in (".atr", ".xfd", *EXECUTABLE_EXTENSIONS, *CONTAINER_EXTENSIONS)
+    # What is there already is guarded when it is written, with better advice.
+    if is_misleading and not Path(output).exists():
+        advice = "a8kit build writes .atr, .xfd and .xex files"
+        raise A8Error(f"this would be a bare program, and no {extension} file; {advice}", output)
+
 
 def write_result(
     output: str,

@@ -25,6 +25,9 @@ RUN_NAME_SIZE = 13
 MEMORY = range(0x700, 0x1B00)
 """The addresses that the D: handler takes, up to MEMLO."""
 
+FREE_MEMORY = 32_796
+"""The most memory that a SAVE file can take beside the handler, with the command that ends it."""
+
 AUTORUN_NAME = "AUTORUN.SYS"
 STARTS_BASIC = "it starts BASIC itself"
 """The reason given for an AUTORUN.SYS whose RUN routine starts BASIC.

@@ -55,7 +55,7 @@ class PressState:
         return next((it for it in self.loop.sites if site.repeats(it)), None)
 
 
-class Verdict(Enum):
+class Reaction(Enum):
     """What becomes of a press at a read. A value that is text says why the call must fail."""
 
     SEES_IT = auto()
@@ -81,7 +81,7 @@ class Judge:
         self._machine, self._twin = machine, twin
         self._waits: set[tuple[Site, Site | None]] = set()
         """The sites that wait for a press of their own, each with the loop that it follows."""
-        self._verdicts: dict[object, Verdict] = {}
+        self._verdicts: dict[object, Reaction] = {}
         self._decoders: dict[object, tuple[Site, ...]] = {}
 
     def with_decoder(self, button: Button, loop: Loop) -> Loop:
@@ -120,31 +120,31 @@ class Judge:
             sites.append(site)
         return ()
 
-    def verdict(self, press: PressState, site: Site, frames_since_seen: int) -> Verdict:
+    def verdict(self, press: PressState, site: Site, frames_since_seen: int) -> Reaction:
         """Judge the read that the machine is about to make, from a site that may still see it."""
         if not (site in press.allowed or press.in_loop(site)):
             if frames_since_seen > _LONGEST_HOLD or not self._is_passed(press, site):
-                return Verdict.TOO_LATE
+                return Reaction.TOO_LATE
             if site not in press.allowed and frames_since_seen > _SAME_MOMENT:
-                return Verdict.TOO_LATE
+                return Reaction.TOO_LATE
         if not (changed := self._changed(press)):
-            return Verdict.SEES_IT
+            return Reaction.SEES_IT
         question = tuple(press.seen.items()), site, press.button.identity, changed
         if question not in self._verdicts:
             self._verdicts[question] = self._would_repeat(press, site, changed)
         return self._verdicts[question]
 
-    def last_verdict(self, press: PressState, site: Site) -> Verdict:
+    def last_verdict(self, press: PressState, site: Site) -> Reaction:
         """Judge a press whose loop has come round. In an idle loop it began without a trial."""
         changed = self._changed(press) if press.loop.is_idle and site in press.loop.sites else ()
         if not changed or 0 in changed or press.button.key:
-            return Verdict.TOO_LATE
+            return Reaction.TOO_LATE
         question = site, press.button.identity, changed
         if question not in self._verdicts:
             is_too_short = not self._leaves_trace(press, 0) and self._leaves_trace(
                 press, MANY_READS
             )
-            self._verdicts[question] = Verdict.TOO_SHORT if is_too_short else Verdict.TOO_LATE
+            self._verdicts[question] = Reaction.TOO_SHORT if is_too_short else Reaction.TOO_LATE
         return self._verdicts[question]
 
     def _changed(self, press: PressState) -> frozenset[int]:
@@ -176,7 +176,7 @@ class Judge:
         pressed = (self._future(press, range(it, it + 1)) for it in visits)
         return not all(differing(cells, at_rest.memory, it.memory) for it in pressed)
 
-    def _would_repeat(self, press: PressState, site: Site, changed: frozenset[int]) -> Verdict:
+    def _would_repeat(self, press: PressState, site: Site, changed: frozenset[int]) -> Reaction:
         """Find whether this read would do again what the press has done, which is `changed`.
 
         It would if, with that undone, it brings the program to where it has been brought already.
@@ -184,7 +184,7 @@ class Judge:
         cells = cells_of(self._machine)
         pressed = self._future(press, range(1))
         if pressed.is_stuck:
-            return Verdict.TOO_LATE  # It only waits for the release.
+            return Reaction.TOO_LATE  # It only waits for the release.
         at_rest = self._future(press, range(0))
         effect = differing(cells, at_rest.memory, pressed.memory)
         again = effect & changed
@@ -196,9 +196,9 @@ class Judge:
             instead = self._future(press, range(1), undone)
             again -= differing(cells, at_rest.memory, instead.memory)
         if not again:
-            return Verdict.SEES_IT
+            return Reaction.SEES_IT
         does_more = any(address and address not in changed for address in effect)
-        return Verdict.IN_DOUBT if does_more and not is_held_in_loop else Verdict.TOO_LATE
+        return Reaction.IN_DOUBT if does_more and not is_held_in_loop else Reaction.TOO_LATE
 
     def _future(self, press: PressState, pressed: range, undone: Sequence[slice] = ()) -> _Future:
         """Run the twin until it has been back in the loop for a turn, or waits somewhere else."""
@@ -284,14 +284,14 @@ class PolledPress:
         return all(site in self._state.seen for site in self._state.loop.sites)
 
     def _on_poll(self, site: Site) -> None:
-        state, verdict = self._state, Verdict.SEES_IT
+        state, verdict = self._state, Reaction.SEES_IT
         if state.seen[site] >= state.allowed.get(site, 1):
             self.let_go()
             verdict = self._judge.last_verdict(state, site)
         elif site.address in state.values:
             self.let_go()
             verdict = self._judge.verdict(state, site, self._machine.frame - self._last_seen)
-        if verdict is Verdict.SEES_IT:
+        if verdict is Reaction.SEES_IT:
             self._show(site)
             return
         if isinstance(verdict.value, str):
