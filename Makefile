@@ -46,8 +46,8 @@ ifdef DOS
 	A8KIT_TEST_DOS="$(DOS)" $(PYTEST) tests/a8kit/disk/needs_dos.py
 endif
 
-soak: .venv/installed-dev emulator ## Give each of the driver's property tests 5,000 cases, and fuzz the disks at length
-	A8KIT_CASES=5000 $(PYTEST) tests/a8kit/emulator/*/test_*_property.py
+soak: .venv/installed-dev emulator ## Give each property test of the driver and the transforms 5,000 cases, and fuzz the disks at length
+	A8KIT_CASES=5000 $(PYTEST) tests/a8kit/emulator/*/test_*_property.py tests/a8kit/basic/test_transforms_keep_behaviour.py
 	A8KIT_TEST_ROUNDS=25 $(PYTEST) tests/a8kit/disk/test_fuzz.py tests/a8kit/disk/test_random_edits.py
 
 lowest: .venv/installed emulator ## Run a few tests on the lowest versions that pyproject.toml allows

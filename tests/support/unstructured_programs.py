@@ -23,8 +23,12 @@ def unstructured_program(seed, is_turbo):
 
 
 def outcome(atari, file):
-    """What a program prints before BASIC speaks, and the error that stops it, if any."""
     atari.run(file)
+    return outcome_of_run(atari)
+
+
+def outcome_of_run(atari):
+    """What the program prints before BASIC speaks, and the error that stops it, if any."""
     error = None
     try:
         atari.wait_for_prompt()

@@ -218,3 +218,11 @@ def test_the_compiled_program_lists_as_text_that_needs_no_notes(listing):
     rows = ["notes=1:len=2:dim my_text$(3)", "while - -notes<len:printed=notes&2:wend"]
     program = load_program(listing(*rows), target="atari").program
     assert tokenize(list_program(program, notes=False), dialect="atari").lines == program.lines
+
+
+def test_the_clock_can_be_set(compiled):
+    assert compiled('time$="120000"') == ['10 TIME$= "120000"']
+
+
+def test_a_quote_in_data_that_may_start_a_comment_is_refused(refusal):
+    assert "this ' may start a comment" in refusal("$options", "data one,two 'names")

@@ -199,3 +199,9 @@ def test_a_new_disk_replaces_an_earlier_build_and_no_other_disk(command):
     before = Path("d.atr").read_bytes()
     assert "name another output" in a8kit(f"{command} d.atr", status=1).stderr
     assert Path("d.atr").read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["P.CAS", "p.xex", "p.atr"])
+def test_a_bare_program_is_not_given_the_name_of_another_format(name):
+    assert "a8kit build writes" in a8kit(f"tokenize p.lst -o {name}", status=1).stderr
+    assert not Path(name).exists()

@@ -222,3 +222,14 @@ def test_a_turbo_program_says_how_to_get_its_interpreter(monkeypatch):
     monkeypatch.delenv("A8KIT_TURBO", raising=False)
     collect({"turbo.lst": "10 REPEAT\n20 UNTIL 1\n"})
     assert "set A8KIT_TURBO" in items("--run")[0]["turbo.lst"]["run"]["reason"]
+
+
+def test_failures_are_counted_by_cause_and_a_listing_gets_the_dialect_that_takes_it():
+    foreign = {f"ms{n}.bas": f'10 PRINT TAB({n});"HI"\n' for n in (1, 2)}
+    collect(foreign | {"typo.lst": TYPO, "turbo.lst": '10 INPUT "AGE";A\n'})
+    found, report = items()
+    assert [found[name]["format"] for name in ("ms1.bas", "turbo.lst")] == [
+        "unknown BASIC",
+        "Turbo-BASIC XL",
+    ]
+    assert report["causes"] == {"it looks like Microsoft BASIC": 2, "it can't be read [syntax]": 1}

@@ -9,6 +9,9 @@ from a8kit import A8Error, Atari, BasicError, Coverage, basic
 from a8kit.disk import Disk, bootable_disk
 from a8kit.files.interpreter import open_interpreter
 from support.roms import roms_of
+from support.transforms import transformed
+from support.turbo_cases import CASES, RECORDED, RECURSIVE_SOURCES
+from support.unstructured_programs import outcome_of_run, unstructured_program
 
 TURBO = os.environ["A8KIT_TURBO"]
 
@@ -197,3 +200,19 @@ def test_its_mathematics_is_right_under_either_os(turbo, atari):
     atari.wait_for_prompt()
     assert atari.vars["A("] == pytest.approx(list(answers.values()), rel=1e-6)
     assert (atari.vars["FIRST"], atari.vars["SECOND"]) == (3, 3)
+
+
+@pytest.mark.parametrize("name", CASES | RECURSIVE_SOURCES)
+def test_the_compilers_hard_cases_show_what_is_written_down(atari, turbo, name):
+    text, shown = (CASES | RECURSIVE_SOURCES)[name]
+    turbo(text)
+    assert outcome_of_run(atari) == [shown, None]
+
+
+@pytest.mark.parametrize("seed", RECORDED)
+def test_the_recorded_outcomes_are_turbos_for_every_transform(atari, listing, seed):
+    path = listing(unstructured_program(int(seed), is_turbo=True))
+    files = dict(transformed(path, "turbo"), compile=path)
+    for file in files.values():
+        atari.run(file, interpreter=TURBO)
+        assert outcome_of_run(atari) == RECORDED[seed]

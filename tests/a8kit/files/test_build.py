@@ -116,3 +116,15 @@ def test_a_lone_path_is_one_file_wherever_a_list_is_taken(tmp_path):
 def test_a_number_of_sectors_is_refused_without_a_dos():
     with pytest.raises(A8Error, match="sectors needs dos"):
         build_disk(None, sectors=1440)
+
+
+def test_a_chained_program_is_compiled_for_the_target_too():
+    Path("two.lst").write_text("10 REPEAT :UNTIL 1\n")
+    disk = Disk(build_disk("main.lst", ["TWO.BAS=two.lst"], target="atari"))
+    assert disk.read("TWO.BAS") == load_program("two.lst", target="atari").data
+
+
+def test_a_program_that_its_own_disk_could_not_load_is_refused():
+    Path("main.lst").write_text("".join(f"{n} REM {'X' * 95}\n" for n in range(340)))
+    with pytest.raises(A8Error, match=r"takes 34,\d+ bytes, which is [\d,]+ more"):
+        build_disk("main.lst")

@@ -297,6 +297,13 @@ def test_keys_prompts_and_cls(atari, start):
         (["if a", "? 1"], ["1:1: IF has no ENDIF"]),
         (["exit"], ["1:1: EXIT is in no loop"]),
         (["10 EXEC GONE"], ["1:9: there is no label or procedure GONE"]),
+        (
+            ["10 TRAP 40:GOSUB 30", "20 DO :A=1/B:LOOP", "30 A=1/C:RETURN", "40 POP :RETURN"],
+            ["4:4: what this POP ends depends on the way to it"],
+        ),
+        (["10 DO :GOSUB 20:LOOP", "20 ENDPROC"], ["2:4: this ENDPROC can be reached with the"]),
+        (['10 DO :ENTER "D:X":MOVE 1536,1600,2:LOOP'], ["1:8: ENTER may add or replace lines"]),
+        (['10 ? "A";PEEK(85) MOD 2,"B"'], ["1:10: this would be worked out too soon"]),
     ],
 )
 def test_what_cannot_be_compiled_is_refused_by_name(listing, rows, expected):
@@ -311,3 +318,7 @@ def test_an_address_that_the_rom_hides_is_refused(listing):
     with pytest.raises(ProgramError, match="the BASIC ROM hides address 48192") as caught:
         load_program(listing(*rows), target="atari")
     assert [each.line for each in caught.value.diagnostics] == [2, 3]
+
+
+def test_err_is_turbos_when_a_target_is_named(prints):
+    assert prints("10 TRAP 20:A=1/0", "20 LPRINT ERR") == ["11"]

@@ -211,3 +211,22 @@ def test_what_cannot_be_read(source, options, message):
 def test_a_listing_at_the_limits_is_read():
     source = "1 END".ljust(4096) + "\n" * 50_000
     assert listed(tokenize(source)) == ["1 END"]
+
+
+@pytest.mark.parametrize(
+    ("source", "rule"),
+    [
+        ("10 END\n20 END\n20", "lone-number"),
+        ("10 END\n47\n20 END", "lone-number"),
+        ('10 PRINT\n#6;"HI"\n20 END', "wrapped-line"),
+        ('10 PRINT "A"\n;SCORE\n20 END', "wrapped-line"),
+        ("10 A=1\n.5\n20 END", "wrapped-line"),
+        ('10 PRINT "PLEASE \nREMOVE IT"\n20 END', "wrapped-line"),
+    ],
+)
+def test_a_row_that_may_be_part_of_the_program_is_never_dropped(source, rule):
+    assert [error.rule for error in read_program(source, tolerant=True).errors] == [rule]
+
+
+def test_two_semicolons_settle_that_a_row_is_a_comment():
+    assert listed(tokenize('10 PRINT "A"\n;;SCORE\n20 END')) == ['10 PRINT "A"', "20 END"]

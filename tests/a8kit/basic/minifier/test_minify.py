@@ -223,3 +223,29 @@ def test_high_rollers():
     typed = minify(reading, line_length=120)
     assert read_program(typed.data).program == typed.program
     assert max(typed.line_lengths.values()) <= 120
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["10 READ V,S:? PEEK(V);PEEK(S)", "20 DATA 134,140"],
+        ["10 P=1536:GOSUB 30:P=134:GOSUB 30:END", "30 ? PEEK(P):RETURN"],
+        ["10 DIM P(1):P(1)=140:? PEEK(P(1))"],
+    ],
+)
+def test_a_pointer_is_seen_however_its_address_is_come_by(lines):
+    [warning] = minified(*lines).warnings
+    assert warning.message.endswith("variables keep their order")
+
+
+def test_an_address_that_cannot_be_worked_out_keeps_everything():
+    lines = ["10 REM KEPT", "20 INPUT P:PRINT PEEK(P)"]
+    assert listed(*lines) == lines
+
+
+def test_an_unknown_offset_from_a_known_base_is_no_obstacle():
+    assert minified("10 INPUT X:S=PEEK(88)+256*PEEK(89):POKE S+X,1:POKE 1536+X,2").warnings == ()
+
+
+def test_a_file_that_starts_itself_after_enter_keeps_its_lines_and_its_goto():
+    assert packed("100 PRINT SCORE", "110 END", "GOTO 100")[::2] == ["100?SCORE", "GOTO 100"]

@@ -7,7 +7,6 @@ In the templates, A, B and C are the arguments. A name such as COPYUP is a varia
 address of a machine-code routine: `setup` sets those that are used.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from a8kit.basic.analysis.constants import evaluate, literal, rounded
@@ -54,7 +53,6 @@ _SWITCHES_THAT_CHANGE_NOTHING = {
     ("*L", True),
     ("TRACE", False),
 }
-_HEXADECIMAL_ITEM = re.compile(rb"(?<![^,]) *\$([0-9A-F]{1,4})(?=[,\x9b])")
 _NO_PROMPT_CHANNEL = 16
 """A channel number that acts as 0, which Atari BASIC refuses. INPUT shows no "?" on it."""
 
@@ -130,10 +128,6 @@ class Statements:
         self.is_from_turbo = is_from_turbo
         self.builder = Builder(errors)
         self.has_trap = any(isinstance(it, StatementNode) and it.action == "trap" for it in program)
-        self.reads_strings = any(
-            isinstance(it, StatementNode) and it.action == "read" and "$" in "".join(it.variables)
-            for it in program
-        )
         self.expressions = Expressions(self.builder, marks, is_from_turbo)
         self.clearing = Clearing(program, self.builder, avoids_machine_code)
         self.substitutes = Substitutes(program, self.builder) if avoids_machine_code else None
@@ -208,8 +202,6 @@ class Statements:
             # USR can't raise an error, so the routine has arranged for a PUT to meet this one.
             yield from self.builder.code("PUT #A,0", **values)
             yield Mark(done)
-        elif statement.action == "data" and self.is_from_turbo:
-            yield self.with_decimal_items(statement)
         elif keyword == "CLS":
             channel = (
                 arguments[0] if arguments else items.number(statement.span, _NO_PROMPT_CHANNEL)
@@ -221,17 +213,6 @@ class Statements:
             yield from self.shared_statement(statement, arguments)
         elif (keyword, not statement.has("-")) not in _SWITCHES_THAT_CHANGE_NOTHING:
             self.builder.refuse(statement.span, keyword)
-
-    def with_decimal_items(self, data: StatementNode) -> StatementNode:
-        """Turbo's READ takes $D000 for a number. If it may be read as a string, it must stay."""
-        [text] = data.parts
-        if not (isinstance(text, tree.Text) and _HEXADECIMAL_ITEM.search(text.value)):
-            return data
-        if self.reads_strings:
-            message = "Atari BASIC can't READ a hexadecimal number, and this may be a string too"
-            self.builder.errors.append(diagnostic(text.span, message, "target"))
-        value = _HEXADECIMAL_ITEM.sub(lambda item: b"%d" % int(item[1], 16), text.value)
-        return data._replace(parts=(text._replace(value=value),))
 
     def shared_statement(
         self, statement: StatementNode, arguments: list[Expression]
