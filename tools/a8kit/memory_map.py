@@ -40,6 +40,7 @@ IOCB0 = 0x340  # The first of the eight channels.
 NO_KEY = 0xFF
 
 # BASIC's variables, which are in the same places in every supported dialect
+LOMEM = 0x80  # The start of BASIC's memory.
 VNTP, VNTD = 0x82, 0x84  # The start and the end of the table of names.
 VVTP = 0x86  # The table of variables.
 STMTAB = 0x88  # The stored lines.

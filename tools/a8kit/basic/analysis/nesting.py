@@ -1,7 +1,7 @@
-"""Works out what Turbo-BASIC XL can have on top of its stack at each statement.
+"""Works out what BASIC can have on top of its stack at each statement.
 
 It keeps every loop on the stack that GOSUB uses, and pairs a loop's ends only as it runs. So the
-loop that a WEND, an EXIT or a POP means is the one that the way there has left on top.
+loop that a NEXT, a WEND, an EXIT or a POP means is the one that the way there has left on top.
 
 A *frame* is named by the `order` of the statement that pushed it.
 """
@@ -67,12 +67,19 @@ class Nesting:
         self.faults: dict[int, str] = {}
         """The statements at which Turbo may stop for a fault of nesting, each with the fault."""
         self._tops: dict[tuple[int, int], set[int]] = defaultdict(set)
-        """The frames that can be on top, for each statement and each TRAP that may be set."""
-        self._beneath: dict[int, set[int]] = defaultdict(set)
+        """The frames that can be on top, for each statement and each TRAP that may be in force."""
+        self.beneath: dict[int, set[int]] = defaultdict(set)
+        """The frames that can lie directly under each frame."""
+        self.handlers: set[int] = set()
+        """The statements that an error can lead to."""
+        self._failures: set[tuple[int, int]] = set()
+        self._known_landings: dict[int, list[int | None]] = {}
+        self._skips_loops = any(it.statement.keyword == "*F" for it in self._instructions)
         self._readers: dict[int, set[tuple[int, int, int]]] = defaultdict(set)
         """For each frame, the states that have looked beneath it."""
         self._pending: list[tuple[int, int, int]] = []
-        self._reach(0, _NO_TRAP, [EMPTY])
+        self._state = (0, _NO_TRAP, EMPTY)
+        self._go_on([0], _NO_TRAP, [EMPTY])
         while self._pending:
             self._state = self._pending.pop()
             self._step(*self._state)
@@ -96,29 +103,46 @@ class Nesting:
             self._pending += ((order, trap, frame) for frame in frames if frame not in known)
             known.update(frames)
 
+    def _fail(self, trap: int, frames: Iterable[int]) -> None:
+        for frame in frames if trap != _NO_TRAP else ():
+            if (trap, frame) not in self._failures:
+                self._failures.add((trap, frame))
+                handlers = [it for it in self.landings(self._instructions[trap]) if it is not None]
+                self.handlers.update(handlers)
+                for handler in handlers:
+                    self._reach(handler, _NO_TRAP, [frame])
+
     def _under(self, frame: int) -> set[int]:
         self._readers[frame].add(self._state)
-        return {EMPTY} if frame == EMPTY else self._beneath[frame].copy()
+        return {EMPTY} if frame == EMPTY else self.beneath[frame].copy()
 
     def _push(self, frame: int, frames: set[int]) -> list[int]:
-        if not frames <= self._beneath[frame]:
-            self._beneath[frame] |= frames
+        if not frames <= self.beneath[frame]:
+            self.beneath[frame] |= frames
             self._pending += self._readers[frame]
         return [frame]
 
     def _down_from(self, frame: int, passed: Iterable[str], counter: str = "") -> set[int]:
-        """The frames that a search down the stack can end at, passing those of some kinds."""
-        seen, pending, ends = {frame}, [frame], set()
+        return self.search({frame}, passed, counter)[0]
+
+    def search(
+        self, tops: set[int], passed: Iterable[str], counter: str = ""
+    ) -> tuple[set[int], set[int]]:
+        """The frames that a search down the stack can end at, and all that it can look at.
+
+        It passes those of some kinds, but not a FOR of this counter.
+        """
+        seen, pending, ends = set(tops), list(tops), set()
         while pending:
             frame = pending.pop()
-            if self.kind(frame) not in passed or (counter and self._counter(frame) == counter):
+            if self.kind(frame) not in passed or (counter and self.counter(frame) == counter):
                 ends.add(frame)
             else:
                 pending += self._under(frame) - seen
                 seen.update(pending)
-        return ends
+        return ends, seen
 
-    def _counter(self, frame: int) -> str:
+    def counter(self, frame: int) -> str:
         return self._instructions[frame].statement.variables[0] if self.kind(frame) == "for" else ""
 
     def _step(self, order: int, trap: int, top: int) -> None:
@@ -126,7 +150,7 @@ class Nesting:
         statement = instruction.statement
         action, reach = statement.action, self._reach
         if trap != _NO_TRAP and self._may_fail(instruction):
-            reach(trap, _NO_TRAP, [top])
+            self._fail(trap, [top, *self._push(order, {top})] if action == "gosub" else [top])
         if action in ("if", "else", "while", "repeat", "do", "for"):
             self._open(instruction, trap, top)
         elif action in OPENERS or action in ("exit", "pop"):
@@ -134,13 +158,15 @@ class Nesting:
         elif action in ("return", "endproc"):
             self._return(instruction, trap, top)
         elif action == "trap":
-            for line in self._landings(instruction):
-                reach(order + 1, _NO_TRAP if line is None else line, [top])
+            is_off = all(it is None for it in self.landings(instruction))
+            self._go_on([order + 1], _NO_TRAP if is_off else order, [top])
+        elif action == "clear":
+            self._go_on([order + 1], trap, [EMPTY])
         elif action == "run" and not statement.parts:
             reach(0, _NO_TRAP, [EMPTY])
         elif action != "stop":
             frames = self._push(order, {top}) if is_call(instruction) else [top]
-            for line in self._landings(instruction) if action not in NOT_JUMPS else ():
+            for line in self.landings(instruction) if action not in NOT_JUMPS else ():
                 reach(line, trap, frames)
             if action not in ("gosub", "exec"):
                 self._go_on(self._flow.in_sequence[order], trap, [top])
@@ -154,6 +180,7 @@ class Nesting:
                 self._reach(order, trap, frames)
             elif order and trap != _NO_TRAP:
                 self.faults[order] = "the program can run into this PROC while a TRAP is set"
+                self._fail(trap, frames)
 
     def _open(self, instruction: Instruction, trap: int, top: int) -> None:
         order, action = instruction.order, instruction.statement.action
@@ -164,7 +191,7 @@ class Nesting:
             *inside, next_line = self._flow.in_sequence[order]
             self._go_on(inside if may_enter else [], trap, [top])
             self._go_on([next_line] if may_skip else [], trap, [top])
-            for line in self._landings(instruction) if may_enter else ():
+            for line in self.landings(instruction) if may_enter else ():
                 self._reach(line, trap, [top])
             return
         if may_enter:
@@ -173,18 +200,22 @@ class Nesting:
         if may_skip and action in ("if", "else", "while"):
             words = ("while", "wend") if action == "while" else ("if", "endif", "else")
             self._skip(order, trap, [top], *words)
+        if action == "for" and self._skips_loops:
+            self._skip(order, trap, self._left_by(order, top), "for", "next")
 
     def _left_by(self, opener: int, top: int) -> set[int]:
         """What is under a new loop. A FOR first drops any open FOR that has its counter."""
-        if not (counter := self._counter(opener)):
+        if not (counter := self.counter(opener)):
             return {top}
         ends = self._down_from(top, ["for"], counter)
-        dropped = {frame for frame in ends if self._counter(frame) == counter}
+        dropped = {frame for frame in ends if self.counter(frame) == counter}
         return {top for _ in ends - dropped}.union(*map(self._under, dropped))
 
     def _skip(self, order: int, trap: int, frames: Iterable[int], *words: str) -> None:
         if (end := skip_to(self._instructions, order, *words)) is not None:
             self._go_on([end + 1], trap, frames)
+        else:
+            self._fail(trap, frames)
 
     def _close(self, instruction: Instruction, trap: int, top: int) -> None:
         order, statement, kind = instruction.order, instruction.statement, self.kind(top)
@@ -197,13 +228,13 @@ class Nesting:
                     self._go_on([frame + 1], trap, [frame])
                     self._go_on([order + 1], trap, self._under(frame))
                 elif self.kind(frame) in CLOSERS:
-                    self._fault(instruction, frame)
-                elif trap != _NO_TRAP:
-                    self._reach(trap, _NO_TRAP, self._under(frame))
+                    self._fault(instruction, trap, frame)
+                else:
+                    self._fail(trap, self._under(frame))
         elif action == "exit" and kind in CLOSERS:
             self._skip(order, trap, self._under(top), kind, CLOSERS[kind])
         elif kind != OPENERS.get(action):
-            self._fault(instruction, top)
+            self._fault(instruction, trap, top)
         elif action == "wend":
             self._reach(top, trap, self._under(top))
         else:
@@ -217,27 +248,36 @@ class Nesting:
             if self.kind(frame) == wanted:
                 self._go_on([frame + 1], trap, self._under(frame))
             elif frame != EMPTY or (wanted == "exec" and trap != _NO_TRAP):
-                self._fault(instruction, frame)
-            elif trap != _NO_TRAP:
-                self._reach(trap, _NO_TRAP, [EMPTY])
+                self._fault(instruction, trap, frame)
+            else:
+                self._fail(trap, [EMPTY])
 
-    def _fault(self, instruction: Instruction, frame: int) -> None:
+    def _fault(self, instruction: Instruction, trap: int, frame: int) -> None:
+        self._fail(trap, self._under(frame))
         found = "nothing"
         if frame != EMPTY:
             found = f"the {self.kind(frame).upper()} of line {self._instructions[frame].line}"
         keyword = instruction.statement.keyword
         self.faults[instruction.order] = f"this {keyword} can be reached with {found} open"
 
-    def _landings(self, instruction: Instruction) -> Iterator[int | None]:
+    def landings(self, instruction: Instruction) -> list[int | None]:
         """The statements that an instruction's targets can name, with None for a missing one."""
+        if instruction.order not in self._known_landings:
+            self._known_landings[instruction.order] = list(self._find_landings(instruction))
+        return self._known_landings[instruction.order]
+
+    def _find_landings(self, instruction: Instruction) -> Iterator[int | None]:
         symbols = self._flow.symbols
         for target in instruction.statement.targets:
             if isinstance(target, tree.Label):
-                yield from (it.order for it in symbols.labels.get(target.name, ())[-1:])
+                definitions = symbols.labels.get(target.name)
+                yield definitions[-1].order if definitions else None
                 continue
             meant = self._values.whole_value(target)
             numbers = self._values.landings(target) if meant is None else [meant]
-            if numbers is None:
+            if meant is not None and fixed_value(target) is None and 0 in symbols.line_starts:
+                numbers = [meant, 0]  # Its variable may not have been set yet.
+            elif numbers is None:
                 numbers = [*(it for it in symbols.line_starts if it != tree.UNNUMBERED), 40_000]
             yield from map(symbols.line_starts.get, numbers)
 
@@ -246,7 +286,7 @@ class Nesting:
         if statement.action in _NEVER_FAIL or statement.action in ("return", "endproc"):
             return False
         if statement.action in ("goto", "gosub", "exec"):
-            return None in self._landings(instruction)
+            return None in self.landings(instruction)
         if statement.action in _FAIL_ONLY_IN_EXPRESSIONS or statement.keyword in ("?", "PRINT"):
             return statement.has("#") or any(map(can_fail, statement.parts))
         return True

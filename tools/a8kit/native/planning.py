@@ -1,0 +1,179 @@
+"""A program as deeds, with all that has been worked out about them."""
+
+from collections import defaultdict
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.flow import is_call
+from a8kit.basic.analysis.hazards import Exposed
+from a8kit.basic.analysis.symbols import Instruction
+from a8kit.basic.dialects import DEFAULT
+from a8kit.basic.tokens import LABEL_MARK
+from a8kit.native.actions import Deed, Dim, Here, Let, Raw, When, leave, start_of, terms_of
+from a8kit.native.bounds import ONE
+from a8kit.native.control import CONTROL_ACTIONS, ControlFlow, raising
+from a8kit.native.data import DataItems
+from a8kit.native.expressions import ADDRESS
+from a8kit.native.inference import Inference
+from a8kit.native.statements import PlainStatements
+from a8kit.native.storage import Storage
+from a8kit.native.terms import Term, subterms
+
+_NO_SUCH_LINE = 12
+
+
+class _Everything:
+    def __contains__(self, _name: object) -> bool:
+        return True
+
+
+class Plan:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.is_turbo = analysis.dialect is not DEFAULT
+        self.items = DataItems(analysis)
+        self.control = ControlFlow(analysis, self.is_turbo)
+        plain = PlainStatements(analysis, self.items, self.is_turbo)
+        self.deeds: list[Deed] = []
+        self.spans: list[range] = []
+        """The indexes of each statement's deeds."""
+        for instruction in analysis.instructions:
+            start = len(self.deeds)
+            self.deeds.append(Here(start_of(instruction.order)))
+            if instruction.order in analysis.nesting.tops:
+                is_control = instruction.statement.action in CONTROL_ACTIONS
+                self.deeds += (self.control if is_control else plain).deeds(instruction)
+            else:
+                self.deeds += _for_unreachable(instruction)
+            self.spans.append(range(start, len(self.deeds)))
+        self.spans.append(range(len(self.deeds), len(self.deeds) + 2))
+        self.deeds += [Here(start_of(len(analysis.instructions))), leave("end")]
+        self.decimal_arrays = self._arrays_with_addresses()
+        handlers = map(start_of, sorted(analysis.nesting.handlers))
+        self.inference = Inference(self.deeds, handlers, self._changed_by_calls(), self.decimal_arrays)
+
+    @cached_property
+    def annotated(self) -> dict[int, Deed]:
+        """Each deed that can be reached, with the bounds of its terms, by its index."""
+        inference = self.inference
+        return {
+            index: type(self.deeds[index])(
+                *(inference.annotated(it, known) if isinstance(it, Term) else it for it in self.deeds[index])  # type: ignore[arg-type]
+            )
+            for index, known in sorted(inference.before.items())
+        }
+
+    @cached_property
+    def reached(self) -> list[Instruction]:
+        instructions = zip(self.analysis.instructions, self.spans, strict=False)
+        return [it for it, span in instructions if any(n in self.annotated for n in span)]
+
+    @cached_property
+    def storage(self) -> Storage:
+        terms = (term for deed in self.deeds for it in terms_of(deed) for term in subterms(it))
+        own = sorted({it.detail for it in terms if it.op == "variable" and it.detail[0] == "+"})
+        names = [it.replace(LABEL_MARK, "_") for it in self.analysis.tree.names]
+        names += (it for it in (*self.analysis.uses, *own) if it not in self.analysis.tree.names)
+        hazards = (hazard for it in self.reached for hazard in self.analysis.hazards.of(it))
+        moves_strings = any(it.exposed in (Exposed.VARIABLE_ORDER, Exposed.ANYTHING) for it in hazards)
+        return Storage(names, self.inference.elements, self._fixed_sizes(), moves_strings)
+
+    @property
+    def dims(self) -> list[Term]:
+        return [it.variable for it in self.annotated.values() if isinstance(it, Dim)]
+
+    def _fixed_sizes(self) -> dict[str, tuple[int, int]]:
+        """The rows and columns of each array that is only ever given one size."""
+        sizes: dict[str, set[tuple[int, int] | None]] = defaultdict(set)
+        for array in (it for it in self.dims if it.op == "element"):
+            rows, columns = [*(it.bounds.only_value for it in array.arguments), 0][:2]
+            is_plain = all(it.op not in ("call", "element") for a in array[1] for it in subterms(a))
+            if is_plain and rows is not None and columns is not None and min(rows, columns) >= 0:
+                sizes[array.detail].add((rows + 1, columns + 1))
+            else:
+                sizes[array.detail].add(None)
+        single = {name: found.pop() for name, found in sizes.items() if len(found) == 1}
+        return {name: it for name, it in single.items() if it and name not in self.decimal_arrays}
+
+    def _arrays_with_addresses(self) -> set[str]:
+        """The arrays that the program can find, as in DIM A$(1),A(9) and ADR(A$)+1.
+
+        These must lie where BASIC has them, and hold only decimals.
+        """
+        terms = (term for deed in self.deeds for it in terms_of(deed) for term in subterms(it))
+        addressed = {it.arguments[0].detail for it in terms if it.detail is ADDRESS}
+        found: set[str] = set()
+        for one, next_one in pairwise(it.variable for it in self.deeds if isinstance(it, Dim)):
+            is_mark = one.detail in addressed and one.arguments[0].bounds == ONE
+            if next_one.op == "element" and (is_mark or one.detail in found):
+                found.add(next_one.detail)
+        return found
+
+    def _changed_by_calls(self) -> dict[int, set[str] | _Everything]:
+        """For each call, the variables that may be set before it returns."""
+        changed: dict[int, set[str]] = defaultdict(set)
+        for order, frames in self.analysis.nesting.tops.items():
+            names = {name for index in self.spans[order] for name in _set_by(self.deeds[index])}
+            for frame in frames if names else ():
+                changed[frame] |= names
+        beneath, pending = self.analysis.nesting.beneath, list(changed)
+        while pending:
+            frame = pending.pop()
+            for lower in beneath.get(frame, ()):
+                if not changed[frame] <= changed[lower]:
+                    changed[lower] |= changed[frame]
+                    pending.append(lower)
+        calls = (it.order for it in self.analysis.instructions if is_call(it))
+        return {it: _Everything() if "" in changed[it] else changed[it] for it in calls}
+
+    @cached_property
+    def depths(self) -> list[int]:
+        """For each statement, about how many loops it is in, counting those of its callers."""
+        owners = {
+            deed.label: order
+            for order, span in enumerate(self.spans)
+            for deed in self.deeds[span.start : span.stop]
+            if isinstance(deed, Here)
+        }
+        loop_ends: dict[int, int] = {}
+        for order, span in enumerate(self.spans):
+            for deed in filter(None, map(self.annotated.get, span)):
+                for start in (owners[it] for it in _jumps_of(deed) if owners[it] <= order):
+                    loop_ends[start] = order
+        steps = [0] * (len(self.spans) + 1)
+        for start, end in loop_ends.items():
+            steps[start] += 1
+            steps[end + 1] -= 1
+        own = list(accumulate(steps))
+        depths, nesting = own.copy(), self.analysis.nesting
+        for _ in range(_CALLS_FOLLOWED):
+            of_frames = {it: depths[it] - own[it] * (nesting.kind(it) not in ("gosub", "exec")) for it in nesting.beneath if it >= 0}
+            for order, frames in nesting.tops.items():
+                depths[order] = own[order] + max(of_frames.get(it, 0) for it in frames)
+        return depths
+
+
+_CALLS_FOLLOWED = 4
+
+
+def _for_unreachable(instruction: Instruction) -> list[Deed]:
+    """Only its labels. If the analysis were wrong about that, this would say so."""
+    labels = [Here(f"{kind}.{instruction.order}") for kind in "pl"]
+    return [*labels, raising(_NO_SUCH_LINE)]
+
+
+def _set_by(deed: Deed) -> list[str]:
+    """The variables that a deed sets, with "" for all of them."""
+    if isinstance(deed, Let | Dim):
+        return [deed[0].detail]
+    return [*deed.sets, *[""] * deed.clears] if isinstance(deed, Raw) else []
+
+
+def _jumps_of(deed: Deed) -> list[str]:
+    if isinstance(deed, Raw) and deed.calls is None and not deed.clears:
+        return list(deed.leads_to) if len(deed.leads_to) < _MANY_TARGETS else []
+    return [deed.target] if isinstance(deed, When) else []
+
+
+_MANY_TARGETS = 8
