@@ -12,7 +12,7 @@ LOWEST_TESTS := tests/a8kit/test_pytest_plugin.py tests/a8kit/cli/test_basic.py 
 	tests/a8kit/editor/language_server/test_protocol.py \
 	tests/dicegames/test_cli.py -k "not high_rollers_odds"
 
-.PHONY: help run play disk test test-roms soak lowest lint prove mutants apart bench pictures vscode 6502 clean emulator assembler
+.PHONY: help run play disk test test-roms soak lowest lint prove mutants apart differences bench pictures vscode 6502 clean emulator assembler
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do \
@@ -37,6 +37,7 @@ test: lint emulator ## Run the linters and all tests
 
 test-roms: .venv/installed-dev emulator ## Test the driver on your ROMs: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM [TURBO=TB.COM] [DOS=A.ATR:B.ATR]
 	@test -n "$(OS_ROM)" -a -n "$(BASIC_ROM)" || { echo "Name an XL OS as OS_ROM, and Atari BASIC as BASIC_ROM"; exit 2; }
+	$(BIN)/pytest -q tests/a8kit/emulator/roms/needs_roms.py --atari-os-rom "$(OS_ROM)" --atari-basic-rom "$(BASIC_ROM)"
 	$(PYTEST) tests/a8kit/emulator --ignore tests/a8kit/emulator/picture --atari-os-rom "$(OS_ROM)" --atari-basic-rom "$(BASIC_ROM)"
 ifdef TURBO
 	A8KIT_TURBO="$(TURBO)" $(PYTEST) tests/a8kit/emulator/needs_turbo.py
@@ -67,6 +68,7 @@ lint: .venv/installed-dev assembler ## Check style, types, layers, the listings 
 	$(BIN)/a8kit check --strict basic/*.BAS
 	$(MAKE) -s -C disk check
 	$(MAKE) -s -C tools/a8kit/emulator/probe check
+	$(MAKE) -s -C tools/a8kit/emulator/roms check
 	$(MAKE) -s -C tools/a8kit/emulator/stepping check
 	$(MAKE) -s -C tools/a8kit/basic/compiler check
 
@@ -80,6 +82,9 @@ mutants: .venv/installed emulator ## Break the listings' rules one at a time, to
 
 apart: .venv/installed emulator ## Have compare tell High Rollers apart from each of its mutants
 	$(BIN)/python -m lab.telling_apart
+
+differences: .venv/installed emulator ## Compare the free ROMs with yours: OS_ROM=ATARIXL.ROM BASIC_ROM=ATARIBAS.ROM
+	$(BIN)/python -m lab.differences "$(OS_ROM)" "$(BASIC_ROM)"
 
 bench: .venv/installed emulator ## Measure each speed and memory figure beside its baseline
 	@$(NEED) ps
@@ -99,6 +104,7 @@ vscode: ## Pack the VS Code extension as dist/a8kit.vsix; only this needs Node
 6502: assembler ## Assemble the D: handler, the launcher, the probe and the other 6502 routines
 	$(MAKE) -s -C disk
 	$(MAKE) -s -C tools/a8kit/emulator/probe
+	$(MAKE) -s -C tools/a8kit/emulator/roms
 	$(MAKE) -s -C tools/a8kit/emulator/stepping
 	$(MAKE) -s -C tools/a8kit/basic/compiler
 

@@ -14,7 +14,7 @@ from PIL import Image
 
 from a8kit import Atari, build_disk
 from a8kit.disk import Disk
-from a8kit.files.settings import Settings
+from a8kit.files.settings import Options, Settings
 from support.interface import PACKAGES, commands, flags, plugin_options
 from support.reader import Reader, blocks, shows
 
@@ -199,7 +199,8 @@ def test_each_public_name_is_described():
     assert [name for name in names if not mentions(manual, f"`{name}")] == []
     pages = ("testing", "action-games", "pictures", "coverage", "generated-tests")
     manual = "".join(text(REFERENCE / f"{page}.md") for page in pages)
-    names = [*(it for it in vars(Atari) if it[0] != "_"), *Settings._fields, *plugin_options()]
+    options = [it for it in Settings._fields if it in Options.__annotations__]
+    names = [*(it for it in vars(Atari) if it[0] != "_"), *options, *plugin_options()]
     assert [
         name for name in names if not re.search(rf"(`|\.|pytest ){name}(?![\w-])", manual)
     ] == []

@@ -15,7 +15,7 @@ from a8kit.emulator.devices.sound import Note, Voice
 from a8kit.emulator.devices.sprites import Sprite
 from a8kit.emulator.stepping.conditions import Stop
 from a8kit.emulator.stepping.debugger import Debugger
-from a8kit.files.settings import Settings
+from a8kit.files.settings import Options, Settings
 from a8kit.generate.comparing import Comparison
 from a8kit.generate.explore.exploring import Exploration, Fault
 from support.interface import PACKAGES, command_lines, plugin_options
@@ -67,7 +67,9 @@ def interface():
                 yield path + (signature(value) if callable(value) else "")
     for result in RESULTS:
         yield from describe_class(f"result.{result.__name__}", result)
-    yield from (f"a8kit.Atari option {it}={value!r}" for it, value in Settings()._asdict().items())
+    for name, value in Settings()._asdict().items():
+        if name in Options.__annotations__:
+            yield f"a8kit.Atari option {name}={value!r}"
     yield from sorted(command_lines())
     yield from (f"pytest {option}" for option in plugin_options())
 

@@ -14,6 +14,8 @@ from a8kit.disk import Disk
 
 SAMPLES = Path(__file__).with_name("release_1_0")
 DENSITIES = ["single", "enhanced", "double"]
+# The upgrade step: its golden screens show ten digits of RND, and Atari BASIC prints nine.
+DIALECT = "altirra"
 # What A=RND(0):B=RND(0):C=PEEK(53770) gave in 1.0.0, by seed.
 RANDOM_NUMBERS = {
     0: [0.1648271529, 0.0964811776, 163],
@@ -44,7 +46,7 @@ def test_its_atascii_listing():
 @pytest.mark.parametrize("name", ["sample.lst", "sample.atr.gz", "sample.atr.gz:SAMPLE.BAS"])
 def test_its_golden_files_match_its_listing_and_its_disk(atari, name):
     atari.update_golden = False
-    atari.run(SAMPLES / name, seed=7)
+    atari.run(SAMPLES / name, seed=7, dialect=DIALECT)
     atari.enter("Ada")
     atari.fire()
     atari.wait_for_input()
@@ -62,15 +64,16 @@ def test_its_golden_files_of_graphics_on_another_machine(atari):
 
 
 def test_its_script_ends_on_its_golden_screen():
-    screen = a8kit("run", SAMPLES / "sample.lst", "--script", SAMPLES / "script.txt", "--seed", 7)
+    options = "--script", SAMPLES / "script.txt", "--seed", 7, "--dialect", DIALECT
+    screen = a8kit("run", SAMPLES / "sample.lst", *options)
     golden = (SAMPLES / "golden.txt").read_text(encoding="utf-8")
     assert screen.split() == golden.translate(dict.fromkeys(map(ord, "⟦⟧"))).split()
 
 
 def test_every_step_of_a_script_does_what_it_did(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    script = SAMPLES / "every_step.txt"
-    screen = a8kit("run", SAMPLES / "controls.lst", "--script", script, "--seed", 3)
+    options = "--script", SAMPLES / "every_step.txt", "--seed", 3, "--dialect", DIALECT
+    screen = a8kit("run", SAMPLES / "controls.lst", *options)
     assert screen == (SAMPLES / "every_step.out").read_text(encoding="utf-8")
     with Image.open("steps.png") as now, Image.open(SAMPLES / "every_step.png") as then:
         assert now.convert("RGB").tobytes() == then.convert("RGB").tobytes()

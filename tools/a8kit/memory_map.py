@@ -34,6 +34,7 @@ CH1 = 0x2F2  # The code of the key before the last.
 CHBAS = 0x2F4  # The page of the character set.
 CH = 0x2FC  # The code of the last key, or NO_KEY.
 DSPFLG = 0x2FE  # Not 0 if control characters are shown, and not obeyed.
+DDEVIC = 0x300  # The device that was last called on the serial bus.
 HATABS = 0x31A  # The table of device handlers.
 IOCB0 = 0x340  # The first of the eight channels.
 

@@ -41,9 +41,9 @@ STRING_COMPARISONS = {token for name, token in OPERATOR.items() if "@compare" in
 def machine(atari, tmp_path):
     """Switch on with one file as D:IN, give commands, and return the file D:OUT, if any."""
 
-    def run(data: bytes, *commands: str) -> bytes | None:
+    def run(data: bytes, *commands: str, dialect: str | None = None) -> bytes | None:
         (tmp_path / "IN").write_bytes(data)
-        atari.boot(files=[tmp_path / "IN"])
+        atari.boot(files=[tmp_path / "IN"], dialect=dialect)
         for command in commands:
             atari.enter(command)
             atari.wait_for_prompt()
@@ -119,7 +119,8 @@ def test_the_altirra_dialect_gets_the_emulators_verdicts_tokens_and_listing(mach
     assert len(accepted) > 150
     assert len(refused) > 10
     ours = tokenize(b"\x9b".join([*accepted, b""]), encoding="atascii", dialect="altirra")
-    saved = machine(b"\x9b".join([*accepted, *refused, b""]), 'ENTER "D:IN"', 'SAVE "D:OUT"')
+    typed = b"\x9b".join([*accepted, *refused, b""])
+    saved = machine(typed, 'ENTER "D:IN"', 'SAVE "D:OUT"', dialect="altirra")
     theirs = read_program(saved, dialect="altirra").program
     assert listed(theirs) == listed(ours)
     assert theirs.lines == ours.lines
@@ -213,7 +214,7 @@ def test_typo2_sums_the_line_as_it_is_read_back_from_the_screen(machine):
     samples = ["END", "REM ⟦INVERSE⟧ ♥␣␣", '? "↰↑◀"', "IF NOT A THEN A=.5", "REM " + "LONG " * 30]
     reader = """
     100 DIM L$(200):OPEN #1,8,0,"D:OUT":OPEN #2,13,0,"E:"
-    110 FOR N=1 TO 5:? CHR$(125):LIST N:POSITION 2,1:INPUT #2;L$:S=0
+    110 FOR N=1 TO 5:? CHR$(125):LIST N:POSITION 2,2:INPUT #2;L$:S=0
     120 FOR I=1 TO LEN(L$):S=S+I*ASC(L$(I)):NEXT I:S=S-INT(S/676)*676
     130 ? #1;CHR$(65+INT(S/26));CHR$(65+S-INT(S/26)*26):NEXT N:CLOSE #1:CLOSE #2:POKE 842,12
     """

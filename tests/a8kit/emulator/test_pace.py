@@ -36,7 +36,7 @@ def timed(loop, remarks):
 def test_a_loop_takes_about_as_long_as_on_atari_s_roms(start, atari, loop, remarks, frames):
     start(*timed(loop, remarks), pace="original")
     atari.wait_for_prompt()
-    assert atari.vars["T"] == pytest.approx(frames, rel=0.3)
+    assert atari.vars["T"] == pytest.approx(frames, rel=0.15)
 
 
 def test_it_changes_no_result_and_goes_with_coverage(listing):

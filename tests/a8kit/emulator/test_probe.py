@@ -9,7 +9,6 @@ from a8kit import BasicError, EmulatorError
 from a8kit.disk import Disk
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.machine import Machine
-from a8kit.emulator.probe.hooks import Purpose
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.interpreters import ALTIRRA_BASIC
 from a8kit.emulator.probe.layout import free_room
@@ -76,11 +75,8 @@ def test_a_basic_that_lacks_any_one_hook_is_refused(free_basic, tmp_path, hook):
     rom = bytearray(free_basic)
     rom[re.search(hook.pattern, free_basic, re.DOTALL).start()] ^= 0xFF
     (tmp_path / "basic.rom").write_bytes(rom)
-    pace = "original" if hook.purpose is Purpose.PACED else "fast"
     with pytest.raises(EmulatorError, match=f"the place to hook {hook.name} is missing"):
-        Machine(
-            Settings.of({"basic_rom": tmp_path / "basic.rom", "pace": pace}), [], Tracing.COUNTS
-        )
+        Machine(Settings.of({"basic_rom": tmp_path / "basic.rom"}), [], Tracing.COUNTS)
 
 
 def test_there_is_room_for_the_hooks_of_a_second_interpreter():

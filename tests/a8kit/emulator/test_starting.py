@@ -88,7 +88,7 @@ def test_runs_on_roms_from_files(atari, listing, tmp_path, machine):
     """The ROMs are the emulator's own, changed just enough to tell."""
     with closing(Monitor(Settings(machine="800"))) as monitor:
         basic_rom = monitor.memory[0xA000:0xC000].replace(b"Ready", b"Howdy")
-    os_rom = bytearray(built_in_os(find_emulator().path, machine))
+    os_rom = bytearray(built_in_os(find_emulator(), machine))
     os_rom[0xE000 - 0x10000] = 85
     roms = {"os_rom": tmp_path / "os.rom", "basic_rom": tmp_path / "basic.rom"}
     roms["os_rom"].write_bytes(os_rom)
@@ -102,7 +102,7 @@ def test_runs_on_roms_from_files(atari, listing, tmp_path, machine):
 def test_an_emulator_that_could_download_roms_is_always_given_an_os(tmp_path, machine):
     newest = find_emulator()._replace(version=(7, 1, 2))
     command = prepare(tmp_path, newest, Settings(machine=machine), [])
-    assert command[command.index("os.rom") + 2] == "custom"
+    assert command[command.index("-xl-rev" if machine == "xl" else "-800-rev") + 1] == "custom"
     with closing(Monitor(Settings(machine=machine))) as monitor:
         # The emulator's own patches are all below $F000.
         assert (tmp_path / "os.rom").read_bytes()[-0x1000:] == monitor.memory[-0x1000:]

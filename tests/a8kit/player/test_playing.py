@@ -22,6 +22,12 @@ from support.processes import any_alive, children_of, eventually
 PLAY = [sys.executable, "-c", "from a8kit.cli import main; main()", "play"]
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "SDL_VIDEODRIVER": "", "SSH_CONNECTION": "1"}
 SAVE_DICE = '10 OPEN #1,8,0,"D:DICE":PRINT #1;RND(0):CLOSE #1:PRINT "SAVED"'
+# The loop takes 65 frames on Atari's ROMs. Unmended, the free ones would give 7, 1 and 0.
+SHOW_MENDS = (
+    '10 DIM F$(20):POKE 20,0:FOR I=1 TO 500:NEXT I:T=PEEK(20):F$="D:R"',
+    "20 F$(4)=STR$(INT(2^3)*100+(0.5 AND 2)*10+(T>55 AND T<75))",
+    "30 OPEN #1,8,0,F$:CLOSE #1:PRINT F$",
+)
 
 
 class Session:
@@ -187,6 +193,17 @@ def test_the_window_plays_a_seed_comes_back_from_the_monitor_and_keeps_the_disk(
         assert (process.wait(60), any_alive([emulator])) == (0, False)
     kept, expected = (open_image(tmp_path / name) for name in ("kept.atr", "expected.atr"))
     assert kept.read("DICE") == expected.read("DICE")
+
+
+def test_the_window_has_ataris_results_and_pace_with_no_options(listing, tmp_path):
+    with window(tmp_path, listing(*SHOW_MENDS)) as (_, disk):
+        eventually(lambda: b"R801" in disk().read_bytes()[0xB400:0xB500])
+
+
+@pytest.mark.parametrize(("options", "shown"), [((), "D:R801"), (("--pace", "fast"), "D:R800")])
+def test_the_terminal_has_ataris_results_and_pace(listing, options, shown):
+    with closing(Session(listing(*SHOW_MENDS), *options)) as session:
+        session.see(shown)
 
 
 def test_the_window_does_not_outlive_a_killed_parent(listing, tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from a8kit.diagnostics import A8Error, printable
+from a8kit.memory_map import DDEVIC
 
 
 class EmulatorError(A8Error):
@@ -114,3 +115,20 @@ ERROR_MEANINGS = {
     171: "POINT is outside the file",
     180: "the file is not an executable",
 }
+
+# These errors come from whichever device was last called on the serial bus.
+_BUS_ERRORS = {138, 139, 140, 142, 143, 144, 163}
+_ABSENT_DEVICES = {
+    0x50: "serial interface (R:)",
+    0x5F: "cassette recorder (C:)",
+    0x60: "cassette recorder (C:)",
+    0x70: "FujiNet",
+    0x71: "FujiNet (N:)",
+}
+
+
+def meaning_of(number: int, memory: bytearray) -> str:
+    """Say what a BASIC error means, on a machine that it has just stopped."""
+    if number in _BUS_ERRORS and (device := _ABSENT_DEVICES.get(memory[DDEVIC])):
+        return f"the emulated machine has no {device}"
+    return ERROR_MEANINGS.get(number, "an error with no standard meaning")

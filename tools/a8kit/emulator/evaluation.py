@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
+from decimal import ROUND_DOWN, Decimal
 from typing import Any
 
 from a8kit import atascii
@@ -41,6 +42,34 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "%": lambda a, b: whole(a) ^ whole(b),
     "DIV": lambda a, b: math.trunc(a / b),
     "MOD": math.fmod,
+}
+
+
+def _cut(number: Decimal, first_digits: Decimal) -> Decimal:
+    """Drop what lies beyond five pairs of digits, counted from the first pair of `first_digits`."""
+    return number.quantize(Decimal(1).scaleb(first_digits.adjusted() // 2 * 2 - 8), ROUND_DOWN)
+
+
+def _cut_short(work: Callable[[Any, Any], Any], lines_up: bool) -> Callable[[Any, Any], float]:
+    """An operation as Atari's OS does it. `lines_up` cuts the smaller number short first."""
+
+    def calculate(left: float, right: float) -> float:
+        operands = [Decimal(repr(left)), Decimal(repr(right))]
+        if lines_up:
+            operands = [_cut(it, max(operands, key=abs)) for it in operands]
+        result = work(*operands)
+        return float(_cut(result, result))
+
+    return calculate
+
+
+# Altirra BASIC on its own OS rounds, and its AND is the usual one.
+_ATARIS_BINARY = _BINARY | {
+    "+": _cut_short(operator.add, lines_up=True),
+    "-": _cut_short(operator.sub, lines_up=True),
+    "*": _cut_short(operator.mul, lines_up=False),
+    "/": _cut_short(operator.truediv, lines_up=False),
+    "AND": lambda a, b: bool(numbers.to_bcd(a)[0] & numbers.to_bcd(b)[0]),
 }
 
 
@@ -97,6 +126,7 @@ class Evaluator:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._variables = Variables(machine)
+        self._binary = _BINARY if machine.settings.altirra_results else _ATARIS_BINARY
 
     def value(self, node: tree.Expression) -> Any:
         """A number, or a string's bytes. Each result is rounded to the digits that BASIC keeps."""
@@ -118,7 +148,7 @@ class Evaluator:
                 return self._variable(node)
             case tree.Prefix():
                 return _PREFIX[node.operator.partition("@")[0]](self.value(node.operand))
-            case tree.Binary() if work := _BINARY.get(node.operator.partition("@")[0]):
+            case tree.Binary() if work := self._binary.get(node.operator.partition("@")[0]):
                 return work(self.value(node.left), self.value(node.right))
             case tree.Call():
                 return self._call(node.function.partition("@")[0], node.arguments)

@@ -428,7 +428,7 @@ class Machine:
         disks, is_traced = self.monitor.read_disks(), self._tracing is not Tracing.OFF
         return Snapshot(
             self.settings, is_traced, state, disks, tuple(self.dictated), self.interpreter
-        )
+        )._replace(unfinished_record=self.probe.unfinished_record)
 
     def snapshot(self) -> Snapshot:
         self._finish_frame()
@@ -456,6 +456,7 @@ class Machine:
             self.monitor.write_disks(snapshot.disks)
             self.monitor.load_state(snapshot.state)
         self.dictated = deque(snapshot.dictated)
+        self.probe.unfinished_record = snapshot.unfinished_record
         self.settings, self.probe.interpreter = snapshot.settings, snapshot.interpreter
         self.uncaught = self.jam = None
         self._polls.forget_loops()

@@ -17,6 +17,8 @@ class Snapshot(NamedTuple):
     interpreter: Interpreter | None = None
     press: object = None
     """A press that the program had not finished reading."""
+    unfinished_record: bytes = b""
+    """See `Probe.unfinished_record`."""
 
 
 class Moment(NamedTuple):

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import lru_cache
 
 from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.read import read_program
@@ -13,7 +14,7 @@ from a8kit.files.programs import ProgramFile, load_program
 from a8kit.formats import Format
 
 TURBO_VARIABLE = "A8KIT_TURBO"
-TURBO = "turbo"
+TURBO, ALTIRRA = "turbo", "altirra"
 _LIMIT = SizeLimit(1 << 16, "an interpreter")
 # From its table of statements, which its compiler and its run-time library don't have.
 _TURBO_MARK = b"DPOK\xc5\x93MOV\xc5\x93-MOV\xc5"
@@ -37,6 +38,14 @@ def open_interpreter(spec: StrPath) -> File:
 
 def is_turbo(interpreter: File) -> bool:
     return interpreter.format is Format.EXECUTABLE and _TURBO_MARK in interpreter.data
+
+
+@lru_cache(maxsize=64)
+def is_in_altirra_dialect(saved: bytes) -> bool:
+    """Whether a tokenized file has words that are Altirra BASIC's, and not Atari BASIC's."""
+    with suppress(A8Error):
+        return read_program(saved).dialect.name == ALTIRRA
+    return False
 
 
 def load_for(

@@ -20,7 +20,14 @@ from a8kit.files.file import File, open_file
 from a8kit.files.host import path_list
 from a8kit.files.images import open_image
 from a8kit.files.incoming import IncomingFile
-from a8kit.files.interpreter import choose_interpreter, is_turbo, load_for, open_interpreter
+from a8kit.files.interpreter import (
+    ALTIRRA,
+    choose_interpreter,
+    is_in_altirra_dialect,
+    is_turbo,
+    load_for,
+    open_interpreter,
+)
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.roms import as_cartridge
 from a8kit.files.settings import Options, Settings
@@ -123,6 +130,7 @@ def prepare_launch(
         launch = _for_file(file, files, settings, options)
     return replace(
         launch,
+        settings=launch.settings._replace(altirra_results=_is_for_altirra(launch, options)),
         disks=(*launch.disks, *(_mountable(open_image(path)) for path in drives)),
         file=file,
         files=tuple(os.fspath(it) for it in files if not isinstance(it, File)),
@@ -143,6 +151,20 @@ def prepare_basic_launch(
         if program.format in (Format.EXECUTABLE, Format.CARTRIDGE):
             raise A8Error("it is machine code, and this needs a BASIC program", program.name)
     return prepare_launch(program, files, drives, options)
+
+
+def _is_for_altirra(launch: Launch, options: Options) -> bool:
+    """Whether a run is meant for Altirra BASIC, and not for Atari BASIC or Turbo."""
+    if launch.interpreter:
+        return not is_turbo(launch.interpreter)
+    dialect = launch.main.reading.dialect.name if launch.main else options.get("dialect")
+    if dialect == ALTIRRA:
+        return True
+    # A program's neighbours on its disk may have nothing to do with it.
+    if options.get("dialect") or options.get("with_disk"):
+        return False
+    files = (each for file in launch.others for each in _files_in(file))
+    return any(it.format is Format.TOKENIZED and is_in_altirra_dialect(it.data) for it in files)
 
 
 def _for_file(
@@ -171,10 +193,8 @@ def _for_basic(
     if isinstance(program, File):
         program = load_for(named, program, options.get("dialect"), options.get("target"))
     interpreter = choose_interpreter(program, named, with_disk)
-    if interpreter:
-        settings = settings._replace(pace="fast")  # An interpreter runs at its own speed.
-        if is_turbo(interpreter) and settings.machine == "800":
-            raise A8Error("Turbo-BASIC XL needs the 64K of an XL", interpreter.name)
+    if interpreter and is_turbo(interpreter) and settings.machine == "800":
+        raise A8Error("Turbo-BASIC XL needs the 64K of an XL", interpreter.name)
     builder = DiskBuilder(options.get("target"))
     if program:
         builder.add_main(program, None, with_disk)

@@ -51,6 +51,8 @@ class Settings(NamedTuple):
     collisions: bool = True
     cartridge: Rom | None = None
     pace: str = "fast"
+    altirra_results: bool = False
+    """Whether the free ROMs keep Altirra BASIC's words and results, and not Atari BASIC's."""
 
     @classmethod
     def of(cls, options: Options) -> "Settings":

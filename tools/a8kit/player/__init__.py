@@ -37,15 +37,16 @@ def play(
     """Play a program, a bootable image, an executable or a cartridge until the player quits.
 
     With `terminal` None, play in the terminal only where there is no display. Without a `seed`,
-    every game is different. `save_disk` keeps the disk in drive 1 as the program leaves it, and
-    with `force` may replace any disk. `announce` is called with the guide to the keys, and anything
-    else that the player should know. `printer` is a file for what is sent to P:, and works only in
-    the terminal. `paddles`, `second_stick`, `gamepad`, `emulator_options` and `cursor_keys` are for
-    the window. The recorder gives a `log`, to learn what the player pressed.
+    every game is different. The `pace` is "original" unless it is given. `save_disk` keeps the disk
+    in drive 1 as the program leaves it, and with `force` may replace any disk. `announce` is called
+    with the guide to the keys, and anything else that the player should know. `printer` is a file
+    for what is sent to P:, and works only in the terminal. `paddles`, `second_stick`, `gamepad`,
+    `emulator_options` and `cursor_keys` are for the window. The recorder gives a `log`, to learn
+    what the player pressed.
     """
     output = None if save_disk is None else DiskOutput(save_disk, force)
-    any_seed = Options(seed=int.from_bytes(os.urandom(4)))
-    launch = prepare_launch(program, files, drives, any_seed | options)
+    defaults = Options(seed=int.from_bytes(os.urandom(4)), pace="original")
+    launch = prepare_launch(program, files, drives, defaults | options)
     assert launch.file
     if output:
         output.check(launch)

@@ -38,7 +38,8 @@ class TrialPlan(NamedTuple):
 def try_out(plan: TrialPlan, item: Item) -> Trial:
     try:
         file = open_named(item.name)
-        launch = _for_disk(file, plan) if item.type == "disk" else _for_program(file, item, plan)
+        is_disk = item.type == "disk"
+        launch = _for_disk(file, plan) if is_disk else launch_program(file, item, plan.options)
         with Atari() as atari:
             atari.run(launch)
             run = _watch(atari, plan.frames)
@@ -59,7 +60,7 @@ def _for_disk(file: File, plan: TrialPlan) -> Launch:
     return prepare_launch(file, options=plan.options | {"basic": has_basic})
 
 
-def _for_program(file: File, item: Item, plan: TrialPlan) -> Launch:
+def launch_program(file: File, item: Item, options: Options) -> Launch:
     """Prepare to run a program.
 
     A program on a disk gets the files that `--with-disk` would give it.
@@ -79,7 +80,7 @@ def _for_program(file: File, item: Item, plan: TrialPlan) -> Launch:
         file, dialect=TURBO if dialect.name == TURBO and item.form == "listing" else None
     )
     mentioned = [] if is_on_disk else list(_mentioned_files(program))
-    return prepare_launch(program, mentioned, options=plan.options | {"with_disk": is_on_disk})
+    return prepare_launch(program, mentioned, options=options | {"with_disk": is_on_disk})
 
 
 def _mentioned_files(program: ProgramFile) -> Iterator[File]:

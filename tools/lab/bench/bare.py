@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from a8kit import build_disk
-from a8kit.emulator.atari800.configure import find_emulator, prepare
-from a8kit.emulator.atari800.process import HEADLESS, HEADLESS_ENVIRONMENT
+from a8kit.emulator.atari800.configure import HEADLESS_ENVIRONMENT, find_emulator, prepare
+from a8kit.emulator.atari800.process import HEADLESS
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.files.settings import Settings
 

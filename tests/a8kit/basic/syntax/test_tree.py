@@ -143,7 +143,7 @@ def test_what_another_dialect_lacks_is_refused_at_its_place():
     ],
 )
 def test_a_constant_has_the_value_that_the_emulator_gives_it(atari, expression):
-    atari.boot()
+    atari.boot(dialect="altirra")
     atari.enter(f"A={expression}")
     atari.wait_for_prompt()
     assert evaluate(first_expression(expression, "altirra"), {}) == atari.vars["A"]

@@ -256,7 +256,7 @@ def test_a_snapshot_keeps_a_press_that_is_still_being_read(atari, start):
 
 
 def test_altirra_basics_own_stick_functions(atari):
-    atari.boot(basic_rom=None)
+    atari.boot(basic_rom=None, dialect="altirra")
     atari.enter("FOR I=0 TO 1 STEP 0:X=X+HSTICK(0):Y=Y+VSTICK(0):NEXT I")
     for direction in ("right", "right", "down"):
         atari.stick(direction)

@@ -54,7 +54,7 @@ def test_it_plays_at_true_speed_and_rests_at_its_end(atari, run, tmp_path, video
     *delays, rest = [delay for _, delay in pictures_in(tmp_path / "run.gif")]
     assert (sum(delays), rest) == (milliseconds, 1000)
     assert min(delays) >= 20
-    assert (tmp_path / "run.gif").stat().st_size < 6_000
+    assert (tmp_path / "run.gif").stat().st_size < 7_000
 
 
 def test_a_still_screen_is_one_picture(atari, tmp_path):

@@ -48,6 +48,11 @@ def test_steps_into_over_and_out(debug):
     ]
 
 
+def test_no_step_is_lost_when_a_frame_ends_just_as_a_statement_begins(debug):
+    debugger = debug("10 RAD:DEG:GOTO 10")
+    assert [debugger.step().place.text for _ in range(6_000)] == ["RAD", "DEG", "GOTO 10"] * 2_000
+
+
 def test_from_an_error_back_to_its_cause_and_on_to_another_end(debug, atari):
     debugger = debug(SUMS)
     stop = debugger.resume()
@@ -88,6 +93,7 @@ def test_trapped_errors_stop_only_if_asked_for(debug):
 def test_expressions_agree_with_basic(debug, atari):
     cases = ["-X*2+7/2", "NOT X OR 3>2", 'N$(2,3)="TA"', "LEN(N$)+ASC(N$(2))", "INT(-X/2)"]
     cases += ["STR$(X*1.5)", 'VAL("12.5")', "ADR(N$)", "PEEK(ADR(N$)+1)", ".1+.2=.3"]
+    cases += ["STR$(2/X)", "100-2/X", "STR$(1/X*X)", "STR$(-2/X*.7)", "0.5 AND X", "NOT X=2"]
     prints = "".join(f"{20 + n} ? {case}\n" for n, case in enumerate(cases))
     debugger = debug(f'10 DIM N$(9):N$="ATARI":X=3:? "GO"\n{prints}')
     assert debugger.resume().reason == "end"

@@ -84,7 +84,7 @@ def long_line(subject: CheckedProgram) -> Violations:
 def built_in_word(subject: CheckedProgram) -> Violations:
     """Report variable names that Altirra BASIC would read as keywords if the line were typed in.
 
-    That is the emulator's own BASIC.
+    That is the emulator's own BASIC, which is unmended where a disk is played without a8kit.
     """
     if not subject.dialect.is_built_in or subject.reading.is_transformed:
         return

@@ -57,7 +57,8 @@ starting_options = together(
     click.option(
         "--pace",
         type=click.Choice(PACES),
-        help="With original, BASIC is as slow as on Atari's ROMs.  [default: fast]",
+        help="As slow as Atari's ROMs, or as quick as the free ones.  "
+        "[default: original for play, or else fast]",
     ),
     click.option("--cartridge", metavar="FILE", help="Put a CAR file or a ROM in the slot."),
     machine_options,

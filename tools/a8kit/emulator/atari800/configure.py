@@ -4,17 +4,22 @@ import os
 import re
 import shutil
 import subprocess
+import zlib
 from collections.abc import Sequence
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from a8kit.emulator.atari800.sandbox import write_temporary
-from a8kit.emulator.errors import EmulatorError
-from a8kit.files.settings import OS_SIZES, Settings
+from a8kit.emulator.atari800.sandbox import Sandbox, write_temporary
+from a8kit.emulator.errors import EmulatorError, describe_exit
+from a8kit.emulator.roms.mending import Variant, mended
+from a8kit.files.settings import BASIC_SIZE, OS_SIZES, Settings
 
 SETTING = "A8KIT_ATARI800"
 OLDEST = (5, 0)
+HEADLESS_ENVIRONMENT = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+_SECONDS_TO_ANSWER = 20
 
 _HOW_TO_GET_IT = f"""\
 Install atari800 {OLDEST[0]}.{OLDEST[1]} or later, or set {SETTING} to its path:
@@ -75,7 +80,7 @@ def _identify(path: str) -> Emulator:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            timeout=20,
+            timeout=_SECONDS_TO_ANSWER,
         ).stdout.decode(errors="replace")
     except (OSError, subprocess.TimeoutExpired) as error:
         raise EmulatorError(f"{path} does not run: {error}") from error
@@ -138,39 +143,87 @@ def disk_name(drive: int) -> str:
 
 
 def _rom_arguments(folder: Path, emulator: Emulator, settings: Settings) -> list[str]:
+    """Write the user's ROMs, or else mended copies of the free ones, and return their options.
+
+    From 7.0 the emulator would download Atari's ROMs if its OS didn't come from a file.
+    """
+    variant = Variant.for_settings(settings)
     xl = settings.machine != "800"
     file_flag, revision_flag = ("-xlxe_rom", "-xl-rev") if xl else ("-osb_rom", "-800-rev")
-    if settings.os_rom is not None:
-        write_temporary(folder / "os.rom", settings.os_rom.data)
-        arguments = [file_flag, "os.rom"]
-    elif emulator.version >= (7, 0):
-        # From 7.0 the emulator downloads Atari's ROMs unless its OS comes from a file.
-        write_temporary(folder / "os.rom", built_in_os(emulator.path, settings.machine))
-        arguments = [file_flag, "os.rom", revision_flag, "custom"]
+    arguments = [file_flag, "os.rom", "-basic_rom", "basic.rom"]
+    if settings.os_rom is None:
+        os_rom = mended(built_in_os(emulator, settings.machine), variant)
+        arguments += [revision_flag, "custom"]
     else:
-        arguments = [revision_flag, "altirra"]
+        os_rom = settings.os_rom.data
     if settings.basic_rom is None:
-        return [*arguments, "-basic-rev", "altirra"]
-    write_temporary(folder / "basic.rom", settings.basic_rom.data)
-    return [*arguments, "-basic_rom", "basic.rom"]
+        basic_rom = mended(built_in_basic(emulator), variant)
+        arguments += ["-basic-rev", "custom"]
+    else:
+        basic_rom = settings.basic_rom.data
+    write_temporary(folder / "os.rom", os_rom)
+    write_temporary(folder / "basic.rom", basic_rom)
+    return arguments
 
 
 # The font at $E000 starts with a blank and "!", and the sixteen JMPs at $E450 follow it.
 _OS_LANDMARK = re.compile(rb"\x00\x18\x18\x18\x18\x00\x18\x00.{1088}(?:\x4c..){16}", re.DOTALL)
-_LANDMARK_ADDRESS = 0xE008
+_OS_LANDMARK_ADDRESS = 0xE008
+# BASIC's name comes soon after its start, and a cartridge ends with the address at which it starts.
+_BASIC_LANDMARK = b"Altirra 8K BASIC "
+_BASIC = re.compile(rb"(?=.{,32}" + _BASIC_LANDMARK + rb").{8186}\x00\xa0\x00...", re.DOTALL)
 
 
 @cache
-def built_in_os(path: str, machine: str) -> bytes:
-    """Copy AltirraOS out of the emulator's own executable."""
-    executable = Path(path).read_bytes()
-    for landmark in _OS_LANDMARK.finditer(executable):
-        end = landmark.start() + 0x10000 - _LANDMARK_ADDRESS
-        handles_nmi_below_math_pack = executable[end - 5] < 0xD8
+def built_in_os(emulator: Emulator, machine: str) -> bytes:
+    """Copy AltirraOS out of the emulator."""
+    holder = _holder_of_roms(emulator, machine)
+    # In a saved state the last copy is the master, which the emulator hasn't patched.
+    for landmark in reversed(list(_OS_LANDMARK.finditer(holder))):
+        end = landmark.start() + 0x10000 - _OS_LANDMARK_ADDRESS
+        handles_nmi_below_math_pack = holder[end - 5] < 0xD8
         if handles_nmi_below_math_pack == (machine != "800"):
-            return executable[end - OS_SIZES[machine] : end]
-    raise EmulatorError(
-        f"{path} would download Atari's ROMs, and its free OS can't be read from it.\n"
-        "Set A8KIT_ATARI800 to the executable itself, not a wrapper (unpack an AppImage with "
-        "--appimage-extract), or give an OS ROM of your own."
-    )
+            return holder[end - OS_SIZES[machine] : end]
+    raise _without_roms(emulator)
+
+
+@cache
+def built_in_basic(emulator: Emulator) -> bytes:
+    """Copy Altirra BASIC out of the emulator."""
+    holder = _holder_of_roms(emulator, "xl")
+    landmark = holder.rfind(_BASIC_LANDMARK)
+    if found := _BASIC.search(holder, landmark - 32, landmark + BASIC_SIZE):
+        return found[0]
+    raise _without_roms(emulator)
+
+
+def _holder_of_roms(emulator: Emulator, machine: str) -> bytes:
+    """The emulator's executable or, if that is only a wrapper, a state that it has saved."""
+    executable = Path(emulator.path).read_bytes()
+    if _BASIC_LANDMARK in executable:
+        return executable
+    if emulator.version >= (7, 0):
+        raise EmulatorError(
+            f"{emulator.path} would download Atari's ROMs, and its free ones can't be read from it."
+            f"\nSet {SETTING} to the executable itself, not a wrapper (unpack an AppImage with "
+            "--appimage-extract), or give both ROMs yourself."
+        )
+    with closing(Sandbox()) as sandbox:
+        write_temporary(sandbox.folder / "atari800.cfg", (_CONFIGURATION + _NO_ROMS).encode())
+        command = [emulator.path, "-config", "atari800.cfg", _MACHINE_FLAGS[machine], "-nopatch"]
+        command += ["-xl-rev", "altirra", "-800-rev", "altirra", "-basic-rev", "altirra"]
+        environment = {**HEADLESS_ENVIRONMENT, "HOME": str(sandbox.folder)}
+        process = sandbox.start([*command, "-no-video-accel", "-nosound", "-monitor"], environment)
+        try:
+            printed = process.communicate(b"SAVESTATE state\nQUIT\n", _SECONDS_TO_ANSWER)[0]
+        except subprocess.TimeoutExpired as error:
+            raise EmulatorError(f"{emulator.path} does not answer") from error
+        try:
+            return zlib.decompress((sandbox.folder / "state").read_bytes(), wbits=31)
+        except (OSError, zlib.error) as error:
+            exit_report = describe_exit(process.returncode, printed.decode(errors="replace"))
+            raise EmulatorError(exit_report) from error
+
+
+def _without_roms(emulator: Emulator) -> EmulatorError:
+    return EmulatorError(f"{emulator.path} was built without the free ROMs: give both yourself")

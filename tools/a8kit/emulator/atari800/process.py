@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from a8kit.emulator.atari800.configure import find_emulator, kind_of, prepare
+from a8kit.emulator.atari800.configure import HEADLESS_ENVIRONMENT, find_emulator, kind_of, prepare
 from a8kit.emulator.atari800.sandbox import Sandbox
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.files.settings import Settings
@@ -26,7 +26,6 @@ HEADLESS = (
     # has 16 bits a pixel, since with 8 it would work out a palette each time too.
     *("-bpp", "16", "-stretch", "none", "-horiz-area", "160", "-vert-area", "100"),
 )
-HEADLESS_ENVIRONMENT = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 
 FIFO = "m"
 """The pipe in the sandbox to which all of memory is written at the end of an exchange."""

@@ -146,19 +146,16 @@ def play_in_window(
     if not has_display():
         raise A8Error("there is no display for a window: use --terminal")
     emulator, settings, disks = find_emulator(), settings_for(launch), launch.disks
-    loads_interpreter = launch.interpreter is not None
     if accessories.second_stick and key_configuration(emulator.version) != _CONFIGURATION:
         raise A8Error(f"atari800 {emulator.version_text} can't have a second stick: use 7.1.1")
-    # Without the probe's repairs, Turbo gets its logarithms and powers wrong on the free OS.
-    needs_probe = seeded or loads_interpreter or settings.pace == "original"
     with closing(Sandbox()) as sandbox:
         keys = key_configuration(emulator.version) + accessories.configuration
         command = [*prepare(sandbox.folder, emulator, settings, disks, keys), *_WINDOW]
         first_frame = 0
-        if needs_probe:
-            # With no breakpoint set the probe never stops, and only seeds RND and sets the pace.
+        if seeded:
+            # With no breakpoint set the probe never stops, and only seeds RND.
             with Machine(settings, disks) as machine:
-                if loads_interpreter:
+                if launch.interpreter:
                     machine.run_until_interpreter_loads()
                 elif log:
                     # The log counts the frames before the first vertical blank, and we don't.

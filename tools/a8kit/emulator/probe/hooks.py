@@ -29,8 +29,6 @@ class Purpose(Enum):
     TRACED = "traced"
     """Runs in which statements are traced, for coverage."""
     UNTRACED = "untraced"
-    PACED = "paced"
-    """Runs in which BASIC is slowed to the pace of Atari's ROMs."""
 
 
 class Hook(NamedTuple):
@@ -120,9 +118,7 @@ class Patcher:
             if start + len(code) <= end:
                 self._probe[start : start + len(code)] = code
                 return start + IMAGE_START
-        raise EmulatorError(
-            "the probe has no room for another interpreter; --pace, if it is given, takes some"
-        )
+        raise EmulatorError("the probe has no room for another interpreter")
 
     def _way_in(self, hook: Hook, displaced: bytes) -> bytes:
         """The bytes that take the place of the `displaced` instructions."""

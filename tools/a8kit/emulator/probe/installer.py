@@ -10,7 +10,6 @@ from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.probe.hooks import (
     JMP,
     JSR,
-    RTS,
     Hook,
     MissingHookError,
     Patcher,
@@ -18,23 +17,17 @@ from a8kit.emulator.probe.hooks import (
     call,
     jump,
 )
-from a8kit.emulator.probe.interpreters import INTERPRETERS, TURBO_BASIC, Interpreter, recognize
+from a8kit.emulator.probe.interpreters import INTERPRETERS, Interpreter, recognize
 from a8kit.emulator.probe.layout import (
     IMAGE,
     IMAGE_START,
     LABELS,
-    PACE_CODE,
     TRACE_TABLE,
     VARIABLES,
     free_room,
 )
 from a8kit.files.settings import Settings
 from a8kit.memory_map import OS_ROM
-
-_LOG10_OF_E_ADDRESS, _LOG10_OF_E = 0xDE89, bytes.fromhex("3f4342944819")
-_EXP, _EXP10, _LOG, _LOG10 = 0xDDC0, 0xDDCC, 0xDECD, 0xDED1
-# INC and DEC of PORTB switch the OS ROM in and out. Neither changes the carry, the error flag.
-_ROM_IN, _ROM_OUT = b"\xee\x01\xd3", b"\xce\x01\xd3"
 
 _HANDLER_TABLES, _TABLES_END = 0xE400, 0xE420
 _EDITOR_PUT, _SCREEN_PUT, _CIOV, _BLKBDV = 0xE406, 0xE416, 0xE456, 0xE471
@@ -65,54 +58,13 @@ _PADDLES = Hook(
     instead=b"\xbd" + LABELS["paddles"].to_bytes(2, "little"),  # LDA paddles,X
 )
 
-# Two faults of AltirraOS that Atari's OS doesn't have.
-_REPAIRS = (
-    # CIO takes the zero that starts a missing name for an empty entry of its table of devices, and
-    # jumps through that. So: BNE past the next, DEC ICAX4Z.
-    Hook("CIO's search", rb"\xa2\x01(\xa1\x23\x85\x2d)\xa0\x01", after=b"\xd0\x02\xc6\x2d"),
-    # In column 0, cursor-left goes on by a BCC with the carry still set. A BNE is always taken.
-    Hook("cursor-left", rb"\xa6\x55\xf0\x05\xca\xe4\x52\xb0.\xa6\x53(\x90)", instead=b"\xd0"),
-)
-
-
-def has_ataris_tables(memory: bytearray) -> bool:
-    """Whether the OS has Atari's own floating point tables. The OS ROM must be switched in."""
-    return memory.startswith(_LOG10_OF_E, _LOG10_OF_E_ADDRESS)
-
-
-def _finish_with(routine: int) -> bytes:
-    return JSR + routine.to_bytes(2, "little") + _ROM_OUT + RTS
-
-
-# LOG and CLOG share their code, and $F0 is 0 for CLOG. So: LDA $F0, and BEQ past the call of LOG.
-_EITHER_LOG = b"\xa5\xf0\xf0\x07" + _finish_with(_LOG) + _finish_with(_LOG10)
-
-# Turbo works out EXP, powers and logarithms itself, from tables that it expects at fixed places in
-# Atari's OS ROM. AltirraOS has other bytes there, so the results are nonsense. These hooks call the
-# OS's own routines instead.
-MATH_REPAIRS = (
-    Hook(
-        "EXP", rb"(\xa2\x05\xee\x01\xd3\xbd\x89\xde\x95\xe0)", instead=_ROM_IN + _finish_with(_EXP)
-    ),
-    Hook(
-        "powers of ten",
-        rb"(\xa9\x00\x85\xf1\xa5\xd4\x85\xf0\x29\x7f)\x85\xd4\xc9\x40",
-        instead=_ROM_IN + _finish_with(_EXP10),
-    ),
-    Hook(
-        "LOG and CLOG",
-        rb"\xa9\x05\xd0\x02\xa9\x00\x85\xf0\xa5\xd4\x30.\xf0.(.{21})",
-        instead=_ROM_IN + _EITHER_LOG,
-    ),
-)
-
 
 def hook_os(patcher: Patcher, memory: bytes) -> None:
     """Put the probe's hooks into the OS. `memory` is that of a machine that hasn't run yet."""
     for hook in _HOOKS:
         patcher.apply(hook, "the OS")
-    for hook in filter(patcher.finds, (_BOOT_SCREEN, *_REPAIRS)):
-        patcher.apply(hook, "the OS")
+    if patcher.finds(_BOOT_SCREEN):
+        patcher.apply(_BOOT_SCREEN, "the OS")
     vectors = {
         _EDITOR_PUT: _wrap_put(patcher, memory, _EDITOR_PUT, "before_editor_put"),
         _SCREEN_PUT: _wrap_put(patcher, memory, _SCREEN_PUT, "before_screen_put"),
@@ -196,8 +148,6 @@ class Installer:
         self._monitor = monitor
         self._settings = settings
         self._tracing = tracing
-        self._is_paced = settings.pace == "original"
-        self._has_ataris_tables = has_ataris_tables(monitor.memory)
 
     def install(self) -> Interpreter | None:
         """Hook the ROMs of a machine that hasn't run yet, load the probe, and return its BASIC."""
@@ -211,9 +161,9 @@ class Installer:
         return hooked.interpreter
 
     def install_unhooked(self) -> None:
-        self._load(self._blank_image())
+        self._load(IMAGE)
 
-    def hook_loaded_interpreter(self, *, is_first: bool) -> Interpreter | None:
+    def hook_loaded_interpreter(self) -> Interpreter | None:
         """If an interpreter has been loaded from a disk or a cartridge, hook it and return it."""
         monitor, memory = self._monitor, self._monitor.memory
         interpreter = _loaded_interpreter_in(memory)
@@ -223,10 +173,7 @@ class Installer:
         patcher = Patcher(monitor.save_state(), image)
         if interpreter.landmark and not _is_in_place(interpreter, patcher.original, memory):
             return None
-        self._hook(interpreter, patcher, is_first)
-        if interpreter is TURBO_BASIC and not self._has_ataris_tables:
-            for repair in filter(patcher.finds, MATH_REPAIRS):
-                patcher.apply(repair, interpreter.name)
+        self._hook(interpreter, patcher)
         monitor.load_state(bytes(patcher.state))
         for room in free_room():
             stubs = image[room.start - IMAGE_START : room.stop - IMAGE_START]
@@ -239,37 +186,28 @@ class Installer:
         self._monitor.load_state(bytes(patcher.state))
 
     def _hook_roms(self) -> _Hooked:
-        settings, image = self._settings, self._blank_image()
+        settings, image = self._settings, bytearray(IMAGE)
         patcher = Patcher(self._monitor.save_state(), image)
         if settings.cartridge and CARTRIDGE_NAME.encode() not in patcher.original:
             reason = "the emulator doesn't know this kind or size of cartridge"
             raise EmulatorError(reason, settings.cartridge.name)
         hook_os(patcher, bytes(self._monitor.memory))
         if interpreter := recognize(patcher.original):
-            self._hook(interpreter, patcher, is_first=True)
+            self._hook(interpreter, patcher)
         elif settings.basic and settings.basic_rom is not None:
             names = " nor ".join(it.name for it in INTERPRETERS if not it.landmark)
             raise MissingHookError(f"{settings.basic_rom.name} is neither {names}")
         return _Hooked(bytes(patcher.state), bytes(image), interpreter)
 
-    def _hook(self, interpreter: Interpreter, patcher: Patcher, is_first: bool) -> None:
+    def _hook(self, interpreter: Interpreter, patcher: Patcher) -> None:
         purposes = (
-            # Only the machine's first BASIC is slowed.
-            *([Purpose.PACED] if self._is_paced and is_first else []),
             Purpose.ALWAYS,
             Purpose.UNSEEDED if self._settings.hardware_rnd else Purpose.SEEDED,
             Purpose.UNTRACED if self._tracing is Tracing.OFF else Purpose.TRACED,
         )
-        # Of two hooks for one place, the later is meant.
-        for hook in {it.pattern: it for it in interpreter.hooks if it.purpose in purposes}.values():
-            patcher.apply(hook, interpreter.name)
-
-    def _blank_image(self) -> bytearray:
-        """The probe, with empty room for the stubs."""
-        image = bytearray(IMAGE)
-        if not self._is_paced:
-            _put(image, "__PACE_LOAD__", bytes(len(PACE_CODE)))
-        return image
+        for hook in interpreter.hooks:
+            if hook.purpose in purposes:
+                patcher.apply(hook, interpreter.name)
 
     def _load(self, code: bytes | bytearray) -> None:
         monitor, seed, image = self._monitor, self._settings.seed, bytearray(code)
@@ -277,7 +215,6 @@ class Installer:
         # POKEY has 256 places to start from. A hash would give close seeds the same one.
         _put(image, "stand_in", bytes([seed & 0xFF]))
         _put(image, "trace_is_timed", bytes([self._tracing.timed_flag]))
-        _put(image, "ticks_per_frame", bytes([self._settings.scanlines // 2]))
         monitor.load(IMAGE_START, bytes(image))
         for span in [VARIABLES] if self._tracing is Tracing.OFF else [VARIABLES, TRACE_TABLE]:
             monitor.set_kind(span[0], span[-1], "RAM")

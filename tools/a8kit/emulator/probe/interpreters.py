@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from a8kit.emulator.probe.hooks import (
-    NOP,
     Hook,
     MissingHookError,
     Purpose,
@@ -87,7 +86,6 @@ _TRACED, _SEEDED = Purpose.TRACED, Purpose.SEEDED
 _FR0, _PADDL0, _STICK0 = 0xD4, 0x70, 0x78
 # PHP, BNE past the next two, TXA, JSR on_on, PLP. With Z clear, the number is out of range.
 _ON_NUMBER_IN_X = b"\x08\xd0\x04\x8a" + call("on_on") + b"\x28"
-_ALTIRRA_RND_RESULT, _TICKS_FOR_RND = rb"\xc9\x0a\xb0\xf1\xca\xd0\xee(\x4c\x00\xdc)", 22
 
 ALTIRRA_BASIC = Interpreter(
     name="Altirra BASIC",
@@ -103,7 +101,11 @@ ALTIRRA_BASIC = Interpreter(
         Hook("POKE", rb"(\xa0\x01\x46.)\xb0\x02\x91\xbc", before=guarded_poke(0xBC)),
         Hook("USR", rb"\xa5\xc0\x48(\x6c\xd4\x00)", instead=jump("on_usr")),
         Hook("RND", rb"(\xad\x0a\xd2)\xc9\xa0\xb0", instead=call("on_random"), purpose=_SEEDED),
-        Hook("RND's result", _ALTIRRA_RND_RESULT, before=call("on_rnd_result")),
+        Hook(
+            "RND's result",
+            rb"\xc9\x0a\xb0\xf1\xca\xd0\xee(\x4c\x00\xdc)",
+            before=call("on_rnd_result"),
+        ),
         Hook("errors", rb"\x38\x66\x96\x20..\xa2.(\x20..)", before=call("on_error")),
         Hook(
             "IF",
@@ -112,34 +114,6 @@ ALTIRRA_BASIC = Interpreter(
             purpose=_TRACED,
         ),
         Hook("ON", rb"(\x20..)\xd0.\x8a\xf0.\x85\xbc\x20", after=_ON_NUMBER_IN_X, purpose=_TRACED),
-        Hook(
-            "statements, to slow them",
-            rb"\x85\x93\xc8(\xb1\x8a\xc8)\x84\x92\xaa\x20",
-            after=call("on_paced_statement"),
-            purpose=Purpose.PACED,
-        ),
-        # Atari BASIC's RND ends with a division. This hook takes the place of the one above.
-        Hook(
-            "RND's result, to slow it",
-            _ALTIRRA_RND_RESULT,
-            before=lda_number(_TICKS_FOR_RND) + call("wait") + call("on_rnd_result"),
-            purpose=Purpose.PACED,
-        ),
-        # It looks for a later line from the current one on, and Atari BASIC from the first.
-        Hook(
-            "the search for a line",
-            rb"\xf1\x8a(\xb0\x02)\xa2\xfe\xb5\x8b",
-            instead=NOP * 2,
-            purpose=Purpose.PACED,
-        ),
-        # AltirraOS divides no faster than Atari's OS, so that time is left as it is.
-        Hook(
-            "division",
-            rb"\x90.\x4c..\x20..(\x20\x28\xdb)\x4c",
-            before=call("slow_down"),
-            after=call("start_timing"),
-            purpose=Purpose.PACED,
-        ),
     ),
     offset_cell=0x92,
     next_statement_cell=0x93,
@@ -278,7 +252,7 @@ def require_hooks(code: bytes, name: str) -> None:
             name,
         )
     for hook in interpreter.hooks:
-        if hook.purpose is not Purpose.PACED and not re.search(hook.pattern, code, re.DOTALL):
+        if not re.search(hook.pattern, code, re.DOTALL):
             raise MissingHookError.of(hook, f"{name}: {interpreter.name}")
 
 

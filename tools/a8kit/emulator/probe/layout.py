@@ -22,18 +22,13 @@ TRACE_TABLE = range(LABELS["slot_line_low"], 0xD300)
 """The addresses of the trace table, which are RAM only while statements are traced."""
 
 
-PACE_CODE = range(LABELS["__PACE_LOAD__"], LABELS["__HIGH_LAST__"])
-"""The addresses of the code that slows BASIC down. In a run without it, stubs can go there."""
-
-
 # Around the registers that the driver forces.
 _UNDER_POKEY = [range(0xD200, 0xD209), range(0xD210, 0xD220)]
 
 
 def free_room() -> list[range]:
     """Where stubs can go: in two small gaps, and after the code in each of its two areas."""
-    starts = {"LOW": LABELS["__LOW_LAST__"], "HIGH": PACE_CODE.start}
     return _UNDER_POKEY + [
-        range(start, LABELS[f"__{area}_START__"] + LABELS[f"__{area}_SIZE__"])
-        for area, start in starts.items()
+        range(LABELS[f"__{area}_LAST__"], LABELS[f"__{area}_START__"] + LABELS[f"__{area}_SIZE__"])
+        for area in ("LOW", "HIGH")
     ]

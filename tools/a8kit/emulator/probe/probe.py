@@ -75,7 +75,7 @@ class Probe:
         self._memory = monitor.memory
         self._installer = Installer(monitor, settings, tracing)
         self._tracing = tracing
-        self._unfinished_record = b""
+        self.unfinished_record = b""
         """The first bytes of a record in the log, if a frame has ended in the middle of one."""
         self._os_vectors = bytes(self._memory[_OS_VECTORS])
         """Some bytes of the OS ROM that no hook changes, to tell whether it is switched in."""
@@ -92,9 +92,7 @@ class Probe:
 
     def attach_to_loaded_interpreter(self) -> None:
         """If an interpreter has been loaded from a disk or a cartridge, hook it."""
-        if interpreter := self._installer.hook_loaded_interpreter(
-            is_first=self.interpreter is None
-        ):
+        if interpreter := self._installer.hook_loaded_interpreter():
             self.interpreter, self.has_loaded_interpreter = interpreter, True
 
     def turn_paddle(self, number: int, value: int) -> None:
@@ -152,14 +150,14 @@ class Probe:
     def _read_log(self, start: int) -> list[Event | TextEvent]:
         ring = bytes(self._memory[_LOG : _LOG + 0x100])
         count = self._memory[_LOG_END] - start & 0xFF
-        data = self._unfinished_record + (ring * 2)[start : start + count]
+        data = self.unfinished_record + (ring * 2)[start : start + count]
         logged: list[Event | TextEvent] = []
-        self._unfinished_record = b""
+        self.unfinished_record = b""
         for text, record, unfinished in _LOG_RECORDS(data):
             if text:
                 logged.append(events.Printed(text))
             elif unfinished:
-                self._unfinished_record = unfinished
+                self.unfinished_record = unfinished
             elif record in _RECORDS:
                 logged.append(_RECORDS[record])
             elif record[0] == _LOG_PRINTER:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from a8kit.basic.source_map import Place
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import A8Error
-from a8kit.emulator.errors import ERROR_MEANINGS
+from a8kit.emulator.errors import meaning_of
 from a8kit.emulator.evaluation import show
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.stepping.expressions import Inspector
@@ -30,9 +30,8 @@ class Stop(NamedTuple):
     """BASIC's number for the error, if the stop is at one."""
 
 
-def error_stop(place: Place | None, number: int, heading: str) -> Stop:
-    meaning = ERROR_MEANINGS.get(number, "an error with no standard meaning")
-    return Stop("error", place, f"{heading}: {meaning}", number)
+def error_stop(place: Place | None, number: int, heading: str, memory: bytearray) -> Stop:
+    return Stop("error", place, f"{heading}: {meaning_of(number, memory)}", number)
 
 
 class Breakpoint(NamedTuple):
@@ -133,7 +132,8 @@ class Conditions:
         if not is_at_handler or self._was_in_trap_statement or self._read_trap() < DIRECT_MODE:
             return None
         number, line = self._machine.memory[ERRSAV], self._machine.word(STOPLN)
-        return error_stop(place, number, f"trapped error {number} at line {line}")
+        heading = f"trapped error {number} at line {line}"
+        return error_stop(place, number, heading, self._machine.memory)
 
     def _read_trap(self) -> int:
         interpreter = self._machine.interpreter

@@ -83,6 +83,8 @@ class Debugger:
         """While stepping, the deepest call in which to stop."""
         self._return_lines: list[int] = []
         """While stepping, in a call deeper than `_step_depth`: the lines that it may return to."""
+        self._awaited: int | None = None
+        """The count of statements at which the stepper has been asked to stop, until it does."""
         machine.subscribe(self._on_event, is_first=True)
 
     def start_afresh(self) -> None:
@@ -242,9 +244,14 @@ class Debugger:
         return marks, self._history.count + 1 if wants_next else None
 
     def _arm(self) -> None:
-        if not self.machine.jam:
-            with self._history.unrecorded():
-                stepper.arm(self.machine.monitor, *self._where_to_stop())
+        if self.machine.jam:
+            return
+        marks, count = self._where_to_stop()
+        # A frame may end after the stepper has counted a statement, but before it has stopped.
+        if count is None or self._awaited != self._history.count:
+            self._awaited = count
+        with self._history.unrecorded():
+            stepper.arm(self.machine.monitor, marks, self._awaited)
 
     def _on_event(self, event: Event) -> None:
         now = self._history.now
@@ -259,9 +266,12 @@ class Debugger:
 
     def _judge(self, event: Event) -> None:
         self._is_before_statement = isinstance(event, events.StatementReached)
+        if self._is_before_statement:
+            self._awaited = None
         stop = None
         if isinstance(event, events.ErrorUncaught):
-            stop = error_stop(self.place, event.number, f"error {event.number}")
+            heading = f"error {event.number}"
+            stop = error_stop(self.place, event.number, heading, self.machine.memory)
             self._last_error = stop, self._history.now
         elif self._is_judging and self._is_before_statement:
             place = self.place

@@ -10,7 +10,7 @@ from a8kit.basic import Reading
 from a8kit.basic.source_map import listed_source_map
 from a8kit.basic.tokens import shown_variable
 from a8kit.diagnostics import printable
-from a8kit.emulator.errors import ERROR_MEANINGS, RunError
+from a8kit.emulator.errors import RunError, meaning_of
 from a8kit.emulator.machine import Machine, Uncaught
 from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.screen import Screen
@@ -104,7 +104,7 @@ def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
 
     The machine must still be where the error stopped it.
     """
-    meaning = ERROR_MEANINGS.get(error.number, "an error with no standard meaning")
+    meaning = meaning_of(error.number, machine.memory)
     place = "in a direct command" if error.line is None else f"at line {error.line}"
     lines = [f"BASIC error {error.number} {place}: {meaning}"]
     reading = known.reading if (known := sources.running(machine)) else None

@@ -41,6 +41,9 @@ def record(
         raise A8Error("paddles can't be recorded")
     output = Output(path, OutputKind.TEXT)
     arguments.setdefault("seed", secrets.randbelow(_SEEDS))
+    if not os.fspath(path).lower().endswith(".py"):
+        # A script can't name its pace, so it is recorded at the one at which it will be run.
+        arguments.setdefault("pace", "fast")
 
     log = Log()
     try:

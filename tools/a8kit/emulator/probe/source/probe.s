@@ -97,4 +97,3 @@ IN_STATEMENT = 4
 .include "system.s"
 .include "parking.s"
 .include "stepper.s"
-.include "pace.s"

@@ -43,12 +43,6 @@ last_column:    .byte 0
 ; The driver copies these at STOP_DISPLAY, in the order of DISPLAY_CELLS.
 known_display:  .res 8, $FF
 
-; For pace.s
-ticks_per_frame: .byte 0
-timed_frame:    .byte 0
-timed_tick:     .byte 0
-last_token:     .byte 0
-
 ; The run of statements that is under way
 run_is_open:    .byte 0
 run_line:       .word 0

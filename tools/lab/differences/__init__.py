@@ -1,0 +1,1 @@
+"""Searches for differences between the free ROMs and Atari's, which you must supply."""
