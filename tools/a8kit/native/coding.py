@@ -64,6 +64,8 @@ class Coder:
                 self._assign(target, value)
             case Do(term, places) if places:
                 self._word(term, len(places), places)
+            case Do(Term("call") as term):
+                self._call(term)
             case Do(term):
                 self._argument(term)
             case Poke(address, value, size):
@@ -396,8 +398,6 @@ class Coder:
             self._string(term)
         elif term.op == "word":
             self._word(term)
-        elif term.op == "call":
-            self._call(term) if term.detail.gives in ("nothing", "number") else self._number(term)
         else:
             self._number(term)
 

@@ -14,6 +14,7 @@ from a8kit.basic.analysis.flow import CLOSERS, NOT_JUMPS, OPENERS, Flow, is_call
 from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.analysis.values import Values
 from a8kit.basic.syntax import tree
+from a8kit.memory_map import DIRECT_MODE, MEMORY_SIZE
 
 EMPTY = -1
 """Stands for a frame where the stack has none."""
@@ -23,7 +24,7 @@ _NEVER_FAIL = (
     *("remark", "data", "label", "proc", "else", "endif", "repeat", "do", "loop", "wend"),
     *("exit", "pop", "end", "stop", "clear"),
 )
-_FAIL_ONLY_IN_EXPRESSIONS = ("assign", "if", "while", "until", "trap", "restore")
+_FAIL_ONLY_IN_EXPRESSIONS = ("assign", "if", "while", "until")
 _SAFE_OPERATORS = COMPARISONS | {"AND", "OR", "NOT", "-@sign", "+@sign"}
 
 
@@ -160,6 +161,7 @@ class Nesting:
         elif action == "trap":
             is_off = all(it is None for it in self.landings(instruction))
             self._go_on([order + 1], _NO_TRAP if is_off else order, [top])
+            self._fail(_NO_TRAP if is_off else order, [top])
         elif action == "clear":
             self._go_on([order + 1], trap, [EMPTY])
         elif action == "run" and not statement.parts:
@@ -287,6 +289,10 @@ class Nesting:
             return False
         if statement.action in ("goto", "gosub", "exec"):
             return None in self.landings(instruction)
-        if statement.action in _FAIL_ONLY_IN_EXPRESSIONS or statement.keyword in ("?", "PRINT"):
-            return statement.has("#") or any(map(can_fail, statement.parts))
+        if statement.action in ("trap", "restore"):
+            lines = (it for it in statement.targets if not isinstance(it, tree.Label))
+            last = DIRECT_MODE if statement.action == "restore" else MEMORY_SIZE - 1
+            return not all((it := fixed_value(line)) is not None and 0 <= it < last for line in lines)
+        if statement.action in _FAIL_ONLY_IN_EXPRESSIONS:
+            return any(map(can_fail, statement.parts))
         return True

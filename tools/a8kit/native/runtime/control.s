@@ -486,6 +486,7 @@ prompt: ldx #$FF
         jsr point_at_line_buffer
         lda #GET_RECORD
         jsr call_cio_x
+        bmi prompt
         lda LBUFF
         cmp #ord("R")
         beq run
