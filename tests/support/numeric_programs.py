@@ -49,7 +49,9 @@ _GRAMMAR = {
 _TURBOS = {
     "operator": "_MOD_ | _DIV_",
     "function": "(<atom>&<atom>) | (<atom>!<atom>) | (<atom>_EXOR_<atom>) | TRUNC(<number>/<divisor>) |"
-    " FRAC(<number>) | DPEEK(1536+<small>) | INSTR(A$,<text>) | DEC(HEX$(<atom>)) | ((<atom>)^<digit>)",
+    " FRAC(<number>) | DPEEK(1536+<small>) | DEC(HEX$(<atom>)) | ((<atom>)^<digit>)",
+    # Turbo's INSTR upsets any subscript that follows it.
+    "assignment": "A=INSTR(A$,<text>)",
     "other": "DPOKE 1536+<small>,<number> | MOVE 1536,1537+I,J | -MOVE ADR(A$),ADR(A$)+1,I |"
     " Z=0:WHILE Z<3 AND (<test>):Z=Z+1:<step>:WEND | Z=0:REPEAT :Z=Z+1:<step>:UNTIL Z>2 OR (<test>)",
 }
@@ -92,7 +94,8 @@ def numeric_program(seed, is_turbo):
             text = rule
             while _NAME.search(text) and len(text) < 200:
                 text = _NAME.sub(lambda name: chance.choice(rules[name[1]]), text)
-            text = text.replace("_", " ").replace("--", "-")
+            # In DATA, the interpreters read -0 as a number that they can't print.
+            text = text.replace("_", " ").replace("--", "-").replace(",-0", ",0")
             with suppress(ProgramError):
                 if len(text) < 110 and tokenize(f"1 {text.lstrip(digits)}", dialect=dialect):
                     return text

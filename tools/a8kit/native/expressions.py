@@ -10,7 +10,6 @@ from a8kit.basic.syntax.tree import Expression
 from a8kit.native import bounds
 from a8kit.native.bounds import ANY_LIKELY_WHOLE, BYTES, WORDS, Bounds, Wholeness
 from a8kit.native.terms import (
-    BYTE,
     RANDOM,
     Limit,
     Routine,
@@ -65,6 +64,7 @@ _CONTROLLERS = {
     "PTRIG": memory_map.PTRIG0,
     "STRIG": memory_map.STRIG0,
 }
+_ANY_CONTROLLER = Limit(BYTES, ("check_byte",))
 _TURBOS_CONTROLLERS = Limit(Bounds(0, 7), ("check_byte", "check_controller"))
 _LONGEST_RECIPROCAL = 10**8
 
@@ -136,7 +136,7 @@ def _function(name: str, arguments: list[Term], is_turbo: bool) -> Term:
     if name in _ROUTINES_OF_WORDS:
         return call(_ROUTINES_OF_WORDS[name], *map(word, arguments))
     if name in _CONTROLLERS:
-        number = word(arguments[0], _TURBOS_CONTROLLERS if is_turbo else BYTE)
+        number = word(arguments[0], _TURBOS_CONTROLLERS if is_turbo else _ANY_CONTROLLER)
         return call(PEEK, word(made("+", number, constant(_CONTROLLERS[name]))))
     if name in _SEARCHES:
         *texts, skipped = [*arguments, constant(0)][:3]

@@ -27,9 +27,9 @@ from a8kit.native.terms import (
     word,
 )
 
-_VOICE = Limit(Bounds(0, 3), ("check_byte", "check_voice"))
-_DOUBLE_VOICE = Limit(Bounds(0, 1), ("check_byte", "check_double_voice"))
-_REGISTER = Limit(Bounds(0, 4), ("check_byte", "check_register"))
+_VOICE = Limit(Bounds(0, 3), (*BYTE.checks, "check_voice"))
+_DOUBLE_VOICE = Limit(Bounds(0, 1), (*BYTE.checks, "check_double_voice"))
+_REGISTER = Limit(Bounds(0, 4), (*BYTE.checks, "check_register"))
 _CURSOR = (("COLCRS", 2, ANY_WORD), ("ROWCRS", 1, BYTE))
 _TWO_WORDS = (("first", 2, ANY_WORD), ("second", 2, ANY_WORD))
 _NOTE = (("first", 2, ANY_WORD), ("second", 1, ANY_WORD))

@@ -61,7 +61,7 @@ class Limit(NamedTuple):
 
 
 ANY_WORD = Limit()
-BYTE = Limit(bounds.BYTES, ("check_byte",))
+BYTE = Limit(bounds.BYTES, ("check_byte_argument",))
 POSITIVE = Limit(Bounds(0, 0x7FFF), ("check_positive",))
 PLACE = Limit(Bounds(1, 0xFFFF), ("check_place",))
 RANDOM = Routine("random", "number", Bounds(0, 1, Wholeness.UNLIKELY), can_fail=False)

@@ -173,6 +173,12 @@ to_word:
         bcs error_3
         rts
 
+; Atari BASIC's statements take a byte as they take a line's number, and its functions don't.
+check_byte_argument:
+    .if !TURBO
+        cpx #$80
+        bcs error_7
+    .endif
 check_byte:
         cpx #0
         bne error_3

@@ -45,6 +45,10 @@ one_character:
 
 ; The string is the variable whose entry is at A and X.
 string: jsr open_entry
+; One that has no DIM has no characters, so any part of it is error 5.
+any_string:
+        sta entry
+        stx entry+1
         jsr string_address
         sta text
         stx text+1
@@ -56,6 +60,7 @@ string: jsr open_entry
         sta length+1
         rts
 
+; Keeps A and X.
 open_entry:
         sta entry
         stx entry+1
@@ -63,6 +68,7 @@ open_entry:
         lda (entry),y
         lsr
         bcc error_9
+        lda entry
         rts
 
 ; Returns it with 3 in Y. A program that moves its strings needs their addresses to count from STARP.
@@ -85,12 +91,12 @@ string_address:
 
 ; The string is the variable from index1 to its end.
 string_from:
-        jsr string
+        jsr any_string
         jmp drop_start
 
 ; The string is the variable from index1 to index2.
 string_part:
-        jsr string
+        jsr any_string
         lda length
         cmp index2
         lda length+1
@@ -158,7 +164,8 @@ assign_string:
         jmp set_length
 
 assign_from:
-        jsr open_entry
+        sta entry
+        stx entry+1
         jsr end_at_size
         jsr check_start
         jsr copy_text
@@ -172,7 +179,8 @@ set_length:
         rts
 
 assign_part:
-        jsr open_entry
+        sta entry
+        stx entry+1
         ldy #6
         lda (entry),y
         cmp index2
