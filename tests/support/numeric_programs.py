@@ -83,7 +83,9 @@ def numeric_program(seed, is_turbo):
         rules[name] = rules[name] + text.split(" | ")
     if seed % 2:
         # With no fraction anywhere, far more is known to be whole.
-        rules = {name: [it for it in its if "." not in it and it != "/"] for name, its in rules.items()}
+        rules = {
+            name: [it for it in its if "." not in it and it != "/"] for name, its in rules.items()
+        }
     if seed % 4 == 3:
         rules["edge"], rules["small"] = rules["edge"][:4], ["I", "J", "1", "I-1"]
 

@@ -24,6 +24,7 @@ def compile_source(
     encoding: str | None = None,
     dialect: str | None = None,
     target: str | None = None,
+    heeds_own_target: bool = True,
 ) -> Reading | None:
     """Compile a source to the program that it stands for, or give None if the text is no source.
 
@@ -46,7 +47,7 @@ def compile_source(
     if source.errors:
         raise ProgramError(source.errors)
     lines = expand_procedures(resolve_labels(source.lines), richest)
-    target = target or source.target
+    target = target or (source.target if heeds_own_target else None)
     if dialect:
         written_in = _compilable(dialect, name)
     else:

@@ -19,6 +19,9 @@ from a8kit.basic.savefile import read_tokenized
 from a8kit.diagnostics import ProgramError
 from a8kit.formats import TEXTS, identify
 
+NATIVE = "native"
+"""The target for machine code. The compiler for that takes a program in its own dialect."""
+
 
 class ReadOptions(NamedTuple):
     """How to read a program. See `tokenize`; `target` is the BASIC to compile it to."""
@@ -102,7 +105,7 @@ def read_any(
     if is_open and (meant := MisreadFunctions(reading).dialect) and meant.name in TARGETS:
         # ERR or RAND(9) could be Atari BASIC's variables, but then no target would be needed.
         reading = _read_stored(source, name, options._replace(dialect=meant.name), cache)
-    return for_target(reading, options.target)
+    return reading if options.target == NATIVE else for_target(reading, options.target)
 
 
 def _as_source(
@@ -114,7 +117,13 @@ def _as_source(
         return None
     encoding, dialect, target = options.encoding, options.dialect, options.target
     return compile_source(
-        source, name, read_included, encoding=encoding, dialect=dialect, target=target
+        source,
+        name,
+        read_included,
+        encoding=encoding,
+        dialect=dialect,
+        target=None if target == NATIVE else target,
+        heeds_own_target=target is None,
     )
 
 

@@ -24,7 +24,8 @@ from a8kit.emulator.screen import Display, Screen, read_screen
 from a8kit.emulator.snapshots import Moment, Snapshot
 from a8kit.files.launch import Launch
 from a8kit.files.settings import Settings
-from a8kit.memory_map import CHIP_PAGES, CHIPS, CRITIC, DIRECT_MODE, DOSVEC, OS_ROM, STMCUR
+from a8kit.memory_map import CHIP_PAGES, CHIPS, CRITIC, DIRECT_MODE, DOSVEC, OS_ROM
+from a8kit.native import STMCUR, running
 
 LONGEST_RUN = 120
 """The most frames between two stops. The probe counts them in one byte."""
@@ -243,8 +244,8 @@ class Machine:
         match stop:
             case events.FrameEnded():
                 pass
-            case events.Polled() if self.site:
-                loop = self._polls.add(self.site, self.frame, self.memory, self._watch)
+            case events.Polled() if self.site and interpreter:
+                loop = self._polls.add(self.site, self.frame, self.memory, interpreter, self._watch)
                 self.loop = loop if stop.control & self._watch else None
             case events.KeyAwaited():
                 self._on_key_wait()
@@ -341,6 +342,11 @@ class Machine:
         return self.probe.interpreter
 
     @property
+    def is_compiled(self) -> bool:
+        """Whether the program is one that `--target native` has made."""
+        return self.interpreter is not None and self.interpreter.is_compiled
+
+    @property
     def has_os(self) -> bool:
         """Whether the OS is running its vertical blank, and so keeping its shadow registers."""
         return self.clock.has_vertical_blank
@@ -355,7 +361,12 @@ class Machine:
 
     @property
     def next_statement(self) -> int:
-        """The offset in its line of the statement after the one that is running, or 0."""
+        """The offset in its line of the statement after the one that is running, or 0.
+
+        If the program is compiled, it is an address in the running one: see `Sources.offset`.
+        """
+        if self.is_compiled:
+            return running.code_address(self.memory)
         return self.memory[self.interpreter.next_statement_cell] if self.interpreter else 0
 
     @property
@@ -372,8 +383,8 @@ class Machine:
         """
         if not (self.interpreter and self.is_blocked):
             return False
-        if self.interpreter.landmark:
-            # Its code is hidden under the OS now. But it was hooked before its first prompt.
+        if self.interpreter.landmark or self.interpreter.is_compiled:
+            # Its code may be hidden under the OS now. But it was hooked before its first prompt.
             return self.probe.activity is Activity.PROMPT
         caller = self.word(0x1FE)
         code = self.memory[max(caller - 15, 0) : caller + 1]

@@ -10,7 +10,9 @@ from a8kit.emulator.events import Control, Polled
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.layout import LABELS, RND_STATE
 from a8kit.emulator.stack import read_stack
+from a8kit.formats import word
 from a8kit.memory_map import DATAD, STMCUR, VVTP
+from a8kit.native import running
 
 # Some programs leave their GOSUBs with GOTO. Their stacks grow for ever, but the top repeats.
 _CALLERS_COMPARED = 8
@@ -78,15 +80,19 @@ class _Visit(NamedTuple):
     other_reads: int
 
     @classmethod
-    def of(cls, frame: int, memory: bytearray) -> "_Visit":
-        values, lines, _, arrays, stack = _POINTERS(memory, VVTP)
+    def of(cls, frame: int, memory: bytearray, interpreter: Interpreter) -> "_Visit":
+        values, lines, _, _, stack = _POINTERS(memory, VVTP)
+        arrays = word(memory, interpreter.arrays_cell)
         other_state = memory[arrays:stack] + memory[DATAD : DATAD + 3] + memory[RND_STATE]
         return cls(frame, bytes(memory[values:lines]), crc32(other_state), memory[_OTHER_READS])
 
 
 def site_of(poll: Polled, memory: bytearray, interpreter: Interpreter) -> Site:
-    start = memory[STMCUR] | memory[STMCUR + 1] << 8
-    place = memory[start] | memory[start + 1 & 0xFFFF] << 8, memory[interpreter.offset_cell]
+    if interpreter.is_compiled:
+        place = running.line_at(memory, address := running.code_address(memory)), address
+    else:
+        start = word(memory, STMCUR)
+        place = memory[start] | memory[start + 1 & 0xFFFF] << 8, memory[interpreter.offset_cell]
     callers = islice(read_stack(memory, interpreter), _CALLERS_COMPARED)
     path = [place, *((line, offset) for line, offset, _ in callers)]
     return Site(tuple(path[::-1]), poll.address, poll.control)
@@ -149,11 +155,13 @@ class PollHistory:
             return None
         return self._expected.control | Control.KEY_WAIT, self._expected_by - frame
 
-    def add(self, site: Site, frame: int, memory: bytearray, watch: Control) -> Loop | None:
+    def add(
+        self, site: Site, frame: int, memory: bytearray, interpreter: Interpreter, watch: Control
+    ) -> Loop | None:
         """Return the loop that this poll closes, if any."""
         if self._expected and site not in self._known[self._expected].sites:
             self._give_up_shortcut()
-        visit, loop = _Visit.of(frame, memory), None
+        visit, loop = _Visit.of(frame, memory, interpreter), None
         if site in self._visits:
             loop = self._close_loop(site, visit, memory, watch is Control.ANY)
         self._visits[site] = visit

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from pathlib import PurePosixPath
 
-from a8kit.basic.read import tokenize
+from a8kit.basic.read import read_program, tokenize
 from a8kit.diagnostics import A8Error, Diagnostic, StrPath, Warn, file_warning
 from a8kit.disk.boot.handler import AUTORUN_NAME, FREE_MEMORY, OWN_EXECUTABLE
 from a8kit.disk.boot.launcher import STARTUP_NAMES
@@ -17,9 +18,9 @@ from a8kit.disk.names import HANDLER_NAME, derive_name, is_valid_name
 from a8kit.disk.volumes import Volume
 from a8kit.files.file import IMAGE, File, open_file, open_host_file
 from a8kit.files.host import path_list
-from a8kit.files.incoming import IncomingFile, contents_by_name, open_incoming
+from a8kit.files.incoming import IncomingFile, Loader, contents_by_name, open_incoming
 from a8kit.files.interpreter import choose_interpreter, is_turbo, load_for, open_interpreter
-from a8kit.files.programs import ProgramFile
+from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.spec import FileSpec
 from a8kit.formats import Format, identify, word
 
@@ -73,6 +74,8 @@ def build_disk(
     chosen = choose_interpreter(program, named, with_disk)
     if not chosen:
         builder.refuse_programs_too_large()
+    if dos and program and program.native:
+        raise A8Error("for a DOS of your own, build an OUT.XEX, and add that with disk put")
     if dos:
         atr = builder.with_dos(dos, density, sectors, chosen)
     else:
@@ -84,11 +87,11 @@ def build_disk(
 
 
 def build_executable(program: ProgramFile, warn: Warn) -> bytes:
-    """Return an executable that switches BASIC on and runs the program."""
-    if not program.reading.dialect.is_built_in:
+    """Return a compiled program's executable, or else one that switches BASIC on and runs it."""
+    if not (program.native or program.reading.dialect.is_built_in):
         raise A8Error(
             f"a {program.program.dialect} program needs its interpreter beside it, "
-            "so it can't be one executable; build a disk instead",
+            "so it can't be one executable; build a disk, or add --target native",
             program.name,
         )
     names = {
@@ -104,7 +107,7 @@ def build_executable(program: ProgramFile, warn: Warn) -> bytes:
             "Unless a DOS loads it, opening them is error 130"
         )
         warn(file_warning(program.name, message))
-    return standalone(program.data, program.name)
+    return program.data if program.native else standalone(program.data, program.name)
 
 
 class DiskBuilder:
@@ -112,7 +115,8 @@ class DiskBuilder:
 
     def __init__(self, target: str | None = None) -> None:
         """`target` is the BASIC to compile the programs among the added files to."""
-        self._target = target
+        self._load: Loader | None = partial(load_program, target=target) if target else None
+        self._native: ProgramFile | None = None
         self.required: list[IncomingFile] = []
         """The files that the user named."""
         self.companions: list[IncomingFile] = []
@@ -132,10 +136,8 @@ class DiskBuilder:
             if name.endswith(_LISTING_EXTENSIONS) or name in SYSTEM_FILES:
                 name = name.rpartition(".")[0] + ".BAS"
         self._run = name
-        if (
-            written := program.reading.uncompiled
-        ) and written.dialect is not program.reading.dialect:
-            self._target = program.reading.dialect.name
+        self._load = program.companion if program.is_compiled else self._load
+        self._native = program if program.native else None
         self.required.append(IncomingFile(name, program.file, program.data))
         if with_disk:
             self.add_neighbours(program.file)
@@ -149,7 +151,7 @@ class DiskBuilder:
             spec = FileSpec.parse_renamed(given)
             if spec.member is None:
                 self.required.append(
-                    open_incoming(given).converted(self.warnings.append, self._target)
+                    open_incoming(given).converted(self.warnings.append, self._load)
                 )
                 continue
             image = open_host_file(spec.path, IMAGE)
@@ -160,8 +162,8 @@ class DiskBuilder:
             for entry in found:
                 file = image.read_member(volume, entry.name)
                 incoming = IncomingFile.named(spec.disk_name or file.base_name, file)
-                if self._target and file.format is Format.TOKENIZED:
-                    incoming = incoming.tokenized(self.warnings.append, self._target)
+                if self._load and file.format is Format.TOKENIZED:
+                    incoming = incoming.tokenized(self.warnings.append, self._load)
                 self.required.append(incoming)
 
     def add_neighbours(self, file: File) -> None:
@@ -191,10 +193,26 @@ class DiskBuilder:
             # Turbo-BASIC XL would run a file AUTORUN.BAS in place of the program that was named.
             code = interpreter.data.replace(b"D:AUTORUN.BAS", b"D:A8KITRUN.NO")
             self.required.append(IncomingFile(OWN_EXECUTABLE, interpreter, code))
+        if self._native:
+            self._start_with(self._native)
         contents = self._contents()
         if density == ANY_DENSITY:
             contents, density = self._fitted(contents)
         return bootable_disk(contents, self._run, density, warn=self.warnings.append)
+
+    def _start_with(self, program: ProgramFile) -> None:
+        """Have the handler load a compiled program. One that may be RUN again keeps its name."""
+        main, self._run = self.required[0], None
+        if any(
+            it.keyword == "RUN" and len(it.body) > 1
+            for line in program.program.lines
+            for it in line[1]
+        ):
+            reading = read_program(f'0 RUN "D:{main.name}"', dialect=program.reading.dialect.name)
+            starter = program.with_reading(reading).compiled()
+            self.required.append(IncomingFile(OWN_EXECUTABLE, program.file, starter.data))
+        else:
+            self.required[0] = main._replace(name=OWN_EXECUTABLE)
 
     def with_dos(
         self, dos: Disk, density: str | None, sectors: int | None, interpreter: File | None
@@ -253,9 +271,9 @@ class DiskBuilder:
                 self._leave_out(origin, "no program could open a file of that name")
 
     def _add_companion(self, file: IncomingFile) -> None:
-        if self._target and file.origin.format is Format.TOKENIZED:
+        if self._load and file.origin.format is Format.TOKENIZED:
             try:
-                file = file.tokenized(self.warnings.append, self._target)
+                file = file.tokenized(self.warnings.append, self._load)
             except A8Error as error:
                 self._leave_out(file.origin.name, f"it can't be compiled: {error.reason}")
                 return

@@ -1,6 +1,6 @@
 """The files that go onto a disk: what each is called there, and what form it takes."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,10 +9,12 @@ from a8kit.basic.listing.entering import ready_to_enter
 from a8kit.diagnostics import A8Error, StrPath, Warn, file_warning
 from a8kit.disk.names import NAME_RULE, derive_name, is_valid_name, plain_path
 from a8kit.files.file import FOR_A_DISK, File, open_file
-from a8kit.files.programs import load_program
+from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.spec import FileSpec
 from a8kit.formats import TEXTS, Format, is_atascii_text
 from a8kit.text import from_host_text
+
+Loader = Callable[[File], ProgramFile]
 
 
 class IncomingFile(NamedTuple):
@@ -36,8 +38,8 @@ class IncomingFile(NamedTuple):
             )
         return cls(path.upper(), origin, origin.data)
 
-    def tokenized(self, warn: Warn, target: str | None = None) -> "IncomingFile":
-        program = load_program(self.origin, target=target)
+    def tokenized(self, warn: Warn, load: "Loader | None" = None) -> "IncomingFile":
+        program = (load or load_program)(self.origin)
         for each in program.warnings:
             warn(each)
         return self._replace(data=program.data)
@@ -49,16 +51,16 @@ class IncomingFile(NamedTuple):
         """Convert host text to ATASCII, which for a .LST is the file that ENTER takes."""
         return self.converted(warn) if self.name.endswith(".LST") else self.as_atascii()
 
-    def converted(self, warn: Warn, target: str | None = None) -> "IncomingFile":
+    def converted(self, warn: Warn, load: "Loader | None" = None) -> "IncomingFile":
         """Convert the file as its extension on the disk requires.
 
-        A .BAS is tokenized for LOAD, and compiled to any `target`. A .LST becomes ATASCII for
+        A .BAS is tokenized for LOAD, or compiled if `load` does that. A .LST becomes ATASCII for
         ENTER, and a .TXT for INPUT. Others are unchanged.
         """
         is_tokenized = self.origin.format is Format.TOKENIZED
-        if (is_tokenized and target) or (self.name.endswith(".BAS") and not is_tokenized):
+        if (is_tokenized and load) or (self.name.endswith(".BAS") and not is_tokenized):
             try:
-                return self.tokenized(warn, target)
+                return self.tokenized(warn, load)
             except A8Error as error:
                 advice = "a .BAS file is tokenized on its way to the disk; --raw copies it as it is"
                 error.details += f"{self.origin.name}: {advice}"

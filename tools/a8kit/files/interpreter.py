@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.read import read_program
-from a8kit.diagnostics import A8Error, StrPath, refusal
+from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, StrPath
 from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
 from a8kit.disk.volumes import Volume
 from a8kit.files.file import IMAGE, File, SizeLimit, open_file
@@ -18,6 +18,10 @@ TURBO, ALTIRRA = "turbo", "altirra"
 _LIMIT = SizeLimit(1 << 16, "an interpreter")
 # From its table of statements, which its compiler and its run-time library don't have.
 _TURBO_MARK = b"DPOK\xc5\x93MOV\xc5\x93-MOV\xc5"
+
+
+class NoInterpreterError(ProgramError):
+    """A program needs Turbo-BASIC XL, and no copy of that is to be found."""
 
 
 def open_interpreter(spec: StrPath) -> File:
@@ -71,6 +75,8 @@ def choose_interpreter(
     One that is `named` runs any program. Otherwise Turbo-BASIC XL is found for a program that needs
     it, or that comes `with_disk` from a disk where it would have run under Turbo.
     """
+    if program and program.native:
+        return None
     needs_turbo = program is not None and not program.reading.dialect.is_built_in
     if named:
         return _checked_turbo(named) if needs_turbo else named
@@ -87,12 +93,11 @@ def choose_interpreter(
             raise A8Error(str(error), TURBO_VARIABLE) from error
     if beside:
         return beside
-    raise refusal(
-        program.name,
-        f"this is a {program.program.dialect} program, and needs that interpreter to run: "
-        f"name your copy with --interpreter or {TURBO_VARIABLE}, or compile it with --target atari",
-        "dialect",
+    message = (
+        f"this is a {program.program.dialect} program, and needs that interpreter to run: name "
+        f"your copy with --interpreter or {TURBO_VARIABLE}, or compile it with --target native"
     )
+    raise NoInterpreterError([Diagnostic(program.name, 0, 0, message, "dialect")])
 
 
 def turbo_beside(file: File) -> File | None:

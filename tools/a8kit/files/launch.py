@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Unpack
 
-from a8kit.diagnostics import A8Error, Diagnostic, StrPath, file_warning
+from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, StrPath, file_warning
 from a8kit.disk.boot.handler import MEMORY, OWN_EXECUTABLE
 from a8kit.disk.boot.loader import loader_disk
 from a8kit.disk.boot.standalone import program_in
@@ -22,6 +22,8 @@ from a8kit.files.images import open_image
 from a8kit.files.incoming import IncomingFile
 from a8kit.files.interpreter import (
     ALTIRRA,
+    TURBO_VARIABLE,
+    NoInterpreterError,
     choose_interpreter,
     is_in_altirra_dialect,
     is_turbo,
@@ -36,6 +38,7 @@ from a8kit.formats import ATR_HEADER_SIZE, Format, word
 Runnable = StrPath | File | ProgramFile
 """What can be run: BASIC in any form, an image that boots, an executable or a cartridge."""
 
+_COMPILED_NOTE = "it runs as machine code, since no Turbo-BASIC XL was named with --interpreter"
 _MAX_DRIVES = 8
 _SECTOR_SIZES = (128, 256)
 _BOOT_LOAD_ADDRESS = ATR_HEADER_SIZE + 2
@@ -99,8 +102,17 @@ class Launch:
             for each in _files_in(file):
                 # Fonts and data sit beside the programs.
                 with suppress(A8Error):
-                    programs.append(load_program(each))
+                    programs.append((self.main.companion if self.main else load_program)(each))
         return programs
+
+    def traced(self) -> "Launch":
+        """The same launch, in which a compiled program announces each of its statements."""
+        main = self.main
+        if not (main and main.native) or main.native.flavour.is_traced:
+            return self
+        main = main.compiled(main.native.flavour._replace(is_traced=True))
+        again = prepare_launch(main, self.files, self.drives, self.options)
+        return replace(self, main=main, disks=again.disks)
 
     def with_options(self, **changes: Unpack[Options]) -> "Launch":
         """The same disks on a machine with another seed, video system or the like."""
@@ -192,7 +204,16 @@ def _for_basic(
     named = None if path is None else open_interpreter(path)
     if isinstance(program, File):
         program = load_for(named, program, options.get("dialect"), options.get("target"))
-    interpreter = choose_interpreter(program, named, with_disk)
+    notes: list[Diagnostic] = []
+    try:
+        interpreter = choose_interpreter(program, named, with_disk)
+    except NoInterpreterError as lack:
+        assert program
+        interpreter, program = None, _compiled_for_lack_of_turbo(program, lack)
+        notes.append(file_warning(program.name, _COMPILED_NOTE, "compiled"))
+    if program and program.native:
+        flavour = program.native.flavour._replace(is_paced=settings.pace == "original")
+        program, settings = program.compiled(flavour), settings._replace(basic=False)
     if interpreter and is_turbo(interpreter) and settings.machine == "800":
         raise A8Error("Turbo-BASIC XL needs the 64K of an XL", interpreter.name)
     builder = DiskBuilder(options.get("target"))
@@ -201,7 +222,18 @@ def _for_basic(
     builder.add(files)
     others = _others(builder, program.file if program else None)
     disk = builder.with_handler(ANY_DENSITY, interpreter)
-    return Launch(settings, (disk,), program, others, interpreter, tuple(builder.warnings))
+    return Launch(settings, (disk,), program, others, interpreter, (*notes, *builder.warnings))
+
+
+def _compiled_for_lack_of_turbo(program: ProgramFile, lack: NoInterpreterError) -> ProgramFile:
+    try:
+        return program.compiled()
+    except ProgramError as refusal:
+        advice = (
+            f"so it needs Turbo-BASIC XL: name your copy with --interpreter or {TURBO_VARIABLE}"
+        )
+        last = Diagnostic(program.name, 0, 0, f"it can't be compiled, {advice}", "dialect")
+        raise NoInterpreterError([*refusal.diagnostics, last]) from lack
 
 
 def _for_disk(

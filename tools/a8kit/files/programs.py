@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.listing.spellings import Escapes
 from a8kit.basic.program import Program
-from a8kit.basic.read import ReadOptions, read_any
+from a8kit.basic.read import NATIVE, ReadOptions, read_any
 from a8kit.basic.reading import Reading
 from a8kit.diagnostics import A8Error, Diagnostic, StrPath
 from a8kit.files.file import PROGRAM, File, open_file, open_host_file
+from a8kit.native.program import Flavour, NativeProgram
 
 
 @dataclass(frozen=True)
@@ -20,14 +22,43 @@ class ProgramFile:
     reading: Reading
     """The parsed program, which `check`, `renumber` and `cross_reference` take."""
     data: bytes = field(repr=False)
-    """The SAVE file to put on a disk. A tokenized file's bytes are its own, unchanged."""
+    """The SAVE file or the executable to put on a disk. A tokenized file's bytes are its own."""
+    native: NativeProgram | None = None
+    """The machine code that it has been compiled to, if any."""
+
+    def compiled(self, flavour: Flavour = Flavour()) -> "ProgramFile":  # noqa: B008
+        """A copy that runs as machine code."""
+        native = _remembered_native(_ByIdentity(self.reading), flavour)
+        return ProgramFile(self.file, self.reading, native.executable, native)
+
+    def companion(self, file: File) -> "ProgramFile":
+        """Load a program for this one to RUN. It is compiled if this one is."""
+        if self.native:
+            is_turbo = self.reading.dialect is not DEFAULT
+            other = load_program(
+                file, dialect=self.reading.dialect.name if is_turbo else None, target=NATIVE
+            )
+            if other.reading.dialect is not self.reading.dialect:
+                advice = "compile them both with --dialect turbo"
+                raise A8Error(
+                    f"it is in Turbo-BASIC XL, and {self.name} is not: {advice}", file.name
+                )
+            return other.compiled(self.native.flavour)
+        return load_program(file, target=self.reading.dialect.name if self.is_compiled else None)
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether it runs as machine code, or in another BASIC than the one it was written in."""
+        written = self.reading.uncompiled
+        return bool(self.native or (written and written.dialect is not self.reading.dialect))
 
     def with_reading(self, reading: Reading) -> "ProgramFile":
         """A copy that holds a transformed program, such as a minified one.
 
         It keeps the same `file`, so `Atari` runs it as it would the original.
         """
-        return ProgramFile(self.file, reading, reading.save_file())
+        copy = ProgramFile(self.file, reading, reading.save_file())
+        return copy.compiled(self.native.flavour) if self.native else copy
 
     @property
     def path(self) -> Path:
@@ -80,7 +111,8 @@ def load_program(
     if not salvage:
         reading.require_whole()
     is_as_stored = not reading.listing and not reading.is_transformed
-    return ProgramFile(file, reading, file.data if is_as_stored else reading.save_file())
+    program = ProgramFile(file, reading, file.data if is_as_stored else reading.save_file())
+    return program.compiled() if target == NATIVE else program
 
 
 def read_file(file: File, options: ReadOptions) -> Reading:
@@ -104,6 +136,24 @@ def read_included(path: str) -> bytes:
 def _remembered_reading(data: bytes, name: str, options: ReadOptions) -> Reading:
     """Read a program through a cache, since each test of a suite loads the same one."""
     return read_any(data, name, options, read_included)
+
+
+@dataclass(frozen=True, eq=False)
+class _ByIdentity:
+    reading: Reading
+
+    def __hash__(self) -> int:
+        return id(self.reading)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and other.reading is self.reading
+
+
+@lru_cache(maxsize=8)
+def _remembered_native(key: _ByIdentity, flavour: Flavour) -> NativeProgram:
+    from a8kit.native.compiling import compile_native
+
+    return compile_native(key.reading, flavour)
 
 
 def _still_holds(path: str, data: bytes) -> bool:

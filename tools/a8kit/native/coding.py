@@ -26,13 +26,18 @@ from a8kit.native.terms import (
     Term,
     call,
     constant,
-    made,
     spelt_out,
     word,
 )
 from a8kit.native.writer import Byte, Writer, known_byte
 
-_UNARY = {"negate": "negate", "ABS": "absolute", "SGN": "signum", "INT": "floor", "TRUNC": "truncate"}
+_UNARY = {
+    "negate": "negate",
+    "ABS": "absolute",
+    "SGN": "signum",
+    "INT": "floor",
+    "TRUNC": "truncate",
+}
 _BINARY = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "power"}
 _BINARY |= {"DIV": "quotient", "MOD": "modulo", "&": "bit_and", "!": "bit_or", "EXOR": "bit_exor"}
 _FETCH_THEMSELVES = ("add", "subtract", "multiply", "divide", "compare")
@@ -459,7 +464,12 @@ class Coder:
             integers.poke(terms[0], terms[1], size)
 
         def general(*terms: Term) -> None:
-            held = [it if self._facts.is_inert(it) and it.bounds.only_value is not None else self._hold(it) for it in terms]
+            held = [
+                it
+                if self._facts.is_inert(it) and it.bounds.only_value is not None
+                else self._hold(it)
+                for it in terms
+            ]
             fast(Integers(self._code, self._storage, False, ""), *map(self._facts.narrowed, held))
 
         self._try_integers([address, value], fast, general)

@@ -53,7 +53,8 @@ def counter_address(name: str) -> Operand:
 
 
 class ControlFlow:
-    def __init__(self, analysis: Analysis, is_turbo: bool) -> None:
+    def __init__(self, analysis: Analysis, is_turbo: bool, is_traced: bool) -> None:
+        self._is_traced = is_traced
         self._analysis, self._nesting, self._is_turbo = analysis, analysis.nesting, is_turbo
         self._instructions = analysis.instructions
         self.frames = Frames(analysis)
@@ -90,12 +91,15 @@ class ControlFlow:
     def _if(self, instruction: Instruction) -> Iterator[Deed]:
         if opens_block(instruction):
             skip = self._skipping(instruction, "if", "endif", "else")
-            if skip.leads_to:
-                yield self._unless(instruction, skip.leads_to[0])
-            else:
-                yield from self._otherwise(self._term(instruction), skip)
-            return
-        yield self._unless(instruction, start_of(self._analysis.flow.in_sequence[instruction[0]][-1]))
+        else:
+            skip = jump(start_of(self._analysis.flow.in_sequence[instruction.order][-1]))
+        if self._is_traced:
+            yield from self._otherwise(self._term(instruction), Do(call("note_false")), skip)
+            yield Do(call("note_true"))
+        elif skip.leads_to:
+            yield self._unless(instruction, skip.leads_to[0])
+        else:
+            yield from self._otherwise(self._term(instruction), skip)
         for target in instruction.statement.targets:
             yield from self._go_to(instruction, target)
 
@@ -166,12 +170,13 @@ class ControlFlow:
         targets, number = instruction.statement.targets, self._term(instruction)
         fixed = [self._fixed_target(instruction, it) for it in targets]
         labels, following = [it or self._new_label() for it in fixed], start_of(instruction[0] + 1)
-        if len(targets) == 1 and number.bounds.is_within(BYTES):
+        if len(targets) == 1 and number.bounds.is_within(BYTES) and not self._is_traced:
             yield When(made("=", number, constant(1)), False, following)
             way = Op("jmp", at(labels[0]))
         else:
             choice = Routine("to_choice", "byte", BYTES, can_fail=False)
             yield Do(call(choice, number) if self._is_turbo else word(number, POSITIVE))
+            yield from [Raw((jsr("note_choice"),))] if self._is_traced else []
             table = (data(bytes([len(labels)])), *(Op(WORD, at(it)) for it in labels))
             yield Raw((jsr("choose"), *table, Op("bcs", at(following))), (following,))
             way = _JUMP_TO_DESTINATION

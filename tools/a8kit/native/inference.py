@@ -26,7 +26,7 @@ class Inference:
         self,
         deeds: Sequence[Deed],
         handlers: Iterable[str],
-        changed_by_calls: Mapping[int, Container[str]],
+        changed_by_calls: Mapping[int, Container[str] | None],
         decimal_arrays: Iterable[str],
     ) -> None:
         self._deeds, self._changed_by_calls = deeds, changed_by_calls
@@ -115,9 +115,10 @@ class Inference:
         """What a call can't have changed is as it was before that call, whoever else calls."""
         if (called := self._at_calls.get(frame)) is not None:
             changed = self._changed_by_calls[frame]
-            known = {name: it for name, it in called.items() if name not in changed}
-            known |= {name: it for name, it in returned.items() if name in changed}
-            self._arrive(self._places[after_call(frame)], known, source)
+            if changed is not None:
+                kept = {name: it for name, it in called.items() if name not in changed}
+                returned = kept | {name: it for name, it in returned.items() if name in changed}
+            self._arrive(self._places[after_call(frame)], returned, source)
 
     def _setting(self, known: Known, name: str, bounds: Bounds) -> Known:
         self.ever[name] = self.ever.get(name, ZERO).joined(bounds)
@@ -142,7 +143,9 @@ class Inference:
             if not now.is_within(before):
                 joined = before.joined(now)
                 # Every loop has a jump backwards.
-                grown[name] = self._grown(index, name, before, joined) if source >= index else joined
+                grown[name] = (
+                    self._grown(index, name, before, joined) if source >= index else joined
+                )
         if grown:
             self._at_joins[index] = {**old, **grown}
             self._visit(index)

@@ -147,7 +147,11 @@ class Integers:
         checks_overflow: bool = False,
     ) -> Bytes:
         code, result, has_begun = self._code, [], False
-        if any(it.operand in read for n, it in enumerate(into) for read in left[n + 1 :] + right[n + 1 :]):
+        if any(
+            it.operand in read
+            for n, it in enumerate(into)
+            for read in left[n + 1 :] + right[n + 1 :]
+        ):
             into = ()
         for position in range(need):
             one, other = left[position], right[position]
@@ -177,7 +181,9 @@ class Integers:
     def _product(self, left: Term, right: Term, need: int) -> Sequence[Byte]:
         if right.op != "number":
             if right.bounds.is_within(intervals.TRUTH) or left.bounds.is_within(intervals.TRUTH):
-                return self._masked(*sorted((left, right), key=lambda it: it[3][:2] == (0, 1)), need)
+                return self._masked(
+                    *sorted((left, right), key=lambda it: it[3][:2] == (0, 1)), need
+                )
             return self._call_multiply(self.value(left), self.value(right), may_overflow=False)
         factor = int(right.bounds.low)
         if factor < 0:
@@ -266,7 +272,7 @@ class Integers:
         if term.op == "NOT":
             self.branch(term.arguments[0], not truth, target)
             return
-        op, (left, right) = (term[:2] if term.op in RELATIONS else ("<>", (term, constant(0))))
+        op, (left, right) = term[:2] if term.op in RELATIONS else ("<>", (term, constant(0)))
         op = op if truth else RELATIONS[op]
         if (sure := made(op, left, right).bounds.only_value) is not None:
             # Their guards still count.

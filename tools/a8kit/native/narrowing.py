@@ -97,7 +97,11 @@ class Narrowing:
             case "element":
                 array = self._storage.arrays.get(detail)
                 limits = [Bounds(0, it - 1) for it in array[1:3]] if array else []
-                return bool(array) and self.is_dimmed(detail) and all(map(Bounds.is_within, bounds, limits))
+                return (
+                    bool(array)
+                    and self.is_dimmed(detail)
+                    and all(map(Bounds.is_within, bounds, limits))
+                )
             case "string":
                 return not arguments and self.is_dimmed(detail)
             case "call":
@@ -124,7 +128,9 @@ class Narrowing:
         if op in LEAVES or self.is_opaque(term):
             return self._as_integer(term._replace(arguments=()))
         if cell := self._cell_of_string(term):
-            return self._if_dimmed(held_word(Byte(cell), Byte(cell.plus(1)), bounds), arguments[0][2])
+            return self._if_dimmed(
+                held_word(Byte(cell), Byte(cell.plus(1)), bounds), arguments[0][2]
+            )
         if op == "element":
             return self._if_dimmed(self._as_integer(self.element(term)), detail)
         if op == "word":
@@ -145,8 +151,12 @@ class Narrowing:
     def element(self, term: Term) -> Term:
         """An element of a fixed array, with its one index and the constant that is added to that."""
         array, offset, parts = self._storage.arrays[term.detail], 0, []
-        for subscript, size, scale in zip(term.arguments, array[1:3], (array.columns, 1), strict=False):
-            index, constant_part = _split(within(self.narrowed(subscript, True), Bounds(0, size - 1)))
+        for subscript, size, scale in zip(
+            term.arguments, array[1:3], (array.columns, 1), strict=False
+        ):
+            index, constant_part = _split(
+                within(self.narrowed(subscript, True), Bounds(0, size - 1))
+            )
             offset += constant_part * scale
             parts += [made("*", index, constant(scale)) if scale > 1 else index] if index else []
         indexes = [made("+", *parts)] if len(parts) == 2 else parts
@@ -184,7 +194,11 @@ def _split(index: Term) -> tuple[Term | None, int]:
     """An index as a term that is not negative, if any, and a constant."""
     if index.op == "number":
         return None, int(index.bounds.low)
-    if index.op in "+-" and index.arguments[1].op == "number" and index.arguments[0].bounds.low >= 0:
+    if (
+        index.op in "+-"
+        and index.arguments[1].op == "number"
+        and index.arguments[0].bounds.low >= 0
+    ):
         value = int(index.arguments[1].bounds.low)
         return index.arguments[0], value if index.op == "+" else -value
     return index, 0

@@ -10,8 +10,22 @@ _LENGTHS = (12, 9, 7, 6, 5, 4, 3, 2)
 _CALL_SIZE = 3
 # These look at their return address, or never come back.
 _BOUND_TO_THEIR_PLACE = frozenset(
-    """literal print_literal print_literal_line choose gosub exec push_frame for next return endproc
-    repeat_loop""".split()
+    [
+        "literal",
+        "print_literal",
+        "print_literal_line",
+        "choose",
+        "gosub",
+        "exec",
+        "push_frame",
+        "for",
+        "next",
+        "return",
+        "endproc",
+        "repeat_loop",
+        "announce",
+        "announce_line",
+    ]
 )
 
 
@@ -42,10 +56,17 @@ def outlined(
         for _, starts in sorted(repeated, key=lambda it: -len(it[1])):
             body, free = code[starts[0] : starts[0] + length], []
             for start in starts:
-                if not any(is_taken[start : start + length]) and start >= (free or [-length])[-1] + length:
+                if (
+                    not any(is_taken[start : start + length])
+                    and start >= (free or [-length])[-1] + length
+                ):
                     free.append(start)
             size = sum(size_of(op, constants) for op in body)
-            body = [*body[:-1], body[-1]._replace(name="jmp")] if body[-1].name == "jsr" else [*body, Op("rts")]
+            body = (
+                [*body[:-1], body[-1]._replace(name="jmp")]
+                if body[-1].name == "jsr"
+                else [*body, Op("rts")]
+            )
             # A long run that comes only twice would spoil shorter ones that come more often.
             if len(free) * (size - _CALL_SIZE) - size - (len(body) > length) < length:
                 continue
@@ -56,7 +77,9 @@ def outlined(
                 calls[start] = Op("jsr", at(name))
         kept = [n for n in range(len(code)) if n in calls or not is_taken[n]]
         code = [calls.get(n) or code[n] for n in kept]
-        keys = [numbers.setdefault(calls[n], len(numbers) + 1) if n in calls else keys[n] for n in kept]
+        keys = [
+            numbers.setdefault(calls[n], len(numbers) + 1) if n in calls else keys[n] for n in kept
+        ]
     return code, subroutines
 
 

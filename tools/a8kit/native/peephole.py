@@ -23,8 +23,12 @@ def improved(ops: Sequence[Op], named_elsewhere: Container[str]) -> list[Op]:
     result = list(ops)
     for _ in range(2):
         named = {op.operand.symbol for op in result if op.operand and op.name != LABEL}
-        joins = {it for it in _labels(result) if it in named or it in named_elsewhere or it[0] == "r"}
-        result = _without_dead_stores(list(_without_reloads(_with_direct_jumps(result, joins), joins)))
+        joins = {
+            it for it in _labels(result) if it in named or it in named_elsewhere or it[0] == "r"
+        }
+        result = _without_dead_stores(
+            list(_without_reloads(_with_direct_jumps(result, joins), joins))
+        )
     return result
 
 
@@ -47,7 +51,9 @@ def _with_direct_jumps(ops: Sequence[Op], joins: Container[str]) -> list[Op]:
             is_reached |= op.operand.symbol in joins
         elif not is_reached:
             continue
-        elif op.name == "jmp" and not (result and result[-1].operand in _CALLS_THAT_GO_ON_AFTER_A_JUMP):
+        elif op.name == "jmp" and not (
+            result and result[-1].operand in _CALLS_THAT_GO_ON_AFTER_A_JUMP
+        ):
             ahead = _labels_from(ops, index + 1)
             if op.operand in ahead:
                 continue
@@ -84,7 +90,9 @@ def _without_reloads(ops: Sequence[Op], joins: Container[str]) -> Iterator[Op]:
         name, operand, _ = op
         if register := _LOADS.get(name):
             assert operand
-            if operand in holds[register] and (flags_of == register or not _are_flags_used(ops, index)):
+            if operand in holds[register] and (
+                flags_of == register or not _are_flags_used(ops, index)
+            ):
                 continue
             if register != "a" and operand in holds["a"]:
                 op, holds[register] = Op(f"ta{register}"), set(holds["a"])
@@ -95,7 +103,11 @@ def _without_reloads(ops: Sequence[Op], joins: Container[str]) -> Iterator[Op]:
             assert operand
             for known in holds.values():
                 # An indexed store may reach any element, but never a plain variable.
-                known -= {it for it in known if it.symbol == operand.symbol} if operand.mode else {operand}
+                known -= (
+                    {it for it in known if it.symbol == operand.symbol}
+                    if operand.mode
+                    else {operand}
+                )
             if name in _STORES and not operand.mode and operand.symbol:
                 holds[_STORES[name]].add(operand)
             if operand.mode == "(),y":
@@ -114,7 +126,10 @@ def _without_reloads(ops: Sequence[Op], joins: Container[str]) -> Iterator[Op]:
 
 def _are_flags_used(ops: Sequence[Op], index: int) -> bool:
     following = (ops[n].name for n in range(index + 1, len(ops)))
-    return next((it for it in following if it != LABEL and it not in _KEEP_N_AND_Z), "") in _TEST_N_OR_Z
+    return (
+        next((it for it in following if it != LABEL and it not in _KEEP_N_AND_Z), "")
+        in _TEST_N_OR_Z
+    )
 
 
 def _temporary(op: Op) -> str:
@@ -123,7 +138,9 @@ def _temporary(op: Op) -> str:
 
 def _without_dead_stores(ops: Sequence[Op]) -> list[Op]:
     reads = Counter(_temporary(op) for op in ops if op.name not in _STORES)
-    return [op for op in ops if op.name not in _STORES or not _temporary(op) or reads[_temporary(op)]]
+    return [
+        op for op in ops if op.name not in _STORES or not _temporary(op) or reads[_temporary(op)]
+    ]
 
 
 def with_temporaries_placed(ops: Sequence[Op], in_page_0: int) -> tuple[list[Op], int]:
@@ -144,6 +161,8 @@ def with_temporaries_placed(ops: Sequence[Op], in_page_0: int) -> tuple[list[Op]
             if last_mentions[name] == index:
                 heappush(free, place)
             is_near = place < in_page_0
-            op = Op(op.name, at("temporaries", place) if is_near else at("spilt", place - in_page_0))
+            op = Op(
+                op.name, at("temporaries", place) if is_near else at("spilt", place - in_page_0)
+            )
         result.append(op)
     return result, max(taken - in_page_0, 0)

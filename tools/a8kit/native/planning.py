@@ -9,13 +9,16 @@ from a8kit.basic.analysis.flow import is_call
 from a8kit.basic.analysis.hazards import Exposed
 from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.dialects import DEFAULT
+from a8kit.basic.reading import Reading
 from a8kit.basic.tokens import LABEL_MARK
 from a8kit.native.actions import Deed, Dim, Here, Let, Raw, When, leave, start_of, terms_of
 from a8kit.native.bounds import ONE
 from a8kit.native.control import CONTROL_ACTIONS, ControlFlow, raising
 from a8kit.native.data import DataItems
 from a8kit.native.expressions import ADDRESS
+from a8kit.native.flavouring import announcement, delay
 from a8kit.native.inference import Inference
+from a8kit.native.program import Flavour
 from a8kit.native.statements import PlainStatements
 from a8kit.native.storage import Storage
 from a8kit.native.terms import Term, subterms
@@ -23,17 +26,16 @@ from a8kit.native.terms import Term, subterms
 _NO_SUCH_LINE = 12
 
 
-class _Everything:
-    def __contains__(self, _name: object) -> bool:
-        return True
-
-
 class Plan:
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    def __init__(self, reading: Reading, analysis: Analysis, flavour: Flavour) -> None:
+        self.analysis, self.flavour = analysis, flavour
+        self.ends = [
+            end for line in reading.program.lines for end in (*line.offsets[1:], line.size)
+        ]
+        """The offset in its line at which each statement ends."""
         self.is_turbo = analysis.dialect is not DEFAULT
         self.items = DataItems(analysis)
-        self.control = ControlFlow(analysis, self.is_turbo)
+        self.control = ControlFlow(analysis, self.is_turbo, flavour.is_traced)
         plain = PlainStatements(analysis, self.items, self.is_turbo)
         self.deeds: list[Deed] = []
         self.spans: list[range] = []
@@ -43,7 +45,8 @@ class Plan:
             self.deeds.append(Here(start_of(instruction.order)))
             if instruction.order in analysis.nesting.tops:
                 is_control = instruction.statement.action in CONTROL_ACTIONS
-                self.deeds += (self.control if is_control else plain).deeds(instruction)
+                deeds = (self.control if is_control else plain).deeds(instruction)
+                self.deeds += self._flavoured(instruction, list(deeds))
             else:
                 self.deeds += _for_unreachable(instruction)
             self.spans.append(range(start, len(self.deeds)))
@@ -51,7 +54,18 @@ class Plan:
         self.deeds += [Here(start_of(len(analysis.instructions))), leave("end")]
         self.decimal_arrays = self._arrays_with_addresses()
         handlers = map(start_of, sorted(analysis.nesting.handlers))
-        self.inference = Inference(self.deeds, handlers, self._changed_by_calls(), self.decimal_arrays)
+        self.inference = Inference(self.deeds, handlers, self.changed_by_calls, self.decimal_arrays)
+
+    def _flavoured(self, instruction: Instruction, deeds: list[Deed]) -> list[Deed]:
+        added = []
+        if self.flavour.is_traced:
+            added.append(announcement(self.analysis, instruction, self.ends[instruction.order]))
+        if self.flavour.is_paced:
+            added.append(delay(self.analysis, instruction, self.is_turbo))
+        # A WEND comes back to its WHILE, and an EXEC runs its PROC.
+        is_entered_later = instruction.statement.action in ("while", "proc")
+        start = [type(it) for it in deeds].index(Here) + 1 if is_entered_later else 0
+        return [*deeds[:start], *added, *deeds[start:]]
 
     @cached_property
     def annotated(self) -> dict[int, Deed]:
@@ -59,7 +73,10 @@ class Plan:
         inference = self.inference
         return {
             index: type(self.deeds[index])(
-                *(inference.annotated(it, known) if isinstance(it, Term) else it for it in self.deeds[index])  # type: ignore[arg-type]
+                *(
+                    inference.annotated(it, known) if isinstance(it, Term) else it
+                    for it in self.deeds[index]
+                )  # type: ignore[arg-type]
             )
             for index, known in sorted(inference.before.items())
         }
@@ -76,7 +93,9 @@ class Plan:
         names = [it.replace(LABEL_MARK, "_") for it in self.analysis.tree.names]
         names += (it for it in (*self.analysis.uses, *own) if it not in self.analysis.tree.names)
         hazards = (hazard for it in self.reached for hazard in self.analysis.hazards.of(it))
-        moves_strings = any(it.exposed in (Exposed.VARIABLE_ORDER, Exposed.ANYTHING) for it in hazards)
+        moves_strings = any(
+            it.exposed in (Exposed.VARIABLE_ORDER, Exposed.ANYTHING) for it in hazards
+        )
         return Storage(names, self.inference.elements, self._fixed_sizes(), moves_strings)
 
     @property
@@ -110,8 +129,9 @@ class Plan:
                 found.add(next_one.detail)
         return found
 
-    def _changed_by_calls(self) -> dict[int, set[str] | _Everything]:
-        """For each call, the variables that may be set before it returns."""
+    @cached_property
+    def changed_by_calls(self) -> dict[int, frozenset[str] | None]:
+        """For each call, the variables that may be set before it returns, or None for all."""
         changed: dict[int, set[str]] = defaultdict(set)
         for order, frames in self.analysis.nesting.tops.items():
             names = {name for index in self.spans[order] for name in _set_by(self.deeds[index])}
@@ -125,7 +145,7 @@ class Plan:
                     changed[lower] |= changed[frame]
                     pending.append(lower)
         calls = (it.order for it in self.analysis.instructions if is_call(it))
-        return {it: _Everything() if "" in changed[it] else changed[it] for it in calls}
+        return {it: None if "" in changed[it] else frozenset(changed[it]) for it in calls}
 
     @cached_property
     def depths(self) -> list[int]:
@@ -148,7 +168,11 @@ class Plan:
         own = list(accumulate(steps))
         depths, nesting = own.copy(), self.analysis.nesting
         for _ in range(_CALLS_FOLLOWED):
-            of_frames = {it: depths[it] - own[it] * (nesting.kind(it) not in ("gosub", "exec")) for it in nesting.beneath if it >= 0}
+            of_frames = {
+                it: depths[it] - own[it] * (nesting.kind(it) not in ("gosub", "exec"))
+                for it in nesting.beneath
+                if it >= 0
+            }
             for order, frames in nesting.tops.items():
                 depths[order] = own[order] + max(of_frames.get(it, 0) for it in frames)
         return depths

@@ -18,7 +18,24 @@ UPPER_MEMORY = range(BASIC_ROM.start + 0x400, OS_ROM)
 """Where the runtime of an Atari BASIC program goes. The 800's OS can write a little past the screen."""
 
 # The bytes that each graphics mode takes, with a text window.
-_SCREENS = (992, 674, 424, 434, 696, 1176, 2184, 4200, 8138, 8138, 8138, 8138, 1154, 664, 4296, 8138)
+_SCREENS = (
+    992,
+    674,
+    424,
+    434,
+    696,
+    1176,
+    2184,
+    4200,
+    8138,
+    8138,
+    8138,
+    8138,
+    1154,
+    664,
+    4296,
+    8138,
+)
 _STACK_ROOM, _PAGE, _MOST_PAGES = 512, 256, 128
 
 
@@ -36,20 +53,28 @@ def top_of_memory(plan: Plan) -> int:
 
 def room_for(plan: Plan) -> Room:
     """The room that is left by the screen, by what is counted down from it, and by fixed addresses."""
-    terms = [term for deed in plan.annotated.values() for it in terms_of(deed) for term in subterms(it)]
-    modes = [it.arguments[0].bounds for it in terms if it.op == "call" and it.detail.name == "graphics"]
+    terms = [
+        term for deed in plan.annotated.values() for it in terms_of(deed) for term in subterms(it)
+    ]
+    modes = [
+        it.arguments[0].bounds for it in terms if it.op == "call" and it.detail.name == "graphics"
+    ]
     # A mode that is worked out may never be a large one. If it is, GRAPHICS says so as BASIC's does.
     screen = max(_SCREENS[int(it.low) & 0x0F] for it in modes) if modes else 0
     screen, below_top = max(screen, _SCREENS[0]), _PAGE * _pages_counted_down(plan, terms)
     moves_top = any(
-        isinstance(it, Poke) and it.address.bounds.only_value == RAMTOP for it in plan.annotated.values()
+        isinstance(it, Poke) and it.address.bounds.only_value == RAMTOP
+        for it in plan.annotated.values()
     )
     top = top_of_memory(plan)
     rooms = [Room(top - (screen + below_top if moves_top else max(screen, below_top)), None)]
     for instruction in plan.reached:
         for node, address, is_read in fixed_addresses(plan.analysis, instruction):
             if ORIGIN <= address < top and not is_read:
-                is_top = instruction.statement.action == "store" and node is not instruction.arguments[0].value
+                is_top = (
+                    instruction.statement.action == "store"
+                    and node is not instruction.arguments[0].value
+                )
                 rooms.append(Room(address - screen * (is_top and moves_top), node))
     return min(rooms, key=lambda it: it.end)
 

@@ -173,7 +173,9 @@ class PlainStatements:
             case "CIRCLE":
                 yield from self._call("", (*_TWO_WORDS, ("third", 1, BYTE)), values)
                 radius = Routine("third_argument", "byte", BYTES, can_fail=False)
-                yield Do(call("circle", word(values[3], BYTE) if values[3:] else word(call(radius))))
+                yield Do(
+                    call("circle", word(values[3], BYTE) if values[3:] else word(call(radius)))
+                )
             case "TEXT":
                 shown = values[2] if values[2].is_string else _as_text(values[2])
                 yield from self._call("draw_text", _TWO_WORDS, [*values[:2], shown])
@@ -207,7 +209,9 @@ class PlainStatements:
             yield Do(call("restore_line", word(self._term(statement.targets[0]), POSITIVE)))
         elif line:
             yield _store(constant(line), "first", 2)
-            yield Raw((*address_of(at("data_start", self._items.offset_of(line))), jsr("restore_at")))
+            yield Raw(
+                (*address_of(at("data_start", self._items.offset_of(line))), jsr("restore_at"))
+            )
         else:
             yield Do(call("restore_all"))
 

@@ -100,7 +100,11 @@ class Storage:
     def variables(self) -> Iterator[Op]:
         """The compiler's own variables, then BASIC's table of values, and then the fixed arrays."""
         own = dict.fromkeys([STACKED_LIMIT, STACKED_STEP, *(n for n in self._names if n[0] == "+")])
-        yield from (label("hidden_size"), Op(WORD, at("", numbers.SIZE * len(own))), label("hidden"))
+        yield from (
+            label("hidden_size"),
+            Op(WORD, at("", numbers.SIZE * len(own))),
+            label("hidden"),
+        )
         for name in own:
             yield from reserved(place_of(name).symbol, numbers.SIZE)
         yield from reserved("cells", numbers.SIZE * self.cells)

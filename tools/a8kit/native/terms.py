@@ -32,7 +32,9 @@ class Term(NamedTuple):
 
     @property
     def is_string(self) -> bool:
-        return self.op in ("text", "string") or (self.op == "call" and self.detail.gives == "string")
+        return self.op in ("text", "string") or (
+            self.op == "call" and self.detail.gives == "string"
+        )
 
 
 class Routine(NamedTuple):
@@ -80,7 +82,9 @@ def word(value: Term, limit: Limit = ANY_WORD) -> Term:
 
 
 def call(routine: Routine | str, *arguments: Term) -> Term:
-    return made("call", *arguments, detail=Routine(routine) if isinstance(routine, str) else routine)
+    return made(
+        "call", *arguments, detail=Routine(routine) if isinstance(routine, str) else routine
+    )
 
 
 def made(op: str, *arguments: Term, detail: Any = None) -> Term:

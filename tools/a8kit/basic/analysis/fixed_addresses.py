@@ -28,7 +28,9 @@ def fixed_addresses(analysis: Analysis, instruction: Instruction) -> Iterator[Fi
         yield from (FixedAddress(node, start * scale, is_read) for start in starts)
 
 
-def _addresses(analysis: Analysis, instruction: Instruction) -> Iterator[tuple[Expression, int, bool]]:
+def _addresses(
+    analysis: Analysis, instruction: Instruction
+) -> Iterator[tuple[Expression, int, bool]]:
     """Each expression that is an address, with 256 if it is the number of a page and else 1."""
     statement, arguments = instruction.statement, instruction.arguments
     yield from ((value, 1, False) for role, value in arguments if role == "address")

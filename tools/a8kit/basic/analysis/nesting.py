@@ -292,7 +292,9 @@ class Nesting:
         if statement.action in ("trap", "restore"):
             lines = (it for it in statement.targets if not isinstance(it, tree.Label))
             last = DIRECT_MODE if statement.action == "restore" else MEMORY_SIZE - 1
-            return not all((it := fixed_value(line)) is not None and 0 <= it < last for line in lines)
+            return not all(
+                (it := fixed_value(line)) is not None and 0 <= it < last for line in lines
+            )
         if statement.action in _FAIL_ONLY_IN_EXPRESSIONS:
             return any(map(can_fail, statement.parts))
         return True

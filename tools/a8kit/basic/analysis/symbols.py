@@ -66,6 +66,11 @@ class Symbols:
         """Whether every line has a number, as in a listing and unlike most sources."""
         return tree.UNNUMBERED not in self.line_starts
 
+    @cached_property
+    def line_places(self) -> dict[int, int]:
+        """For each line number, how many lines come before it."""
+        return {number: place for place, number in enumerate(self.line_starts)}
+
     def doing(self, *actions: str) -> list[Instruction]:
         return [
             instruction

@@ -61,6 +61,11 @@ dialect_option = click.option(
 )
 target_option = click.option(
     "--target",
+    type=click.Choice(["atari", "turbo", "native"], case_sensitive=False),
+    help="The BASIC to compile the program to, or native for machine code.  [default: its own]",
+)
+_basic_target_option = click.option(
+    "--target",
     type=click.Choice(["atari", "turbo"], case_sensitive=False),
     help="The BASIC to compile the program to.  [default: its own]",
 )
@@ -76,7 +81,7 @@ with_disk_option = click.option(
 # For the commands that work on a program's text or tokens.
 reading_options = together(
     dialect_option,
-    target_option,
+    _basic_target_option,
     click.option(
         "--encoding",
         metavar="NAME",

@@ -37,7 +37,8 @@ def cells_of(machine: Machine) -> dict[int, Cell]:
     word = machine.word
     entries = range(word(VVTP), word(STMTAB), VALUE_SIZE)
     cells: dict[int, Cell] = {at: (slice(at, at + VALUE_SIZE),) for at in entries}
-    cells[word(STARP)] = (slice(word(STARP), word(RUNSTK)),)
+    arrays = word(machine.interpreter.arrays_cell if machine.interpreter else STARP)
+    cells[arrays] = (slice(arrays, word(RUNSTK)),)
     low = (slice(address, address + length) for address, length in _LOW_MEMORY)
     cells[0] = (*low, slice(word(STACK_TOP) + _STACK_ROOM, OS_ROM))
     return cells

@@ -41,6 +41,7 @@ class Hook(NamedTuple):
     instead: bytes = b""
     """Code to run in place of them."""
     purpose: Purpose = Purpose.ALWAYS
+    is_optional: bool = False
 
 
 def call(routine: str) -> bytes:
@@ -100,7 +101,7 @@ class Patcher:
 
     def apply(self, hook: Hook, owner: str) -> None:
         sites = self._sites(hook)
-        if not sites:
+        if not (sites or hook.is_optional):
             raise MissingHookError.of(hook, owner)
         for site in sites:
             self.state[site.start(1) : site.end(1)] = self._way_in(hook, site[1])

@@ -17,7 +17,7 @@ from a8kit.emulator.probe.hooks import (
     call,
     jump,
 )
-from a8kit.emulator.probe.interpreters import INTERPRETERS, Interpreter, recognize
+from a8kit.emulator.probe.interpreters import COMPILED_BASIC, INTERPRETERS, Interpreter, recognize
 from a8kit.emulator.probe.layout import (
     IMAGE,
     IMAGE_START,
@@ -27,7 +27,8 @@ from a8kit.emulator.probe.layout import (
     free_room,
 )
 from a8kit.files.settings import Settings
-from a8kit.memory_map import OS_ROM
+from a8kit.formats import word
+from a8kit.memory_map import LOMEM, OS_ROM, STMCUR
 
 _HANDLER_TABLES, _TABLES_END = 0xE400, 0xE420
 _EDITOR_PUT, _SCREEN_PUT, _CIOV, _BLKBDV = 0xE406, 0xE416, 0xE456, 0xE471
@@ -228,9 +229,16 @@ def _put(image: bytearray, label: str, data: bytes) -> None:
 
 
 def _loaded_interpreter_in(memory: bytearray) -> Interpreter | None:
+    if re.search(COMPILED_BASIC.statement, memory) and _starts_compiled_program(memory):
+        return COMPILED_BASIC
     signs = ((it, it.landmark or it.statement) for it in INTERPRETERS)
     found = (it for it, sign in signs if re.search(sign, memory, re.DOTALL))
     return next((it for it in found if it.landmark or _has_most_hooks(it, memory)), None)
+
+
+def _starts_compiled_program(memory: bytearray) -> bool:
+    """Whether its start has set BASIC's pointers. Until then it may be only a file in a buffer."""
+    return word(memory, LOMEM) == word(memory, STMCUR) != 0
 
 
 def _has_most_hooks(interpreter: Interpreter, memory: bytearray) -> bool:

@@ -18,6 +18,7 @@ from a8kit.emulator.probe.hooks import (
 from a8kit.files.launch import Launch
 from a8kit.files.roms import rom_in
 from a8kit.files.settings import BASIC_SIZE, Settings
+from a8kit.memory_map import STARP, STMTAB
 
 
 class StackLayout(NamedTuple):
@@ -65,11 +66,20 @@ class Interpreter(NamedTuple):
     max_variables: int = 128
     landmark: bytes | None = None
     """For an interpreter under the OS ROM, the pattern of a hook in its always visible part."""
+    is_compiled: bool = False
+    """Whether it is the runtime of `--target native`, whose state `native.running` reads."""
+
+    @property
+    def arrays_cell(self) -> int:
+        """The cell that points at the start of the strings and arrays."""
+        return STMTAB if self.is_compiled else STARP
 
     @property
     def hooks(self) -> tuple[Hook, ...]:
         statement, read = self.statement, self.read
         on_read, on_random_peek = call("on_read"), call("on_random_peek")
+        if self.is_compiled:
+            return self.other_hooks
         return (
             Hook("statements", statement, after=call("on_statement"), purpose=Purpose.UNTRACED),
             Hook(
@@ -227,6 +237,78 @@ TURBO_BASIC = Interpreter(
     stores_by_columns=False,
     max_variables=256,
     landmark=_TURBO_USR,
+)
+
+_COMPILED_RUN = rb"\xa2\xff\x9a\xd8\x86\x11\xe8\x86\xa1(\x86\x9a\x86\x9d)"
+_COMPILED_PEEK = rb"\x85\xd4(\x86\xd5\xa0\x00)\xb1\xd4\x60"
+_IN_STATEMENT, _IN_NO_BASIC = (bytes([0xA0, it]) + call("on_statement") for it in (4, 0))
+_ANNOUNCEMENT = rb"\xa4\xc2(\x2c\xc2\x00)\x60"
+
+# Only the routines that a program uses are in it, so most of these hooks may be missing.
+COMPILED_BASIC = Interpreter(
+    name="compiled BASIC",
+    statement=_COMPILED_RUN,
+    read=_COMPILED_PEEK,
+    prompt=b"",
+    other_hooks=(
+        Hook("its start", _COMPILED_RUN, before=_IN_STATEMENT),
+        Hook("the prompt", rb"\xa2\xff\x9a\xe8(\x86\xa1\xa9\xff)", before=call("on_prompt")),
+        Hook("errors", rb"(\x20..)\x20..\x09ERROR-", before=call("on_error")),
+        *(
+            hook._replace(is_optional=True)
+            for hook in (
+                Hook("PEEK", _COMPILED_PEEK, after=call("on_read"), purpose=Purpose.UNSEEDED),
+                Hook(
+                    "PEEK",
+                    _COMPILED_PEEK,
+                    after=call("on_read") + call("on_random_peek"),
+                    purpose=_SEEDED,
+                ),
+                Hook("USR", rb"\x85\xd5\xa5\xf1\x48(\x6c\xd4\x00)", instead=jump("on_usr")),
+                Hook(
+                    "USR's return", rb"\x20..\xd8(\xa5\xd4\xa6\xd5)\x60\x84", before=_IN_STATEMENT
+                ),
+                Hook(
+                    "RND",
+                    rb"(\xad\x0a\xd2)(?=\xc9\xa0\xb0\xf9\x95|\x29..[\xa0\x0a]\xb0\xf7.\xf1)",
+                    instead=call("on_random"),
+                    purpose=_SEEDED,
+                ),
+                Hook(
+                    "RND's result",
+                    rb"\xd0.\xa9\x3f\x85\xd4(\x20..)\x60",
+                    after=call("on_rnd_result"),
+                ),
+                Hook("RUN", rb"\x9d\x80\x04\xca\x10\xf7(\x4c\x80\x04)", before=_IN_NO_BASIC),
+                Hook(
+                    "statements",
+                    _ANNOUNCEMENT,
+                    instead=call("on_statement"),
+                    purpose=Purpose.UNTRACED,
+                ),
+                Hook(
+                    "statements",
+                    _ANNOUNCEMENT,
+                    instead=call("on_traced_statement"),
+                    purpose=_TRACED,
+                ),
+                Hook(
+                    "IF",
+                    rb"\xa9[\x00\x01](\x2c\xc3\x00)\x60",
+                    instead=call("on_if"),
+                    purpose=_TRACED,
+                ),
+                Hook("ON", rb"\x48(\x2c\xc4\x00)\x68\x60", instead=call("on_on"), purpose=_TRACED),
+            )
+        ),
+    ),
+    offset_cell=0,
+    next_statement_cell=0,
+    error_number_cell=0xB9,
+    stack=_ATARI_STACK,
+    stores_by_columns=False,
+    max_variables=256,
+    is_compiled=True,
 )
 
 INTERPRETERS = (ATARI_BASIC, ALTIRRA_BASIC, TURBO_BASIC)

@@ -446,7 +446,6 @@ next_of_lines:
         rts
 
 report_error:
-        lda ERRNUM
         jsr print_line_end
         jsr print_literal
         .byte 9

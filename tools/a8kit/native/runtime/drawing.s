@@ -170,6 +170,9 @@ masks:  .hex FF F00F C0300C03 8040201008040201
 
 ; Returns the carry set unless channel 6 is the OS's screen, in a bitmap mode, and COLOR is a colour.
 check_bitmap:
+    .if PACED
+        jmp @refuse
+    .endif
         ldx ICHID+SCREEN
         lda HATABS,x
         cmp #ord("S")

@@ -486,19 +486,19 @@ by_logarithms:
 ; The digits are drawn as the interpreter draws them, so that a seed gives the same numbers.
 random: ldx #5
     .if TURBO
-@pair:  jsr random_byte
+@pair:  lda RANDOM
         and #$F0
         cmp #$A0
         bcs @pair
         sta scratch
-:       jsr random_byte
+:       lda RANDOM
         and #$0F
         cmp #$0A
         bcs :-
         ora scratch
         sta FR0,x
     .else
-@pair:  jsr random_byte
+@pair:  lda RANDOM
         cmp #$A0
         bcs @pair
         sta FR0,x
@@ -510,10 +510,7 @@ random: ldx #5
         bne @pair
         lda #UNITS - 1
         sta FR0
-        jmp normalize
-
-random_byte:
-        lda RANDOM
+        jsr normalize
         rts
 
 two:    .hex 400200000000
