@@ -125,6 +125,13 @@ class TraceFilled(NamedTuple):
     """Whether the next statement may belong to another program than those in the table."""
 
 
+class OutputAhead(NamedTuple):
+    """The program may be about to change what is shown or heard."""
+
+    token: int | None
+    """The statement that is about to run, or None before a USR or a printed control code."""
+
+
 class StatementReached(NamedTuple):
     """BASIC is about to run a statement that the debugger may want to stop at."""
 
@@ -159,6 +166,7 @@ Event = (
     | BasicLeft
     | BootFailed
     | TraceFilled
+    | OutputAhead
     | ResetPressed
     | StatementReached
 )

@@ -18,7 +18,7 @@ VARIABLES = range(0xD600, 0xD800)
 
 RND_STATE = slice(LABELS["seed"], LABELS["seed"] + 4)
 
-TRACE_TABLE = range(LABELS["slot_line_low"], 0xD300)
+TRACE_TABLE = range(LABELS["slot_line_low"], LABELS["__OUTPUT_LOAD__"])
 """The addresses of the trace table, which are RAM only while statements are traced."""
 
 

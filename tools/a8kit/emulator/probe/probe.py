@@ -8,7 +8,7 @@ from a8kit.emulator import events
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.events import Control, Event, TextEvent
-from a8kit.emulator.probe import stepper, trace
+from a8kit.emulator.probe import output, stepper, trace
 from a8kit.emulator.probe.installer import Installer, Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.layout import IMAGE, IMAGE_START, LABELS, TRACE_TABLE, VARIABLES
@@ -178,6 +178,8 @@ class Probe:
         if number == _ERROR:
             assert self.interpreter
             return events.ErrorUncaught(memory[self.interpreter.error_number_cell])
+        if number == output.STOP_OUTPUT:
+            return events.OutputAhead(output.token_ahead(self.monitor))
         if number == _DISPLAY:
             self._set("known_display", *(memory[cell] for cell in _DISPLAY_CELLS))
         return _STOPS[number]

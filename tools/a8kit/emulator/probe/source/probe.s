@@ -95,6 +95,7 @@ IN_STATEMENT = 4
 .include "trace.s"
 .include "basic.s"
 .include "system.s"
+.include "output.s"
 .include "parking.s"
 .include "stepper.s"
 .include "pace.s"

@@ -1,6 +1,6 @@
 ; The probe's variables, in two pages where a real machine has nothing.
 
-SLOTS = 44                      ; in the table of trace.s
+SLOTS = 35                      ; in the table of trace.s
 GUARD = $A8
 
 log_ring := $D600
