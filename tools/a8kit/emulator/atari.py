@@ -203,6 +203,19 @@ class Atari:
         elif difference := golden_difference(self._started(), path):
             raise self._running.waits.reports.failure(difference)
 
+    def watch(self) -> None:
+        """From now on, follow all that is shown, played and written, for `expect_output`."""
+        self._running.watch()
+
+    def expect_output(self, *, within: int = 0, ignore: Sequence[str] = (), **parts: str) -> None:
+        """Check all the output since the last such check, by a checksum of each part that changed.
+
+        It waits for up to `within` frames. `ignore` names parts or channels that may be anything.
+        """
+        if self._running.watcher is None:
+            raise A8Error("nothing has been watched: call watch() before the output is made")
+        self._running.watcher.expect(parts, ignore, _whole_frames(within))
+
     def wait(self, frames: int) -> None:
         """Let exactly this many frames pass."""
         self._running.waits.pass_frames(_whole_frames(frames))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from a8kit.coverage.coverage import Coverage
 from a8kit.emulator.devices.printer import Printer
+from a8kit.emulator.devices.watching import Watcher
 from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.input.press import PressState
 from a8kit.emulator.machine import Machine
@@ -58,6 +59,14 @@ class Driver:
         self.tracer = Tracer(self.machine, self.sources, coverage) if coverage else None
         self.inputs = Inputs(self.machine, self.waits, twin)
         self.printer = Printer(self.machine)
+        self.watcher: Watcher | None = None
+        self._launch = launch
+
+    def watch(self) -> Watcher:
+        """Follow the machine's output from now on, if that has not begun already."""
+        if self.watcher is None:
+            self.watcher = Watcher(self.machine, self.waits, self.printer, self._launch)
+        return self.watcher
 
     def close(self) -> None:
         with self.machine, closing(self._twin):
@@ -85,6 +94,8 @@ class Driver:
             self.tracer.restart()
         self.inputs.go_on_with(place.press if isinstance(place.press, PressState) else None)
         self.waits.new_text.start_afresh()
+        if self.watcher:
+            self.watcher.restart()
 
     def has_appeared(self, text: str, *, whole: bool = False) -> bool:
         """Whether `Atari.expect` would find this text at once. A later search still finds it."""

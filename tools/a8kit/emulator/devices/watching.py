@@ -1,0 +1,300 @@
+"""Follows all that a program shows, plays and writes, in a way that doesn't depend on its speed.
+
+A sample is taken just before each output, and not by the clock. So whatever a person could have
+seen or heard is there, in order, and how long it lasted is not.
+"""
+
+import re
+import zlib
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from a8kit import atascii
+from a8kit.basic.dialects import DEFAULT
+from a8kit.diagnostics import A8Error
+from a8kit.emulator.devices.printer import Printer
+from a8kit.emulator.devices.sampling import (
+    PARTS,
+    Chips,
+    Sample,
+    Value,
+    part_of,
+    sample_files,
+    sample_picture_and_sound,
+)
+from a8kit.emulator.events import Control, Event, FrameEnded, OutputAhead, Printed, TextEvent
+from a8kit.emulator.machine import LONGEST_RUN, Machine
+from a8kit.emulator.probe import output
+from a8kit.emulator.probe.probe import Activity
+from a8kit.emulator.waiting.waits import Waits
+from a8kit.files.launch import Launch
+
+# The tokens below BYE's are of statements that show nothing. From IF's on, they may start a delay.
+_IF_TOKEN, _BYE_TOKEN = 7, 14
+_ACTIONS_WITH_OUTPUT = ("", "store", "list", "run", "leave")
+_PRINTING = ("PRINT", "?")
+_DRAWING = ("POSITION", "PLOT", "DRAWTO", "LOCATE", "SETCOLOR", "CIRCLE", "TEXT", "FILLTO")
+"""Statements that touch neither the chips nor a disk."""
+_SOUNDING = ("SOUND", "DSOUND")
+_FILING = ("CLOSE", "XIO", "SAVE", "LIST", "DELETE", "ERASE", "RENAME", "LOCK", "UNLOCK")
+_ROW_LENGTH, _BELL, _FRAMES_BETWEEN_CHECKS = 38, b"\xfd", 30
+_BASICS_MESSAGE = re.compile(r"(?i)\s*(ready|stopped( +at line +\d+)?|error\s*-\s*\d.*)\s*")
+
+
+def is_basics_message(text: str) -> bool:
+    """Whether a text is READY, STOPPED or an error message.
+
+    Those depend on which BASIC it is, and on the lines' numbers, so they are neither compared nor
+    expected.
+    """
+    return _BASICS_MESSAGE.fullmatch(text) is not None
+
+
+class Track(NamedTuple):
+    """The values that one channel has had, in order.
+
+    A value that was only added to is left out. So a picture counts as it was when it was finished,
+    whatever statements drew it.
+    """
+
+    values: tuple[Value, ...] = (Value(),)
+    past_checksum: int = 0
+    """A checksum of all but the last value."""
+
+    @property
+    def checksum(self) -> int:
+        return zlib.crc32(self.values[-1].data + b"\n", self.past_checksum)
+
+    def then(self, value: Value) -> "Track":
+        if value.adds_to(self.values[-1]):
+            return Track((*self.values[:-1], value), self.past_checksum)
+        return Track((*self.values, value), self.checksum)
+
+    def leads_to(self, other: "Track") -> bool:
+        """Whether `other` is this track, perhaps with more to follow."""
+        last = len(self.values) - 1
+        if len(other.values) <= last or other.values[:last] != self.values[:last]:
+            return False
+        return other.values[last].adds_to(self.values[last])
+
+
+_BLANK = Track()
+
+
+class Tracks(dict[str, Track]):
+    """A track for each channel that has been anything but blank."""
+
+    def __missing__(self, channel: str) -> Track:
+        return _BLANK
+
+    def then(self, sample: Sample) -> "Tracks":
+        """The tracks with one more sample, or the very same object if that changes nothing."""
+        changed = {
+            channel: self[channel].then(value)
+            for channel, value in (dict.fromkeys(self, Value()) | sample).items()
+            if value != self[channel].values[-1]
+        }
+        return Tracks(self | changed) if changed else self
+
+    def differing_from(self, other: "Tracks") -> list[str]:
+        return [channel for channel in self | other if self[channel] != other[channel]]
+
+    def checksums(self, start: "Tracks", ignore: Collection[str] = ()) -> dict[str, str]:
+        """A checksum for each part of the output that has changed since `start`."""
+        sums: dict[str, int] = {}
+        for channel in sorted(self.differing_from(start)):
+            if channel not in ignore and (part := part_of(channel)) not in ignore:
+                data = f"{channel}={self[channel].checksum}".encode()
+                sums[part] = zlib.crc32(data, sums.get(part, 0))
+        return {part: f"{sums[part]:08x}" for part in PARTS if part in sums}
+
+
+class Watcher:
+    """Keeps the `Tracks` of a machine's output, from one call of `begin` to the next."""
+
+    def __init__(self, machine: Machine, waits: Waits, printer: Printer, launch: Launch) -> None:
+        self._machine, self._waits, self._printer = machine, waits, printer
+        self._first_disks = launch.disks
+        dialect = launch.main.reading.dialect if launch.main else DEFAULT
+        self._keywords = dialect.statements
+        self._until: Callable[[], bool] | None = None
+        machine.subscribe_to_text(self._on_text)
+        self.restart()
+
+    def restart(self) -> None:
+        """Start from what the machine shows now, as after going back to a saved state."""
+        machine = self._machine
+        output.install(machine.monitor)
+        output.watch_tokens_from(machine.monitor, _BYE_TOKEN)
+        machine.subscribe(self._on_event)
+        self._has_started = machine.line is not None or machine.has_ended
+        self._chips: Chips | None = None
+        self._files: Sample | None = None if self._has_started else {}
+        self._latest = ""
+        """The keyword of the statement that was last stopped at, or none after a USR."""
+        self._printed = bytearray()
+        """What has been printed since the last sample."""
+        self._last_frame: Sample = {}
+        self._tracks = self._own_tracks = Tracks()
+        self._has_own_output = True
+        self.begin()
+
+    def begin(self) -> None:
+        """Forget the past, and start new tracks from the present."""
+        self._bells, self._paper_start = 0, len(self._printer.paper)
+        now = self._sample_afresh() if self._has_started else {}
+        self.start = self._tracks = self._own_tracks = Tracks().then(now)
+        self._has_own_output = not self._machine.has_ended
+        self._stops = int(self.is_before_output)
+        self.changes = 0
+        """How many samples have differed from the one before."""
+
+    @property
+    def is_before_output(self) -> bool:
+        return output.is_ahead(self._machine.monitor)
+
+    @property
+    def outputs(self) -> int:
+        """How many outputs have been begun. It tells how far a program has got, at any speed."""
+        return self._stops - self.is_before_output
+
+    @property
+    def tracks(self) -> Tracks:
+        """The tracks up to this moment. Those of a program that has ended stop where it did."""
+        machine = self._machine
+        if self.is_before_output or not self._has_started:
+            return self._tracks
+        if not machine.has_ended:
+            return self._tracks.then(self._sample_afresh())
+        self._files = None
+        kept = {name: it.values[-1] for name, it in self._own_tracks.items()}
+        return self._own_tracks.then(kept | self._sample_devices())
+
+    def run_until(self, is_done: Callable[[], bool], frames: int, watch: Control) -> None:
+        """Run until `is_done()` before an output, a wait for a control in `watch`, or `frames`."""
+        machine, self._until = self._machine, is_done
+        try:
+            for left in self._waits.countdown(frames):
+                if machine.is_blocked or machine.has_ended:
+                    return
+                self._waits.run(min(left, LONGEST_RUN), watch)
+                if machine.loop or (self.is_before_output and is_done()):
+                    return
+        finally:
+            self._until = None
+
+    def expect(self, expected: Mapping[str, str], ignore: Collection[str], frames: int) -> None:
+        """Run for up to `frames`, until the output has these checksums. Then begin again."""
+        if unknown := expected.keys() - PARTS.keys():
+            raise A8Error(f"the output has no part {min(unknown)!r}, only {', '.join(PARTS)}")
+
+        def found() -> dict[str, str]:
+            return self.tracks.checksums(self.start, ignore)
+
+        for left in self._waits.countdown(frames):
+            if found() == expected or self._machine.is_blocked or self._machine.has_ended:
+                break
+            stretch = min(left, _FRAMES_BETWEEN_CHECKS)
+            self.run_until(lambda: found() == expected, stretch, Control.KEY_WAIT)
+        if (actual := found()) != expected:
+            parts = [it for it in PARTS if actual.get(it) != expected.get(it)]
+            written = ", ".join(f'{part}="{checksum}"' for part, checksum in actual.items())
+            raise self._waits.reports.failure(
+                f"the output is not as expected in the {', '.join(parts)}. "
+                f"It is now: {written or 'unchanged'}"
+            )
+        self.begin()
+
+    def _on_text(self, event: TextEvent) -> None:
+        if isinstance(event, Printed):
+            self._printed += event.text
+            self._bells += event.text.count(_BELL)
+
+    def _on_event(self, event: Event) -> None:
+        machine = self._machine
+        self._has_started = self._has_started or machine.line is not None
+        if isinstance(event, OutputAhead) and self._has_started:
+            self._on_output(event.token)
+        elif isinstance(event, FrameEnded) and self._has_started:
+            self._on_frame()
+
+    def _on_output(self, token: int | None) -> None:
+        machine, keyword = self._machine, self._keywords.get(token) if token else None
+        if token and token < _BYE_TOKEN:
+            output.watch_tokens_from(machine.monitor, _BYE_TOKEN)
+            self._add_sample()
+            return
+        if keyword and keyword.action not in _ACTIONS_WITH_OUTPUT:
+            return
+        # Text is sampled at its control codes, however it is split between statements.
+        if keyword and keyword.name in _PRINTING and len(self._printed) < _ROW_LENGTH:
+            return
+        self._add_sample()
+        self._stops += 1
+        if token or machine.probe.activity is Activity.USR:
+            self._latest, self._has_own_output = keyword.name if keyword else "", True
+            self._forget_what_may_change()
+        if self._latest in _SOUNDING:
+            # BASIC may end the sound, with the program, before there is any other output.
+            output.watch_tokens_from(machine.monitor, _IF_TOKEN)
+        self._set_frame_rate()
+        if self._until and self._until():
+            machine.pause()
+
+    def _forget_what_may_change(self) -> None:
+        if self._latest not in (*_DRAWING, *_PRINTING) or self._machine.has_own_interrupts:
+            self._chips = None
+        if self._latest in _FILING:
+            self._files = None
+
+    def _on_frame(self) -> None:
+        """Sample what machine code shows. What is caught half done never lasts for two frames."""
+        if self._set_frame_rate() and not self._machine.probe.is_printing:
+            earlier, self._last_frame = self._last_frame, self._sample_afresh()
+            steady = {name: it.values[-1] for name, it in self._tracks.items()}
+            for name in steady | self._last_frame:
+                if earlier.get(name) == self._last_frame.get(name):
+                    steady[name] = earlier.get(name, Value())
+            self._keep(self._tracks.then(steady))
+            self._chips = None
+
+    def _set_frame_rate(self) -> bool:
+        """Ask for a stop at every frame while machine code runs, and return whether it does."""
+        machine = self._machine
+        runs_code = machine.probe.activity is Activity.USR or machine.has_own_interrupts
+        machine.subscribe(self._on_event, every=1 if runs_code else LONGEST_RUN)
+        return runs_code
+
+    def _add_sample(self) -> None:
+        self._keep(self._tracks.then(self._sample()))
+        text = atascii.to_text(bytes(self._printed.replace(bytes([atascii.EOL]), b"")))
+        # Only later will it be known whether this is BASIC speaking, after the program's end.
+        if self._has_own_output or (text and not is_basics_message(text)):
+            self._own_tracks = self._tracks
+        self._has_own_output = False
+        self._printed.clear()
+
+    def _keep(self, tracks: Tracks) -> None:
+        self.changes += tracks is not self._tracks
+        self._tracks = tracks
+
+    def _sample_afresh(self) -> Sample:
+        """Take a sample while a statement may be under way, or about to start."""
+        self._chips = None
+        sample = self._sample()
+        self._forget_what_may_change()
+        return sample
+
+    def _sample(self) -> Sample:
+        self._chips = self._chips or Chips.of(self._machine)
+        return sample_picture_and_sound(self._machine, self._chips) | self._sample_devices()
+
+    def _sample_devices(self) -> Sample:
+        if self._files is None:
+            self._files = sample_files(self._first_disks, self._machine.capture().disks)
+        sample = dict(self._files)
+        if paper := self._printer.paper[self._paper_start :]:
+            sample["printer"] = Value(bytes(paper), 8)
+        if self._bells:
+            sample["buzzer"] = Value(_BELL * self._bells, 8)
+        return sample
