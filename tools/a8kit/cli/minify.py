@@ -111,7 +111,7 @@ def _checked(
 ) -> str:
     """Run a program and its minified form, and return a summary if they behave the same.
 
-    A difference raises an `A8Error`.
+    A difference raises an `A8Error`, and so does having seen too little to tell.
     """
     # The emulator takes time to import, which only --check should pay.
     from a8kit.cli.testing import describe_agreement
@@ -125,6 +125,8 @@ def _checked(
     comparison = compare(
         *(padded if pins_memory else (file, file.with_reading(written))), **options
     )
+    if comparison.doubt:
+        raise A8Error(f"{describe_agreement(comparison)}\n{output} was not written")
     if not comparison.difference:
         how = "\nThe result was played padded to the old size." if pins_memory else ""
         return describe_agreement(comparison) + how

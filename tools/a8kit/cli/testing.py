@@ -18,7 +18,7 @@ from a8kit.files.settings import Options
 from a8kit.generate.comparing import Comparison
 from a8kit.generate.explore.exploring import Exploration, Fault
 from a8kit.generate.search.scheduler import DEFAULT_SECONDS, Progress, Search
-from a8kit.generate.sessions.judging import describe
+from a8kit.generate.sessions.differences import describe
 from a8kit.workers import core_count
 
 _GAPS_SHOWN, _TEXT_SHOWN = 30, 70
@@ -159,7 +159,7 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
     """Give two programs the same inputs and random numbers, and show where they first differ.
 
     The inputs come from exploring, unless there is a --script and neither --seconds nor --frames.
-    A difference gives exit status 1.
+    A difference gives exit status 1, and so does having seen too little to tell.
     """
     arguments, programs = (
         _arguments(options),
@@ -177,7 +177,7 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
         echo_json(_comparison_report(result))
     else:
         click.echo(printable(str(result.difference or describe_agreement(result))))
-    if result.difference:
+    if result.difference or result.doubt:
         raise click.exceptions.Exit(1)
 
 
@@ -190,16 +190,16 @@ def describe_agreement(result: Comparison) -> str:
         text += (
             f".\nAt {result.timing_differences:,} of them, they differed only in what speed decides"
         )
-    if result.shows_little:
-        text += (
-            ".\nThat is so little that it shows next to nothing. "
-            "Allow more --seconds or --frames, or give the inputs with --script"
-        )
+    if result.doubt:
+        text += f".\nThat shows next to nothing: {result.doubt}"
     return f"{text}."
 
 
 def _comparison_report(result: Comparison) -> dict[str, object]:
-    report = result._asdict() | {"same": result.difference is None}
+    report = result._asdict() | {
+        "same": not (result.difference or result.doubt),
+        "shows_little": result.shows_little,
+    }
     if difference := result.difference:
         report["difference"] = {
             "inputs": difference.inputs,

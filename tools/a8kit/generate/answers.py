@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from a8kit.emulator.atari import driver_of
+from a8kit.emulator.devices.watching import is_basics_message
 from a8kit.emulator.driver import text_pattern
 from a8kit.generate.sessions.session import Session
-from a8kit.generate.sessions.views import View, is_basics_message
+from a8kit.generate.sessions.views import View
 from a8kit.script.steps import Step, fits_a_script
 
 # Bars and brackets are mostly parts of pictures, and so are short runs of small letters.

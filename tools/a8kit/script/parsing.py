@@ -10,11 +10,12 @@ from pathlib import Path
 from a8kit import atascii
 from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, StrPath
 from a8kit.emulator.controls import PADDLE_AT_LEFT, check_port, direction_bits
+from a8kit.emulator.devices.sampling import PARTS
 from a8kit.emulator.keyboard import CONSOLE_KEYS, UNHELD_KEYS, key_named, keystrokes
 from a8kit.emulator.stepping.expressions import check_syntax
 from a8kit.files.file import SizeLimit, open_host_file
 from a8kit.files.outputs import Output, OutputKind
-from a8kit.script.steps import ROW_MARK, WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Step
+from a8kit.script.steps import ROW_MARK, WAIT_FOR_INPUT, WAIT_FOR_PROMPT, WATCH, OutputCheck, Step
 from a8kit.text import decode
 
 FRAME_LIMIT = 10_000_000
@@ -24,6 +25,10 @@ _LIMIT = SizeLimit(1 << 20, "a script")
 _ERRORS_SHOWN = 20
 _QUOTED = re.compile(r'"(.*?)"(?:\s+#.*)?')
 _QUOTED_AND_WHOLE = re.compile(r'"(.*?)"\s+whole(?:\s+#.*)?', re.IGNORECASE)
+_OUTPUT = re.compile(
+    rf"((?:(?:{'|'.join(PARTS)})=[0-9a-f]{{8}} )*)(?:within (\S+) )?(?:ignore (.+) )?"
+)
+_HOLD_UNTIL = re.compile(r"(?i)((?:stick|fire|press)\b.*?)\s+until\s+output\b(.*)")
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|$)")
 
 
@@ -46,6 +51,8 @@ def read_script(path: StrPath) -> list[Step]:
 
 
 def parse_step(line: str) -> Step:
+    if found := _HOLD_UNTIL.fullmatch(line):
+        return replace(parse_step(f"{found[1]} for 1"), frames=0, output=_output(found[2]).output)
     verb, *argument = line.split(None, 1)
     if verb.lower() not in VERBS:
         raise A8Error(f"there is no step {verb[:40]!r}: use {', '.join(VERBS)}")
@@ -182,6 +189,23 @@ def _rows(argument: str) -> Step:
     return Step("rows", "\n".join(rows))
 
 
+def _watch(argument: str) -> Step:
+    if words_of(argument):
+        raise A8Error("watch stands alone")
+    return WATCH
+
+
+def _output(argument: str) -> Step:
+    # The name of a file that is ignored keeps its case.
+    words = re.split(r"(?:^|\s)#", argument, maxsplit=1)[0].split()
+    if not (found := _OUTPUT.fullmatch("".join(f"{word} " for word in words))):
+        raise A8Error("output takes checksums, as in: output text=5d41402a within 600 ignore row 0")
+    checksums = tuple(re.findall(r"(\w+)=(\w+)", found[1]))
+    ignore = tuple(found[3].split(", ")) if found[3] else ()
+    within = _frames(found[2]) if found[2] else 0
+    return Step("output", output=OutputCheck(checksums, ignore, within))
+
+
 def _match(argument: str) -> Step:
     pattern = _text(argument)
     try:
@@ -245,6 +269,8 @@ VERBS: dict[str, Callable[[str], Step]] = {
     "expect": _expect,
     "match": _match,
     "rows": _rows,
+    "watch": _watch,
+    "output": _output,
     "wait": _wait,
     "rnd": _rnd,
     "seed": _seed,

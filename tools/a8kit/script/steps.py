@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from a8kit.diagnostics import A8Error, printable
@@ -25,6 +26,33 @@ _QUOTED = ("type", "enter", "expect", "match", "screenshot")
 
 
 @dataclass(frozen=True)
+class OutputCheck:
+    """The arguments of `Atari.expect_output`."""
+
+    checksums: tuple[tuple[str, str], ...] = ()
+    ignore: tuple[str, ...] = ()
+    within: int = 0
+
+    def run(self, atari: Atari) -> None:
+        atari.expect_output(within=self.within, ignore=self.ignore, **dict(self.checksums))
+
+    @property
+    def script_text(self) -> str:
+        words = [f"{part}={checksum}" for part, checksum in self.checksums]
+        words += [f"within {self.within}"] if self.within else []
+        words += [f"ignore {', '.join(self.ignore)}"] if self.ignore else []
+        return " ".join(words)
+
+    @property
+    def python_call(self) -> str:
+        arguments = [f'{part}="{checksum}"' for part, checksum in self.checksums]
+        arguments += [f"within={self.within}"] if self.within else []
+        if self.ignore:
+            arguments.append(f"ignore=[{', '.join(map(python_string, self.ignore))}]")
+        return f"atari.expect_output({', '.join(arguments)})"
+
+
+@dataclass(frozen=True)
 class Step:
     """A verb of the script language, with its arguments."""
 
@@ -40,6 +68,8 @@ class Step:
     """Whether the trigger is held along with the stick."""
     whole: bool = False
     """Whether the expected text must stand alone, not as part of a longer word or number."""
+    output: OutputCheck | None = None
+    """What an "output" step checks. A control is held until this output has come."""
     place: str = field(default="", compare=False)
     """The file and line that it was read from, for messages."""
     written: str = field(default="", compare=False)
@@ -52,7 +82,11 @@ class Step:
     @property
     def runs_machine(self) -> bool:
         """Whether emulated time may pass."""
-        return self.is_input or self.verb in _WAITS
+        return self.is_input or self.verb in _WAITS or self.output is not None
+
+    @property
+    def is_hold(self) -> bool:
+        return self.is_input and bool(self.frames or self.output)
 
     @property
     def control(self) -> Control:
@@ -73,6 +107,10 @@ class Step:
             self._wait(atari)
         elif self.verb in ("print", "assert", "set", "poke"):
             self._inspect(atari)
+        elif self.output:
+            self.output.run(atari)
+        elif self.verb == "watch":
+            atari.watch()
         elif self.verb == "rows":
             atari.expect_rows(*self.text.split("\n"))
         elif self.verb == "screenshot":
@@ -83,13 +121,20 @@ class Step:
                 f"the script is for seed {self.text}, not {atari.seed}: use --seed {self.text}"
             )
 
+    def holding(self, atari: Atari) -> AbstractContextManager[None]:
+        """Hold this step's control down for the length of a `with` block."""
+        keys = [self.text] if self.verb == "press" else []
+        stick = self.text if self.verb == "stick" else None
+        fire = self.verb == "fire" or self.with_fire
+        return atari.hold(*keys, stick=stick, fire=fire, port=self.port)
+
     def _give_input(self, atari: Atari) -> None:
-        if self.frames:
-            keys = [self.text] if self.verb == "press" else []
-            stick = self.text if self.verb == "stick" else None
-            fire = self.verb == "fire" or self.with_fire
-            with atari.hold(*keys, stick=stick, fire=fire, port=self.port):
-                atari.wait(self.frames)
+        if self.is_hold:
+            with self.holding(atari):
+                if self.output:
+                    self.output.run(atari)
+                else:
+                    atari.wait(self.frames)
         elif self.verb == "stick":
             atari.stick(self.text, self.port)
         elif self.verb == "fire":
@@ -143,6 +188,9 @@ class Step:
                 words.append(f"port {self.port}")
             if self.frames:
                 words.append(f"for {self.frames}")
+            if self.output:
+                words += ["until output"] if self.is_input else []
+                words += [self.output.script_text] if self.output.script_text else []
             lines.append(" ".join(words))
         return lines
 
@@ -156,9 +204,13 @@ class Step:
             rows = [python_string(row) for row in self.text.split("\n")]
             one_to_a_line = ["atari.expect_rows(", *(f"    {row}," for row in rows), ")"]
             lines += one_to_a_line if len(rows) > 1 else [f"atari.expect_rows({rows[0]})"]
-        elif self.frames:
-            lines.append(f"with atari.hold({', '.join(self._python_arguments())}):")
-            lines.append(f"    atari.wait({self.frames})")
+        elif self.is_hold:
+            wait = self.output.python_call if self.output else f"atari.wait({self.frames})"
+            lines += f"with atari.hold({', '.join(self._python_arguments())}):", f"    {wait}"
+        elif self.output:
+            lines.append(self.output.python_call)
+        elif self.verb == "watch":
+            lines.append("atari.watch()")
         elif self.is_input or self.verb in ("expect", "screenshot"):
             lines.append(f"atari.{self.verb}({', '.join(self._python_arguments())})")
         elif self.verb != "rnd":
@@ -168,11 +220,11 @@ class Step:
     def _python_arguments(self) -> Iterator[str]:
         if self.verb == "paddle":
             yield from self.text.split()
-        elif self.verb == "stick" and self.frames:
+        elif self.verb == "stick" and self.is_hold:
             yield f"stick={python_string(self.text)}"
         elif self.verb != "fire":
             yield python_string(self.text)
-        if self.with_fire or (self.verb == "fire" and self.frames):
+        if self.with_fire or (self.verb == "fire" and self.is_hold):
             yield "fire=True"
         if self.port != 1:
             yield f"port={self.port}"
@@ -187,6 +239,7 @@ class Step:
 
 START = Step("rnd")
 """The first step of a generated test. It carries the numbers that are drawn before any input."""
+WATCH = Step("watch")
 WAIT_FOR_INPUT, WAIT_FOR_PROMPT = Step("wait", "input"), Step("wait", "prompt")
 
 

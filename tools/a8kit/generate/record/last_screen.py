@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
+from a8kit.emulator.devices.watching import is_basics_message
 from a8kit.generate.sessions.session import Session, State
-from a8kit.generate.sessions.views import is_basics_message
 from a8kit.generate.writing import Test
 from a8kit.script.steps import Step, follow
 

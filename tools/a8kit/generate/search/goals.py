@@ -111,6 +111,15 @@ class Goals:
     def among(self, goals: int) -> list[Goal]:
         return [goal for index, goal in enumerate(self.all) if goals >> index & 1]
 
+    def is_jump_to_itself(self, loop: int) -> bool:
+        """Whether a loop is only a GOTO to itself, or an empty DO: the way to hold a picture."""
+        places = {place for index, place in enumerate(self.places) if loop >> index & 1}
+        actions = sorted(self.statements[place].action for place in places)
+        return actions in (["goto"], ["loop"], ["do", "loop"])
+
+    def statement_share(self, goals: int) -> float:
+        return self._share(goals, lambda goal: goal.branch is None)
+
     def line_share(self, goals: int) -> float:
         return self._share(goals, lambda goal: goal.starts_line)
 

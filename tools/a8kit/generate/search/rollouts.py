@@ -1,6 +1,6 @@
 """Runs one task of a search: tries moves from a known position, and reports what was new."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from random import Random
 from typing import Self
@@ -18,8 +18,9 @@ from a8kit.generate.search.guesses import Guesser, number_text
 from a8kit.generate.search.tasks import ENDLESS, Failure, Find, Position, Side, Task, TaskResult
 from a8kit.generate.search.values import MachineValues
 from a8kit.generate.sessions.judging import confirm
+from a8kit.generate.sessions.pairs import STATE, Pair, Stretch
 from a8kit.generate.sessions.session import PATIENCE, Halt, Session, State
-from a8kit.generate.sessions.views import Viewer
+from a8kit.generate.sessions.stretches import WatchedSession
 from a8kit.memory_map import RUNSTK, STARP, STMTAB, VVTP
 from a8kit.script.steps import START, Step
 
@@ -46,12 +47,15 @@ class Player:
             for it in subjects
         )
         self._exits = ExitStack()
-        self.sessions = [
-            self._exits.enter_context(Session(it, counter))
+        self.pair: Pair | None = None
+        self.sessions: list[Session] = [Session(self.subjects[0], coverage)]
+        if others:
             # The second program has coverage only so that it is slowed as much as the first.
-            for it, counter in zip(self.subjects, (coverage, Coverage(timed=False)), strict=False)
-        ]
-        self.viewers = [Viewer(it) for it in self.sessions] if others else []
+            counters = coverage, Coverage(timed=False)
+            self.pair = Pair(*map(WatchedSession, self.subjects, counters))
+            self.sessions = list(self.pair)
+        for session in self.sessions:
+            self._exits.enter_context(session)
 
     def take_hits(self) -> tuple[dict[StatementId, int], list[tuple[int, int, int]]]:
         """Return each statement's run count and the branch outcomes seen, and reset both."""
@@ -96,8 +100,11 @@ class _Rollout:
         self._gaps: dict[int, float] = {}
         """How far apart the two sides were, in each comparison that the last guess led to."""
         self._draws = 0
+        """How many random numbers were drawn after the last guess."""
         self._course = 0
         """The goals that the last guess passed through."""
+        self._excused = frozenset[str]()
+        """The channels in which speed has been found to make the two programs differ."""
 
     def run(self) -> None:
         while self._has_budget():
@@ -125,8 +132,7 @@ class _Rollout:
             else:
                 session.switch_on()
                 self.task_result.spent += PATIENCE // 2
-        for viewer in self._player.viewers:
-            viewer.start()
+        self._excused = frozenset()
         self._take_counts()
         self.task_result.runs += 1
         self.task_result.spent += _FRAMES_PER_MOVE
@@ -154,7 +160,7 @@ class _Rollout:
 
     def _try(self, wait: Wait | None, guess: Guess, moves: Guess) -> None:
         lesson, reached = Experience(), self._known.reached
-        self._gaps, self._course = {}, 0
+        self._gaps, self._course, self._draws = {}, 0, 0
         is_idle = False
         for count, move in enumerate(moves, 1):
             before = self._visible_state()
@@ -211,20 +217,26 @@ class _Rollout:
         """Make one move and record its results. Return the indexes of the comparisons that ran."""
         session, here = self._session, self._here
         before = self._visible_state() if here.busy_frames else None
-        start = session.frames
-        halt = session.make(move, PATIENCE)
-        frames = session.frames - start
+        pair, starts = self._player.pair, [it.frames for it in self._player.sessions]
+        stretches = list(pair.play(move)) if pair else []
+        halt = stretches[-1].old.halt if pair else session.make(move, PATIENCE)
+        frames, *others = (
+            it.frames - start for it, start in zip(self._player.sessions, starts, strict=True)
+        )
         places, reached = self._take_counts()
         self._course |= reached
         path = here.path if here.busy_frames else (*here.path, move)
-        busy_frames = here.busy_frames + frames if halt.state is State.BUSY else 0
-        self._here = Position(path, here.reached | reached, (), busy_frames)
+        busy_frames = here.busy_frames + max(frames, 1) if halt.state is State.BUSY else 0
+        stretches_run = here.busy_stretches + 1 if here.busy_frames else 0
+        self._here = Position(path, here.reached | reached, (), busy_frames, stretches_run)
         self._goes_on = halt.state.goes_on
         self.task_result.moves += 1
-        self.task_result.frames += frames
-        self.task_result.spent += frames + _FRAMES_PER_MOVE + _FRAMES_PER_KEY * len(move.text)
-        if self._player.viewers and not busy_frames:
-            self._compare(halt)
+        self.task_result.frames += frames + sum(others)
+        self.task_result.spent += frames + sum(others)
+        self.task_result.spent += _FRAMES_PER_MOVE + _FRAMES_PER_KEY * len(move.text)
+        if stretches:
+            self._compare(stretches)
+        self.task_result.has_finished |= not halt.state.goes_on
         if halt.state in (State.ERROR, State.JAMMED):
             self.task_result.failures.append(Failure(halt, path))
         elif busy_frames and before:
@@ -240,7 +252,7 @@ class _Rollout:
         """Return the statements run and the goals reached since the last call."""
         statements, outcomes = self._player.take_hits()
         draws = self._goals.draws
-        self._draws = sum(draws.get(place, 0) * hits for place, hits in statements.items())
+        self._draws += sum(draws.get(place, 0) * hits for place, hits in statements.items())
         return sorted(statements), self._goals.reached(statements, outcomes)
 
     def _nearer(
@@ -299,31 +311,23 @@ class _Rollout:
             self._goes_on = False
             self._known.endless.add(loop)
             self.task_result.learnt.endless.add(loop)
-            lines = (goal.line for goal in self._goals.among(loop))
-            first_line = halt._replace(line=min(lines, default=halt.line))
-            self.task_result.failures.append(Failure(first_line, self._here.path))
-            if self._player.viewers:
-                self._compare(halt)
+            self.task_result.has_finished |= is_still
+            if not self._goals.is_jump_to_itself(loop):
+                lines = (goal.line for goal in self._goals.among(loop))
+                first_line = halt._replace(line=min(lines, default=halt.line))
+                self.task_result.failures.append(Failure(first_line, self._here.path))
 
-    def _compare(self, halt: Halt) -> None:
-        """Give the second program the same move, and compare the two.
-
-        The second program makes its move only now, when the first has got to the end of it.
-        """
-        other, path = self._player.sessions[1], self._here.path
-        start = other.frames
-        other_halt = other.make(path[-1])
-        self.task_result.frames += other.frames - start
-        self.task_result.spent += other.frames - start
-        self.task_result.waits_compared += 1
-        old, new = self._player.viewers
-        if old.view(halt).differs_from(new.view(other_halt)):
+    def _compare(self, stretches: Sequence[Stretch]) -> None:
+        """Count what two programs did after a move, and follow up any difference."""
+        result, last = self.task_result, stretches[-1]
+        result.waits_compared += any(it.is_telling for it in stretches)
+        self._goes_on = self._goes_on and last.is_in_step
+        if all(self._excused.issuperset(it.differing) for it in stretches):
+            return
+        verdict = confirm(self._player.subjects, self._here.path, self._here.busy_stretches)
+        result.difference, self._excused = verdict.difference, verdict.unsteady
+        result.frames += verdict.frames
+        result.spent += verdict.frames + PATIENCE
+        result.timing_differences += verdict.difference is None
+        if STATE in verdict.unsteady or not verdict.timing_differences:
             self._goes_on = False
-            self.task_result.spent += PATIENCE
-            # A program that polls may be in the middle of something, and come to rest later.
-            rest = [Step("wait", frames=PATIENCE)] if (wait := self._wait()) and wait.polls else []
-            verdict = confirm(self._player.subjects, [*path, *rest])
-            self.task_result.difference = verdict.difference
-            self.task_result.frames += verdict.frames
-            self.task_result.spent += verdict.frames
-            self.task_result.timing_differences += self.task_result.difference is None

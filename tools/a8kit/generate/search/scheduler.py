@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from a8kit.diagnostics import A8Error
 from a8kit.files.launch import Launch
 from a8kit.generate.search.experience import Wait
 from a8kit.generate.search.rollouts import Player, roll_out
@@ -20,7 +21,7 @@ from a8kit.generate.search.tasks import (
     Task,
     TaskResult,
 )
-from a8kit.generate.sessions.judging import Difference
+from a8kit.generate.sessions.differences import Difference
 from a8kit.workers import Workers
 
 DEFAULT_SECONDS = 10
@@ -44,6 +45,11 @@ class Budget(NamedTuple):
     """A budget in frames, which replaces `seconds` and makes the result repeatable for a seed."""
     seed: int = 0
 
+    def check(self) -> None:
+        for name, amount in ("seconds", self.seconds), ("frames", self.frames):
+            if amount is not None and not amount > 0:
+                raise A8Error(f"{name} must be more than 0, not {amount}")
+
 
 class _Start:
     def __init__(self, position: Position, wait: Wait | None = None) -> None:
@@ -54,6 +60,7 @@ class _Start:
 
 class Search:
     def __init__(self, subjects: tuple[Launch, ...], budget: Budget, workers: Workers) -> None:
+        budget.check()
         self._start_time = time.monotonic()
         self._player = Player(subjects)
         self.subjects, self.goals = self._player.subjects, self._player.goals
@@ -70,6 +77,8 @@ class Search:
         self._budget, self._workers = budget, workers
         self._random = Random(budget.seed)
         self._tasks_given = 0
+        self.has_finished = False
+        """Whether a game has been played to its end, or until the program stood still."""
 
         self._power_on = _Start(Position())
         self._novel: list[_Start] = []
@@ -114,8 +123,13 @@ class Search:
 
     def is_exhausted(self) -> bool:
         """Whether the program takes no input and draws no random number: it has only one run."""
-        has_choices = self._novel or self._deep or self.knowledge.waits[None].most_draws
-        return self.runs > 0 and not has_choices
+        has_choices = self.has_found_input or self.knowledge.waits[None].most_draws
+        return self.has_finished and not has_choices
+
+    @property
+    def has_found_input(self) -> bool:
+        """Whether the program has ever been seen to wait for input."""
+        return any(start.wait for start in self._novel) or any(self.knowledge.waits)
 
     def _next_task(self) -> Task:
         random = self._random
@@ -174,6 +188,7 @@ class Search:
         self.difference = self.difference or task_result.difference
         self.timing_differences += task_result.timing_differences
         self.waits_compared += task_result.waits_compared
+        self.has_finished |= task_result.has_finished
         self.moves += task_result.moves
         self.runs += task_result.runs
         self.frames += task_result.frames

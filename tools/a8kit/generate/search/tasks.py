@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from a8kit.emulator.driver import Checkpoint
 from a8kit.generate.search.experience import Experience, Wait
-from a8kit.generate.sessions.judging import Difference
+from a8kit.generate.sessions.differences import Difference
 from a8kit.generate.sessions.session import Halt
 from a8kit.script.steps import Step
 
@@ -27,6 +27,8 @@ class Position(NamedTuple):
     """A checkpoint for each program. Empty before power-on, and once the program has ended."""
     busy_frames: int = 0
     """For how long the program has not waited for input."""
+    busy_stretches: int = 0
+    """How many times it has been left to run on since the last move."""
 
 
 class Knowledge:
@@ -87,5 +89,7 @@ class TaskResult:
         self.learnt = Knowledge()
         self.failures: list[Failure] = []
         self.difference: Difference | None = None
+        self.has_finished = False
+        """Whether a game was played to its end, or until the program stood still."""
         self.waits_compared = self.timing_differences = 0
         self.moves = self.runs = self.frames = self.spent = 0
