@@ -28,6 +28,9 @@ _OTHER_OPERATORS = {
 _WHOLE_ITEM = re.compile(rb"(?:^|(?<=,))\d{1,9}(?=[,\x9b]|$)")
 _IGNORE_THEIR_ARGUMENT = ("RND", "FRE")
 
+SLOWDOWN, GRACE_FRAMES = 3, 1_200
+"""A mutant that loops for ever is caught once a test has run this much longer than it used to."""
+
 
 class Mutant(NamedTuple):
     """A program with one statement changed."""
@@ -74,6 +77,22 @@ class Mutant(NamedTuple):
                 break
             last += 1
         return text[statements[first].span.column - 1 : statements[last].span.end_column - 1]
+
+    @property
+    def places_that_use_it(self) -> set[tuple[int, int]]:
+        """The statements, by line and offset, of which one must run for it to have an effect.
+
+        DATA never runs, and any READ may take it.
+        """
+        statement = self.changed.statements[self.position]
+        if statement.action != "data":
+            return {(self.changed.number, statement.offset)}
+        return {
+            (line.number, it.offset)
+            for line in self.original.tree.lines
+            for it in line.statements
+            if it.action == "read"
+        }
 
     def __str__(self) -> str:
         return f"{self.line.number} {self.change}"

@@ -81,8 +81,8 @@ def _progress_bar() -> Iterator[Progress | None]:
 def explore(program: str, folder: str, as_json: bool, **options: Any) -> None:
     """Play a program unaided, to find its errors and to write tests that cover it.
 
-    A BASIC error, a hang or a jam gives exit status 1. An error from typing a word for a number
-    is listed apart, and doesn't.
+    A BASIC error, a hang or a jam gives exit status 1, and so does a suite with no test. An error
+    from typing a word for a number is listed apart, and doesn't.
     """
     arguments, file = (
         _arguments(options),
@@ -103,7 +103,7 @@ def explore(program: str, folder: str, as_json: bool, **options: Any) -> None:
         echo_json(report)
     else:
         click.echo(printable("\n".join(_exploration_lines(found, bugs, bad_input))))
-    if bugs:
+    if bugs or not found.tests:
         raise click.exceptions.Exit(1)
 
 
@@ -131,6 +131,15 @@ def _exploration_lines(
     )
     shares = _shares(found.suite_line_coverage, found.suite_branch_coverage)
     yield f"Wrote {found.suite}: {counted(found.tests, 'test')}, reaching {shares}."
+    if not found.tests:
+        yield "No game could be written as a test that passes: each depends on exact timing."
+    elif tried := found.mutants_tried:
+        caught = found.mutants_caught
+        drawn = f", drawn at random from {found.mutants:,}" if tried < found.mutants else ""
+        yield (
+            f"The suite catches {caught} of {counted(tried, 'mutant')} "
+            f"({100 * caught // tried}%){drawn}."
+        )
 
 
 def _gaps(found: Exploration) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Picks the text that a test should expect as the program's answer to an input."""
+"""Picks what a test should expect as the program's answer to an input."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,9 @@ from a8kit.emulator.atari import driver_of
 from a8kit.emulator.devices.watching import is_basics_message
 from a8kit.emulator.driver import text_pattern
 from a8kit.generate.sessions.session import Session
+from a8kit.generate.sessions.stretches import Observation
 from a8kit.generate.sessions.views import View
-from a8kit.script.steps import Step, fits_a_script
+from a8kit.script.steps import OutputCheck, Step, fits_a_script
 
 # Bars and brackets are mostly parts of pictures, and so are short runs of small letters.
 _PHRASE = re.compile(r"[!-Z\\_a-z]+(?: {1,2}[!-Z\\_a-z]+)*")
@@ -38,6 +39,14 @@ def answers(
     numbers = [it for it in checks if re.search(r"\d", it.text)]
     ranked = list(dict.fromkeys([*checks[-1:], *checks[:2], *reversed(numbers), *checks]))
     return [it for it in checks if it in ranked[:most]]
+
+
+def output_check(seen: Observation, *reruns: Observation) -> OutputCheck:
+    """Make the check of all that a run has put out, but for what its reruns put out differently."""
+    changed = {name for it in (seen, *reruns) for name in it.tracks.differing_from(it.start)}
+    unsteady = {name for it in reruns for name in it.tracks.differing_from(seen.tracks)}
+    ignore = tuple(sorted(changed & unsteady))
+    return OutputCheck(tuple(seen.tracks.checksums(seen.start, ignore).items()), ignore)
 
 
 def _expecting(phrase: str) -> Step:

@@ -18,6 +18,8 @@ class Test(NamedTuple):
     failing: Sequence[Step] = ()
     """Further moves, which end in a BASIC error."""
     error: int | None = None
+    last_checks: Sequence[Step] = ()
+    """What is checked after that error."""
 
 
 def script_text(moves: Sequence[Step], heading: str, seed: int = 0) -> str:
@@ -41,7 +43,7 @@ def pytest_text(subject: Launch, tests: Mapping[str, Test], heading: str, folder
     lines = [f'"""{heading}"""']
     if any(test.failing for test in tests.values()):
         lines += ["", "import pytest", "", "from a8kit import BasicError"]
-    for name, (moves, failing, error) in tests.items():
+    for name, (moves, failing, error, last_checks) in tests.items():
         body = [f"atari.run({', '.join(arguments)})"]
         body += (line for move in moves for line in move.python_lines())
         if failing:
@@ -49,6 +51,7 @@ def pytest_text(subject: Launch, tests: Mapping[str, Test], heading: str, folder
                 f"with pytest.raises(BasicError, match={python_string(f'error {error} ')}):"
             )
             body += (f"    {line}" for move in failing for line in move.python_lines())
+        body += (line for check in last_checks for line in check.python_lines())
         lines += ["", "", f"def test_{name}(atari):", *(f"    {line}" for line in body)]
     return "\n".join([*lines, ""])
 

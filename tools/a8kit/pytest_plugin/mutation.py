@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 from _pytest.runner import runtestprotocol
 
-from a8kit.basic.mutation import Mutant, mutants
+from a8kit.basic.mutation import GRACE_FRAMES, SLOWDOWN, Mutant, mutants
 from a8kit.coverage.coverage import Coverage
 from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.errors import RunError
@@ -18,9 +18,6 @@ from a8kit.emulator.machine import Machine
 from a8kit.files.file import File
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.workers import Workers, core_count
-
-# A mutant that loops for ever is caught once a test has run this much longer than it used to.
-_SLOWDOWN, _GRACE_FRAMES = 3, 1_200
 
 
 class _Baseline(NamedTuple):
@@ -45,7 +42,7 @@ class MutationPlugin:
         self._baselines: list[_Baseline] = []
         self._machines: list[Machine] = []
         self._frame_limit = 0
-        self._has_passed = self._has_run_program = False
+        self._has_passed = self._has_run_program = self._has_failed = False
         self._report: list[str] = []
 
     # What the fixture asks
@@ -149,7 +146,7 @@ class MutationPlugin:
     def is_caught(self, index: int) -> bool | None:
         """Whether a test fails on a mutant, or None if no test reaches it."""
         mutant = self._mutants[index]
-        places = self._places_that_use(mutant)
+        places = mutant.places_that_use_it
         reaching = [it for it in self._baselines if not it.statements.isdisjoint(places)]
         return self._try_tests(mutant, reaching) if reaching else None
 
@@ -157,8 +154,10 @@ class MutationPlugin:
         self.mutant = mutant
         try:
             for test in list(tests):
-                self._machines, self._frame_limit = [], _SLOWDOWN * test.frames + _GRACE_FRAMES
-                if any(report.failed for report in runtestprotocol(test.item, log=False)):
+                self._machines, self._frame_limit = [], SLOWDOWN * test.frames + GRACE_FRAMES
+                self._has_failed = False
+                runtestprotocol(test.item, log=False)
+                if self._has_failed:
                     # A test that catches one mutant tends to catch the next.
                     self._baselines.remove(test)
                     self._baselines.insert(0, test)
@@ -167,21 +166,18 @@ class MutationPlugin:
         finally:
             self.mutant = None
 
-    def _places_that_use(self, mutant: Mutant) -> set[tuple[int, int]]:
-        """The statements of which at least one must run for a mutant to have an effect.
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Note a failure on a mutant, and keep it from pytest, to which a subtest would send it."""
+        report = yield
+        if self.mutant and report.failed:
+            self._has_failed, report.outcome = True, "passed"
+        return report
 
-        DATA never runs, and any READ may take it.
-        """
-        statement = mutant.changed.statements[mutant.position]
-        if statement.action != "data":
-            return {(mutant.changed.number, statement.offset)}
-        lines = mutant.original.tree.lines
-        return {
-            (it.number, each.offset)
-            for it in lines
-            for each in it.statements
-            if each.action == "read"
-        }
+    @pytest.hookimpl(wrapper=True)
+    def pytest_report_teststatus(self) -> Generator[None, object, object]:
+        status = yield
+        return ("", "", "") if self.mutant else status
 
     def _line_of(self, mutant: Mutant) -> int:
         """The mutant's line as its author knows it: the BASIC number, or in a source the row."""

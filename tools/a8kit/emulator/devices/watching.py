@@ -120,6 +120,8 @@ class Watcher:
         self._until: Callable[[], bool] | None = None
         machine.subscribe_to_text(self._on_text)
         self.restart()
+        # The first check covers what is there already.
+        self.start, self._paper_start = Tracks(), 0
 
     def restart(self) -> None:
         """Start from what the machine shows now, as after going back to a saved state."""
@@ -191,9 +193,15 @@ class Watcher:
         def found() -> dict[str, str]:
             return self.tracks.checksums(self.start, ignore)
 
+        has_matched = False
         for left in self._waits.countdown(frames):
-            if found() == expected or self._machine.is_blocked or self._machine.has_ended:
+            # A match between two outputs runs on to the next, which is one point at any speed.
+            is_match = found() == expected
+            if is_match and (has_matched or self.is_before_output):
                 break
+            if self._machine.is_blocked or self._machine.has_ended:
+                break
+            has_matched = is_match
             stretch = min(left, _FRAMES_BETWEEN_CHECKS)
             self.run_until(lambda: found() == expected, stretch, Control.KEY_WAIT)
         if (actual := found()) != expected:

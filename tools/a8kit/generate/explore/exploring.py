@@ -15,6 +15,7 @@ from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.programs import ProgramFile
 from a8kit.files.settings import Options
 from a8kit.generate.explore.findings import Reproduction, investigate
+from a8kit.generate.explore.scoring import score
 from a8kit.generate.explore.suites import as_test, fewest
 from a8kit.generate.search.goals import Goal, Goals
 from a8kit.generate.search.scheduler import DEFAULT_SECONDS, JOB_SECONDS, Budget, Progress, Search
@@ -104,6 +105,10 @@ class Exploration(NamedTuple):
     moves: int
     frames: int
     seconds: float
+    mutants_caught: int
+    mutants_tried: int
+    mutants: int
+    """How many mutants the program has. Those that were tried are drawn from them at random."""
 
 
 def explore(
@@ -126,21 +131,25 @@ def explore(
         found = explore("game.bas", "found", seconds=30)
         assert not [fault for fault in found.faults if fault.kind != "bad input"]
     """
+    budget = Budget(seconds, frames, search_seed)
+    budget.check()
     subject = prepare_basic_launch(program, files, drives, options)
     # pytest refuses two files of one name, and test_NAME.py is what the user's own is called.
     suite = Path(folder, f"test_{identifier(subject.program.name)}_explored.py")
     _prepare(suite)
     with Workers(jobs, JOB_SECONDS) as workers:
-        search = Search((subject,), Budget(seconds, frames, search_seed), workers)
+        search = Search((subject,), budget, workers)
         search.run(progress)
         goals, reached = search.goals, search.knowledge.reached
         findings = [*workers.in_order(partial(investigate, subject), search.failures.values())]
         # Collisions are on by default, so a test needs to name the option only to turn them off.
         quick = subject if search.subjects[0].options["collisions"] else search.subjects[0]
-        tests = [*workers.in_order(partial(as_test, quick), fewest(search.goal_positions))]
-    tested = reduce(or_, (it for _, it in tests), 0)
+        games = workers.in_order(partial(as_test, quick), fewest(search.goal_positions))
+        tests = [it for it in games if it]
+        mutation = score(quick, tests, search.spent, search_seed, workers)
+    tested = reduce(or_, (it.reached for it in tests), 0)
     reached |= tested
-    named = {f"game_{n}": test for n, (test, _) in enumerate((it for it in tests if it[1]), 1)}
+    named = {f"game_{n}": it.test for n, it in enumerate(tests, 1)}
     _write_suite(suite, quick, named)
     return Exploration(
         goals.line_share(reached),
@@ -155,6 +164,7 @@ def explore(
         search.moves,
         search.frames,
         search.seconds,
+        *mutation,
     )
 
 

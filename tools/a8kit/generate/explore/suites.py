@@ -2,19 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from a8kit.coverage.coverage import Coverage
-from a8kit.emulator.errors import BasicError, JamError, RunError
+from a8kit.diagnostics import A8Error
 from a8kit.files.launch import Launch
-from a8kit.generate.answers import answers
+from a8kit.generate.explore.games import game_as_test
 from a8kit.generate.search.goals import Goals
 from a8kit.generate.search.tasks import Position
-from a8kit.generate.sessions.session import Halt, Session, State
-from a8kit.generate.sessions.views import View, Viewer
+from a8kit.generate.sessions.session import Session
+from a8kit.generate.sessions.views import Viewer
 from a8kit.generate.writing import Test
-from a8kit.script.steps import WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Step, without_needless_waits
+from a8kit.script.steps import follow
 
 _ANSWERS_TRIED = 4
+
+
+class PassingTest(NamedTuple):
+    test: Test
+    reached: int
+    """The bit set of the goals that it reaches."""
+    statements: frozenset[tuple[int, int]]
+    frames: int
 
 
 def without_padding(subject: Launch, position: Position) -> Position:
@@ -63,66 +73,37 @@ def fewest(goal_positions: Sequence[Position]) -> Iterator[Position]:
         yield best
 
 
-def as_test(subject: Launch, position: Position) -> tuple[Test, int]:
-    """A test that has been seen to pass, and the goals that it reaches."""
-    path = without_padding(subject, position).path
-    while True:
+def as_test(subject: Launch, position: Position) -> PassingTest | None:
+    """Write a game as a test, and cut it back to the last check up to which it passes."""
+    test = game_as_test(subject, without_padding(subject, position))
+    while any(step.output for step in (*test.moves, *test.last_checks)):
         coverage = Coverage(timed=False)
         counts = coverage.of(subject.program)
-        with Session(subject, coverage) as session:
-            test = _note_answers(session, position._replace(path=path))
-        # Coverage slows the machine a little, and the test must pass without it too.
-        if (passed := _moves_that_pass(subject, test)) is None:
-            goals = Goals(subject.program.program)
-            return test, goals.reached(counts.statement_hits, counts.outcome_hits)
-        if len(path) == 1:
-            return Test([]), 0
-        path = path[: max(min(passed, len(path) - 1), 1)]
+        # Coverage slows the machine a little, and the test must pass both with it and without.
+        with Session(subject) as plain, Session(subject, coverage) as covered:
+            failed = failing_step(plain, test)
+            if failed is None and (failed := failing_step(covered, test)) is None:
+                goals = Goals(subject.program.program)
+                reached = goals.reached(counts.statement_hits, counts.outcome_hits)
+                return PassingTest(
+                    test, reached, frozenset(counts.statement_hits), plain.atari.frame
+                )
+        checks = (count for count, step in enumerate(test.moves[:failed], 1) if step.output)
+        test = Test(test.moves[: max(checks, default=0)])
+    return None
 
 
-def _note_answers(session: Session, position: Position) -> Test:
+def failing_step(session: Session, test: Test) -> int | None:
+    """Run a test from power-on. Return how many of its moves passed, or None if all of it does."""
     session.switch_on()
-    viewer = Viewer(session)
-    viewer.start()
-    steps: list[Step] = []
-    before: View | None = None
-    for count, move in enumerate(position.path, 1):
-        if count == len(position.path) and position.busy_frames:
-            wait = Step("wait", frames=position.busy_frames)
-            halt = session.make(move, 0)
-            halt = session.make(wait, 0) if halt.state.goes_on else halt
-            return _ending(steps, [move, wait], halt)
-        halt = session.make(move)
-        if halt.state not in (State.WAITING, State.ENDED):
-            return _ending(steps, [move, WAIT_FOR_INPUT], halt)
-        view = viewer.view(halt)
-        wait = WAIT_FOR_INPUT if halt.state is State.WAITING else WAIT_FOR_PROMPT
-        steps += move, wait, *answers(session, view, before, move.text)
-        before = view
-        if halt.state is State.ENDED:
-            break
-    return Test(list(without_needless_waits(steps)))
-
-
-def _ending(steps: list[Step], last: list[Step], halt: Halt) -> Test:
-    moves = list(without_needless_waits(steps))
-    if halt.state is State.ERROR:
-        return Test(moves, last, halt.number)
-    return Test(moves + last if last[-1].frames and halt.state is not State.JAMMED else moves)
-
-
-def _moves_that_pass(subject: Launch, test: Test) -> int | None:
-    """Run a test. Return how many of the player's moves succeeded, or None if it all passes."""
-    inputs = 0
-    with Session(subject) as session:
-        session.switch_on()
-        try:
-            for index, move in enumerate([*test.moves, *test.failing]):
-                inputs += move.verb != "expect" and move not in (WAIT_FOR_INPUT, WAIT_FOR_PROMPT)
-                is_due = index >= len(test.moves)
-                move.run(session.atari)
-        except (RunError, JamError) as failure:
-            if is_due and isinstance(failure, BasicError) and failure.number == test.error:
-                return None
-            return inputs - 1
-    return inputs - 1 if test.failing else None
+    passed = 0
+    try:
+        for move in test.moves:
+            move.run(session.atari)
+            passed += 1
+        if test.failing and session.advance(partial(follow, test.failing), 0).number != test.error:
+            return passed
+        follow(test.last_checks, session.atari)
+    except A8Error:
+        return passed
+    return None

@@ -5,6 +5,7 @@ from functools import partial
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.devices.watching import is_basics_message
+from a8kit.generate.sessions.reruns import on_other_video
 from a8kit.generate.sessions.session import Session, State
 from a8kit.generate.writing import Test
 from a8kit.script.steps import Step, follow
@@ -23,9 +24,7 @@ def with_last_screen(session: Session, test: Test) -> Test:
     if rows is None:
         return test
     if not any(move.frames for move in test.moves):
-        is_pal = session.machine.settings.video == "pal"
-        at_other_speed = session.subject.with_options(video="ntsc" if is_pal else "pal")
-        with Session(at_other_speed) as other_session:
+        with Session(on_other_video(session.subject)) as other_session:
             others = _rows_after(other_session, test)
         if others and len(others) == len(rows):
             rows = [row if row == other else None for row, other in zip(rows, others, strict=True)]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial
+from itertools import chain
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.driver import Checkpoint
@@ -14,9 +15,11 @@ from a8kit.emulator.live.press_watcher import Account, Picture, PressRecord, Sce
 from a8kit.files.launch import Launch
 from a8kit.generate.answers import answers
 from a8kit.generate.record.last_screen import with_last_screen
+from a8kit.generate.record.output_checks import with_last_output, with_output_checks
 from a8kit.generate.record.reenacting import reenact
 from a8kit.generate.record.timing import by_frames, fitted_to_polls, move_for
 from a8kit.generate.sessions.session import PATIENCE, Halt, Session, State, note_draws
+from a8kit.generate.sessions.stretches import WatchedSession
 from a8kit.generate.sessions.views import View, Viewer
 from a8kit.generate.writing import Test
 from a8kit.script.steps import (
@@ -48,7 +51,23 @@ def transcribe(subject: Launch, log: Log) -> tuple[Test, Likeness]:
     with Session(subject) as session:
         account, is_same_game = (log.account, True) if log.account else reenact(session, log)
         test, likeness = _most_alike(session, account)
-        return with_last_screen(session, test), likeness if is_same_game else Likeness.OTHER_GAME
+        test = _fully_checked(session, test, account, likeness)
+        return test, likeness if is_same_game else Likeness.OTHER_GAME
+
+
+def _fully_checked(session: Session, test: Test, account: Account, likeness: Likeness) -> Test:
+    """Add the checks of the output, and of the last screen.
+
+    Watching the output slows a program a little, which can change a game that runs by the clock.
+    Its presses are then timed afresh. If that fails too, only the output at its end is checked.
+    """
+    subject = session.subject
+    with WatchedSession(subject) as watched:
+        for candidate in chain([test], _timed_tests(watched, account)):
+            checked = with_output_checks(subject, candidate)
+            if _likeness(session, checked, account) >= likeness:
+                return with_last_screen(session, checked)
+    return with_last_screen(session, with_last_output(subject, test))
 
 
 def _most_alike(session: Session, account: Account) -> tuple[Test, Likeness]:

@@ -244,7 +244,6 @@ class _Rollout:
         comparisons = [it for place in places for it in self._goals.comparisons_at.get(place, ())]
         if halt.state is not State.REFUSED:
             values = MachineValues(session.machine)
-
             self._keep_if_new(reached, dict(self._nearer(comparisons, values)))
         return comparisons
 

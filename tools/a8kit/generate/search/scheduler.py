@@ -60,7 +60,6 @@ class _Start:
 
 class Search:
     def __init__(self, subjects: tuple[Launch, ...], budget: Budget, workers: Workers) -> None:
-        budget.check()
         self._start_time = time.monotonic()
         self._player = Player(subjects)
         self.subjects, self.goals = self._player.subjects, self._player.goals
@@ -79,7 +78,6 @@ class Search:
         self._tasks_given = 0
         self.has_finished = False
         """Whether a game has been played to its end, or until the program stood still."""
-
         self._power_on = _Start(Position())
         self._novel: list[_Start] = []
         self._nearest: dict[Side, _Start] = {}
@@ -142,7 +140,6 @@ class Search:
             ENDLESS if goes_far else random.choice(_DEPTHS if chased is None else _CHASING_DEPTHS)
         )
         seed, habit = random.getrandbits(32), random.choice(_HABITS)
-
         return Task(start.position, self.knowledge.copy(), seed, frames, depth, habit, chased)
 
     def _pick(self) -> tuple[_Start, int | None]:
@@ -178,7 +175,6 @@ class Search:
         for wait, lesson in task_result.learnt.waits.items():
             self.knowledge.waits[wait].add(lesson)
         self.knowledge.endless |= task_result.learnt.endless
-
         if task_result.last and len(task_result.last.path) < _LONGEST_PATH:
             _add_to(self._deep, _Start(task_result.last), _DEEP_POSITIONS)
         for failure in task_result.failures:
@@ -199,7 +195,6 @@ class Search:
         is_new = bool(find.position.reached & ~known.reached)
         if is_new:
             known.reached |= find.position.reached
-
             self.goal_positions.append(find.position._replace(checkpoints=()))
         if not find.position.checkpoints:
             return

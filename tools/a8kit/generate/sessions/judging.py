@@ -2,25 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import NamedTuple
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
-from a8kit.emulator.events import Event, FrameEnded
-from a8kit.emulator.machine import Machine
 from a8kit.files.launch import Launch
 from a8kit.generate.sessions.differences import Difference
 from a8kit.generate.sessions.pairs import STATE, Pair, Stretch
+from a8kit.generate.sessions.reruns import hesitate, lengthened, on_other_video, slow_clock
 from a8kit.generate.sessions.session import Halt, State
 from a8kit.generate.sessions.shrinking import shrink
 from a8kit.generate.sessions.stretches import Action, Observation, WatchedSession
 from a8kit.script.steps import START, Step
 
-_HESITATION_FRAMES, _SLOWNESS = 37, 3
 _FRAMES_FOR_SHORTENING, _FRAMES_PER_MOVE = 100_000, 100
 """The frame budget for shortening a difference, and the charge per move for the host's work."""
 _LAST_STRETCHES = 10
-_RTCLOK = slice(0x12, 0x15)
 
 
 class Turn(NamedTuple):
@@ -62,22 +58,22 @@ def judge(
         sessions: list[WatchedSession] = []
         halts: dict[int, Halt] = {}
         stretches: list[Stretch] = []
-        controls: list[_Control] = []
+        reruns: list[_Rerun] = []
         dismissed, unsteady, difference = 0, frozenset[str](), None
         for count, stretch in _play(Pair(*map(started, subjects)), turns, last_stretches):
             halts[count] = stretch.old.halt
             stretches.append(stretch)
             if not stretch.differing:
                 continue
-            controls = controls or [
-                _Control(started(variant), side, slow_from)
+            reruns = reruns or [
+                _Rerun(started(variant), side, slow_from)
                 for side, subject in enumerate(subjects)
                 for variant, slow_from in (
                     (on_other_video(subject), None),
                     (subject, len(stretches) - 1),
                 )
             ]
-            unsteady = frozenset().union(*(it.unsteady(stretches) for it in controls))
+            unsteady = frozenset().union(*(it.unsteady(stretches) for it in reruns))
             parts = tuple(it for it in stretch.differing if it not in unsteady)
             if parts and STATE not in unsteady:
                 difference = _difference(subjects, turns[:count], parts, stretch)
@@ -104,7 +100,7 @@ def _play(pair: Pair, turns: Sequence[Turn], last_stretches: int) -> Iterator[tu
             return
 
 
-class _Control:
+class _Rerun:
     """Another run of one of the two programs, at another pace.
 
     With `slow_from`, its clock runs slow, as it would seem to a much faster program. Each input
@@ -116,7 +112,7 @@ class _Control:
         self._session, self._side, self._slow_from = session, side, slow_from
         self._played = 0
         if slow_from is not None:
-            _slow_clock(session.machine)
+            slow_clock(session.machine)
 
     def unsteady(self, stretches: Sequence[Stretch]) -> list[str]:
         """Play on to the last stretch, and name the channels that this run shows differently."""
@@ -124,27 +120,15 @@ class _Control:
         for stretch in stretches[self._played :]:
             action, model = stretch.action, stretch.new if self._side else stretch.old
             if self._slow_from is not None:
-                if session.machine.is_blocked:
-                    session.atari.wait(_HESITATION_FRAMES)
-                if self._played >= self._slow_from and isinstance(action, Step):
-                    action = replace(action, frames=action.frames * _SLOWNESS)
+                hesitate(session)
+                if self._played >= self._slow_from:
+                    action = lengthened(action)
             session.play_like(action, model)
             self._played += 1
-        return unsteady_between(model, session.observe())
+        return _unsteady_between(model, session.observe())
 
 
-def _slow_clock(machine: Machine) -> None:
-    """Take back most of the ticks of the OS's clock, each just before it is made."""
-
-    def on_event(event: Event) -> None:
-        if isinstance(event, FrameEnded) and machine.frame % _SLOWNESS:
-            ticks = int.from_bytes(machine.memory[_RTCLOK], "big") - 1 & 0xFFFFFF
-            machine.poke(_RTCLOK.start, *ticks.to_bytes(3, "big"))
-
-    machine.subscribe(on_event, every=1)
-
-
-def unsteady_between(first: Observation, again: Observation) -> list[str]:
+def _unsteady_between(first: Observation, again: Observation) -> list[str]:
     """The channels in which two runs of one program differ. With `STATE`, none can be trusted."""
     is_busy = first.halt.state is State.BUSY
     # A busy run that isn't at an output has stopped wherever the time ran out.
@@ -152,12 +136,6 @@ def unsteady_between(first: Observation, again: Observation) -> list[str]:
     if is_exact and (first.outcome, first.rnd_state) != (again.outcome, again.rnd_state):
         return [STATE]
     return first.tracks.differing_from(again.tracks)
-
-
-def on_other_video(subject: Launch) -> Launch:
-    """The same launch with NTSC and PAL swapped. A PAL machine does a fifth more work per frame."""
-    is_pal = subject.settings.video == "pal"
-    return subject.with_options(video="ntsc" if is_pal else "pal")
 
 
 def confirm(subjects: Sequence[Launch], moves: Sequence[Step], last_stretches: int = 0) -> Verdict:

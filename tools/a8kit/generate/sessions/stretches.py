@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from math import inf
 from typing import NamedTuple
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, driver_of
@@ -29,6 +30,8 @@ class Observation(NamedTuple):
 
     halt: Halt
     screen: Screen
+    start: Tracks
+    """What there was when the stretch began."""
     tracks: Tracks
     outputs: int
     is_before_output: bool
@@ -78,6 +81,7 @@ class WatchedSession(Session):
         return Observation(
             self.halt,
             self.machine.screen,
+            watcher.start,
             watcher.tracks,
             watcher.outputs,
             watcher.is_before_output,
@@ -88,12 +92,14 @@ class WatchedSession(Session):
     def goes_on_by_itself(self) -> bool:
         return self.halt.state.goes_on and not self.machine.is_blocked
 
-    def play(self, action: Action) -> None:
+    def play(
+        self, action: Action, patience: int = PATIENCE, most_outputs: int | None = MOST_OUTPUTS
+    ) -> None:
         """Play one stretch: to a wait for input, or else to a point that another run can find."""
         watcher, frames = self.watcher, frames_of(action)
         self._begin(action)
         watch = Control.KEY_WAIT if frames else Control.ANY
-        self.run_until(lambda: watcher.outputs >= MOST_OUTPUTS, frames or PATIENCE, watch)
+        self.run_until(lambda: watcher.outputs >= (most_outputs or inf), frames or patience, watch)
         if self.halt.state is State.BUSY:
             changes, outputs = watcher.changes, watcher.outputs + _OUTPUTS_TO_REST
             self._settle(lambda: watcher.changes > changes or watcher.outputs >= outputs, watch)
