@@ -62,8 +62,7 @@ class Workers:
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, tuple[int, Any, float]] = {}
         """Each busy worker's job index, job and start time."""
-        # A worker that is killed can't remove its temporary files, so they all go in here.
-        self._scratch = tempfile.TemporaryDirectory(prefix="a8kit-", ignore_cleanup_errors=True)
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -71,7 +70,8 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         for worker in (*self._idle, *self._busy):
             worker.stop()
-        self._scratch.cleanup()
+        if self._scratch:
+            self._scratch.cleanup()
 
     def attempt(
         self, function: Callable[[Job], Answer], jobs: Iterable[Job]
@@ -118,12 +118,19 @@ class Workers:
             if len(self._busy) == self.count:
                 yield self._next_answer()
             if not self._idle:
-                self._idle.append(_Worker(function, self._start_method, self._scratch.name))
+                self._idle.append(self._new_worker(function))
             worker = self._idle.pop()
             self._busy[worker] = index, job, time.monotonic()
             worker.begin(function, job)
         while self._busy:
             yield self._next_answer()
+
+    def _new_worker(self, function: Callable[[Job], Answer]) -> "_Worker":
+        # A worker that is killed can't remove its temporary files, so they all go in one folder.
+        # If the parent is killed, only a worker can remove that, so it isn't made any sooner.
+        if self._scratch is None:
+            self._scratch = tempfile.TemporaryDirectory(prefix="a8kit-", ignore_cleanup_errors=True)
+        return _Worker(function, self._start_method, self._scratch.name)
 
     def _next_answer(self) -> tuple[int, Any, Any]:
         oldest, (_, _, began) = next(iter(self._busy.items()))

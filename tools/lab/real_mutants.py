@@ -153,6 +153,7 @@ def choose(survey: TextIO, count: int, after: str) -> None:
 @click.option("--only", type=click.Choice(["compare", "explore"]))
 def measure(cases: TextIO, frames: int, only: str | None) -> None:
     """Try `compare` and `explore` on what `choose` has listed."""
+    trials = {"compare": _try_compare, "explore": _try_explore}
     right: Counter[str] = Counter()
     tried: Counter[str] = Counter()
     for case in map(json.loads, cases):
@@ -160,10 +161,8 @@ def measure(cases: TextIO, frames: int, only: str | None) -> None:
         every = list(mutants(program.reading))
         changed = {str(every[n]): program.with_reading(every[n].reading) for n in case["mutants"]}
         print(case["name"], flush=True)
-        for name, trial in ("compare", _try_compare), ("explore", _try_explore):
-            for test, is_right, what in (
-                trial(program, changed, frames) if only in (None, name) else ()
-            ):
+        for trial in [trials[only]] if only else trials.values():
+            for test, is_right, what in trial(program, changed, frames):
                 right[test] += is_right
                 tried[test] += 1
                 if not is_right:

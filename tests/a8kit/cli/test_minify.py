@@ -51,6 +51,12 @@ def test_check_passes_a_program_that_is_the_same():
     assert "No difference" in a8kit("minify p.lst -o P.BAS --check").stdout
 
 
+def test_check_writes_nothing_if_it_has_seen_too_little():
+    Path("p.lst").write_text('10 OPEN #1,4,0,"D:DATA":INPUT #1,A:PRINT A')
+    assert "next to nothing" in a8kit("minify p.lst -o P.BAS --check", 1).stderr
+    assert not Path("P.BAS").exists()
+
+
 SHOWS_MEMORY = (
     "10 REM THIS TAKES MEMORY\n20 DIM A$(9)\n"
     + "".join(f'3{n} PRINT "A STRING THAT IS WORTH SHARING"\n' for n in range(4))

@@ -10,6 +10,7 @@ from a8kit.cli import main
 from a8kit.files.launch import prepare_basic_launch
 from a8kit.generate.sessions.judging import confirm
 from a8kit.script.steps import START, Step
+from support.outputs import OUTPUTS
 
 FRAMES = 1_500
 ASK = '10 PRINT "NUMBER";:INPUT N'
@@ -34,11 +35,9 @@ def test_a_difference_at_one_boundary_is_found_with_its_shortest_inputs(differ):
 @pytest.mark.parametrize(
     ("old", "new", "part"),
     [
-        ('? "HIT":? "↰"', '? "MISS":? "↰"', "what was printed on the way"),
+        ('? "HIT":? "↰"', '? "MISS":? "↰"', "row 0"),
         ('? "A"', '? "⟦A⟧"', "row 0"),
-        ("GR.7:COLOR 1:PLOT 1,1", "GR.7:COLOR 1:PLOT 1,2", "the graphics"),
-        ("POKE 710,0", "POKE 710,2", "the colours"),
-        ("POKE 756,128:POKE 32768,1", "POKE 756,128:POKE 32768,2", "the characters' shapes"),
+        *((it.format(100), it.format(150), part) for it, part in OUTPUTS),
         ("A=1", "A=1/0", "what the program is doing"),
     ],
 )
@@ -79,7 +78,7 @@ def test_a_program_that_never_comes_to_rest_is_compared_by_what_it_prints(
     new = listing(*(it.format(pause=pause, step=step) for it in COMPUTERS_TURN), name="new.lst")
     subjects = [prepare_basic_launch(it, (), (), {}) for it in (old, new)]
     verdict = confirm(subjects, [START, Step("fire"), Step("wait", frames=200)])
-    assert (bool(verdict.difference), bool(verdict.timing_differences)) == (differs, not differs)
+    assert bool(verdict.difference) == differs
 
 
 def test_a_word_that_only_the_new_program_knows_is_tried(differ):
@@ -120,7 +119,7 @@ def test_two_machines_get_the_same_random_numbers_whatever_their_seeds_would_giv
 def test_scripts_give_the_inputs_and_the_seed(differ, listing):
     old, new = ([ASK, f"20 PRINT INT(RND(0)*1000)+N*{n}:GOTO 10"] for n in (1, 2))
     same, other = listing("seed 5", "enter 0", name="a.txt"), listing("enter 0", "enter 1")
-    assert differ(old, new, frames=None, scripts=[same]) == (None, 2, 0, None, False)
+    assert differ(old, new, frames=None, scripts=[same]) == (None, 2, 0, None, None)
     difference = differ(old, new, frames=None, scripts=[same, other]).difference
     assert difference.inputs == ("enter 0", "enter 1")
 
@@ -151,3 +150,55 @@ def test_the_command_says_when_it_has_compared_too_little(listing, line, report)
     program = str(listing(line))
     result = CliRunner().invoke(main, ["compare", program, program, "--frames=500", "--jobs=1"])
     assert re.fullmatch(report, result.stdout)
+    assert result.exit_code == ("next to nothing" in report)
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "10 GR.8:COLOR 1:PLOT 0,0:DRAWTO {},50\n20 GOTO 20",
+        "10 GR.24:COLOR 1:PLOT 0,0:DRAWTO {},50\n20 IF STRIG(0) THEN 20",
+        "10 GR.24:COLOR 1:PLOT 0,0:DRAWTO {},50:FOR D=1 TO 300:NEXT D",
+        "10 INPUT N:GR.7:COLOR 1:PLOT 0,{}/2:FOR D=1 TO 300:NEXT D:GR.0:GOTO 10",
+        "10 SOUND 0,{},10,8:FOR D=1 TO 300:NEXT D",
+        "10 ? {}:GOTO 10",
+        "10 FOR I=1 TO 200:POKE 712,I+(I={})*9:NEXT I:GOTO 10",
+    ],
+    ids=["held", "full screen", "before the end", "between inputs", "last note", "loop", "flash"],
+)
+def test_output_is_seen_wherever_it_comes(differ, program):
+    result = differ([program.format(100)], [program.format(150)])
+    assert str(result.difference).startswith("The programs differ in the ")
+    slower = program.format(100).replace("10 ", "10 FOR J=1 TO 40:NEXT J:", 1)
+    assert differ([program.format(100)], [slower]).difference is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("GR.7:COLOR 1:PLOT 0,0:DRAWTO 9,0", "GR.7:COLOR 1:FOR X=9 TO 0 STEP -1:PLOT X,0:NEXT X"),
+        ('? "AB"', '? "A";:? "B"'),
+        ("SETCOLOR 2,3,4:POKE 712,8", "POKE 712,8:POKE 710,52"),
+    ],
+)
+def test_the_same_output_by_other_statements_is_no_difference(differ, old, new):
+    assert differ([f"10 {old}"], [f"10 {new}"])[::4] == (None, None)
+
+
+def test_the_report_names_a_difference_that_is_not_on_the_screen(differ):
+    difference = differ(["10 LPRINT 1"], ["10 LPRINT 2"]).difference
+    assert str(difference).endswith('printer: "1 / ", against "2 / "')
+
+
+@pytest.mark.parametrize(
+    ("line", "doubt"),
+    [
+        ('10 OPEN #1,4,0,"D:DATA":INPUT #1,A:? A+{}', "has stopped with error 170"),
+        ('10 INPUT N:OPEN #1,4,0,"D:DATA":? 1:? 2:? 3:? {}', "has stopped with error 170"),
+        ("10 IF PEEK(1536)=0 THEN 10\n20 ? 1:? 2:? 3:? {}", "most of the old program never ran"),
+    ],
+)
+def test_programs_that_get_nowhere_are_not_called_the_same(differ, line, doubt):
+    result = differ([line.format(1)], [line.format(2)])
+    assert result.difference is None
+    assert doubt in result.doubt

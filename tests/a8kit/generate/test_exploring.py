@@ -6,9 +6,11 @@ from click.testing import CliRunner
 from a8kit import A8Error, explore
 from a8kit.cli import main
 from a8kit.files.launch import prepare_basic_launch
-from a8kit.generate.explore.suites import without_padding
+from a8kit.generate.explore.suites import as_test, failing_step, without_padding
 from a8kit.generate.search.tasks import Position
+from a8kit.generate.sessions.session import Session
 from a8kit.script.steps import START, Step
+from support.outputs import OUTPUTS
 
 GATES = (
     '10 DIM P$(20),K$(20):K$="SWORD":K$(6)="FISH"',
@@ -63,13 +65,77 @@ def test_a_jam_and_a_hang_behind_keys(listing, tmp_path):
         '10 OPEN #1,4,0,"K:"',
         "20 GET #1,K:IF K=74 THEN POKE 1536,2:A=USR(1536)",
         "30 IF K<>72 THEN 20",
-        "40 GOTO 40",
+        "40 IF K THEN 40",
     )
     faults = explore(program, tmp_path, frames=6000, collisions=False).faults
     assert [(it.kind, it.line, it.repeats) for it in faults] == [
         ("jam", 20, True),
         ("hang", 40, True),
     ]
+
+
+def test_a_goto_to_itself_is_no_hang(listing, tmp_path):
+    assert explore(listing("10 GR.8:PLOT 1,1", "20 GOTO 20"), tmp_path).faults == []
+
+
+@pytest.mark.parametrize("budget", [{"seconds": 0}, {"frames": 0}, {"seconds": float("nan")}])
+def test_an_empty_budget_is_refused_before_anything_is_written(listing, tmp_path, budget):
+    with pytest.raises(A8Error, match=f"{min(budget)} must be more than 0"):
+        explore(listing("10 END"), tmp_path / "found", **budget)
+    assert not (tmp_path / "found").exists()
+
+
+@pytest.fixture
+def suite_passes(listing, pytester):
+    """Write a suite for the first program, and tell for each of the others whether it passes."""
+
+    def run(first, *others):
+        explore(listing(first), pytester.path, frames=2000)
+        return [listing(it) and pytester.runpytest_inprocess().ret == 0 for it in others]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        *(f"10 {statements}\n20 INPUT N" for statements, _ in OUTPUTS),
+        '10 INPUT N:? "OK":IF {}>100 THEN ? "BANKRUPT"',
+        "10 GR.23:COLOR 1:FOR X=0 TO {}:PLOT X,5:NEXT X\n20 GOTO 20",
+        "10 FOR I=1 TO 200:POKE 712,I+(I={})*9:NEXT I:GOTO 10",
+        "10 ? {}:A=1/0",
+    ],
+)
+def test_a_suite_checks_all_the_output_and_not_the_speed(suite_passes, program):
+    right, wrong = program.format(100), program.format(150)
+    slower = right.replace("10 ", "10 FOR J=1 TO 400:NEXT J:", 1)
+    assert suite_passes(right, slower, wrong) == [True, False]
+
+
+def test_a_held_stick_is_held_until_its_output_has_come(listing, pytester):
+    game = (
+        "10 GR.23:COLOR 1\n20 IF STICK(0)=7 THEN X=X+{}:PLOT X,5\n30 FOR D=1 TO {}:NEXT D:GOTO 20"
+    )
+    subject = prepare_basic_launch(listing(game.format(1, 50)), (), (), {})
+    test = as_test(subject, Position((START, Step("stick", "right", 60)))).test
+    assert any(it.is_hold and it.output.checksums for it in test.moves)
+    for step, delay, passes in (1, 20, True), (1, 120, True), (2, 50, False):
+        with Session(prepare_basic_launch(listing(game.format(step, delay)), (), (), {})) as other:
+            assert (failing_step(other, test) is None) == passes
+
+
+def test_a_clock_on_the_screen_is_all_that_a_suite_leaves_out(suite_passes):
+    game = "10 FOR I=1 TO {}:NEXT I:? PEEK(20):? {}:INPUT N"
+    assert suite_passes(*(game.format(*it) for it in [(300, 1), (500, 1), (300, 2)])) == [
+        True,
+        False,
+    ]
+
+
+def test_it_reports_the_share_of_mutants_that_its_suite_catches(listing, tmp_path):
+    # Each number gives two mutants, and nothing shows A.
+    result = a8kit("explore", listing("10 A=5:? 7:? 8"), "-o", tmp_path, "--jobs", 1)
+    assert result.stdout.endswith("The suite catches 4 of 6 mutants (66%).\n")
 
 
 def test_random_numbers_are_dictated_to_reach_a_rare_event(listing, tmp_path):

@@ -61,6 +61,17 @@ def test_only_the_tests_that_reach_a_mutant_are_run(mutate, pytester):
     assert (result.ret, (pytester.path / "runs").read_text()) == (0, "xx")
 
 
+@pytest.mark.skipif(pytest.version_tuple < (9,), reason="subtests came with pytest 9")
+def test_a_subtest_catches_a_mutant_without_failing_the_run(mutate):
+    tests = (
+        "def test(atari, subtests):\n with subtests.test():\n"
+        "  atari.run('game.lst')\n  atari.expect('7', whole=True)"
+    )
+    result = mutate("-x", game="10 A=5:? 7", tests=tests)
+    result.stdout.fnmatch_lines(["4 mutants: 2 caught (50%)*"])
+    assert result.ret == 0
+
+
 def test_a_mutant_that_never_ends_is_caught(mutate):
     tests = (
         "def test(atari):\n atari.run('game.lst')\n while 'OK' not in atari.screen: atari.wait(9)"

@@ -42,13 +42,13 @@ def steps_of(test):
 
 @pytest.fixture
 def written(listing):
-    """The steps for a game in the window, without the check of the last screen."""
+    """The steps for a game in the window, without the checks of the output and the screen."""
 
     def run(lines, presses, last_frame=400):
         subject = prepare_launch(listing(*lines))
         test, likeness = transcribe(subject, window_log(presses, last_frame))
         assert likeness is Likeness.SAME
-        return [it for it in steps_of(test) if not it.startswith(("rows", "|"))]
+        return [it for it in steps_of(test) if not it.startswith(("rows", "|", "watch", "output"))]
 
     return run
 
@@ -86,21 +86,39 @@ def test_a_game_that_runs_on_ends_as_it_was_played_and_fails_without_steering(
     assert (atari.screen.text, atari.vars["X"]) == played
     assert played[1] == 16
     atari.run(listing(*(line.replace("S=11", "S=99") for line in DRIFTER)))
-    with pytest.raises(RunError, match="expected the row"):
+    with pytest.raises(RunError, match="expected the row|output is not as expected"):
         follow(test.moves, atari)
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong", "passes"),
-    [("? N+3", "? N+13", False), ("? N+3", "REM", False), ("10 ", "5 REM\n10 ? :", True)],
+    ("right", "wrong", "failure"),
+    [
+        ("? N+3", "? N+13", "'4', whole"),
+        ("? N+3", "REM", "'4', whole"),
+        ('? "AGAIN"', '? "AGAIN":? "BANKRUPT"', "not as expected in the text"),
+        ("20 ", "20 SOUND 0,9,10,8:", "not as expected in the sound"),
+        ("10 ", "5 REM\n10 FOR I=1 TO 300:NEXT I:", None),
+    ],
 )
-def test_every_part_of_an_answer_is_checked(recorded, atari, listing, right, wrong, passes):
+def test_every_part_of_an_answer_is_checked(recorded, atari, listing, right, wrong, failure):
     game = '10 INPUT N:? "YOUR":? "CARDS":? N+3\n20 ? "YOU HAVE 40":? "AGAIN"\n30 INPUT N:? "↰BYE"'
     test = recorded([game], {60: ["1", "RETURN"], 120: ["2", "RETURN"]}, 180)
-    assert steps_of(test)[-4:] == ["wait for prompt", 'expect "BYE"', "rows", "|  BYE"]
+    assert steps_of(test)[-5:-1] == ["wait for prompt", 'expect "BYE"', "rows", "|  BYE"]
     atari.run(listing(game.replace(right, wrong)))
-    with nullcontext() if passes else pytest.raises(RunError, match="'4', whole"):
+    with pytest.raises(RunError, match=failure) if failure else nullcontext():
         follow(test.moves, atari)
+
+
+def test_a_game_that_runs_by_the_clock_has_its_picture_and_sound_checked(recorded, atari, listing):
+    game = (
+        "10 GR.23:COLOR 1:X=20\n20 S=STICK(0):X=X+(S=7):N=N+1:PLOT X,N/{}:SOUND 0,X+{},10,8\n"
+        "30 FOR I=1 TO 60:NEXT I:GOTO 20"
+    )
+    test = recorded([game.format(2, 0)], {60 + 23 * n: ["stick right"] for n in range(3)}, 160)
+    for numbers, part in ((3, 0), "graphics"), ((2, 1), "sound"):
+        atari.run(listing(game.format(*numbers)))
+        with pytest.raises(RunError, match=f"not as expected in the {part}"):
+            follow(test.moves, atari)
 
 
 def test_a_row_that_speed_decides_is_not_checked(recorded):
@@ -138,7 +156,7 @@ def test_keys_that_are_typed_ahead_count_and_those_thrown_away_do_not(written):
     pause = "POKE 20,0:FOR T=0 TO 120:T=PEEK(20):NEXT T"
     lines = [f"10 {pause}:POKE 764,255:{pause}", '20 INPUT N:PRINT "GOT ";N:GOTO 20']
     presses = [*keys(100, "9"), *keys(220, "1"), *keys(340, "2", "RETURN")]
-    assert written(lines, presses) == ['enter "12"', WAIT, 'expect "GOT 12" whole']
+    assert written(lines, presses) == [WAIT, 'enter "12"', WAIT, 'expect "GOT 12" whole']
 
 
 def test_a_held_stick_is_pushed_as_often_as_it_counted(written):

@@ -70,6 +70,8 @@ class Driver:
 
     def close(self) -> None:
         with self.machine, closing(self._twin):
+            if self.watcher:
+                self.watcher.close()
             if self.tracer:
                 self.tracer.close()
 

@@ -6,7 +6,7 @@ sets unrelated things doesn't matter, and a clock in one row hides nothing in an
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from a8kit import atascii
 from a8kit.disk import Disk, DiskError
@@ -16,15 +16,19 @@ from a8kit.emulator.machine import Machine
 from a8kit.emulator.screen import FIRST_BITMAP_MODE, FIRST_WIDE_MODE, DisplayLine, display_lines
 from a8kit.memory_map import GPRIOR, OLDADR, OS_ROM
 
+if TYPE_CHECKING:
+    from a8kit.emulator.picture.renderer import Renderer
+
 _OLDCHR, _CRSINH, _CHACT, _PCOLR0, _COLOR0 = 0x5D, 0x2F0, 0x2F3, 0x2C0, 0x2C4
 _GTIA_MODES, _NINE_COLOURS, _PLAYFIELD_WIDTH = 0xC0, 0x80, 0x03
+_DISPLAY_LIST_INTERRUPTS = 0x80
 _TWO_COLOUR_MODES = (9, 11, 12, 15)
 _GLYPH_BYTES, _VISIBLE_CLOCKS = 8, range(1, 224)
 
 PARTS = {
     "text": ("row", "cursor"),
     "graphics": ("bitmap", "mode", "scrolling", "font"),
-    "colours": ("colour",),
+    "colours": ("colour", "scanline"),
     "sprites": ("player", "missile"),
     "sound": ("voice", "buzzer"),
     "printer": ("printer",),
@@ -159,22 +163,51 @@ def _graphics(
         if pixels := b"".join(it.codes for it in bitmap).rstrip(b"\0"):
             yield "bitmap", Value(pixels, bits)
     first = _PCOLR0 if priorities & _GTIA_MODES == _NINE_COLOURS else _COLOR0
-    for address in range(first, _COLOR0 + 5):
-        yield f"colour {address}", Value(bytes([memory[address] & 0xFE]))
+    for address, register in enumerate(sprites.COLOUR_REGISTERS[first - _PCOLR0 :], first):
+        yield f"colour {address}", Value(bytes([chips[register] & 0xFE]))
 
 
 def _sprites(memory: bytearray, chips: dict[str, int]) -> Iterator[tuple[str, Value]]:
     for n in range(4):
         if (x := chips[f"HPOSP{n}"]) in _VISIBLE_CLOCKS:
-            look = x, sprites.player_size(chips, n), memory[_PCOLR0 + n] & 0xFE
+            look = x, sprites.player_size(chips, n), chips[f"COLPM{n}"] & 0xFE
             if rows := sprites.player_rows(memory, chips, n).rstrip(b"\0"):
                 yield f"player {n}", Value(bytes(look) + rows)
         if (x := chips[f"HPOSM{n}"]) in _VISIBLE_CLOCKS:
             is_fifth_player = memory[GPRIOR] & sprites.FIFTH_PLAYER
-            colour = memory[_COLOR0 + 3 if is_fifth_player else _PCOLR0 + n]
+            colour = chips["COLPF3" if is_fifth_player else f"COLPM{n}"]
             look = x, sprites.missile_size(chips, n), colour & 0xFE
             if rows := sprites.missile_rows(memory, chips, n).rstrip(b"\0"):
                 yield f"missile {n}", Value(bytes(look) + rows)
+
+
+class ScanlineColours:
+    """The colours on each scanline, if a display list interrupt may change them down the screen.
+
+    No register holds those, so a frame is drawn.
+    """
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._renderer: Renderer | None = None
+
+    def close(self) -> None:
+        if self._renderer:
+            self._renderer.close()
+
+    def sample(self) -> Sample:
+        machine = self._machine
+        if machine.jam or not machine.has_own_interrupts:
+            return {}
+        if not machine.monitor.chip_registers("ANTIC")["NMIEN"] & _DISPLAY_LIST_INTERRUPTS:
+            return {}
+        # Pillow takes time to import, which few programs need to pay.
+        from a8kit.emulator.picture.renderer import WIDTH, Renderer
+
+        self._renderer = self._renderer or Renderer(machine)
+        pixels = self._renderer.next_frame()
+        rows = (set(pixels[start : start + WIDTH]) for start in range(0, len(pixels), WIDTH))
+        return {"scanline colours": Value(b"".join(bytes([len(it), *sorted(it)]) for it in rows))}
 
 
 def sample_files(before: Sequence[bytes], now: Sequence[bytes]) -> Sample:

@@ -6,6 +6,7 @@ from a8kit.emulator.machine import Machine
 from a8kit.memory_map import GPRIOR
 
 _COLOURS = slice(0x2C0, 0x2C9)
+COLOUR_REGISTERS = (*(f"COL{kind}{n}" for kind in ("PM", "PF") for n in range(4)), "COLBK")
 _MISSILE_DMA, _PLAYER_DMA, _SINGLE_LINE = 0x04, 0x08, 0x10
 _SIZES = (1, 2, 1, 4)
 FIFTH_PLAYER = 0x10
@@ -43,8 +44,7 @@ def display_registers(machine: Machine) -> dict[str, int]:
     if machine.has_os:
         # The chips are a frame behind, and hold the last line's colours if an interrupt sets them.
         chips |= {"DMACTL": machine.display.dma, "PRIOR": machine.memory[GPRIOR]}
-        names = [f"COLPM{n}" for n in range(4)] + [f"COLPF{n}" for n in range(4)] + ["COLBK"]
-        chips |= zip(names, machine.memory[_COLOURS], strict=True)
+        chips |= zip(COLOUR_REGISTERS, machine.memory[_COLOURS], strict=True)
     return chips
 
 

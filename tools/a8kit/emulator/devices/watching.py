@@ -17,6 +17,7 @@ from a8kit.emulator.devices.sampling import (
     PARTS,
     Chips,
     Sample,
+    ScanlineColours,
     Value,
     part_of,
     sample_files,
@@ -118,10 +119,14 @@ class Watcher:
         dialect = launch.main.reading.dialect if launch.main else DEFAULT
         self._keywords = dialect.statements
         self._until: Callable[[], bool] | None = None
+        self._scanlines = ScanlineColours(machine)
         machine.subscribe_to_text(self._on_text)
         self.restart()
         # The first check covers what is there already.
         self.start, self._paper_start = Tracks(), 0
+
+    def close(self) -> None:
+        self._scanlines.close()
 
     def restart(self) -> None:
         """Start from what the machine shows now, as after going back to a saved state."""
@@ -144,6 +149,8 @@ class Watcher:
     def begin(self) -> None:
         """Forget the past, and start new tracks from the present."""
         self._bells, self._paper_start = 0, len(self._printer.paper)
+        self._first_scanlines = self._scanlines.sample() if self._has_started else {}
+        """Drawing a frame is too slow for each output, so this stands until the program rests."""
         now = self._sample_afresh() if self._has_started else {}
         self.start = self._tracks = self._own_tracks = Tracks().then(now)
         self._has_own_output = not self._machine.has_ended
@@ -166,11 +173,12 @@ class Watcher:
         machine = self._machine
         if self.is_before_output or not self._has_started:
             return self._tracks
-        if not machine.has_ended:
-            return self._tracks.then(self._sample_afresh())
-        self._files = None
-        kept = {name: it.values[-1] for name, it in self._own_tracks.items()}
-        return self._own_tracks.then(kept | self._sample_devices())
+        if machine.has_ended:
+            self._files, tracks = None, self._own_tracks
+            sample = {name: it.values[-1] for name, it in tracks.items()} | self._sample_devices()
+        else:
+            tracks, sample = self._tracks, self._sample_afresh()
+        return tracks.then(sample | self._scanlines.sample())
 
     def run_until(self, is_done: Callable[[], bool], frames: int, watch: Control) -> None:
         """Run until `is_done()` before an output, a wait for a control in `watch`, or `frames`."""
@@ -295,7 +303,8 @@ class Watcher:
 
     def _sample(self) -> Sample:
         self._chips = self._chips or Chips.of(self._machine)
-        return sample_picture_and_sound(self._machine, self._chips) | self._sample_devices()
+        sample = sample_picture_and_sound(self._machine, self._chips)
+        return sample | self._first_scanlines | self._sample_devices()
 
     def _sample_devices(self) -> Sample:
         if self._files is None:

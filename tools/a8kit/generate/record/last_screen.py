@@ -16,7 +16,7 @@ _Rows = Sequence[str | None]
 
 
 def with_last_screen(session: Session, test: Test) -> Test:
-    """End a test with a check of the screen's rows.
+    """Add a check of the screen's rows to a test that ends with a check of the output.
 
     Rows that another BASIC would word differently, or that speed decides, are left out.
     """
@@ -29,7 +29,8 @@ def with_last_screen(session: Session, test: Test) -> Test:
         if others and len(others) == len(rows):
             rows = [row if row == other else None for row, other in zip(rows, others, strict=True)]
     checks = [Step("rows", "\n".join(block)) for block in _blocks(rows)]
-    return test._replace(moves=[*test.moves, *checks])
+    # The rows go before the last check of the output, since they say more when they fail.
+    return test._replace(moves=[*test.moves[:-1], *checks, *test.moves[-1:]])
 
 
 def _rows_after(session: Session, test: Test) -> _Rows | None:
