@@ -178,7 +178,7 @@ def _try_compare(
         result = compare(program, mutant, frames=frames)
         yield "told by compare", result.difference is not None, f"{text} ({result.doubt})"
     try:
-        copy = program.with_reading(renumber(program.reading, 1003, 7))
+        copy = program.with_reading(renumber(program.reading, 1003, 7).reading)
     except A8Error as error:
         yield "renumbered", False, str(error)
         return
