@@ -21,7 +21,7 @@ import click
 from PIL import Image, ImageChops
 
 from a8kit import A8Error, Atari, ProgramFile, compare, explore, load_program
-from a8kit.basic import renumber
+from a8kit.basic import Reading, renumber
 from a8kit.basic.mutation import mutants
 from a8kit.emulator.atari import driver_of
 from a8kit.emulator.picture.renderer import HEIGHT, WIDTH, Renderer
@@ -178,7 +178,7 @@ def _try_compare(
         result = compare(program, mutant, frames=frames)
         yield "told by compare", result.difference is not None, f"{text} ({result.doubt})"
     try:
-        copy = program.with_reading(renumber(program.reading, 1003, 7).reading)
+        copy = program.with_reading(Reading("copy", renumber(program.reading, 1003, 7).program))
     except A8Error as error:
         yield "renumbered", False, str(error)
         return
@@ -193,7 +193,7 @@ def _try_explore(
     """Run the written suite under pytest, with each mutant in the program's place."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "game.bas")
-        path.write_bytes(program.reading.data)
+        path.write_bytes(program.reading.save_file())
         explore(path, folder, frames=frames)
         command = [sys.executable, "-m", "pytest", "-qx", "-p", "no:cacheprovider"]
 
@@ -203,7 +203,7 @@ def _try_explore(
         has_passed = status() == 0
         yield "a suite that passes", has_passed, ""
         for text, mutant in changed.items():
-            path.write_bytes(mutant.reading.data)
+            path.write_bytes(mutant.reading.save_file())
             yield "caught by the suite", has_passed and status() == 1, text
 
 

@@ -161,8 +161,8 @@ def test_the_command_says_when_it_has_compared_too_little(listing, line, report)
         "10 GR.24:COLOR 1:PLOT 0,0:DRAWTO {},50:FOR D=1 TO 300:NEXT D",
         "10 INPUT N:GR.7:COLOR 1:PLOT 0,{}/2:FOR D=1 TO 300:NEXT D:GR.0:GOTO 10",
         "10 SOUND 0,{},10,8:FOR D=1 TO 300:NEXT D",
-        "10 ? {}:GOTO 10",
-        "10 FOR I=1 TO 200:POKE 712,I+(I={})*9:NEXT I:GOTO 10",
+        "10 ? {}:FOR D=1 TO 200:NEXT D:GOTO 10",
+        "10 POKE 712,{}:POKE 712,0:FOR D=1 TO 200:NEXT D:GOTO 10",
     ],
     ids=["held", "full screen", "before the end", "between inputs", "last note", "loop", "flash"],
 )

@@ -102,7 +102,7 @@ def suite_passes(listing, pytester):
         *(f"10 {statements}\n20 INPUT N" for statements, _ in OUTPUTS),
         '10 INPUT N:? "OK":IF {}>100 THEN ? "BANKRUPT"',
         "10 GR.23:COLOR 1:FOR X=0 TO {}:PLOT X,5:NEXT X\n20 GOTO 20",
-        "10 FOR I=1 TO 200:POKE 712,I+(I={})*9:NEXT I:GOTO 10",
+        "10 POKE 712,{}:POKE 712,0:FOR D=1 TO 200:NEXT D:GOTO 10",
         "10 ? {}:A=1/0",
     ],
 )

@@ -86,7 +86,7 @@ def test_a_game_that_runs_on_ends_as_it_was_played_and_fails_without_steering(
     assert (atari.screen.text, atari.vars["X"]) == played
     assert played[1] == 16
     atari.run(listing(*(line.replace("S=11", "S=99") for line in DRIFTER)))
-    with pytest.raises(RunError, match="expected the row|output is not as expected"):
+    with pytest.raises(RunError, match=r"expected the row|output is not as expected"):
         follow(test.moves, atari)
 
 
@@ -192,7 +192,7 @@ def test_random_numbers_are_dictated_so_that_any_basic_gives_them(written):
     steps = written(
         ["10 INPUT N:? INT(RND(0)*100),INT(RND(0)*100):GOTO 10"], keys(99, "1", "RETURN")
     )
-    verb, *numbers = steps[0].split()
+    verb, *numbers = steps[1].split()
     assert verb == "rnd"
     assert steps[-2:] == [f'expect "{int(float(it) * 100)}" whole' for it in numbers]
 

@@ -11,7 +11,7 @@ from a8kit.files.programs import ProgramFile
 from a8kit.files.settings import Options
 from a8kit.generate.search.scheduler import DEFAULT_SECONDS, JOB_SECONDS, Budget, Progress, Search
 from a8kit.generate.sessions.differences import Difference, describe
-from a8kit.generate.sessions.judging import Turn, Verdict, judge, shortened
+from a8kit.generate.sessions.judging import Judgement, Turn, judge, shortened
 from a8kit.generate.sessions.pairs import STATE
 from a8kit.generate.sessions.session import State
 from a8kit.script.parsing import read_script
@@ -99,7 +99,7 @@ def compare(
     )
 
 
-def _doubt_about_script(verdict: Verdict, turns: int) -> str | None:
+def _doubt_about_script(verdict: Judgement, turns: int) -> str | None:
     last = verdict.halts[-1]
     if last.state in (State.ERROR, State.JAMMED) and len(verdict.halts) < max(turns, 2):
         return f"before the script's end, each program {describe(last)}"

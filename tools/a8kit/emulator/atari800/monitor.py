@@ -170,11 +170,11 @@ class Monitor:
             raise self._misunderstood(f"{len(data)} bytes of a page of memory")
         return data
 
-    def chip_registers(self, chip: Chip) -> dict[str, int]:
-        """What was last written to each of a chip's registers, by name."""
-        shown = _CHIP_REGISTER.findall(self._ask(chip))
-        if len(shown) < _FEWEST_REGISTERS[chip]:
-            raise self._misunderstood(f"{len(shown)} of {chip}'s registers")
+    def chip_registers(self, *chips: Chip) -> dict[str, int]:
+        """What was last written to each register of these chips, by name."""
+        shown = _CHIP_REGISTER.findall(self._ask(*chips))
+        if len(shown) < sum(_FEWEST_REGISTERS[chip] for chip in chips):
+            raise self._misunderstood(f"{len(shown)} of {' and '.join(chips)}'s registers")
         return {name: int(value, 16) for name, value in shown}
 
     # The CPU

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from a8kit import atascii
 from a8kit.disk import Disk, DiskError
 from a8kit.emulator.devices import sprites
-from a8kit.emulator.devices.sound import read_registers
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.screen import FIRST_BITMAP_MODE, FIRST_WIDE_MODE, DisplayLine, display_lines
 from a8kit.memory_map import GPRIOR, OLDADR, OS_ROM
@@ -88,27 +87,17 @@ def describe(channel: str, value: Value) -> str | None:
     return str(data[0]) if word == "colour" else None
 
 
-class Chips(NamedTuple):
-    """The registers that only the chips know. Reading them costs three exchanges."""
-
-    display: dict[str, int]
-    sound: bytes
-
-    @classmethod
-    def of(cls, machine: Machine) -> "Chips":
-        return cls(sprites.display_registers(machine), read_registers(machine))
-
-
-def sample_picture_and_sound(machine: Machine, chips: Chips) -> Sample:
+def sample_picture_and_sound(machine: Machine, chips: dict[str, int]) -> Sample:
+    """Take a sample, given the machine's `sprites.display_registers`."""
     lines = list(display_lines(machine.memory, machine.display))
     text = [it for it in lines if it.mode < FIRST_BITMAP_MODE]
     sample = dict(_text(machine, text))
-    sample.update(_graphics(machine, lines, chips.display))
-    sample.update(_sprites(machine.memory, chips.display))
+    sample.update(_graphics(machine, lines, chips))
+    sample.update(_sprites(machine.memory, chips))
     for voice in range(4):
-        pitch, control = chips.sound[2 * voice : 2 * voice + 2]
+        pitch, control = chips[f"AUDF{voice + 1}"], chips[f"AUDC{voice + 1}"]
         if control & 0x0F:
-            sample[f"voice {voice}"] = Value(bytes([pitch, control, chips.sound[-1]]))
+            sample[f"voice {voice}"] = Value(bytes([pitch, control, chips["AUDCTL"]]))
     return sample
 
 

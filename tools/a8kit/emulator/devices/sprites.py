@@ -39,8 +39,8 @@ class Sprite(NamedTuple):
 
 
 def display_registers(machine: Machine) -> dict[str, int]:
-    """The registers of GTIA and ANTIC, as the next frame will begin with them."""
-    chips = machine.monitor.chip_registers("GTIA") | machine.monitor.chip_registers("ANTIC")
+    """The registers of the chips, as the next frame will begin with them."""
+    chips = machine.monitor.chip_registers("GTIA", "ANTIC", "POKEY")
     if machine.has_os:
         # The chips are a frame behind, and hold the last line's colours if an interrupt sets them.
         chips |= {"DMACTL": machine.display.dma, "PRIOR": machine.memory[GPRIOR]}

@@ -15,7 +15,6 @@ from a8kit.diagnostics import A8Error
 from a8kit.emulator.devices.printer import Printer
 from a8kit.emulator.devices.sampling import (
     PARTS,
-    Chips,
     Sample,
     ScanlineColours,
     Value,
@@ -23,6 +22,7 @@ from a8kit.emulator.devices.sampling import (
     sample_files,
     sample_picture_and_sound,
 )
+from a8kit.emulator.devices.sprites import display_registers
 from a8kit.emulator.events import Control, Event, FrameEnded, OutputAhead, Printed, TextEvent
 from a8kit.emulator.machine import LONGEST_RUN, Machine
 from a8kit.emulator.probe import output
@@ -135,7 +135,7 @@ class Watcher:
         output.watch_tokens_from(machine.monitor, _BYE_TOKEN)
         machine.subscribe(self._on_event)
         self._has_started = machine.line is not None or machine.has_ended
-        self._chips: Chips | None = None
+        self._chips: dict[str, int] | None = None
         self._files: Sample | None = None if self._has_started else {}
         self._latest = ""
         """The keyword of the statement that was last stopped at, or none after a USR."""
@@ -302,7 +302,7 @@ class Watcher:
         return sample
 
     def _sample(self) -> Sample:
-        self._chips = self._chips or Chips.of(self._machine)
+        self._chips = self._chips or display_registers(self._machine)
         sample = sample_picture_and_sound(self._machine, self._chips)
         return sample | self._first_scanlines | self._sample_devices()
 

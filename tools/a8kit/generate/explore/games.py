@@ -73,9 +73,10 @@ class _Game:
 
     def _moves(self, position: Position) -> Iterator[tuple[Step, int]]:
         """Yield each move, with the frames for which the program is followed after it."""
-        last_patience = min((position.busy_frames or DEFAULT_TIMEOUT) + PATIENCE, DEFAULT_TIMEOUT)
+        last_patience = min(position.busy_frames + _LAST_WAIT.frames, DEFAULT_TIMEOUT)
         for count, move in enumerate(position.path, 1):
-            patience = last_patience if count == len(position.path) else DEFAULT_TIMEOUT
+            is_busy = position.busy_frames and count == len(position.path)
+            patience = last_patience if is_busy else DEFAULT_TIMEOUT
             yield move, patience
             if move.frames:
                 yield START, patience

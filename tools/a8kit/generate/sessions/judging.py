@@ -27,7 +27,7 @@ class Turn(NamedTuple):
     action: Action
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     difference: Difference | None
     timing_differences: int
     """In how many stretches the programs differed, but only in what their speed decides."""
@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
 
 def judge(
     subjects: Sequence[Launch], turns: Sequence[Turn], last_stretches: int = _LAST_STRETCHES
-) -> Verdict:
+) -> Judgement:
     """Play the turns on both programs from power-on, and find the first real difference.
 
     If they differ, each is played twice more at other paces. What differs between two runs of one
@@ -80,7 +80,9 @@ def judge(
                 break
             dismissed += 1
         frames = sum(it.frames for it in sessions)
-    return Verdict(difference, 0 if difference else dismissed, [*halts.values()], frames, unsteady)
+    return Judgement(
+        difference, 0 if difference else dismissed, [*halts.values()], frames, unsteady
+    )
 
 
 def _play(pair: Pair, turns: Sequence[Turn], last_stretches: int) -> Iterator[tuple[int, Stretch]]:
@@ -138,7 +140,9 @@ def _unsteady_between(first: Observation, again: Observation) -> list[str]:
     return first.tracks.differing_from(again.tracks)
 
 
-def confirm(subjects: Sequence[Launch], moves: Sequence[Step], last_stretches: int = 0) -> Verdict:
+def confirm(
+    subjects: Sequence[Launch], moves: Sequence[Step], last_stretches: int = 0
+) -> Judgement:
     """Run `judge` on a search's moves, and attach to any difference the moves that lead to it."""
     verdict = judge(subjects, [Turn(it.script_lines(), it) for it in moves], last_stretches)
     if found := verdict.difference:
