@@ -178,6 +178,7 @@ def test_output_is_seen_wherever_it_comes(differ, program):
     [
         ("GR.7:COLOR 1:PLOT 0,0:DRAWTO 9,0", "GR.7:COLOR 1:FOR X=9 TO 0 STEP -1:PLOT X,0:NEXT X"),
         ('? "AB"', '? "A";:? "B"'),
+        ('GR.7:? "A";:? "B"', 'GR.7:? "A";:POKE 77,0:? "B"'),
         ("SETCOLOR 2,3,4:POKE 712,8", "POKE 712,8:POKE 710,52"),
     ],
 )

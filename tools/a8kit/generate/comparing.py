@@ -121,6 +121,8 @@ def _doubt_about_search(search: Search, waits: int) -> str | None:
         return "most of the old program never ran, and it was never seen to wait for input"
     if search.is_exhausted() and waits > 0:
         return None
+    if waits < min(_FEWEST_TELLING_WAITS, search.timing_differences):
+        return "the programs differed at most waits, in output that also depends on their speed"
     if waits < _FEWEST_TELLING_WAITS:
         return "too little was compared. Allow more --seconds or --frames, or give a --script"
     return None

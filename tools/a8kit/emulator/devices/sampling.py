@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from a8kit.emulator.picture.renderer import Renderer
 
 _OLDCHR, _CRSINH, _CHACT, _PCOLR0, _COLOR0 = 0x5D, 0x2F0, 0x2F3, 0x2C0, 0x2C4
+_BOTSCR, _WINDOW_OLDCHR, _WINDOW_OLDADR, _WINDOW_ROWS = 0x2BF, 0x299, 0x29A, 4
 _GTIA_MODES, _NINE_COLOURS, _PLAYFIELD_WIDTH = 0xC0, 0x80, 0x03
 _DISPLAY_LIST_INTERRUPTS = 0x80
 _TWO_COLOUR_MODES = (9, 11, 12, 15)
@@ -102,16 +103,19 @@ def sample_picture_and_sound(machine: Machine, chips: dict[str, int]) -> Sample:
 
 
 def _text(machine: Machine, lines: Sequence[DisplayLine]) -> Iterator[tuple[str, Value]]:
-    memory, cursor = machine.memory, machine.word(OLDADR)
+    memory = machine.memory
+    cursors = {machine.word(OLDADR): memory[_OLDCHR]}
+    if memory[_BOTSCR] == _WINDOW_ROWS:
+        # The OS keeps a text window's cursor apart, except while it is working in the window.
+        cursors[machine.word(_WINDOW_OLDADR)] = memory[_WINDOW_OLDCHR]
     for row, (mode, _, address, codes) in enumerate(lines):
-        column = cursor - address
-        if mode < FIRST_WIDE_MODE and 0 <= column < len(codes):
-            has_cursor = codes[column] == memory[_OLDCHR] ^ atascii.INVERSE
-            if has_cursor:
-                codes = codes[:column] + bytes([memory[_OLDCHR]]) + codes[column + 1 :]
-            # On its way through the text the cursor is only a blur.
-            if has_cursor and machine.is_blocked:
-                yield "cursor position", Value(bytes([row, column]))
+        for cursor, hidden in cursors.items() if mode < FIRST_WIDE_MODE else ():
+            column = cursor - address
+            if 0 <= column < len(codes) and codes[column] == hidden ^ atascii.INVERSE:
+                codes = codes[:column] + bytes([hidden]) + codes[column + 1 :]
+                # On its way through the text the cursor is only a blur.
+                if machine.is_blocked:
+                    yield "cursor position", Value(bytes([row, column]))
         if codes := codes.rstrip(b"\0"):
             yield f"row {row}", Value(codes, 8)
     if not memory[_CRSINH] and any(it.mode < FIRST_WIDE_MODE for it in lines):
