@@ -62,6 +62,18 @@ def test_a_clock_on_the_screen_hides_no_other_difference(differ):
     assert differ(old, new).difference.parts[0] == "row 2"
 
 
+def test_a_clock_hides_no_word_in_its_own_row(differ):
+    old, new = ([ASK, f'20 PRINT PEEK(20);" ";N*{n}:GOTO 10'] for n in (2, 3))
+    assert differ(old, new).difference.parts == ("row 1",)
+
+
+def test_a_long_drawing_is_followed_to_its_end_or_the_verdict_is_in_doubt(differ):
+    drawing = "10 GR.8:COLOR 1:FOR I=1 TO 60:PLOT I,1:FOR D=1 TO 2000:NEXT D:NEXT I:PLOT {},9"
+    old, new = ([drawing.format(it)] for it in (1, 2))
+    assert "still on their way" in differ(old, new, frames=3000).doubt
+    assert differ(old, new, frames=30_000).difference.parts == ("bitmap",)
+
+
 COMPUTERS_TURN = [
     "10 IF STRIG(0) THEN 10",
     "20 POKE 20,0",
@@ -163,8 +175,24 @@ def test_the_command_says_when_it_has_compared_too_little(listing, line, report)
         "10 SOUND 0,{},10,8:FOR D=1 TO 300:NEXT D",
         "10 ? {}:FOR D=1 TO 200:NEXT D:GOTO 10",
         "10 POKE 712,{}:POKE 712,0:FOR D=1 TO 200:NEXT D:GOTO 10",
+        "10 GR.8:COLOR 1:PLOT 0,0:DRAWTO 0,{}:FOR D=1 TO 3000:NEXT D:DRAWTO 0,159",
+        "10 POKE 53760,{}:POKE 53761,168:FOR D=1 TO 300:NEXT D",
+        "1 DIM F$(1),G$((INT(ADR(F$)/1024)+1)*1024-ADR(F$)-1),P$(1024)\n"
+        "2 P$=CHR$(0):P$(1024)=P$:P$(2)=P$:POKE 54279,ADR(P$)/256:POKE 704,55:POKE 53248,99\n"
+        '10 POKE 559,46:POKE 53277,3:Y=540+{}/9:P$(Y,Y)="A":FOR D=1 TO 99:NEXT D:P$(Y,Y)=CHR$(0)',
     ],
-    ids=["held", "full screen", "before the end", "between inputs", "last note", "loop", "flash"],
+    ids=[
+        "held",
+        "full screen",
+        "before the end",
+        "between inputs",
+        "last note",
+        "loop",
+        "flash",
+        "drawn over",
+        "POKEd note",
+        "player in a string",
+    ],
 )
 def test_output_is_seen_wherever_it_comes(differ, program):
     result = differ([program.format(100)], [program.format(150)])

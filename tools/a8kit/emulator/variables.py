@@ -12,10 +12,10 @@ from a8kit.basic.program import VALUE_SIZE
 from a8kit.basic.tokens import MAX_VARIABLES
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine import Machine
-from a8kit.memory_map import STARP, VNTD, VNTP, VVTP
+from a8kit.memory_map import STARP, STMTAB, VNTD, VNTP, VVTP
 
 _DIMMED, _ABSOLUTE_ADDRESS = 0x01, 0x02
-_LABEL = 0xC0
+_LABEL, _STRING = 0xC0, 0x80
 _REFERENCE = re.compile(r"([A-Z_][A-Z0-9_]*)(?:(\$)|(\()(?:(\d+)(?:,(\d+))?\)|\))?)?")
 
 
@@ -36,6 +36,22 @@ class _Allocation(NamedTuple):
     address: int
     first: int
     second: int
+
+
+def _allocation(machine: Machine, entry: int) -> _Allocation:
+    base = 0 if machine.memory[entry] & _ABSOLUTE_ADDRESS else machine.word(STARP)
+    return _Allocation(base + machine.word(entry + 2), *map(machine.word, (entry + 4, entry + 6)))
+
+
+def string_spans(machine: Machine) -> dict[int, range]:
+    """The memory of each string that has been DIMmed, by its number among the variables."""
+    start, spans = machine.word(VVTP), {}
+    kinds = machine.memory[start : machine.word(STMTAB) - VALUE_SIZE + 1 : VALUE_SIZE]
+    for number, flags in enumerate(kinds):
+        if flags & (_LABEL | _DIMMED) == _STRING | _DIMMED:
+            address, _, size = _allocation(machine, start + number * VALUE_SIZE)
+            spans[number] = range(address & 0xFFFF, (address & 0xFFFF) + size)
+    return spans
 
 
 class Variables(Mapping[str, Any]):
@@ -170,14 +186,9 @@ class Variables(Mapping[str, Any]):
         return address + index * numbers.SIZE
 
     def _block(self, name: str, entry: int) -> _Allocation:
-        machine = self._machine
-        flags = machine.memory[entry]
-        if not flags & _DIMMED:
+        if not self._machine.memory[entry] & _DIMMED:
             raise UnknownVariableError(f"{name} has not been DIMmed yet")
-        base = 0 if flags & _ABSOLUTE_ADDRESS else machine.word(STARP)
-        return _Allocation(
-            base + machine.word(entry + 2), *map(machine.word, (entry + 4, entry + 6))
-        )
+        return _allocation(self._machine, entry)
 
     def _number(self, address: int) -> int | float:
         try:

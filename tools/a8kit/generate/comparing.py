@@ -119,6 +119,9 @@ def _doubt_about_search(search: Search, waits: int) -> str | None:
     has_ended = search.has_finished and not search.knowledge.endless
     if not (search.has_found_input or has_seen_most or has_ended):
         return "most of the old program never ran, and it was never seen to wait for input"
+    is_under_way = not (search.has_found_input or search.has_finished or search.knowledge.endless)
+    if is_under_way and search.goals.has_output_outside(search.knowledge.reached):
+        return "the programs were still on their way. Allow more --seconds or --frames"
     if search.is_exhausted() and waits > 0:
         return None
     if waits < min(_FEWEST_TELLING_WAITS, search.timing_differences):

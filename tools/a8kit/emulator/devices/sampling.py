@@ -13,13 +13,23 @@ from a8kit.disk import Disk, DiskError
 from a8kit.emulator.devices import sprites
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.screen import FIRST_BITMAP_MODE, FIRST_WIDE_MODE, DisplayLine, display_lines
-from a8kit.memory_map import GPRIOR, OLDADR, OS_ROM
+from a8kit.memory_map import (
+    BOTSCR,
+    CHACT,
+    COLOR0,
+    CRSINH,
+    GPRIOR,
+    OLDADR,
+    OLDCHR,
+    OS_ROM,
+    PCOLR0,
+    TXTOLD,
+)
 
 if TYPE_CHECKING:
     from a8kit.emulator.picture.renderer import Renderer
 
-_OLDCHR, _CRSINH, _CHACT, _PCOLR0, _COLOR0 = 0x5D, 0x2F0, 0x2F3, 0x2C0, 0x2C4
-_BOTSCR, _WINDOW_OLDCHR, _WINDOW_OLDADR, _WINDOW_ROWS = 0x2BF, 0x299, 0x29A, 4
+_WINDOW_OLDCHR, _WINDOW_OLDADR, _WINDOW_ROWS = TXTOLD + 3, TXTOLD + 4, 4
 _GTIA_MODES, _NINE_COLOURS, _PLAYFIELD_WIDTH = 0xC0, 0x80, 0x03
 _DISPLAY_LIST_INTERRUPTS = 0x80
 _TWO_COLOUR_MODES = (9, 11, 12, 15)
@@ -104,8 +114,8 @@ def sample_picture_and_sound(machine: Machine, chips: dict[str, int]) -> Sample:
 
 def _text(machine: Machine, lines: Sequence[DisplayLine]) -> Iterator[tuple[str, Value]]:
     memory = machine.memory
-    cursors = {machine.word(OLDADR): memory[_OLDCHR]}
-    if memory[_BOTSCR] == _WINDOW_ROWS:
+    cursors = {machine.word(OLDADR): memory[OLDCHR]}
+    if memory[BOTSCR] == _WINDOW_ROWS:
         # The OS keeps a text window's cursor apart, except while it is working in the window.
         cursors[machine.word(_WINDOW_OLDADR)] = memory[_WINDOW_OLDCHR]
     for row, (mode, _, address, codes) in enumerate(lines):
@@ -118,7 +128,7 @@ def _text(machine: Machine, lines: Sequence[DisplayLine]) -> Iterator[tuple[str,
                     yield "cursor position", Value(bytes([row, column]))
         if codes := codes.rstrip(b"\0"):
             yield f"row {row}", Value(codes, 8)
-    if not memory[_CRSINH] and any(it.mode < FIRST_WIDE_MODE for it in lines):
+    if not memory[CRSINH] and any(it.mode < FIRST_WIDE_MODE for it in lines):
         yield "cursor", Value(b"on")
     if lines:
         yield "font", _font(machine, lines)
@@ -145,7 +155,7 @@ def _graphics(
 ) -> Iterator[tuple[str, Value]]:
     memory = machine.memory
     priorities = memory[GPRIOR]
-    settings = machine.display.dma & _PLAYFIELD_WIDTH, priorities, memory[_CHACT] & 7
+    settings = machine.display.dma & _PLAYFIELD_WIDTH, priorities, memory[CHACT] & 7
     if lines:
         layout = (it.mode for it in lines), (it.scanline for it in lines)
         yield "mode", Value(bytes(settings) + b"".join(map(bytes, layout)))
@@ -155,8 +165,8 @@ def _graphics(
         bits = 4 if priorities & _GTIA_MODES else 1 if bitmap[0].mode in _TWO_COLOUR_MODES else 2
         if pixels := b"".join(it.codes for it in bitmap).rstrip(b"\0"):
             yield "bitmap", Value(pixels, bits)
-    first = _PCOLR0 if priorities & _GTIA_MODES == _NINE_COLOURS else _COLOR0
-    for address, register in enumerate(sprites.COLOUR_REGISTERS[first - _PCOLR0 :], first):
+    first = PCOLR0 if priorities & _GTIA_MODES == _NINE_COLOURS else COLOR0
+    for address, register in enumerate(sprites.COLOUR_REGISTERS[first - PCOLR0 :], first):
         yield f"colour {address}", Value(bytes([chips[register] & 0xFE]))
 
 
@@ -167,11 +177,18 @@ def _sprites(memory: bytearray, chips: dict[str, int]) -> Iterator[tuple[str, Va
             if rows := sprites.player_rows(memory, chips, n).rstrip(b"\0"):
                 yield f"player {n}", Value(bytes(look) + rows)
         if (x := chips[f"HPOSM{n}"]) in _VISIBLE_CLOCKS:
-            is_fifth_player = memory[GPRIOR] & sprites.FIFTH_PLAYER
-            colour = chips["COLPF3" if is_fifth_player else f"COLPM{n}"]
-            look = x, sprites.missile_size(chips, n), colour & 0xFE
+            look = x, sprites.missile_size(chips, n), sprites.missile_colour(chips, n) & 0xFE
             if rows := sprites.missile_rows(memory, chips, n).rstrip(b"\0"):
                 yield f"missile {n}", Value(bytes(look) + rows)
+
+
+def shows_any_of(machine: Machine, chips: dict[str, int], spans: Sequence[range]) -> bool:
+    """Whether any of this memory is on the screen, in the font, or in a player or a missile."""
+    font = machine.display.font_page << 8
+    shown = [range(font, font + 128 * _GLYPH_BYTES), sprites.memory_shown(chips)]
+    lines = display_lines(machine.memory, machine.display)
+    shown += (range(it.address, it.address + len(it.codes)) for it in lines)
+    return any(max(a.start, b.start) < min(a.stop, b.stop) for a in spans for b in shown)
 
 
 class ScanlineColours:

@@ -96,13 +96,25 @@ def read_missiles(machine: Machine) -> tuple[Sprite, ...]:
     )
 
 
+def memory_shown(chips: dict[str, int]) -> range:
+    return _area(chips) if chips["GRACTL"] & 3 else range(0)
+
+
+def _area(chips: dict[str, int]) -> range:
+    """The eight blocks at PMBASE, of which the last five hold the missiles and the players."""
+    size = 8 * (_SCANLINES if chips["DMACTL"] & _SINGLE_LINE else _SCANLINES // 2)
+    start = chips["PMBASE"] << 8 & -size
+    return range(start, start + size)
+
+
 def _rows(memory: bytearray, chips: dict[str, int], block: int, constant: int | None) -> bytes:
     """Read the bytes of a sprite's block of memory.
 
     Without DMA, a sprite is its register's byte from the top of the screen to the bottom.
     """
-    length = _SCANLINES if chips["DMACTL"] & _SINGLE_LINE else _SCANLINES // 2
-    start = (chips["PMBASE"] << 8 & -8 * length) + block * length
+    area = _area(chips)
+    length = len(area) // 8
+    start = area.start + block * length
     return bytes(memory[start : start + length] if constant is None else [constant] * length)
 
 

@@ -5,11 +5,10 @@ seen or heard is there, in order, and how long it lasted is not.
 """
 
 import re
-import zlib
 from collections.abc import Callable, Collection, Mapping
-from typing import NamedTuple
 
 from a8kit import atascii
+from a8kit.basic import numbers
 from a8kit.basic.dialects import DEFAULT
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.devices.printer import Printer
@@ -18,27 +17,31 @@ from a8kit.emulator.devices.sampling import (
     Sample,
     ScanlineColours,
     Value,
-    part_of,
     sample_files,
     sample_picture_and_sound,
+    shows_any_of,
 )
 from a8kit.emulator.devices.sprites import display_registers
+from a8kit.emulator.devices.tracks import Bitmaps, Tracks
 from a8kit.emulator.events import Control, Event, FrameEnded, OutputAhead, Printed, TextEvent
 from a8kit.emulator.machine import LONGEST_RUN, Machine
 from a8kit.emulator.probe import output
 from a8kit.emulator.probe.probe import Activity
+from a8kit.emulator.variables import string_spans
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch
+from a8kit.memory_map import SOUND_REGISTERS
 
 # The tokens below BYE's are of statements that show nothing. From IF's on, they may start a delay.
 _IF_TOKEN, _BYE_TOKEN = 7, 14
-_ACTIONS_WITH_OUTPUT = ("", "store", "list", "run", "leave")
+_ACTIONS_WITH_OUTPUT = ("", "assign", "store", "list", "run", "leave")
 _PRINTING = ("PRINT", "?")
 _DRAWING = ("POSITION", "PLOT", "DRAWTO", "LOCATE", "SETCOLOR", "CIRCLE", "TEXT", "FILLTO")
 """Statements that touch neither the chips nor a disk."""
-_SOUNDING = ("SOUND", "DSOUND")
+_SOUNDING, _POKING = ("SOUND", "DSOUND"), ("POKE", "DPOKE")
 _FILING = ("CLOSE", "XIO", "SAVE", "LIST", "DELETE", "ERASE", "RENAME", "LOCK", "UNLOCK")
 _ROW_LENGTH, _BELL, _FRAMES_BETWEEN_CHECKS = 38, b"\xfd", 30
+_SHORTEST_STRING_SHOWN = 64
 _BASICS_MESSAGE = re.compile(r"(?i)\s*(ready|stopped( +at line +\d+)?|error\s*-\s*\d.*)\s*")
 
 
@@ -51,65 +54,6 @@ def is_basics_message(text: str) -> bool:
     return _BASICS_MESSAGE.fullmatch(text) is not None
 
 
-class Track(NamedTuple):
-    """The values that one channel has had, in order.
-
-    A value that was only added to is left out. So a picture counts as it was when it was finished,
-    whatever statements drew it.
-    """
-
-    values: tuple[Value, ...] = (Value(),)
-    past_checksum: int = 0
-    """A checksum of all but the last value."""
-
-    @property
-    def checksum(self) -> int:
-        return zlib.crc32(self.values[-1].data + b"\n", self.past_checksum)
-
-    def then(self, value: Value) -> "Track":
-        if value.adds_to(self.values[-1]):
-            return Track((*self.values[:-1], value), self.past_checksum)
-        return Track((*self.values, value), self.checksum)
-
-    def leads_to(self, other: "Track") -> bool:
-        """Whether `other` is this track, perhaps with more to follow."""
-        last = len(self.values) - 1
-        if len(other.values) <= last or other.values[:last] != self.values[:last]:
-            return False
-        return other.values[last].adds_to(self.values[last])
-
-
-_BLANK = Track()
-
-
-class Tracks(dict[str, Track]):
-    """A track for each channel that has been anything but blank."""
-
-    def __missing__(self, channel: str) -> Track:
-        return _BLANK
-
-    def then(self, sample: Sample) -> "Tracks":
-        """The tracks with one more sample, or the very same object if that changes nothing."""
-        changed = {
-            channel: self[channel].then(value)
-            for channel, value in (dict.fromkeys(self, Value()) | sample).items()
-            if value != self[channel].values[-1]
-        }
-        return Tracks(self | changed) if changed else self
-
-    def differing_from(self, other: "Tracks") -> list[str]:
-        return [channel for channel in self | other if self[channel] != other[channel]]
-
-    def checksums(self, start: "Tracks", ignore: Collection[str] = ()) -> dict[str, str]:
-        """A checksum for each part of the output that has changed since `start`."""
-        sums: dict[str, int] = {}
-        for channel in sorted(self.differing_from(start)):
-            if channel not in ignore and (part := part_of(channel)) not in ignore:
-                data = f"{channel}={self[channel].checksum}".encode()
-                sums[part] = zlib.crc32(data, sums.get(part, 0))
-        return {part: f"{sums[part]:08x}" for part in PARTS if part in sums}
-
-
 class Watcher:
     """Keeps the `Tracks` of a machine's output, from one call of `begin` to the next."""
 
@@ -118,6 +62,9 @@ class Watcher:
         self._first_disks = launch.disks
         dialect = launch.main.reading.dialect if launch.main else DEFAULT
         self._keywords = dialect.statements
+        tokens = launch.main.data if launch.main else b""
+        may_poke_sound = any(numbers.to_bcd(address) in tokens for address in SOUND_REGISTERS)
+        self._sounding = (*_SOUNDING, *_POKING) if may_poke_sound else _SOUNDING
         self._until: Callable[[], bool] | None = None
         self._scanlines = ScanlineColours(machine)
         machine.subscribe_to_text(self._on_text)
@@ -133,6 +80,7 @@ class Watcher:
         machine = self._machine
         output.install(machine.monitor)
         output.watch_tokens_from(machine.monitor, _BYE_TOKEN)
+        output.watch_assignments(machine.monitor, True)
         machine.subscribe(self._on_event)
         self._has_started = machine.line is not None or machine.has_ended
         self._chips: dict[str, int] | None = None
@@ -157,6 +105,7 @@ class Watcher:
         self._stops = int(self.is_before_output)
         self.changes = 0
         """How many samples have differed from the one before."""
+        self.bitmaps = Bitmaps(self._machine.frame)
 
     @property
     def is_before_output(self) -> bool:
@@ -240,6 +189,8 @@ class Watcher:
             output.watch_tokens_from(machine.monitor, _BYE_TOKEN)
             self._add_sample()
             return
+        if token == output.IMPLIED_LET_TOKEN and not self._is_assignment_shown():
+            return
         if keyword and keyword.action not in _ACTIONS_WITH_OUTPUT:
             return
         # Text is sampled at its control codes, however it is split between statements.
@@ -250,12 +201,31 @@ class Watcher:
         if token or machine.probe.activity is Activity.USR:
             self._latest, self._has_own_output = keyword.name if keyword else "", True
             self._forget_what_may_change()
-        if self._latest in _SOUNDING:
+        if self._latest in self._sounding:
             # BASIC may end the sound, with the program, before there is any other output.
             output.watch_tokens_from(machine.monitor, _IF_TOKEN)
+        if self._latest in _POKING and self._long_strings():
+            output.watch_assignments(machine.monitor, True)
         self._set_frame_rate()
         if self._until and self._until():
             machine.pause()
+
+    def _long_strings(self) -> dict[int, range]:
+        spans = string_spans(self._machine).items()
+        return {number: span for number, span in spans if len(span) >= _SHORTEST_STRING_SHOWN}
+
+    def _is_assignment_shown(self) -> bool:
+        """Whether the assignment ahead is to a string that is on show, as a player may be.
+
+        While no string is on show, assignments aren't stopped at until after the next POKE.
+        """
+        machine, strings = self._machine, self._long_strings()
+        self._chips = chips = self._chips or display_registers(machine)
+        if not shows_any_of(machine, chips, list(strings.values())):
+            output.watch_assignments(machine.monitor, False)
+            return False
+        target = strings.get(output.variable_ahead(machine.monitor))
+        return target is not None and shows_any_of(machine, chips, [target])
 
     def _forget_what_may_change(self) -> None:
         if self._latest not in (*_DRAWING, *_PRINTING) or self._machine.has_own_interrupts:
@@ -283,6 +253,7 @@ class Watcher:
 
     def _add_sample(self) -> None:
         self._keep(self._tracks.then(self._sample()))
+        self.bitmaps.add(self._tracks["bitmap"].values[-1], self._machine.frame)
         text = atascii.to_text(bytes(self._printed.replace(bytes([atascii.EOL]), b"")))
         # Only later will it be known whether this is BASIC speaking, after the program's end.
         if self._has_own_output or (text and not is_basics_message(text)):

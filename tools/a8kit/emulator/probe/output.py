@@ -6,6 +6,7 @@ from a8kit.emulator.probe.layout import LABELS
 from a8kit.memory_map import STMCUR
 
 STOP_OUTPUT = 15
+IMPLIED_LET_TOKEN, _NO_TOKEN = 0x36, 0xFF
 
 _STA, _STY, _STORE_SIZE = b"\x8d", b"\x8c", 3
 _ROUTINES = {
@@ -33,6 +34,17 @@ def watch_tokens_from(monitor: Monitor, token: int) -> None:
         monitor.write(LABELS["first_watched_token"], bytes([token]))
 
 
+def watch_assignments(monitor: Monitor, is_wanted: bool) -> None:
+    token = _NO_TOKEN if is_wanted else IMPLIED_LET_TOKEN
+    if monitor.memory[LABELS["unwatched_token"]] != token:
+        monitor.load(LABELS["unwatched_token"], bytes([token]))
+
+
+def variable_ahead(monitor: Monitor) -> int:
+    """Before an assignment, the number of the variable that it sets."""
+    return monitor.memory[_after_token(monitor.memory)] & 0x7F
+
+
 def is_ahead(monitor: Monitor) -> bool:
     """Whether the machine stands at an `OutputAhead`."""
     return (monitor.registers.pc, monitor.registers.a) == (LABELS["stop"], STOP_OUTPUT)
@@ -45,5 +57,9 @@ def token_ahead(monitor: Monitor) -> int | None:
     caller = int.from_bytes(memory[stack + 3 : stack + 5], "little")
     if not LABELS["on_watched_statement"] <= caller < LABELS["on_watched_usr"]:
         return None
+    return memory[_after_token(memory) - 1]
+
+
+def _after_token(memory: bytearray) -> int:
     line = int.from_bytes(memory[STMCUR : STMCUR + 2], "little")
-    return memory[line + memory[LABELS["activity"]] - 1 & 0xFFFF]
+    return line + memory[LABELS["activity"]] & 0xFFFF

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from a8kit.emulator.atari import DEFAULT_TIMEOUT
+from a8kit.emulator.atari import DEFAULT_TIMEOUT, driver_of
 from a8kit.files.launch import Launch
 from a8kit.generate.answers import answers, output_check
 from a8kit.generate.search.tasks import Position
@@ -95,10 +95,12 @@ class _Game:
 
     def _answer(self, move: Step, played: _Played) -> list[Step]:
         """The steps that wait for an answer and check it. Its words come first, to be readable."""
-        halt, ignored = played.observation.halt, played.check.ignore
+        halt = played.observation.halt
         view = self._viewer.view(halt)
-        is_steady = not any(it.startswith("row") for it in ignored)
-        said = answers(self._session, view, self._before, move.text) if is_steady else []
+        said = answers(self._session, view, self._before, move.text)
+        if played.check.ignore:
+            rerun = driver_of(self._rerun.atari)
+            said = [it for it in said if rerun.has_appeared(it.text, whole=it.whole)]
         self._before = view
         wait = WAIT_FOR_INPUT if halt.state is State.WAITING else WAIT_FOR_PROMPT
         return [wait, *said, Step("output", output=played.check)]

@@ -117,6 +117,11 @@ class Goals:
         actions = sorted(self.statements[place].action for place in places)
         return actions in (["goto"], ["loop"], ["do", "loop"])
 
+    def has_output_outside(self, goals: int) -> bool:
+        """Whether any statement that is not among these goals could show or play something."""
+        missed = (it for it in enumerate(self.all) if not goals >> it[0] & 1 and not it[1].branch)
+        return any(self.statements[self.places[n]].action in ("", "store") for n, _ in missed)
+
     def statement_share(self, goals: int) -> float:
         return self._share(goals, lambda goal: goal.branch is None)
 

@@ -107,7 +107,13 @@ class Search:
     def _task_results(self) -> Iterator[TaskResult]:
         """Hand out tasks and yield their results. Each is taken in before the next is asked for."""
         # A program with only one run is done after this, with no workers to start.
-        yield roll_out(self._player, self._next_task())
+        task = self._next_task()
+        while True:
+            yield (result := roll_out(self._player, task))
+            if self.is_done or self.has_found_input or not result.last:
+                break
+            # Until it first asks for input, other tasks could only repeat this one.
+            task = task._replace(start=result.last, knowledge=self.knowledge.copy())
         if self._workers.count > 1:
             play = partial(_roll_out_in_worker, pickle.dumps(self.subjects))
         else:

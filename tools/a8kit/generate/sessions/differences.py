@@ -71,10 +71,10 @@ class Difference(NamedTuple):
     def _first_parting(self, channel: str) -> str:
         """Say what a channel held in each program, at the first point where they differ."""
         pairs = zip_longest(self.old.tracks[channel].values, self.new.tracks[channel].values)
-        old, new = (
-            "no more" if value is None else sampling.describe(channel, value)
-            for value in next(pair for pair in pairs if pair[0] != pair[1])
-        )
+        parting = next((pair for pair in pairs if pair[0] != pair[1]), None)
+        if parting is None:
+            return f"{channel}: one program holds a picture that the other never shows"
+        old, new = ("no more" if it is None else sampling.describe(channel, it) for it in parting)
         return f"{channel}: {old}, against {new}" if old and new else f"{channel}: not the same"
 
 

@@ -1,5 +1,6 @@
 """Gives two programs the same inputs, and tells a real difference from one of speed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -73,8 +74,15 @@ def judge(
                     (subject, len(stretches) - 1),
                 )
             ]
-            unsteady = frozenset().union(*(it.unsteady(stretches) for it in reruns))
-            parts = tuple(it for it in stretch.differing if it not in unsteady)
+            runs = [[stretch.old], [stretch.new]]
+            for rerun in reruns:
+                runs[rerun.side].append(rerun.observe(stretches))
+            unsteady = frozenset().union(
+                *(_unsteady_between(first, again) for first, *others in runs for again in others)
+            )
+            parts = tuple(
+                it for it in stretch.differing if it not in unsteady or _words_differ(it, runs)
+            )
             if parts and STATE not in unsteady:
                 difference = _difference(subjects, turns[:count], parts, stretch)
                 break
@@ -111,23 +119,40 @@ class _Rerun:
     """
 
     def __init__(self, session: WatchedSession, side: int, slow_from: int | None) -> None:
-        self._session, self._side, self._slow_from = session, side, slow_from
+        self._session, self.side, self._slow_from = session, side, slow_from
         self._played = 0
         if slow_from is not None:
             slow_clock(session.machine)
 
-    def unsteady(self, stretches: Sequence[Stretch]) -> list[str]:
-        """Play on to the last stretch, and name the channels that this run shows differently."""
+    def observe(self, stretches: Sequence[Stretch]) -> Observation:
+        """Play on to the last stretch, and return what this run made of it."""
         session = self._session
         for stretch in stretches[self._played :]:
-            action, model = stretch.action, stretch.new if self._side else stretch.old
+            action, model = stretch.action, stretch.new if self.side else stretch.old
             if self._slow_from is not None:
                 hesitate(session)
                 if self._played >= self._slow_from:
                     action = lengthened(action)
             session.play_like(action, model)
             self._played += 1
-        return _unsteady_between(model, session.observe())
+        return session.observe()
+
+
+def _words_differ(channel: str, runs: Sequence[Sequence[Observation]]) -> bool:
+    """Whether the programs end with different words in a row, at a place where each is steady.
+
+    So a clock doesn't hide the score beside it.
+    """
+    if not channel.startswith("row") or runs[0][0].halt.state is State.BUSY:
+        return False
+    old, new = (
+        [re.findall(rb"[^\0\x80]+", it.tracks[channel].values[-1].data) for it in side]
+        for side in runs
+    )
+    if len({len(words) for words in (*old, *new)}) > 1:
+        return False
+    places = zip(map(set, zip(*old, strict=True)), map(set, zip(*new, strict=True)), strict=True)
+    return any(len(olds) == len(news) == 1 and olds != news for olds, news in places)
 
 
 def _unsteady_between(first: Observation, again: Observation) -> list[str]:

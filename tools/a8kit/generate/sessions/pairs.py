@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
-from a8kit.emulator.devices.watching import Tracks
+from a8kit.emulator.devices.tracks import Tracks
 from a8kit.emulator.events import Control
 from a8kit.generate.sessions.session import State
 from a8kit.generate.sessions.stretches import (
@@ -46,10 +46,10 @@ class Pair(NamedTuple):
 
     def play(self, action: Action) -> Iterator[Stretch]:
         """Give both an action. One that goes by time is followed by a stretch up to a wait."""
-        stretch = self._stretch(action)
+        stretch = _with_held_pictures(self._stretch(action))
         yield stretch
         if frames_of(action) and stretch.is_in_step and stretch.old.halt.state.goes_on:
-            yield self._stretch(START)
+            yield _with_held_pictures(self._stretch(START))
 
     def _stretch(self, action: Action) -> Stretch:
         is_timed = bool(frames_of(action))
@@ -87,6 +87,15 @@ class Pair(NamedTuple):
             )
         elif behind.watcher.outputs < ahead.watcher.outputs:
             behind.catch_up(ahead.watcher.outputs, ahead.watcher.is_before_output)
+
+
+def _with_held_pictures(stretch: Stretch) -> Stretch:
+    """Count it as a difference if one program held a picture that the other never showed."""
+    old, new = stretch.old, stretch.new
+    is_level = stretch.is_in_step and old.tracks["bitmap"] == new.tracks["bitmap"]
+    if is_level and (old.held_bitmaps - new.bitmaps or new.held_bitmaps - old.bitmaps):
+        return stretch._replace(differing=(*stretch.differing, "bitmap"))
+    return stretch
 
 
 def _compared(

@@ -7,10 +7,10 @@ from a8kit.emulator.machine import Machine
 from a8kit.files.launch import Launch
 from a8kit.generate.sessions.session import Session
 from a8kit.generate.sessions.stretches import Action
+from a8kit.memory_map import RTCLOK
 from a8kit.script.steps import Step
 
 _HESITATION_FRAMES, _SLOWNESS = 37, 3
-_RTCLOK = slice(0x12, 0x15)
 
 
 def on_other_video(subject: Launch) -> Launch:
@@ -24,8 +24,8 @@ def slow_clock(machine: Machine) -> None:
 
     def take_back_tick(event: Event) -> None:
         if isinstance(event, FrameEnded) and machine.frame % _SLOWNESS:
-            ticks = int.from_bytes(machine.memory[_RTCLOK], "big") - 1 & 0xFFFFFF
-            machine.poke(_RTCLOK.start, *ticks.to_bytes(3, "big"))
+            ticks = int.from_bytes(machine.memory[RTCLOK : RTCLOK + 3], "big") - 1 & 0xFFFFFF
+            machine.poke(RTCLOK, *ticks.to_bytes(3, "big"))
 
     machine.subscribe(take_back_tick, every=1)
 

@@ -1,12 +1,14 @@
 """Plays a program in stretches that end at the same point of its output, whatever its speed."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from math import inf
 from typing import NamedTuple
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, driver_of
-from a8kit.emulator.devices.watching import Tracks, Watcher
+from a8kit.emulator.devices.tracks import Tracks
+from a8kit.emulator.devices.watching import Watcher
 from a8kit.emulator.driver import Checkpoint
 from a8kit.emulator.events import Control
 from a8kit.emulator.screen import Screen
@@ -37,6 +39,9 @@ class Observation(NamedTuple):
     is_before_output: bool
     """Whether it ended just before an output. If not, the program had come to rest."""
     rnd_state: bytes
+    bitmaps: frozenset[int]
+    """A checksum of each stage of the drawing."""
+    held_bitmaps: frozenset[int]
 
     @property
     def outcome(self) -> Outcome:
@@ -77,15 +82,18 @@ class WatchedSession(Session):
             yield undo
 
     def observe(self) -> Observation:
-        watcher = self.watcher
+        watcher, tracks = self.watcher, self.watcher.tracks
+        ends = watcher.start["bitmap"].values[0], tracks["bitmap"].values[-1]
         return Observation(
             self.halt,
             self.machine.screen,
             watcher.start,
-            watcher.tracks,
+            tracks,
             watcher.outputs,
             watcher.is_before_output,
             self.rnd_state,
+            frozenset(watcher.bitmaps.drawn | {zlib.crc32(it.data) for it in ends}),
+            frozenset(watcher.bitmaps.held),
         )
 
     @property

@@ -19,12 +19,13 @@ on_watched_statement:
         dey
         lda (STMCUR),y
         iny
+unwatched_token := * + 1        ; the driver changes this, to stop at assignments too
         cmp #IMPLIED_LET_TOKEN
-        beq @done
+        beq :+
         cmp first_watched_token
-        bcc @done
+        bcc :+
         jsr stop_for_output
-@done:  pla
+:       pla
         rts
 
 ; In on_usr. Changes A.
