@@ -5,6 +5,8 @@ import re
 import pytest
 
 from a8kit import A8Error, RunError
+from a8kit.emulator.atari import driver_of
+from a8kit.emulator.devices.sampling import describe
 
 
 def checksums(atari, **arguments):
@@ -47,6 +49,25 @@ def test_within_waits_for_the_output(atari, start):
     assert checksums(atari, within=20, **finished) != finished
     atari.expect_output(within=600, **finished)
     assert atari.frame < 600
+
+
+def test_the_debugger_hides_no_output(atari, start):
+    found = []
+    for calls in [atari.watch], [atari.debug, atari.watch], [atari.watch, atari.debug]:
+        start("10 SOUND 0,9,10,8:SOUND 0,0,0,0:INPUT N")
+        for call in calls:
+            call()
+        atari.wait_for_input()
+        found.append(checksums(atari)["sound"])
+    assert found == found[:1] * 3
+
+
+@pytest.mark.parametrize("mode", [0, 7])
+def test_the_cursor_is_no_part_of_a_row(atari, start, mode):
+    start(f'10 GR.{mode}:? "A";:SOUND 0,0,0,0:? "B";:INPUT N')
+    watcher = driver_of(atari).watch()
+    atari.wait_for_input()
+    assert [describe("row 0", it) for it in watcher.tracks["row 0"].values] == ['"  AB?"']
 
 
 def test_a_check_that_could_see_nothing_is_refused(atari, start):

@@ -132,7 +132,8 @@ class Commands:
 
     @property
     def _script_verbs(self) -> list[str]:
-        return [it for it in VERBS if it not in self._by_name]
+        # Here `watch` is the debugger's, and a script's `output` is of no use without its own.
+        return [it for it in VERBS if it not in self._by_name and it != "output"]
 
     def knows(self, line: str) -> bool:
         verb, *rest = line.lower().split(None, 1) or [""]

@@ -360,6 +360,8 @@ class Atari:
             raise A8Error("the debugger and coverage use the same room: run without coverage")
         if self._debugger is None:
             self._debugger = Debugger(self._running, self.timeout)
+            if self._running.watcher:
+                self._running.watcher.hook()
         return self._debugger
 
     # Snapshots

@@ -75,10 +75,14 @@ class Watcher:
     def close(self) -> None:
         self._scanlines.close()
 
+    def hook(self) -> None:
+        """Have the probe stop before output. The debugger's hook on statements undoes that."""
+        output.install(self._machine.monitor)
+
     def restart(self) -> None:
         """Start from what the machine shows now, as after going back to a saved state."""
         machine = self._machine
-        output.install(machine.monitor)
+        self.hook()
         output.watch_tokens_from(machine.monitor, _BYE_TOKEN)
         output.watch_assignments(machine.monitor, True)
         machine.subscribe(self._on_event)
