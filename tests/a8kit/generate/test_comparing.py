@@ -38,6 +38,7 @@ def test_a_difference_at_one_boundary_is_found_with_its_shortest_inputs(differ):
         ('? "HIT":? "↰"', '? "MISS":? "↰"', "row 0"),
         ('? "A"', '? "⟦A⟧"', "row 0"),
         *((it.format(100), it.format(150), part) for it, part in OUTPUTS),
+        ("END", "STOP", "message"),
         ("A=1", "A=1/0", "what the program is doing"),
     ],
 )
@@ -60,6 +61,11 @@ def test_speed_alone_is_no_difference(differ):
 def test_a_clock_on_the_screen_hides_no_other_difference(differ):
     old, new = ([ASK, "20 PRINT PEEK(20)", f"30 PRINT N*{n}:GOTO 10"] for n in (2, 3))
     assert differ(old, new).difference.parts[0] == "row 2"
+
+
+def test_a_picture_that_grows_while_the_program_polls_is_compared_at_each_turn(differ):
+    game = "10 GR.23:COLOR 1:P={}\n20 S=STICK(0):PLOT 0,0:DRAWTO 0,P:Q=Q+1:PLOT Q,0:P=P+1:GOTO 20"
+    assert differ([game.format(9)], [game.format(8)]).difference.inputs == ()
 
 
 def test_a_clock_hides_no_word_in_its_own_row(differ):

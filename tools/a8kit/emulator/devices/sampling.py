@@ -36,7 +36,7 @@ _TWO_COLOUR_MODES = (9, 11, 12, 15)
 _GLYPH_BYTES, _VISIBLE_CLOCKS = 8, range(1, 224)
 
 PARTS = {
-    "text": ("row", "cursor"),
+    "text": ("row", "cursor", "message"),
     "graphics": ("bitmap", "mode", "scrolling", "font"),
     "colours": ("colour", "scanline"),
     "sprites": ("player", "missile"),
@@ -87,7 +87,7 @@ def describe(channel: str, value: Value) -> str | None:
     data, word = value.data, channel.partition(" ")[0]
     if not data:
         return "nothing"
-    if word in ("row", "printer", "file"):
+    if word in ("row", "message", "printer", "file"):
         codes = data.translate(atascii.FROM_SCREEN_CODE) if word == "row" else data[:40]
         return f'"{" / ".join(map(atascii.to_text, codes.split(bytes([atascii.EOL]))))}"'
     if word == "voice":

@@ -106,6 +106,7 @@ class Watcher:
         now = self._sample_afresh() if self._has_started else {}
         self.start = self._tracks = self._own_tracks = Tracks().then(now)
         self._has_own_output = not self._machine.has_ended
+        self._has_said_stopped = False
         self._stops = int(self.is_before_output)
         self.changes = 0
         """How many samples have differed from the one before."""
@@ -129,6 +130,8 @@ class Watcher:
         if machine.has_ended:
             self._files, tracks = None, self._own_tracks
             sample = {name: it.values[-1] for name, it in tracks.items()} | self._sample_devices()
+            if self._has_said_stopped:
+                sample["message"] = Value(b"STOPPED")
         else:
             tracks, sample = self._tracks, self._sample_afresh()
         return tracks.then(sample | self._scanlines.sample())
@@ -262,6 +265,7 @@ class Watcher:
         # Only later will it be known whether this is BASIC speaking, after the program's end.
         if self._has_own_output or (text and not is_basics_message(text)):
             self._own_tracks = self._tracks
+        self._has_said_stopped |= is_basics_message(text) and "STOPPED" in text.upper()
         self._has_own_output = False
         self._printed.clear()
 

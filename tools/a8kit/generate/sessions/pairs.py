@@ -104,10 +104,13 @@ def _compared(
     """Compare what each program had shown at first with what the other has shown since."""
     old, new = first
     unequal = old.tracks.differing_from(new.tracks)
+    # If both wait after equally many outputs, neither is behind, whatever it may show later.
+    is_level = old.outputs == new.outputs and old.halt.state is new.halt.state is State.WAITING
     differing = [
         name
         for name in unequal
-        if not old.tracks[name].leads_to(later[1].tracks[name])
+        if is_level
+        or not old.tracks[name].leads_to(later[1].tracks[name])
         or not new.tracks[name].leads_to(later[0].tracks[name])
     ]
     is_in_step = differing == unequal and old.outcome == new.outcome
