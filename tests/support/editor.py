@@ -9,17 +9,29 @@ from pygls.lsp.client import LanguageClient
 
 A8KIT = str(Path(sys.executable).with_name("a8kit"))
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
+_RICH = types.TextDocumentClientCapabilities(
+    hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
+    document_symbol=types.DocumentSymbolClientCapabilities(
+        hierarchical_document_symbol_support=True
+    ),
+    code_action=types.CodeActionClientCapabilities(
+        code_action_literal_support=types.ClientCodeActionLiteralOptions(
+            types.ClientCodeActionKindOptions([types.CodeActionKind.RefactorRewrite])
+        )
+    ),
+)
 
 
 class Editor:
     """It counts positions by itself, so that the server's counting is checked against another."""
 
-    def __init__(self, folder, *options, encoding="utf-16"):
+    def __init__(self, folder, *options, encoding="utf-16", is_plain=False):
         self.folder = folder
         self.codec, self.unit = _CODECS[encoding]
         self.loop = asyncio.new_event_loop()
         self.client = LanguageClient("test", "1")
         self.texts, self.published, self.messages, self.version = {}, {}, [], 0
+        self.applied = []
         self.new_text = asyncio.Event()
 
         @self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
@@ -31,9 +43,15 @@ class Editor:
         def show(params):
             self.messages.append(params.message)
 
+        @self.client.feature(types.WORKSPACE_APPLY_EDIT)
+        def apply(params):
+            self.applied.append(params.edit)
+            return types.ApplyWorkspaceEditResult(applied=True)
+
         self.run(self.client.start_io(A8KIT, "lsp", *options))
         general = types.GeneralClientCapabilities(position_encodings=[encoding])
-        hello = types.InitializeParams(types.ClientCapabilities(general=general))
+        able = types.ClientCapabilities(general=general, text_document=None if is_plain else _RICH)
+        hello = types.InitializeParams(able)
         self.capabilities = self.run(self.client.initialize_async(hello)).capabilities
         self.client.initialized(types.InitializedParams())
 

@@ -19,4 +19,4 @@ def lsp(dialect: str | None, stdio: bool) -> None:
 
     if sys.stdin.isatty():
         click.echo("a8kit lsp is waiting for an editor to speak; Ctrl+D ends it.", err=True)
-    serve(dialect)
+    raise click.exceptions.Exit(serve(dialect))

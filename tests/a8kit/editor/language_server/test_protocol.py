@@ -317,3 +317,32 @@ def test_the_server_ends_with_the_editor_though_its_input_stays_open():
 def test_other_commands_do_not_import_pygls():
     script = "import sys, a8kit.cli.lsp; sys.exit('pygls' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_an_editor_that_declares_nothing_gets_the_plainest_forms(tmp_path):
+    editor = Editor(tmp_path, is_plain=True)
+    editor.open("1 GOSUB 7:POKE 764,255:END\n7 A=1:RETURN\n")
+    symbols = editor.ask("documentSymbol")
+    assert [(it.name, it.container_name) for it in symbols] == [("7", None), ("A", "7")]
+    hover = editor.ask("hover", "PO|KE").contents
+    assert hover.kind == types.MarkupKind.PlainText
+    assert "is CH: " in hover.value
+    assert not {"`", "*"} & set(hover.value)
+    command = renumbering(editor)
+    execution = types.ExecuteCommandParams(command.command, command.arguments)
+    editor.request(types.WORKSPACE_EXECUTE_COMMAND, execution)
+    [edit] = editor.applied
+    assert editor.edited(edit.changes[editor.uri("a.bas")]).startswith("10 GOSUB 20:")
+    editor.quit()
+
+
+@pytest.mark.parametrize(("shuts_down", "status"), [(True, 0), (False, 1)])
+def test_exit_without_shutdown_is_a_failure(shuts_down, status):
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"processId": None, "capabilities": {}}},
+        *([{"id": 2, "method": "shutdown"}] if shuts_down else []),
+        {"method": "exit"},
+    ]
+    bodies = (json.dumps({"jsonrpc": "2.0", **it}).encode() for it in messages)
+    sent = b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(it), it) for it in bodies)
+    assert subprocess.run([A8KIT, "lsp"], input=sent, capture_output=True).returncode == status

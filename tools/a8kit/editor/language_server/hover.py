@@ -29,6 +29,12 @@ def explain(program: DocumentAnalysis, file: str, row: int, column: int) -> tupl
     return (found[0][0], "\n\n".join(words for _span, words in found)) if found else None
 
 
+def without_markup(markdown: str) -> str:
+    """The plain text of what `explain` gives."""
+    marked = r"(?ms)^(`{3,})\n(.*?)\n\1$|`([^`\n]+)`|\*\*([^*\n]+)\*\*"
+    return re.sub(marked, lambda found: found[2] or found[3] or found[4] or "", markdown)
+
+
 def _code(text: str) -> str:
     """Wrap text in a Markdown code block that no backticks in the text can end."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])

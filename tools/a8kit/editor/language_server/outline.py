@@ -41,6 +41,20 @@ def outline(program: DocumentAnalysis, file: str) -> list[types.DocumentSymbol]:
     return found
 
 
+def flattened(symbols: list[types.DocumentSymbol], uri: str) -> list[types.SymbolInformation]:
+    """The outline as a plain list, for an editor that can't take a tree."""
+    return [
+        types.SymbolInformation(
+            types.Location(uri, each.range),
+            each.name,
+            each.kind,
+            container_name=None if each is section else section.name,
+        )
+        for section in symbols
+        for each in (section, *(section.children or ()))
+    ]
+
+
 def _sections(program: DocumentAnalysis, file: str) -> list[_Section]:
     symbols, text = program.symbols, program.text(file)
     called = {

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import time
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -19,9 +20,9 @@ from a8kit.editor.language_server import colours
 from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.completion import complete
 from a8kit.editor.language_server.editing import formatted, rename
-from a8kit.editor.language_server.hover import explain
+from a8kit.editor.language_server.hover import explain, without_markup
 from a8kit.editor.language_server.names import Mention, names_of
-from a8kit.editor.language_server.outline import outline
+from a8kit.editor.language_server.outline import flattened, outline
 from a8kit.editor.language_server.text import EditorText
 from a8kit.editor.language_server.workspace import Workspace
 
@@ -30,7 +31,7 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 _SETTLING_SECONDS = 0.001
 """The delay before a check, so that edits which arrived during the last check are applied first."""
 _RENUMBER = "Renumber from 10 in steps of 10"
-_SHOW_WARNING = "a8kit.showWarning"
+_SHOW_WARNING, _APPLY_RENUMBERING = "a8kit.showWarning", "a8kit.applyRenumbering"
 
 _AtCursor = (
     types.DefinitionParams
@@ -92,6 +93,8 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("a8kit", __version__, protocol_cls=_Protocol)
         self.files = Workspace(None)
+        self.was_shut_down = False
+        self.exit_status = 0
         self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._timer: asyncio.TimerHandle | None = None
 
@@ -110,6 +113,13 @@ class Server(LanguageServer):
                     types.PublishDiagnosticsParams(self.files.uri(name), found, version)
                 )
         self._published = now
+
+    def client_can(self, capability: str) -> Any:
+        """What the editor has declared for one of the capabilities of text documents, or None."""
+        found: Any = self.client_capabilities.text_document
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
 
     def program(self, document: types.TextDocumentIdentifier) -> tuple[DocumentAnalysis, str]:
         """The program that a document is part of, and the document's name in it."""
@@ -130,12 +140,26 @@ class Server(LanguageServer):
 server = Server()
 
 
-def serve(dialect: str | None) -> None:
-    """Answer an editor on standard input and output, until it says to stop or goes away."""
+def serve(dialect: str | None) -> int:
+    """Answer an editor on standard input and output, until it says to stop or goes away.
+
+    Return the exit status, which the protocol wants to be 1 if `exit` came without `shutdown`.
+    """
     # pygls warns of harmless things, such as the cancelling of a request that has been answered.
     logging.basicConfig(stream=sys.stderr, level=logging.ERROR)
     server.files.dialect = dialect
     server.start_io()
+    return server.exit_status
+
+
+@server.feature(types.SHUTDOWN)
+def shut_down(params: None) -> None:
+    server.was_shut_down = True
+
+
+@server.feature(types.EXIT)
+def note_exit(*params: object) -> None:
+    server.exit_status = 0 if server.was_shut_down else 1
 
 
 @server.feature(types.INITIALIZE)
@@ -253,8 +277,13 @@ def rename_everywhere(params: types.RenameParams) -> types.WorkspaceEdit | None:
 
 
 @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def document_symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-    return outline(*server.program(params.text_document))
+def document_symbols(
+    params: types.DocumentSymbolParams,
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
+    symbols = outline(*server.program(params.text_document))
+    if server.client_can("document_symbol.hierarchical_document_symbol_support"):
+        return symbols
+    return flattened(symbols, params.text_document.uri)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION)
@@ -268,7 +297,10 @@ def hover(params: types.HoverParams) -> types.Hover | None:
     if not (found := explain(program, file, row, column)):
         return None
     span, markdown = found
-    content = types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    if types.MarkupKind.Markdown in (server.client_can("hover.content_format") or ()):
+        content = types.MarkupContent(types.MarkupKind.Markdown, markdown)
+    else:
+        content = types.MarkupContent(types.MarkupKind.PlainText, without_markup(markdown))
     return types.Hover(content, program.text(file).range(span))
 
 
@@ -303,23 +335,44 @@ def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | type
     # Editors ask by themselves whenever the cursor moves, and renumbering is too slow for that.
     if not is_wanted or params.context.trigger_kind == types.CodeActionTriggerKind.Automatic:
         return []
-    program, file = server.program(params.text_document)
+    program, _ = server.program(params.text_document)
     if program.is_source or not program.reading:
         return []
-    action = types.CodeAction(_RENUMBER, kind)
+    if not server.client_can("code_action.code_action_literal_support"):
+        return [types.Command(_RENUMBER, _APPLY_RENUMBERING, arguments=[params.text_document.uri])]
+    return [_renumbering(params.text_document)]
+
+
+def _renumbering(document: types.TextDocumentIdentifier) -> types.CodeAction | types.Command:
+    """The edits that renumber a listing, or else a command that says why there are none."""
+    program, file = server.program(document)
+    if program.is_source or not program.reading:
+        return _warning("Nothing was renumbered: it is no longer a listing")
+    action = types.CodeAction(_RENUMBER, types.CodeActionKind.RefactorRewrite)
     try:
         result = renumber(program.reading)
     except ProgramError as error:
         first = error.diagnostics[0]
         reason = f"row {first.line}: {first.message}" if first.line else first.message
-        return [_warning(f"Nothing was renumbered: {reason}")]
+        return _warning(f"Nothing was renumbered: {reason}")
     text = program.text(file)
     edits = text.edits_to(EditorText(result.data.decode()))
-    action.edit = types.WorkspaceEdit({params.text_document.uri: edits})
+    action.edit = types.WorkspaceEdit({document.uri: edits})
     if result.warnings:
         warnings = "; ".join(f"row {each.line}: {each.message}" for each in result.warnings)
         action.command = _warning(f"Renumbered, but {warnings}")
-    return [action]
+    return action
+
+
+@server.command(_APPLY_RENUMBERING)
+def apply_renumbering(uri: str) -> None:
+    """Renumber for an editor that takes only commands as code actions."""
+    action = _renumbering(types.TextDocumentIdentifier(uri))
+    if isinstance(action, types.CodeAction) and action.edit:
+        server.workspace_apply_edit(types.ApplyWorkspaceEditParams(action.edit, _RENUMBER))
+    warning = action.command if isinstance(action, types.CodeAction) else action
+    if warning and warning.arguments:
+        show_warning(str(warning.arguments[0]))
 
 
 def _warning(message: str) -> types.Command:
