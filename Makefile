@@ -12,11 +12,11 @@ LOWEST_TESTS := tests/a8kit/test_pytest_plugin.py tests/a8kit/cli/test_basic.py 
 	tests/a8kit/editor/language_server/test_protocol.py \
 	tests/dicegames/test_cli.py -k "not high_rollers_odds"
 
-.PHONY: help run play disk test test-roms soak lowest lint prove mutants apart bench pictures vscode 6502 clean emulator assembler
+.PHONY: help run play disk test test-roms soak sdl-compat lowest lint prove mutants apart bench pictures vscode 6502 clean emulator assembler
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do \
-		printf 'make %-9s %s\n' "$$name" "$$text"; done
+		printf 'make %-10s %s\n' "$$name" "$$text"; done
 
 run: disk emulator ## Build the disks, and referee a game of High Rollers
 	$(BIN)/dicegames verify highrollers --program disk/highrollers.atr
@@ -49,6 +49,12 @@ endif
 soak: .venv/installed-dev emulator ## Give each of the driver's property tests 5,000 cases, and fuzz the disks at length
 	A8KIT_CASES=5000 $(PYTEST) tests/a8kit/emulator/*/test_*_property.py
 	A8KIT_TEST_ROUNDS=25 $(PYTEST) tests/a8kit/disk/test_fuzz.py tests/a8kit/disk/test_random_edits.py
+
+sdl-compat: .venv/installed-dev emulator ## Test sound and the window on sdl12-compat, the SDL 1.2 of newer systems
+	@$(NEED) sdl12-compat
+	export LD_LIBRARY_PATH="$$(echo /usr/lib/*/sdl12-compat)" && \
+		SDL12COMPAT_DEBUG_LOGGING=1 atari800 -version 2>&1 | grep sdl12-compat && \
+		$(PYTEST) tests/a8kit/emulator/test_devices.py tests/a8kit/player -k "wav or window"
 
 lowest: .venv/installed emulator ## Run a few tests on the lowest versions that pyproject.toml allows
 	rm -rf $(LOWEST)

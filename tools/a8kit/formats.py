@@ -45,6 +45,8 @@ PROGRAMS = (Format.TOKENIZED, Format.LISTING)
 TEXTS = (Format.LISTING, Format.ASSEMBLY, Format.TEXT)
 
 ATR_MAGIC, ATR_HEADER_SIZE = b"\x96\x02", 16
+ATR_WRITE_PROTECT = 15
+"""The byte of an ATR's header whose lowest bit says that the disk is write-protected."""
 STANDARD_DISK_SIZES = {92_160: 128, 133_120: 128, 183_936: 256, 184_320: 256}
 """The sector size of each standard density, by the bytes in all its sectors."""
 ATX_MAGIC = b"AT8X"

@@ -5,6 +5,7 @@ This runs before there is a virtual environment, so it uses the standard library
 
 from __future__ import annotations
 
+import glob
 import importlib.util
 import os
 import re
@@ -40,6 +41,7 @@ _NEEDS = {
         "cc65", {"Ubuntu": "universe"}, "get it (brew install cc65, or https://cc65.github.io)"
     ),
     "genhtml": Need("lcov", {"Ubuntu": "universe"}, "install lcov (brew install lcov)"),
+    "sdl12-compat": Need("libsdl1.2-compat", {"Ubuntu": "universe"}, "install sdl12-compat"),
     "git": Need("git", {}, "install it"),
     "ps": Need("procps", {}, "install it"),
 }
@@ -58,6 +60,10 @@ class Source(NamedTuple):
 def is_present(name: str) -> bool:
     if name == "venv":
         return importlib.util.find_spec("ensurepip") is not None
+    if name == "sdl12-compat":
+        # Debian 12 keeps it in a folder of its own. In later releases it is the only SDL 1.2.
+        patterns = ("lib/*/sdl12-compat/libSDL-1.2.so.0", "lib/*/libSDL-1.2.so.1.2.*")
+        return any(glob.glob(f"/usr/{it}") for it in patterns)
     # A wrong setting is for a8kit to explain. Installing wouldn't mend it.
     is_named = name == "atari800" and os.environ.get("A8KIT_ATARI800")
     return bool(is_named or shutil.which(name))

@@ -13,6 +13,7 @@ from a8kit import A8Error, Atari, BasicError, build_disk, load_program
 from a8kit.disk import Disk
 from a8kit.emulator.atari800.configure import built_in_os, find_emulator, prepare
 from a8kit.emulator.atari800.monitor import Monitor
+from a8kit.files.images import edit_image
 from a8kit.files.settings import Settings
 
 HELLO = '10 PRINT "HELLO ";6*7'
@@ -164,6 +165,30 @@ def test_a_write_protected_disk(atari, start):
     start(SAVE_NOTE, write_protect=True)
     with pytest.raises(BasicError, match="error 144"):
         atari.wait_for_prompt()
+
+
+def test_a_disk_whose_header_protects_it_is_never_written(atari, start, tmp_path):
+    path, image = tmp_path / "second.atr", bytearray(Disk.blank().to_atr())
+    errors = []
+    # Runs of one kind share a saved state and an emulator, which must not pass the protection on.
+    for is_protected in (False, False, True, True, False):
+        image[15] = is_protected
+        path.write_bytes(image)
+        start('10 TRAP 20:OPEN #1,8,0,"D2:N":CLOSE #1:END', "20 E=PEEK(195)", drives=[path])
+        atari.wait_for_prompt()
+        errors.append(atari.vars["E"])
+    assert errors == [0, 0, 144, 144, 0]
+    image[15] = True
+    path.write_bytes(image)
+    with pytest.raises(A8Error, match="write-protected"), edit_image(path):
+        pass
+
+
+def test_a_cartridge_with_a_wrong_checksum_is_refused_for_that(atari, tmp_path):
+    header = b"CART" + (1).to_bytes(4) + (7).to_bytes(4) + bytes(4)
+    (tmp_path / "bad.car").write_bytes(header + bytes(0x2000))
+    with pytest.raises(A8Error, match="checksum is wrong"):
+        atari.run(tmp_path / "bad.car")
 
 
 @pytest.mark.parametrize("device", ["H:X", "H1:X", "H6:X", "R:"])

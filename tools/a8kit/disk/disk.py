@@ -281,6 +281,11 @@ class Disk:
         """The image in the container that it came in. A DCM or an ATX becomes an ATR."""
         return self._container.to_bytes()
 
+    @property
+    def is_write_protected(self) -> bool:
+        """Whether the image's header says so. `to_atr` gives a copy that is not."""
+        return self._container.is_write_protected
+
     def to_atr(self) -> bytes:
         """The image as a plain ATR."""
         return self.image.to_atr()

@@ -7,7 +7,8 @@ from typing import NamedTuple, Unpack
 from a8kit.basic import tokenize
 from a8kit.diagnostics import A8Error
 from a8kit.disk import bootable_disk
-from a8kit.emulator.atari800.configure import find_emulator
+from a8kit.emulator.atari800.configure import Emulator, find_emulator
+from a8kit.emulator.atari800.video import SLOW, unseen_video
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.live.window import has_display
 from a8kit.emulator.machine import Machine
@@ -56,8 +57,17 @@ def examine(**options: Unpack[Options]) -> Iterator[Check]:
         except A8Error as error:
             yield Check(f"{name} boot", False, str(error))
     yield _examine_pictures()
+    if _is_slow(emulator):
+        yield Check("speed", True, SLOW)
     where = "a window" if has_display() else "the terminal, since there is no display"
     yield Check("play", True, f"will use {where}")
+
+
+def _is_slow(emulator: Emulator) -> bool:
+    try:
+        return unseen_video(emulator).is_slow
+    except A8Error:
+        return False  # The boot has failed in the same way, and has said why.
 
 
 def _examine_machine(settings: Settings) -> Iterator[Check]:

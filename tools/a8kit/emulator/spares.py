@@ -30,7 +30,7 @@ class Spares:
 
         When two runs in a row are of one kind, the emulator for a third is started at once.
         """
-        kind = kind_of(find_emulator(), settings, len(disks))
+        kind = kind_of(find_emulator(), settings, disks)
         monitor = self._started_ahead(kind, settings, disks) or Monitor(settings, disks)
         if kind == self._last_kind:
             # If it can't be started, the run that needs it will say why.
@@ -56,7 +56,7 @@ class Spares:
     def twin(self, settings: Settings, disks: Sequence[bytes]) -> Machine:
         """Return an idle machine for running ahead, ready to be given a state."""
         if machine := self._twins.pop(os.getpid(), None):
-            if machine.monitor.kind == kind_of(find_emulator(), settings, len(disks)):
+            if machine.monitor.kind == kind_of(find_emulator(), settings, disks):
                 with suppress(EmulatorError):
                     machine.probe.park()
                     return machine

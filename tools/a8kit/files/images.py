@@ -72,6 +72,9 @@ def edit_image(path: StrPath) -> Iterator[Disk]:
             what = "an image in an archive" if is_packed else f"{disk.container} images"
             advice = "a8kit disk convert makes an ATR of it"
             raise DiskError(f"{what} can't be changed; {advice}", disk.name)
+        if disk.is_write_protected:
+            advice = "a8kit disk convert makes a copy that can be changed"
+            raise DiskError(f"its header says that it is write-protected; {advice}", disk.name)
         yield disk
         write_file(path, disk.to_bytes())
 

@@ -24,7 +24,7 @@ from a8kit.files.interpreter import choose_interpreter, is_turbo, load_for, open
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.roms import as_cartridge
 from a8kit.files.settings import Options, Settings
-from a8kit.formats import ATR_HEADER_SIZE, Format, word
+from a8kit.formats import ATR_HEADER_SIZE, ATR_WRITE_PROTECT, Format, word
 
 Runnable = StrPath | File | ProgramFile
 """What can be run: BASIC in any form, an image that boots, an executable or a cartridge."""
@@ -245,7 +245,9 @@ def _mountable(disk: Disk) -> bytes:
         )
     if disk.sector_size == 256 and disk.sector_count < BOOT_SECTORS:
         raise A8Error("the emulator can't mount it: it ends within its boot sectors", disk.name)
-    return disk.to_atr()
+    atr = bytearray(disk.to_atr())
+    atr[ATR_WRITE_PROTECT] = disk.is_write_protected
+    return bytes(atr)
 
 
 def _files_in(file: File) -> Iterator[File]:

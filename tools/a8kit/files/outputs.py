@@ -86,6 +86,8 @@ class Output:
 
     def __init__(self, path: StrPath, kind: OutputKind, inputs: Iterable[StrPath] = ()) -> None:
         self.path = os.fspath(path)
+        if "\0" in self.path:
+            raise A8Error("cannot write it: a file's name can't hold a NUL", path)
         self._descriptor = _descriptor_named(self.path)
         if self._descriptor is not None:
             return

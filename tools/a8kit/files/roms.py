@@ -61,6 +61,9 @@ def as_cartridge(file: File) -> Rom:
             raise A8Error(f"a cartridge of kind {kind} has {right_size}K, not {size}K", file.name)
     if kind in _KINDS_FOR_THE_5200:
         raise A8Error("it is a cartridge for the 5200 console, not for a computer", file.name)
+    checksum = (sum(data[_HEADER_SIZE:]) & 0xFFFFFFFF).to_bytes(4)
+    if data[8:12] != checksum:
+        raise A8Error("its checksum is wrong, so the cartridge may be damaged", file.name)
     return Rom(file.name, data)
 
 

@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator
 from a8kit.disk.containers.compression import gzip
 from a8kit.disk.errors import NO_SECTOR, DiskError, Finding
 from a8kit.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS, BOOT_SIZE, Image, atr_header
-from a8kit.formats import ATR_HEADER_SIZE, ATR_MAGIC, STANDARD_DISK_SIZES, Format, identify, word
+from a8kit.formats import (
+    ATR_HEADER_SIZE,
+    ATR_MAGIC,
+    ATR_WRITE_PROTECT,
+    STANDARD_DISK_SIZES,
+    Format,
+    identify,
+    word,
+)
 
 _SECTOR_SIZES = (128, 256, 512)
 _TRANSFER_PADDING = b"\x1a"
@@ -39,6 +47,10 @@ class DiskContainer:
     @property
     def is_writable(self) -> bool:
         return self.name in ("ATR", "XFD")
+
+    @property
+    def is_write_protected(self) -> bool:
+        return self._header.startswith(ATR_MAGIC) and bool(self._header[ATR_WRITE_PROTECT] & 1)
 
     def to_bytes(self) -> bytes:
         """The image file's bytes in its original format, with any edits.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from a8kit.emulator.atari800.sandbox import write_temporary
 from a8kit.emulator.errors import EmulatorError
 from a8kit.files.settings import OS_SIZES, Settings
+from a8kit.formats import ATR_WRITE_PROTECT
 
 SETTING = "A8KIT_ATARI800"
 OLDEST = (5, 0)
@@ -41,7 +42,6 @@ BASIC_C XEGAME 400/800_CUSTOM XL/XE_CUSTOM 5200_CUSTOM BASIC_CUSTOM XEGAME_CUSTO
 _NO_ROMS = "".join(f"ROM_{name}=\n" for name in _ROM_NAMES.split())
 
 _MACHINE_FLAGS = {"xl": "-xl", "xe": "-xe", "800": "-atari"}
-_ATR_WRITE_PROTECT = 15
 CARTRIDGE_NAME = "a8kit.car"
 """The cartridge's file in the emulator's folder.
 
@@ -119,18 +119,19 @@ def prepare(
 
 
 def with_protection(disk: bytes, settings: Settings) -> bytes:
-    """Return a copy of an ATR, with its write-protect flag set from `settings.write_protect`."""
+    """Return a copy of an ATR, with its write-protect flag set if the settings ask for that."""
     image = bytearray(disk)
-    image[_ATR_WRITE_PROTECT] = settings.write_protect
+    image[ATR_WRITE_PROTECT] |= settings.write_protect
     return bytes(image)
 
 
-def kind_of(emulator: Emulator, settings: Settings, drives: int) -> tuple[object, ...]:
+def kind_of(emulator: Emulator, settings: Settings, disks: Sequence[bytes]) -> tuple[object, ...]:
     """A key that tells whether one emulator can stand in for another.
 
     Two emulators of one kind differ only in their seeds, and in what their files hold.
     """
-    return emulator, settings._replace(seed=0), drives
+    protected = tuple(settings.write_protect or bool(disk[ATR_WRITE_PROTECT]) for disk in disks)
+    return emulator, settings._replace(seed=0), protected
 
 
 def disk_name(drive: int) -> str:

@@ -39,6 +39,11 @@ _LOOKS_BEFORE_GIVING_UP = 60
 _ANSWER_MS = 30_000
 
 
+def save_memory(name: str) -> str:
+    """The command that writes the whole address space to a file of ours."""
+    return f"WRITE 0 ffff {name}"
+
+
 class CpuRegisters(NamedTuple):
     a: int
     s: int

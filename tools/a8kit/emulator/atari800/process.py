@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from a8kit.emulator.atari800.configure import find_emulator, kind_of, prepare
 from a8kit.emulator.atari800.sandbox import Sandbox
+from a8kit.emulator.atari800.video import unseen_video
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.files.settings import Settings
 from a8kit.memory_map import MEMORY_SIZE
@@ -100,7 +101,7 @@ class Process:
         true_speed: bool,
     ) -> None:
         emulator = find_emulator()
-        self.kind = kind_of(emulator, settings, len(disks))
+        self.kind = kind_of(emulator, settings, disks)
         self.stops_in_a_life = _LIFE_ON_SDL_2 if emulator.version >= (6, 0) else _LIFE_ON_SDL_1
         """How many stops this process should make before a new one replaces it."""
         self._sandbox = Sandbox()
@@ -112,7 +113,9 @@ class Process:
         try:
             command = prepare(self.folder, emulator, settings, disks)
             headless = [it for it in HEADLESS if not (true_speed and it == "-turbo")]
-            self._start([*command, *headless, "-monitor", *arguments], environment)
+            video = unseen_video(emulator)
+            command += [*headless, *video.arguments, "-monitor", *arguments]
+            self._start(command, {**video.environment, **environment})
         except BaseException:
             self.close()
             raise

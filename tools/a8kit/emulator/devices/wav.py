@@ -6,8 +6,8 @@ frames, and SDL writes what that emulator plays to a file. Long silences are not
 """
 
 import io
-import re
 import wave
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -23,8 +23,13 @@ LONGEST_RECORDING = 216_000
 
 # SDL takes 1,024 samples, which last 23 ms, every 25 ms. So the emulator is always ahead, and
 # waits when its buffer is full. It would repeat samples if it fell behind by more than its delay.
-_ARGUMENTS = f"-sound -audio16 -dsprate {RATE} -snd-buflen 20 -snddelay 1000".split()
-_ENVIRONMENT = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": "sound", "SDL_DISKAUDIODELAY": "25"}
+_ARGUMENTS = f"-sound -audio16 -dsprate {RATE} -snddelay 1000".split()
+_ENVIRONMENT = {
+    "SDL_AUDIODRIVER": "disk",
+    "SDL_DISKAUDIOFILE": "sound",
+    "SDL_DISKAUDIODELAY": "25",
+    "SDL_AUDIO_DISK_TIMESCALE": "1.08",  # The same delay, as SDL 3 takes it.
+}
 _FRAMES_TO_DRAIN = 100
 _LONGEST_REST, _STEPS_IN_ONE_PROGRAM = 12, 700
 
@@ -33,6 +38,9 @@ _START, _POKEY = 0x0600, 0xD200
 _WAIT = bytes.fromhex("ad0bd4 f0fb ad0bd4 d0fb ca d0f3 60")
 _SILENCE = bytes(9)
 _CLICK = bytes([0, 0x1F]) + bytes(7)
+_LOUD = 5_000
+"""About half the level of a click."""
+_CLICK_TOLERANCE, _DRIFT = 0.04, 0.0002
 
 
 class _Step(NamedTuple):
@@ -72,18 +80,42 @@ def _sound_of(steps: Sequence[_Step], settings: Settings) -> Iterator[bytes]:
     if all(is_silent(step.registers) for step in steps):
         yield bytes(size(sum(step.frames for step in steps)))
         return
-    # The emulator's output starts at no fixed moment, so a click marks the place.
-    lead = [_Step(_CLICK, 1), _Step(_SILENCE, _LONGEST_REST)]
-    played = _play([*lead, *steps], settings)
-    frame = sum(step.frames for step in lead)
+    click, rest = _Step(_CLICK, 1), _Step(_SILENCE, _LONGEST_REST)
+    program = [click, rest, *steps, rest, click, rest]
+    frames = sum(step.frames_played for step in program[:-1])
+    played = _between_clicks(_play(program, settings), frames, settings)
+    frame = click.frames + rest.frames
     for step in steps:
         start, frame = frame, frame + step.frames_played
         yield played[size(start) : size(frame)].ljust(size(frame) - size(start), b"\0")
         yield bytes(size(step.frames - step.frames_played))
 
 
+def _between_clicks(output: bytes, frames: int, settings: Settings) -> bytes:
+    """Cut one channel out of SDL's file, from the first click to the end of the last.
+
+    The file starts at no fixed moment, and has no header. sdl12-compat and SDL 3 write stereo
+    whatever was asked for, which the length of the first click shows.
+    """
+    samples, per_frame = array("h", output[: len(output) & ~1]), RATE / settings.frame_rate
+    loud = (index for index, sample in enumerate(samples) if sample > _LOUD)
+    if (first := next(loud, None)) is None:
+        raise EmulatorError("cannot record sound: this atari800 or its SDL was built without it")
+    rest = samples[first : first + round(_LONGEST_REST * per_frame)]
+    length = sum(sample > _LOUD for sample in rest) / per_frame
+    channels = round(length)
+    is_plain = channels == 1 or (channels == 2 and rest[0:100:2] == rest[1:100:2])
+    if not is_plain or abs(length / channels - 1) > _CLICK_TOLERANCE:
+        raise EmulatorError(f"cannot record sound: SDL doesn't write 16 bits at {RATE:,} Hz")
+    samples = samples[first::channels]
+    end = next(index for index in reversed(range(len(samples))) if samples[index] > _LOUD)
+    if abs(end / per_frame - frames) > 1 + _DRIFT * frames:
+        raise EmulatorError("cannot record sound: the host was too busy to play it in real time")
+    return samples[:end].tobytes()
+
+
 def _play(steps: Sequence[_Step], settings: Settings) -> bytes:
-    """Play the steps on an emulator, and return its samples from the first that is loud."""
+    """Play the steps on an emulator, and return the file that SDL writes."""
     code = _WAIT + _store(0xD20F, 3) + _wait(_LONGEST_REST)
     for step in steps:
         code += b"".join(_store(_POKEY + n, value) for n, value in enumerate(step.registers))
@@ -99,12 +131,7 @@ def _play(steps: Sequence[_Step], settings: Settings) -> bytes:
         it.break_at(_START + len(code))
         it.resume_at_true_speed(frames / settings.frame_rate)
         file = it.folder / _ENVIRONMENT["SDL_DISKAUDIOFILE"]
-        samples = file.read_bytes() if file.exists() else b""
-    # A sample is loud if its high byte is not near zero.
-    loud = re.search(rb"[\x04-\xfb]", samples[1::_SAMPLE_SIZE])
-    if loud is None:
-        raise EmulatorError("cannot record sound: this atari800 or its SDL was built without it")
-    return samples[loud.start() * _SAMPLE_SIZE :]
+        return file.read_bytes() if file.exists() else b""
 
 
 def _store(address: int, value: int) -> bytes:
