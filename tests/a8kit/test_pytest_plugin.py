@@ -226,3 +226,11 @@ def test_an_update_names_the_golden_files_that_it_changed(project):
     test = 'def test_it(atari): atari.run("doors.lst"); atari.expect_golden("first.txt")'
     project(test, "--atari-update").stdout.fnmatch_lines(["wrote the golden file game/first.txt"])
     project(test, "--atari-update").stdout.no_fnmatch_line("wrote*")
+
+
+@pytest.mark.parametrize("options", [[], ["--atari-cov-branch"], ["--atari-mutate", "hi.lst"]])
+def test_a_failure_is_plain_without_pytests_terminal(pytester, options):
+    pytester.makefile(".lst", hi='10 PRINT "HI";1+1')
+    pytester.makepyfile('def test(atari):\n    atari.run("hi.lst")\n    atari.expect("NO")')
+    result = pytester.runpytest_subprocess("-p", "no:terminal", *options)
+    assert result.ret == pytest.ExitCode.TESTS_FAILED

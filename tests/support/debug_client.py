@@ -74,6 +74,11 @@ class DebugClient:
     def event(self, name):
         return self._events.queues[name].get(timeout=_PATIENCE)
 
+    @property
+    def events(self):
+        """The names of all the events so far, in order."""
+        return [it["event"] for it in self._stream.received if it["type"] == "event"]
+
     def move(self, command, **arguments):
         """Make a request that runs the program, and give the reason for its stop and the stack."""
         self.ask(command, threadId=1, **arguments)

@@ -54,8 +54,10 @@ STARP = 0x8C  # The strings and arrays.
 RUNSTK = 0x8E  # The stack of FOR and GOSUB.
 STACK_TOP = 0x90  # Its top, which is the end of BASIC's memory.
 DATAD = 0xB6  # The place of the next DATA item in its line, followed by that line's number.
+TSLNUM = 0xA0  # The line that Atari BASIC last searched for.
 STOPLN = 0xBA  # The line of the last stop or error.
 TRAPLN = 0xBC  # The line that TRAP goes to.
+SAVCUR = 0xBE  # STMCUR, as it was before Atari BASIC's last search for a line.
 ERRSAV = 0xC3  # The number of the last error.
 RADFLG = 0xFB  # Not 0 after DEG.
 

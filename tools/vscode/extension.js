@@ -6,6 +6,7 @@ const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 const LANGUAGE = "atari-basic";
+const NAME = /[A-Za-z_]\w*\$?/;
 
 let client;
 
@@ -86,6 +87,32 @@ function createDebugAdapterDescriptor(session) {
   return new vscode.DebugAdapterExecutable(a8kitCommand(), ["dap"], options);
 }
 
+/** The range of the name at a position, as the server reads it: `FORI=ATOB` has I, A and B. */
+async function nameAt(document, position) {
+  const textDocument = { uri: String(document.uri) };
+  const asking = client?.sendRequest("textDocument/documentHighlight", {
+    textDocument,
+    position: { line: position.line, character: position.character },
+  });
+  const mentions = await Promise.resolve(asking).catch(() => undefined);
+  // The server doesn't have the listing that the debugger shows for a tokenized file.
+  if (!Array.isArray(mentions)) return document.getWordRangeAtPosition(position, NAME);
+  return mentions
+    .map(({ range: { start, end } }) => new vscode.Range(start.line, start.character, end.line, end.character))
+    .find((range) => range.contains(position));
+}
+
+/** What a hover evaluates while debugging. VS Code's own rule cuts at `$`, and not at `:` or `*`. */
+async function provideEvaluatableExpression(document, position) {
+  const range = await nameAt(document, position);
+  const name = range && document.getText(range);
+  if (!name || !/^[A-Za-z_]/.test(name)) return undefined;
+  // A, A$ and A( are three variables.
+  const after = document.lineAt(position.line).text.slice(range.end?.character);
+  const isArray = !name.endsWith("$") && after.startsWith("(");
+  return new vscode.EvaluatableExpression(range, isArray ? `${name}()` : name);
+}
+
 async function activate(context) {
   const diskBeside = (file) => ["-o", path.join(file.dir, `${file.name}.atr`)];
   context.subscriptions.push(
@@ -94,6 +121,7 @@ async function activate(context) {
     vscode.commands.registerCommand("a8kit.restart", startServer),
     vscode.debug.registerDebugConfigurationProvider("a8kit", { resolveDebugConfiguration }),
     vscode.debug.registerDebugAdapterDescriptorFactory("a8kit", { createDebugAdapterDescriptor }),
+    vscode.languages.registerEvaluatableExpressionProvider(LANGUAGE, { provideEvaluatableExpression }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("a8kit")) startServer();
     }),

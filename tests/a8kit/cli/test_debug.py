@@ -118,3 +118,9 @@ def test_a_breakpoint_at_a_procedure_and_a_restart():
     assert done.stdout.count("breakpoint\n> source.txt:8: twice_n = 2 * n") == 3
     assert [row for row in done.stdout.splitlines() if row.isdigit()] == ["2", "1"]
     assert "*** the program has no procedure or label nowhere" in done.stdout
+
+
+def test_a_nul_in_a_pictures_name_is_refused():
+    done = a8kit("debug", "divide.lst", typed="screenshot a\0.png\n")
+    assert done.returncode == 1
+    assert "can't hold a NUL" in done.stdout + done.stderr

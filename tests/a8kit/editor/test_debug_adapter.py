@@ -128,3 +128,78 @@ def test_a_running_program_takes_breakpoints_pauses_and_dies_with_the_editor(edi
     editor.process.stdin.close()
     assert editor.process.wait(60) == 0
     eventually(lambda: not any_alive(children))
+
+
+@pytest.fixture
+def launch(editor, tmp_path):
+    def launch(text, **arguments):
+        (tmp_path / "a.lst").write_text(text)
+        editor.launch(tmp_path / "a.lst", **arguments)
+        return {"path": str(tmp_path / "a.lst")}
+
+    return launch
+
+
+def test_a_data_breakpoint_keeps_its_condition_and_what_cannot_be_kept_is_refused(editor, launch):
+    source = launch("10 FOR I=1 TO 5:K=I:NEXT I\n")
+    wanted = [
+        {"dataId": "K", "condition": "I=4"},
+        {"dataId": "I", "hitCondition": "3"},
+        {"dataId": "I", "accessType": "read"},
+        {"dataId": "I", "condition": "I=="},
+    ]
+    answers = editor.ask("setDataBreakpoints", breakpoints=wanted)["breakpoints"]
+    logging = [{"line": 1, "logMessage": "here"}]
+    answers += editor.ask("setBreakpoints", source=source, breakpoints=logging)["breakpoints"]
+    assert [it["verified"] for it in answers] == [True, False, False, False, False]
+    assert editor.move("configurationDone")[0] == "data breakpoint"
+    assert editor.variables()["K"]["value"] == "4"
+
+
+def test_a_move_from_the_console_is_announced_and_outlasts_other_requests(editor, launch):
+    launch("10 A=A+1:GOTO 10\n", stopOnEntry=True)
+    editor.move("configurationDone")
+    editor.ask("evaluate", expression="continue", context="repl")
+    assert editor.event("continued")["allThreadsContinued"]
+    editor.ask("threads")
+    editor.ask("terminate")
+    editor.event("terminated")
+    editor.ask("disconnect")
+    assert editor.process.wait(60) == 0
+    assert editor.events == ["initialized", "stopped", "continued", "terminated"]
+
+
+@pytest.mark.parametrize(("text", "status"), [("10 A=1\n", 0), ("10 A=1/0\n", 1)])
+def test_without_debugging_nothing_stops_the_program(editor, launch, text, status):
+    source = launch(text, noDebug=True, stopOnEntry=True)
+    editor.ask("setBreakpoints", source=source, breakpoints=[{"line": 1}])
+    editor.ask("configurationDone")
+    assert editor.event("exited")["exitCode"] == status
+    assert "stopped" not in editor.events
+
+
+@pytest.mark.parametrize("collisions", [True, False])
+def test_a_launch_option_may_be_false(editor, launch, collisions):
+    players = "10 POKE 53248,100:POKE 53249,100:POKE 53261,255:POKE 53262,255\n"
+    launch(f"{players}20 FOR I=1 TO 200:NEXT I:C=PEEK(53260):INPUT Z\n", collisions=collisions)
+    editor.move("configurationDone")
+    assert (editor.variables()["C"]["value"] != "0") == collisions
+
+
+def test_setting_a_register_reaches_the_cpu_and_not_basic(editor, launch):
+    # PLA, LDX #0; then CPX #16 and BNE until it is; STX 212, RTS.
+    code = "104,162,0,224,16,208,252,134,212,96"
+    poking = "FOR I=0 TO 9:READ B:POKE 1536+I,B:NEXT I"
+    source = launch(f"10 X=6:{poking}\n20 Z=USR(1536):Z=Z-256*INT(Z/256)\n30 END:DATA {code}\n")
+    editor.ask("setBreakpoints", source=source, breakpoints=[{"line": 2}, {"line": 3}])
+    editor.move("configurationDone")
+    editor.move("evaluate", expression="wait 2", context="repl")
+    scopes = {it["name"]: it["variablesReference"] for it in editor.ask("scopes")["scopes"]}
+    registers = {"variablesReference": scopes["Registers"]}
+    assert editor.ask("setVariable", name="X", value="$10", **registers)["value"] == "$10"
+    with pytest.raises(MessageHandlingError, match="0 to 255"):
+        editor.ask("setVariable", name="A", value="256", **registers)
+    with pytest.raises(MessageHandlingError, match="only a variable or a register"):
+        editor.ask("setVariable", variablesReference=scopes["Loops"], name="1", value="1")
+    editor.move("continue")
+    assert [editor.variables()[it]["value"] for it in "XZ"] == ["6", "16"]

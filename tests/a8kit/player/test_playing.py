@@ -285,3 +285,32 @@ def test_the_printer_in_the_terminal(listing, tmp_path):
         session.type("\x03")
         assert session.end() == 0
     assert (tmp_path / "paper.txt").read_text() == "ON PAPER\n"
+
+
+def source(folder, text):
+    (folder / "game.txt").write_text(f"$options target=atari\n{text}")
+    return folder / "game.txt"
+
+
+def test_an_error_in_the_terminal_is_explained_by_the_authors_row(tmp_path):
+    with closing(Session(source(tmp_path, "lives = 0\n\nx = 1 / lives\n"))) as session:
+        session.see("Error 11 at game.txt:4")
+        session.type("\x03")
+        session.end()
+    assert b"game.txt:4: x = 1 / lives" in session.shown
+    assert b"where X=0, LIVES=0" in session.shown
+
+
+def test_a_jam_in_the_terminal_is_placed_by_the_authors_row(tmp_path):
+    with closing(Session(source(tmp_path, "poke 1536, 2\nx = usr(1536)\n"))) as session:
+        session.see("game.txt:3")
+        assert session.end() == 1
+
+
+def test_an_error_in_the_window_is_explained_by_the_authors_row(tmp_path):
+    with window(tmp_path, source(tmp_path, "lives = 0\n\nx = 1 / lives\n")) as (process, _):
+        os.set_blocking(process.stderr.fileno(), False)
+        said = bytearray()
+        eventually(lambda: said.extend(process.stderr.read() or b"") or b"LIVES=0" in said)
+        assert re.search(rb"BASIC error 11 at \S*game.txt:4: overflow", said)
+        assert process.poll() is None

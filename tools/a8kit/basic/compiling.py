@@ -60,7 +60,7 @@ def compile_source(
         Program((), ()),
         tuple(warnings),
         included=included,
-        transformed_map=SourceMap(whole, source.texts),
+        transformed_map=SourceMap(whole, source.texts, defined=source.defined),
     )
     return compiled(unlowered, result)
 

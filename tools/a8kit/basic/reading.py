@@ -155,7 +155,7 @@ class Reading:
             names |= {f"+{name}": name for name in added}
         lines = tuple(map(_with_offsets, whole.lines, program.lines))
         whole = whole._replace(lines=lines, names=program.marked_names)
-        source_map = SourceMap(whole, self.source_map.texts, names)
+        source_map = SourceMap(whole, self.source_map.texts, names, self.source_map.defined)
         return Reading(
             self.name, program, self.warnings, included=self.included, transformed_map=source_map
         )

@@ -12,7 +12,7 @@ from a8kit.basic.program import Line, Program
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.builder import build_line
 from a8kit.basic.syntax.source import SourceLine
-from a8kit.basic.syntax.tree import StatementNode, Tree
+from a8kit.basic.syntax.tree import Expression, StatementNode, Tree
 from a8kit.diagnostics import Span
 
 StatementId = tuple[int, int]
@@ -57,6 +57,8 @@ class SourceMap:
     """The rows of each file, the main one first."""
     names: Mapping[str, str] = field(default_factory=dict)
     """From the author's name for a variable to the program's, where the two differ."""
+    defined: Mapping[str, Expression] = field(default_factory=dict)
+    """The value of each name that a source's $define or $incbin makes."""
 
     @cached_property
     def lines(self) -> dict[int, tuple[StatementNode, ...]]:

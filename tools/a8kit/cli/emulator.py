@@ -110,6 +110,7 @@ def _error_report(failure: A8Error) -> dict[str, object]:
         "message": printable(str(failure.diagnostics[0])),
         "number": failure.number if isinstance(failure, BasicError) else None,
         "line": failure.line if isinstance(failure, BasicError | JamError) else None,
+        "row": failure.row if isinstance(failure, BasicError | JamError) else None,
     }
     if isinstance(failure, JamError):
         report["address"] = failure.address

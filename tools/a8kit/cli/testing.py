@@ -116,7 +116,7 @@ def _exploration_lines(
         yield f"  script: {fault.script}{doubt}\n"
     if bad_input:
         yield "Errors from typing a word for a number:"
-        yield from (f"  line {it.line}: {it.script}" for it in bad_input)
+        yield from (f"  {it.row or f'line {it.line}'}: {it.script}" for it in bad_input)
         yield ""
     if found.unreached:
         yield "Not reached:"

@@ -153,21 +153,21 @@ class ProgramCoverage:
         self._hits: Counter[int] = Counter()
         self._statement_hits: Counter[tuple[int, int]] = Counter()
         self._outcome_hits: Counter[tuple[int, int, int]] = Counter()
-        self._seconds = dict.fromkeys(self.lines, 0.0)
+        self._seconds: dict[tuple[int, int], float] = {}
 
     def add(
         self,
         lines: Mapping[int, int],
         statements: Mapping[tuple[int, int], int],
         outcomes: Mapping[tuple[int, int, int], int],
-        seconds: Mapping[int, float],
+        seconds: Mapping[tuple[int, int], float],
     ) -> None:
         """Take in further counts. A tracer calls this while it flushes, so this must not flush."""
         self._hits.update(lines)
         self._statement_hits.update(statements)
         self._outcome_hits.update(outcomes)
-        for number, time in seconds.items():
-            self._seconds[number] = self._seconds.get(number, 0.0) + time
+        for statement, time in seconds.items():
+            self._seconds[statement] = self._seconds.get(statement, 0.0) + time
 
     @property
     def hits(self) -> Counter[int]:
@@ -193,6 +193,14 @@ class ProgramCoverage:
     @property
     def seconds(self) -> dict[int, float]:
         """The emulated time spent in each line."""
+        seconds = dict.fromkeys(self.lines, 0.0)
+        for (number, _offset), time in self.statement_seconds.items():
+            seconds[number] += time
+        return seconds
+
+    @property
+    def statement_seconds(self) -> dict[tuple[int, int], float]:
+        """The time by (line, offset). Statements that were timed together count as the first."""
         self._flush()
         return self._seconds
 

@@ -4,11 +4,11 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from a8kit.coverage.counts import CoveredFile, ProgramCoverage
 from a8kit.coverage.lcov import lcov_record, write_lcov
-from a8kit.coverage.written import as_written, file_name, places_by_line
+from a8kit.coverage.written import WrittenCoverage, as_written
 from a8kit.diagnostics import StrPath
 from a8kit.files.programs import ProgramFile
 
@@ -72,13 +72,13 @@ class Coverage:
             # Tokens don't hold the variables' names, so those decide between look-alikes.
             same = [it for it in alike if it.source.program.variables == program.variables]
             for listing in same or alike:
-                listing.add(built.hits, built.statement_hits, built.outcome_hits, built.seconds)
+                listing.add(*_counts_of(built))
             if alike:
                 del self._programs[built.name]
 
     def profile(self) -> list[LineTime]:
         """Every line that ran, the slowest first."""
-        lines = [line for program in list(self.as_run.values()) for line in _line_times(program)]
+        lines = [line for program in self.programs.values() for line in _line_times(program)]
         return sorted(lines, key=lambda line: -line.seconds)
 
     def lcov(self, *, branches: bool = False) -> str:
@@ -101,10 +101,7 @@ class Coverage:
     def to_data(self) -> bytes:
         """All that has been counted, for `merge` in another process of the same test run."""
         return pickle.dumps(
-            [
-                (it.source, (it.hits, it.statement_hits, it.outcome_hits, it.seconds))
-                for _name, it in sorted(self.as_run.items())
-            ]
+            [(it.source, _counts_of(it)) for _name, it in sorted(self.as_run.items())]
         )
 
     def merge(self, data: bytes) -> None:
@@ -134,22 +131,16 @@ class Coverage:
         return self._programs[name]
 
 
-def _line_times(program: ProgramCoverage) -> Iterator[LineTime]:
-    """Yield a program's rows of the profile.
+def _counts_of(program: ProgramCoverage) -> tuple[Any, ...]:
+    """The arguments with which `ProgramCoverage.add` takes in a program's counts."""
+    return program.hits, program.statement_hits, program.outcome_hits, program.statement_seconds
 
-    Time is measured by the line, so a line that holds several of the author's has one entry.
-    """
-    source, hits, seconds = program.source, program.hits, program.seconds
-    written = places_by_line(source)
+
+def _line_times(program: ProgramCoverage) -> Iterator[LineTime]:
+    hits, seconds = program.hits, program.seconds
     for number, line in program.lines.items():
-        if not hits[number]:
-            continue
-        file, row, text = program.name, line.row, line.text
-        if places := written.get(number):
-            first, last = places[0].span, places[-1].span
-            file, row = file_name(source, first.file), first.line
-            rows = f"{row}-{last.line}" if last.file == first.file and last.line > row else row
-            text = f"[{rows}] {' : '.join(place.text for place in places)}"
-        elif source.texts:
-            file, text = file_name(source, next(iter(source.texts))), "(added by the compiler)"
-        yield LineTime(file, row, number, hits[number], seconds[number], text)
+        if hits[number] or seconds[number]:
+            text = line.text.strip()
+            if isinstance(program, WrittenCoverage) and not text.startswith(str(number)):
+                text = f"[{line.row}] {text}"
+            yield LineTime(program.name, line.row, number, hits[number], seconds[number], text)

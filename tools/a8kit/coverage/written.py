@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from a8kit.basic import Program
-from a8kit.basic.source_map import Place
 from a8kit.coverage.counts import CountedStatement, CoveredFile, ListedLine, ProgramCoverage
 from a8kit.diagnostics import Span
 
@@ -48,7 +47,7 @@ class WrittenCoverage(ProgramCoverage):
             first = next((it for it in pieces if it.executable), None)
             self.lines[number] = ListedLine(number, row, text, first is not None)
             self._hits[number] = first.hits if first else 0
-            self._seconds[number] = seconds.get(row, 0.0)
+            self._seconds[number, 0] = seconds.get(row, 0.0)
         self.source = self.source._replace(
             rows={number: line.row for number, line in self.lines.items()},
             places={},
@@ -94,9 +93,9 @@ def as_written(programs: Iterable[ProgramCoverage]) -> dict[str, ProgramCoverage
             written = files[keys[span.file]][1]
             place = span.line, span.column
             written[place] = _sum(written[place], statement) if place in written else statement
-        for number, places in places_by_line(source).items():
-            span = places[0].span
-            files[keys[span.file]][2][span.line] += program.seconds[number]
+        for statement_id, time in program.statement_seconds.items():
+            if authors := source.places.get(statement_id):
+                files[keys[authors.file]][2][authors.row] += time
     for (first_name, rows), (source, written, seconds) in files.items():
         name, version = first_name, 1
         while name in found:
@@ -111,14 +110,6 @@ def file_name(source: CoveredFile, file: str) -> str:
     if file == _main(source):
         return f"{source.path}:{source.member}" if source.member else source.path
     return source.included[file]
-
-
-def places_by_line(source: CoveredFile) -> dict[int, list[Place]]:
-    """The author's statements that each of the program's lines holds."""
-    lines: dict[int, dict[Span, Place]] = {}
-    for (number, _offset), place in source.places.items():
-        lines.setdefault(number, {}).setdefault(place.span, place)
-    return {number: list(places.values()) for number, places in lines.items()}
 
 
 def _main(source: CoveredFile) -> str:

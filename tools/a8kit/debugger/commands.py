@@ -22,6 +22,7 @@ _LONGEST_VALUE = 200
 _LOCATION = re.compile(r"(?:(.+):)?([0-9]{1,9})(?:\.([0-9]{1,3}))?")
 _LABEL = re.compile(r"[A-Za-z_][\w.]*")
 _LISTED_ROWS = 15
+_MOVES = ("step", "next", "return", "until", "continue", "back", "reverse", "restart", "why")
 
 
 def name_of(place: Place, debugger: Debugger) -> str:
@@ -140,6 +141,14 @@ class Commands:
         # A variable may have the name of a command: `N = 2` is no `next`.
         is_operand = "".join(rest).startswith(("=", "<", ">", "+", "*", "/"))
         return verb in self._script_verbs or (verb in self._by_name and not is_operand)
+
+    def is_move(self, line: str) -> bool:
+        """Whether a line takes the machine forwards or back, so that `run` gives a `Stop`."""
+        if not self.knows(line):
+            return False
+        if command := self._by_name.get(line.split()[0].lower()):
+            return command.names[0] in _MOVES
+        return parse_step(line.strip()).runs_machine
 
     def run(self, line: str) -> str | Stop:
         """Carry out one line that was typed. A line that is no command is an expression to show."""

@@ -5,6 +5,13 @@ from collections.abc import Sequence
 from a8kit.diagnostics import A8Error, printable
 
 
+def place_words(line: int | None, row: str | None) -> str:
+    """Name a place, as words that follow a verb: by the author's FILE:ROW, or else by its line."""
+    if row:
+        return f" at {row}"
+    return "" if line is None else f" in line {line}"
+
+
 class EmulatorError(A8Error):
     """The emulator is missing, has died, or has stopped answering."""
 
@@ -12,12 +19,25 @@ class EmulatorError(A8Error):
 class JamError(EmulatorError):
     """The CPU met an instruction that halts it. The screen, memory and disks can still be read."""
 
-    def __init__(self, message: str, address: int | None, line: int | None) -> None:
+    def __init__(
+        self, message: str, address: int | None, line: int | None, row: str | None = None
+    ) -> None:
         super().__init__(message)
         self.address = address
         """Where the CPU jammed. None on a host without /proc, where the emulator can't be asked."""
         self.line = line
         """The BASIC line that was running, or None if there was none."""
+        self.row = row
+        """In a compiled or minified program, the FILE:ROW that the author wrote."""
+
+    @classmethod
+    def at(cls, address: int | None, line: int | None, row: str | None = None) -> "JamError":
+        where = "" if address is None else f" at ${address:04X}"
+        where += f", in {row}" if row else place_words(line, None)
+        doubt = ", or the emulator froze" if address is None else ""
+        return cls(
+            f"the CPU has jammed on an illegal instruction{where}{doubt}", address, line, row
+        )
 
 
 class RunError(A8Error, AssertionError):
@@ -34,6 +54,7 @@ class BasicError(RunError):
         line: int | None,
         explanation: Sequence[str] = (),
         report: str = "",
+        row: str | None = None,
     ) -> None:
         super().__init__(message, details="\n".join([*explanation, report]))
         self.explanation = "\n".join([message, *explanation])
@@ -41,6 +62,8 @@ class BasicError(RunError):
         self.number = number
         self.line = line
         """The line of the error, or None for one in a direct command."""
+        self.row = row
+        """In a compiled or minified program, the FILE:ROW that the author wrote."""
 
 
 def describe_exit(status: int, printed: str) -> str:

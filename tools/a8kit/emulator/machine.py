@@ -24,7 +24,7 @@ from a8kit.emulator.screen import Display, Screen, read_screen
 from a8kit.emulator.snapshots import Moment, Snapshot
 from a8kit.files.launch import Launch
 from a8kit.files.settings import Settings
-from a8kit.memory_map import CHIP_PAGES, CHIPS, CRITIC, DIRECT_MODE, DOSVEC, OS_ROM, STMCUR
+from a8kit.memory_map import CHIP_PAGES, CHIPS, CRITIC, DIRECT_MODE, DOSVEC, OS_ROM
 
 LONGEST_RUN = 120
 """The most frames between two stops. The probe counts them in one byte."""
@@ -350,7 +350,7 @@ class Machine:
         """The number of the line that BASIC is in, or None if it isn't running a program."""
         if self.probe.activity not in (Activity.STATEMENT, Activity.USR):
             return None
-        number = self.word(min(self.word(STMCUR), 0xFFFE))
+        number = self.probe.line
         return None if number >= DIRECT_MODE else number
 
     @property
@@ -511,11 +511,12 @@ class Machine:
         finally:
             self.monitor.close()
         self._switch_on(Monitor(self.settings, disks))
-        self.clock.frame += self.probe.show_only(jam.memory) - last_count & 0xFF
+        self.clock.frame += self.show_only(jam.memory, interpreter) - last_count & 0xFF
+        self.jam = JamError.at(jam.address, self.line)
+        return JamError.at(jam.address, self.line)
+
+    def show_only(self, memory: bytes, interpreter: Interpreter | None) -> int:
+        """Take on another emulator's memory, to be read but not run. Return its `frame_byte`."""
+        frame_byte = self.probe.show_only(memory)
         self.probe.interpreter, self.clock.has_vertical_blank = interpreter, True
-        where = "" if jam.address is None else f" at ${jam.address:04X}"
-        where += "" if self.line is None else f" in line {self.line}"
-        doubt = ", or the emulator froze" if jam.address is None else ""
-        message = f"the CPU has jammed on an illegal instruction{where}{doubt}"
-        self.jam = JamError(message, jam.address, self.line)
-        return JamError(message, jam.address, self.line)
+        return frame_byte

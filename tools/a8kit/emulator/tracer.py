@@ -1,10 +1,11 @@
 """Turns the probe's table of executed statements into the counts of a `Coverage`."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from a8kit.basic import Line, tokens
+from a8kit.basic.source_map import StatementId
 from a8kit.coverage.counts import ProgramCoverage, leading_offset
 from a8kit.coverage.coverage import Coverage
 from a8kit.emulator import events
@@ -101,6 +102,11 @@ class Tracer:
         self._program = self._coverage.of(file) if file else None
         self._lines = {line.number: line for line in file.program.lines} if file else {}
         self._keywords = {}
+        if self._timer:
+            # A compiler packs several of the author's rows into a line.
+            written = file.reading.transformed_map if file else None
+            self._timer.written = written.places if written else {}
+            self._machine.probe.time_each_statement(written is not None)
 
     def _credit(self, table: list[Slot]) -> None:
         seconds = self._timer.spend(table) if self._timer else {}
@@ -117,13 +123,13 @@ class Tracer:
             self._pass_on(self._count_runs(self._finished.items()), {})
             self._finished.clear()
 
-    def _pass_on(self, counts: _Counts, seconds: dict[int, float]) -> None:
+    def _pass_on(self, counts: _Counts, seconds: dict[StatementId, float]) -> None:
         starts = {
             line: times
             for (line, offset), times in counts.statements.items()
             if offset == (leading_offset(self._lines[line]) or tokens.LINE_HEADER_SIZE)
         }
-        seconds = {line: time for line, time in seconds.items() if line in self._lines}
+        seconds = {it: time for it, time in seconds.items() if it[0] in self._lines}
         if self._program:
             self._program.add(starts, *counts, seconds)
 
@@ -162,12 +168,18 @@ class Tracer:
 
 
 class _Timer:
-    """Times lines: each `TracedRun` is charged with the time since the one before it ended.
+    """Times statements: each `TracedRun` is charged with the time since the one before it ended.
 
     A tick is one step of VCOUNT.
     """
 
     def __init__(self, machine: Machine) -> None:
+        self.written: Container[StatementId] = ()
+        """The statements that a compiled program's author wrote.
+
+        The time of any other, such as the compiler's routine for MOD, goes to the last of these.
+        """
+        self._last_written: StatementId | None = None
         self._machine = machine
         self._ticks_per_frame = machine.settings.scanlines // 2
         self._seconds_per_tick = 1 / (self._ticks_per_frame * machine.settings.frame_rate)
@@ -180,20 +192,27 @@ class _Timer:
     def start_new_table(self) -> None:
         self._slots_read = 0
 
-    def spend(self, table: list[Slot]) -> dict[int, float]:
-        """The seconds that have gone to each line since the last call."""
+    def spend(self, table: list[Slot]) -> dict[StatementId, float]:
+        """The seconds that have gone to each run, by its first statement, since the last call."""
         machine, probe = self._machine, self._machine.probe
         ends = []
         for run, frame_byte, vcount in table[self._slots_read :]:
             frame = machine.frame - (probe.frame_byte - frame_byte & 0xFF)
             ticks = (vcount - _VCOUNT_AT_VERTICAL_BLANK) % self._ticks_per_frame
-            ends.append((run.line, frame * self._ticks_per_frame + ticks))
+            ends.append((run, frame * self._ticks_per_frame + ticks))
         self._slots_read = max(self._slots_read, len(table))
         if open_run := probe.open_run:
-            ends.append((open_run.line, machine.frame * self._ticks_per_frame))
-        seconds: dict[int, float] = {}
-        for line, tick in ends:
+            ends.append((open_run, machine.frame * self._ticks_per_frame))
+        seconds: dict[StatementId, float] = defaultdict(float)
+        for run, tick in ends:
             if tick > self._tick:
-                seconds[line] = seconds.get(line, 0) + (tick - self._tick) * self._seconds_per_tick
+                seconds[self._charged_for(run)] += (tick - self._tick) * self._seconds_per_tick
                 self._tick = tick
         return seconds
+
+    def _charged_for(self, run: TracedRun) -> StatementId:
+        statement = run.line, run.first
+        if statement in self.written:
+            self._last_written = statement
+        last = self._last_written
+        return last if last and last in self.written else statement

@@ -59,7 +59,7 @@ def play(
     in_terminal = not has_display() if terminal is None else terminal
     if in_terminal:
         accessories.refuse_in_terminal()
-        ending = play_in_terminal(launch, log)
+        ending = play_in_terminal(launch, announce, log)
     elif paper:
         raise A8Error("the window has no printer: add --terminal")
     else:

@@ -168,7 +168,7 @@ def pytest_runtest_makereport(
     mutation = item.config.pluginmanager.get_plugin(_MUTATION_PLUGIN)
     if mutation and mutation.mutant:
         # Only the verdict is wanted, and showing a failure takes longer than most tests do.
-        item.config.option.tbstyle, style = "line", item.config.option.tbstyle
+        item.config.option.tbstyle, style = "line", item.config.getoption("tbstyle", "auto")
         try:
             return (yield)
         finally:
@@ -177,7 +177,7 @@ def pytest_runtest_makereport(
         return (yield)
     from a8kit import A8Error, JamError, RunError
 
-    if isinstance(call.excinfo.value, A8Error) and not item.config.option.fulltrace:
+    if isinstance(call.excinfo.value, A8Error) and not item.config.getoption("fulltrace", False):
         _cut_traceback_at_driver(call.excinfo)
     report = yield
     if report.failed and machine.is_on:

@@ -61,7 +61,7 @@ class CoveragePlugin:
         lines = list(table(programs, self._option.atari_cov_branch))
         for name, program in programs.items() if self._option.atari_cov_branch else ():
             found = list(gaps(name, program))
-            if len(found) > _GAPS_SHOWN and self._option.verbose <= 0:
+            if len(found) > _GAPS_SHOWN and getattr(self._option, "verbose", 0) <= 0:
                 more = len(found) - _GAPS_SHOWN
                 found[_GAPS_SHOWN:] = [f"{name}: and {more} more, which -v shows"]
             lines += ["", *found] if found else []

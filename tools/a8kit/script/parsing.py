@@ -246,7 +246,7 @@ def _screenshot(argument: str) -> Step:
     name = _text(argument)
     if not name.lower().endswith(".png"):
         raise A8Error("screenshot takes a file name that ends in .png")
-    if not Path(os.path.realpath(name)).is_relative_to(Path.cwd()):
+    if "\0" not in name and not Path(os.path.realpath(name)).is_relative_to(Path.cwd()):
         raise A8Error(f"{name} is outside the current folder, where a script may not write")
     Output(name, OutputKind.PICTURE)
     return Step("screenshot", name)

@@ -1,8 +1,11 @@
 """The debugger as a library, on the real emulator."""
 
+import re
+
 import pytest
 
 from a8kit import A8Error, Atari, Coverage
+from a8kit.emulator.atari import driver_of
 from a8kit.emulator.stepping import history
 from support.roms import on_either_machine
 
@@ -258,3 +261,67 @@ def test_going_back_over_the_moment_when_a_fresh_emulator_took_over(debug):
     debugger.resume(5)
     assert debugger.machine.monitor is not worn
     assert debugger.back_to_change("X").place.text == "X=5"
+
+
+# The lines that never run have the same length as those that do, so their shape tells nothing.
+FAR_LOOP = "".join(
+    [
+        "1 GOTO 900\n",
+        *(f"{number} GOTO 1\n" for number in range(10, 800, 10)),
+        "900 RESTORE:READ A\n910 FOR I=1 TO 2:GOSUB 940:NEXT I\n920 GOTO 900\n",
+        "930 DATA 1\n940 RETURN\n",
+    ]
+)
+
+
+@pytest.mark.parametrize("is_debugged", [True, False])
+def test_a_line_that_a_search_only_passes_is_never_said_to_be_running(atari, listing, is_debugged):
+    atari.run(listing(FAR_LOOP))
+    debugger = atari.debug() if is_debugged else None
+    atari.wait(300)
+    lines = set()
+    for _ in range(200):
+        atari.wait(1)
+        lines.add(debugger.place.line if debugger else driver_of(atari).machine.line)
+    assert {900, 910} <= lines <= {900, 910, 920, 940}
+
+
+PROCEDURE = """\
+$options target=atari
+$define colour = 710
+$define name$ = "DIE"
+size = 1
+exec say, "HI", 5
+end
+proc say, text$(20), size
+  size = size + 1
+  print text$
+endproc
+"""
+
+
+def test_a_source_starts_at_its_first_statement_and_a_procedure_at_its_body(debug):
+    debugger = debug(PROCEDURE, "a.txt")
+    debugger.break_at_row(7)
+    assert debugger.step().place.text == "size = 1"
+    assert debugger.resume().place.text == "size = size + 1"
+
+
+def test_an_expression_means_what_it_would_at_that_place_in_the_source(debug):
+    debugger = debug(PROCEDURE, "a.txt")
+    debugger.break_at_row(9, condition="size = 6")
+    debugger.break_at_row(6)
+    assert debugger.resume().place.row == 9
+    values = [debugger.evaluate(it) for it in ("size", "text$", "peek(@colour)", "@name$")]
+    assert values == [6, "HI", 148, "DIE"]
+    debugger.assign("size = 9")
+    assert debugger.resume().place.row == 6
+    assert (debugger.evaluate("size"), debugger.evaluate("say_size")) == (1, 9)
+    with pytest.raises(A8Error, match=r"no \$define of COLOR"):
+        debugger.evaluate("@color")
+
+
+def test_a_trapped_error_in_a_source_is_placed_by_its_rows(debug):
+    debugger = debug("$options target=atari\ntrap #failed\nx = 1 / 0\n# failed\nend\n", "a.txt")
+    debugger.catch_trapped_errors()
+    assert re.match(r"trapped error 11 at \S*a\.txt:(2-)?3:", debugger.resume().message)

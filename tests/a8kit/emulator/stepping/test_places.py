@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from a8kit import Atari, BasicError, Coverage, basic, load_program
+from a8kit import Atari, BasicError, Coverage, JamError, basic, compare, explore, load_program
 
 MAIN = """\
 $options target=atari
@@ -69,6 +69,7 @@ def test_variables_and_errors_have_the_authors_names_and_places(atari, program):
         atari.enter("0")
         atari.wait_for_prompt()
     lines = str(caught.value).splitlines()
+    assert lines[0].startswith("BASIC error 11 at procs.txt:11: ")
     assert lines[1:3] == [
         "  procs.txt:11: pause 30 : ? high_score mod divisor",
         "  in ? high_score mod divisor",
@@ -102,3 +103,43 @@ def test_a_minified_listing_is_covered_by_its_own_line_numbers(listing):
     path = listing("100 INPUT COUNT", "200 IF COUNT>5 THEN 400", "300 END", "400 PRINT COUNT")
     [counts] = covered(minified(load_program(path))).programs.values()
     assert (counts.executable, counts.missed) == ([100, 200, 300, 400], [400])
+
+
+def source(text, name="a.txt"):
+    Path(name).write_text(f"$options target=atari\n{text}")
+    return name
+
+
+@pytest.fixture
+def _in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.usefixtures("_in_folder")
+def test_the_profile_times_each_row_of_one_compiled_line_and_quotes_it_as_written():
+    rows = "input n\nfor i = 1 to 40\na = 1\nb = sin(i)\nif i > 2 then c = i mod 3\nnext i\n"
+    profile = covered(source(rows)).profile()
+    by_row = {it.row: it for it in profile}
+    assert len(profile) == len(by_row) == 6
+    assert (by_row[6].text, by_row[6].hits) == ("[6] if i > 2 then c = i mod 3", 40)
+    assert by_row[5].seconds > 5 * by_row[4].seconds > 0
+
+
+@pytest.mark.usefixtures("_in_folder")
+def test_a_jam_is_placed_by_the_authors_row(atari):
+    atari.run(source("poke 1536, 2\nx = usr(1536)\ny = 1\n"))
+    with pytest.raises(JamError, match=r"at \$0600, in a\.txt:3") as caught:
+        atari.wait_for_prompt()
+    assert caught.value.row == "a.txt:3"
+
+
+@pytest.mark.usefixtures("_in_folder")
+def test_compare_and_explore_speak_of_the_authors_rows():
+    old, new = source("x = 1\ninput n\n"), source("x = 0\n\ny = 1 / x\ninput n\n", "b.txt")
+    report = str(compare(old, new, frames=500).difference)
+    assert "a.txt waits for input at a.txt:3" in report
+    assert "b.txt has stopped with error 11 at b.txt:4" in report
+    twice = source("input n\nx = 1 / (n <> 1)\nx = 1 / (n <> 2)\n")
+    faults = [it for it in explore(twice, "found", frames=6000).faults if it.number == 11]
+    names = sorted(it.script.name for it in faults)
+    assert names == ["error-11-at-a-txt-3.txt", "error-11-at-a-txt-4.txt"]

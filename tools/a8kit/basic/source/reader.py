@@ -32,6 +32,7 @@ class Source(NamedTuple):
     """What `$options target=` names."""
     errors: list[Diagnostic]
     warnings: list[Diagnostic]
+    defined: dict[str, tree.Expression]
 
 
 def read_source(
@@ -50,7 +51,9 @@ def read_source(
         reader.read(document, name, mode="")
     unset = reader.defined.keys() - set_names(reader.lines)
     warnings = reader.warnings + slips.constants_without_at(reader.lines, unset)
-    return Source(reader.lines, reader.texts, reader.target, reader.errors, warnings)
+    return Source(
+        reader.lines, reader.texts, reader.target, reader.errors, warnings, reader.defined
+    )
 
 
 def set_names(lines: list[tree.LineNode]) -> set[str]:

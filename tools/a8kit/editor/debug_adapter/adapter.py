@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from a8kit.debugger.commands import Commands
+from a8kit.debugger.commands import Commands, describe
 from a8kit.diagnostics import A8Error
 from a8kit.editor.debug_adapter.connection import Connection, Json
 from a8kit.editor.debug_adapter.inspection import Inspection
@@ -70,6 +70,9 @@ class _Adapter:
         self._launched: tuple[Commands, Inspection] | None = None
         self._window: Window | None = None
         self._stops_on_entry = self._is_running = self._is_pause_wanted = False
+        self._has_terminated = False
+        self._is_debugging = True
+        """False for the editor's "Run Without Debugging"."""
         self._breakpoints: dict[str, list[Breakpoint]] = {}
         self._after_response: Callable[[], None] | None = None
 
@@ -166,7 +169,8 @@ class _Adapter:
             int(self._client.get(f"{it}StartAt1", True)) for it in ("lines", "columns")
         )
         self._launched = Commands(atari), Inspection(atari, first_line, first_column)
-        self._stops_on_entry = bool(arguments.get("stopOnEntry"))
+        self._is_debugging = not arguments.get("noDebug")
+        self._stops_on_entry = self._is_debugging and bool(arguments.get("stopOnEntry"))
         if display == "window":
             try:
                 self._window = Window(atari.debug().machine, arguments["program"])
@@ -192,7 +196,9 @@ class _Adapter:
         if self._window:
             self._window.close()
             self._window = None
-        self._connection.tell("terminated")
+        if not self._has_terminated:
+            self._connection.tell("terminated")
+        self._has_terminated = True
 
     def _print(self, text: str) -> None:
         self._connection.tell("output", category="console", output=f"{text}\n")
@@ -210,6 +216,7 @@ class _Adapter:
         answers = []
         for wanted in arguments.get("breakpoints", []):
             try:
+                self._require_supported(wanted)
                 row, column = inspection.row_and_column(file, wanted)
                 condition = wanted.get("condition") or None
                 new = debugger.break_at_row(row, column, file=file, condition=condition)
@@ -226,20 +233,37 @@ class _Adapter:
         answers: list[Json] = []
         for wanted in arguments["breakpoints"]:
             try:
-                self._debugger.watch(wanted["dataId"])
+                self._require_supported(wanted)
+                condition = wanted.get("condition") or None
+                self._debugger.watch(wanted["dataId"], condition=condition, local=False)
                 answers.append({"verified": True})
             except A8Error as error:
                 answers.append({"verified": False, "message": str(error)})
         return {"breakpoints": answers}
 
+    def _require_supported(self, breakpoint: Json) -> None:
+        """Refuse a breakpoint that would stop the program at other times than it asks."""
+        if not self._is_debugging:
+            raise A8Error("the program is running without debugging")
+        if breakpoint.get("hitCondition") or breakpoint.get("logMessage"):
+            raise A8Error("a8kit has no hit counts or log messages")
+        if breakpoint.get("accessType", "write") != "write":
+            raise A8Error("only changes can be watched, not reads")
+
     def _set_filters(self, arguments: Json) -> None:
-        self._debugger.catch_trapped_errors("trapped" in arguments["filters"])
+        is_wanted = self._is_debugging and "trapped" in arguments["filters"]
+        self._debugger.catch_trapped_errors(is_wanted)
 
     # Running
 
-    def _start(self, move: Callable[[], Stop]) -> Json:
+    def _require_stopped(self) -> None:
+        if self._has_terminated:
+            raise A8Error("the program has been terminated")
         if self._is_running:
             raise A8Error("the program is running: pause it first")
+
+    def _start(self, move: Callable[[], Stop]) -> Json:
+        self._require_stopped()
         self._after_response = partial(self._move, move)
         return {"allThreadsContinued": True}
 
@@ -257,8 +281,6 @@ class _Adapter:
 
     def _between_stops(self) -> bool:
         """Answer pending requests while the program runs, and return whether it should pause."""
-        if not self._is_running:
-            return not self._connection.requests.empty()
         if self._window:
             self._window.keep_up()
             if self._window.is_closed:
@@ -269,9 +291,14 @@ class _Adapter:
         return self._is_pause_wanted
 
     def _report(self, stop: Stop) -> None:
-        if stop.reason == "end":
+        if self._has_terminated:
+            return
+        has_failed = stop.reason == "error" and not self._is_debugging
+        if stop.reason == "end" or has_failed:
             self._print(self._session[0].atari.screen.text)
-            self._connection.tell("exited", exitCode=0)
+            if has_failed:
+                self._print(describe(stop, self._debugger))
+            self._connection.tell("exited", exitCode=int(has_failed))
             self._end()
             return
         if stop.message:
@@ -297,9 +324,13 @@ class _Adapter:
         is_variable = text.upper() in map(str.upper, self._debugger.variables)
         if arguments.get("context") != "repl" or is_variable or not commands.knows(text):
             return {"result": show(self._debugger.evaluate(text)), "variablesReference": 0}
-        if self._is_running:
-            raise A8Error("the program is running: pause it first")
-        result = commands.run(text)
-        if isinstance(result, Stop):
-            self._after_response, result = partial(self._report, result), ""
-        return {"result": result, "variablesReference": 0}
+        self._require_stopped()
+        if not commands.is_move(text):
+            return {"result": commands.run(text), "variablesReference": 0}
+        self._after_response = partial(self._move_by_command, text)
+        return {"result": "", "variablesReference": 0}
+
+    def _move_by_command(self, text: str) -> None:
+        # The editor didn't ask for this move, so it must be told that what it shows is stale.
+        self._connection.tell("continued", threadId=_THREAD, allThreadsContinued=True)
+        self._move(lambda: cast(Stop, self._session[0].run(text)))

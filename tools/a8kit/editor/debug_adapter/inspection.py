@@ -1,6 +1,7 @@
 """Handles the requests about the stack, the variables and the source, including setVariable."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,10 @@ from typing import Any
 from a8kit.basic.source_map import Place
 from a8kit.basic.tokens import shown_variable
 from a8kit.debugger.commands import brief
+from a8kit.diagnostics import A8Error
 from a8kit.editor.debug_adapter.connection import Json
 from a8kit.emulator.atari import Atari
-from a8kit.emulator.evaluation import show
+from a8kit.emulator.evaluation import show, whole
 
 _VARIABLES, _SCREEN, _LOOPS, _REGISTERS, _FIRST_ARRAY = 1, 2, 3, 4, 5
 
@@ -114,8 +116,20 @@ class Inspection:
         return {"name": name, "value": brief(value), "variablesReference": reference}
 
     def set_variable(self, arguments: Json) -> Json:
-        self._debugger.assign(f"{arguments['name']}={arguments['value']}")
-        return {"value": show(self._debugger.evaluate(arguments["name"]))}
+        debugger, scope = self._debugger, arguments["variablesReference"]
+        name, value = arguments["name"], arguments["value"]
+        if scope in (_SCREEN, _LOOPS):
+            raise A8Error("only a variable or a register can be set")
+        if scope == _REGISTERS:
+            is_hex = re.fullmatch(r"\s*\$([0-9A-Fa-f]+)\s*", value)
+            number = int(is_hex[1], 16) if is_hex else debugger.evaluate(value)
+            if not isinstance(number, int | float):
+                raise A8Error("a register takes a number")
+            debugger.set_register(name.lower(), whole(number))
+            return {"value": dict(self._texts(_REGISTERS))[name]}
+        # The editor lists the variables by their full names.
+        debugger.assign(f"{name}={value}", local=False)
+        return {"value": show(debugger.evaluate(name, local=False))}
 
     def data_breakpoint_info(self, arguments: Json) -> Json:
         name = arguments["name"]

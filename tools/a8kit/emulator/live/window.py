@@ -1,6 +1,7 @@
 """Plays in the emulator's own window, with keys that suit a laptop and optional controllers."""
 
 import os
+import re
 import select
 import signal
 import subprocess
@@ -17,6 +18,7 @@ from a8kit.emulator.devices.saving import lost_file
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.emulator.live.ending import Ending, Log
 from a8kit.emulator.live.presses import EVENT_LOG, read_event_log
+from a8kit.emulator.live.window_errors import WindowErrors
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.probe.interpreters import settings_for
 from a8kit.files.launch import Launch
@@ -155,7 +157,9 @@ def play_in_window(
         keys = key_configuration(emulator.version) + accessories.configuration
         command = [*prepare(sandbox.folder, emulator, settings, disks, keys), *_WINDOW]
         first_frame = 0
-        if needs_probe:
+        is_compiled = launch.main is not None and launch.main.reading.is_transformed
+        errors = None
+        if needs_probe or is_compiled:
             # With no breakpoint set the probe never stops, and only seeds RND and sets the pace.
             with Machine(settings, disks) as machine:
                 if loads_interpreter:
@@ -165,13 +169,16 @@ def play_in_window(
                     machine.run(1)
                 write_temporary(sandbox.folder / "state", machine.monitor.save_state())
                 first_frame = machine.frame
+            if is_compiled and machine.interpreter:
+                errors = WindowErrors(launch, machine.interpreter, sandbox.folder, announce)
+                command += errors.arguments
             command += ["-state", "state"]
         command += ["-record", EVENT_LOG] if log else []
         process = sandbox.start([*command, *accessories.arguments], _environment())
         leaving: list[bool] = []
         with on_termination_signal(lambda: leaving.append(True)):
             announce("\n".join([*accessories.keys, KEYS]))
-            printed = _wait_for_the_end(process, lambda: bool(leaving))
+            printed = _wait_for_the_end(process, lambda: bool(leaving), errors)
             has_jammed = _JAMMED in printed
             if has_jammed:
                 _quit_from_monitor(process)
@@ -187,6 +194,7 @@ def play_in_window(
             advice = _NO_WINDOW if "SDL_INIT_VIDEO" in printed else ""
             raise EmulatorError(describe_exit(process.returncode, printed) + advice)
         jam = EmulatorError("the CPU has jammed on an illegal opcode") if has_jammed else None
+        jam = (errors and errors.jam()) or jam
         disk = (sandbox.folder / disk_name(1)).read_bytes()
         return Ending(disk, lost_file(disks[0], disk), "", jam)
 
@@ -202,7 +210,9 @@ def _environment() -> dict[str, str]:
     return {} if chosen or sys.platform == "darwin" else {"SDL_VIDEODRIVER": "x11"}
 
 
-def _wait_for_the_end(process: "subprocess.Popen[bytes]", is_leaving: Callable[[], bool]) -> str:
+def _wait_for_the_end(
+    process: "subprocess.Popen[bytes]", is_leaving: Callable[[], bool], errors: WindowErrors | None
+) -> str:
     """Wait for the emulator to end, and return the last that it printed.
 
     If it drops into its monitor, it is resumed.
@@ -210,6 +220,8 @@ def _wait_for_the_end(process: "subprocess.Popen[bytes]", is_leaving: Callable[[
     assert process.stdout
     printed = ""
     while not is_leaving():
+        if errors:
+            errors.tell_of_error()
         if not select.select([process.stdout], [], [], _SECONDS_BETWEEN_LOOKS)[0]:
             continue
         chunk = process.stdout.read(_PRINTED_KEPT)
@@ -217,9 +229,11 @@ def _wait_for_the_end(process: "subprocess.Popen[bytes]", is_leaving: Callable[[
             process.wait()
             break
         printed = printed[-_PRINTED_KEPT:] + chunk.decode(errors="replace")
-        if _JAMMED in printed:
-            break
-        if " PC=" in printed:
+        if re.search(r" PC=\w{4}", printed):
+            for command in errors.commands_at_stop(printed, _JAMMED in printed) if errors else ():
+                _tell(process, command)
+            if _JAMMED in printed:
+                break
             printed = ""
             _tell(process, monitor.CONTINUE)
     return printed

@@ -64,6 +64,8 @@ class Interpreter(NamedTuple):
     trap_cell: int = 0xBC
     """The cell that holds the line of the TRAP that is set, or a number over 32,767."""
     max_variables: int = 128
+    searches_with_stmcur: bool = True
+    """Whether STMCUR passes over other lines in a search for one, with its own value in SAVCUR."""
     landmark: bytes | None = None
     """For an interpreter under the OS ROM, the pattern of a hook in its always visible part."""
 
@@ -147,6 +149,7 @@ ALTIRRA_BASIC = Interpreter(
     stack=_ATARI_STACK._replace(holds_addresses=True, line_numbers_flag=0x97),
     stores_by_columns=True,
     trap_cell=0x95,
+    searches_with_stmcur=False,
 )
 
 ATARI_BASIC = Interpreter(

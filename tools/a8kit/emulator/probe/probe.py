@@ -13,7 +13,7 @@ from a8kit.emulator.probe.installer import Installer, Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.layout import IMAGE, IMAGE_START, LABELS, TRACE_TABLE, VARIABLES
 from a8kit.files.settings import Settings
-from a8kit.memory_map import NO_KEY, OS_ROM
+from a8kit.memory_map import CHIPS, NO_KEY, OS_ROM, SAVCUR, STMCUR, TSLNUM
 
 
 class Activity(IntEnum):
@@ -251,6 +251,36 @@ class Probe:
         return _ACTIVITIES[self._memory[_ACTIVITY]]
 
     @property
+    def line(self) -> int:
+        """The number of the line whose statement BASIC last began.
+
+        STMCUR leads to it, unless a frame has ended while GOTO, NEXT, READ or the like was
+        searching for another line.
+        """
+        current, saved = (min(self._word(it), 0xFF00) for it in (STMCUR, SAVCUR))
+        address = self.interrupted_address
+        if address is None or address in CHIPS:
+            return self._word(current)
+        if stepper.is_installed(self.monitor):
+            return self._word(LABELS["stepped_line"])
+        if not self._may_be_searching_from(saved):
+            return self._word(current)
+        # Between searches a program only goes forwards, from the line that the last one found.
+        is_passing = self._word(current) < self._word(TSLNUM) or not self._fits_statement(current)
+        return self._word(saved if is_passing else current)
+
+    def _may_be_searching_from(self, line_address: int) -> bool:
+        searches = self.interpreter is not None and self.interpreter.searches_with_stmcur
+        return searches and self._fits_statement(line_address)
+
+    def _fits_statement(self, line_address: int) -> bool:
+        """Whether a line has a statement that starts and ends where the one under way does."""
+        assert self.interpreter
+        memory, after_token = self._memory, self._memory[_ACTIVITY]
+        end = memory[self.interpreter.next_statement_cell]
+        return after_token > Activity.STATEMENT and memory[line_address + after_token - 2] == end
+
+    @property
     def has_key_to_translate(self) -> bool:
         return self._get("typed_code") != NO_KEY
 
@@ -319,6 +349,13 @@ class Probe:
             self._set("slot_first", *bytes(trace.SLOTS))
             self._set("next_slot", 0)
             self._set("trace_is_timed", self._tracing.timed_flag)
+
+    def time_each_statement(self, is_wanted: bool) -> None:
+        """End a `TracedRun` at every statement, which costs more than at every line."""
+        address = LABELS["run_next_step"]
+        step = 0 if is_wanted else IMAGE[address - IMAGE_START]
+        if self._memory[address] != step:
+            self.monitor.load(address, bytes([step]))
 
     def stand_down(self) -> None:
         """Turn off the stops at polls and at statements.

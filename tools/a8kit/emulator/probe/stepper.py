@@ -17,12 +17,16 @@ def is_installed(monitor: Monitor) -> bool:
     return monitor.memory.startswith(jump("on_stepped_statement"), LABELS["on_statement"])
 
 
-def install(monitor: Monitor) -> None:
-    """Load the stepper into the probe, at any stop of a machine that doesn't trace."""
+def install(monitor: Monitor, line: int) -> None:
+    """Load the stepper into the probe, at any stop of a machine that doesn't trace.
+
+    `line` is the number of the line that is running.
+    """
     code = Path(__file__).with_name("stepper.bin").read_bytes()
     monitor.load(LABELS["on_stepped_statement"], code)
     monitor.load(LABELS["on_statement"], jump("on_stepped_statement"))
     monitor.set_kind(_MARKS, _MARKS + _MARKS_SIZE - 1, "RAM")
+    monitor.write(LABELS["stepped_line"], line.to_bytes(2, "little"))
     exits = LABELS["pass"], LABELS["stop"]
     monitor.write(LABELS["exits_low"], bytes(it & 0xFF for it in exits))
     monitor.write(LABELS["exits_high"], bytes(it >> 8 for it in exits))

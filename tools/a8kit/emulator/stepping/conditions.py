@@ -45,6 +45,7 @@ class Conditions:
         self.breakpoints: list[Breakpoint] = []
         self.watches: dict[str, str] = {}
         """Each expression, with the value that it was last seen to have."""
+        self._watch_conditions: dict[str, str | None] = {}
         self.catches_trapped = False
         self.wants_next_statement = False
         """Whether the statement under way may change a watch or the TRAP."""
@@ -55,16 +56,20 @@ class Conditions:
 
     def add(self, place: Place, condition: str | None) -> Breakpoint:
         if condition is not None:
+            condition = self._inspector.as_meant_at(place, condition)
             self._inspector.parse(condition)
         self.breakpoints.append(Breakpoint(place, condition))
         return self.breakpoints[-1]
 
-    def watch(self, expression: str) -> None:
+    def watch(self, expression: str, condition: str | None = None) -> None:
+        if condition is not None:
+            self._inspector.parse(condition)
         known = self._listings.current.reading.program.variables
         for node in tree.walk(self._inspector.parse(expression)):
             if known and isinstance(node, tree.Variable) and node.name not in known:
                 raise A8Error(f"the program has no variable {node.name}")
         self.watches[expression] = self._value(expression)
+        self._watch_conditions[expression] = condition
 
     def remove(self, what: Breakpoint | str) -> None:
         if isinstance(what, str) and what in self.watches:
@@ -105,9 +110,10 @@ class Conditions:
         before, self.watches = self.watches, {it: self._value(it) for it in self.watches}
         # Before the program starts, its variables come into being with 0. That is no change.
         changes = [
-            f"{it}: {before[it]} -> {now}"
+            f"{it}: {before[it]} -> {now} {note}".rstrip()
             for it, now in self.watches.items()
             if now != before[it] and not (before[it] == _UNDEFINED and now == "0")
+            for note in self._if_met(self._watch_conditions[it])
         ]
         return Stop("watch", place, ", ".join(changes)) if changes else None
 
@@ -118,11 +124,15 @@ class Conditions:
                 and (it.place.line, it.place.statement) == (place.line, place.statement)
                 and place.file in (it.place.file, IN_MEMORY)
             ):
-                try:
-                    if it.condition is None or self._inspector.evaluate(it.condition):
-                        yield Stop("breakpoint", place)
-                except A8Error as error:
-                    yield Stop("breakpoint", place, f"its condition failed: {error}")
+                yield from (Stop("breakpoint", place, note) for note in self._if_met(it.condition))
+
+    def _if_met(self, condition: str | None) -> Iterator[str]:
+        """Yield a note for the stop, unless the condition is false. One that fails stops too."""
+        try:
+            if condition is None or self._inspector.evaluate(condition):
+                yield ""
+        except A8Error as error:
+            yield f"its condition failed: {error}"
 
     def _trapped(self, place: Place | None) -> Stop | None:
         """Give a stop if an error has just been trapped.
@@ -132,8 +142,9 @@ class Conditions:
         is_at_handler = self.catches_trapped and place and place.line == self._trap
         if not is_at_handler or self._was_in_trap_statement or self._read_trap() < DIRECT_MODE:
             return None
-        number, line = self._machine.memory[ERRSAV], self._machine.word(STOPLN)
-        return error_stop(place, number, f"trapped error {number} at line {line}")
+        number = self._machine.memory[ERRSAV]
+        line = self._listings.current.name_of_line(self._machine.word(STOPLN))
+        return error_stop(place, number, f"trapped error {number} at {line}")
 
     def _read_trap(self) -> int:
         interpreter = self._machine.interpreter

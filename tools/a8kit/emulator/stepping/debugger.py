@@ -9,6 +9,7 @@ from a8kit.emulator import events
 from a8kit.emulator.driver import Driver
 from a8kit.emulator.errors import BasicError, JamError
 from a8kit.emulator.events import Control, Event
+from a8kit.emulator.explaining import in_authors_terms
 from a8kit.emulator.machine import LONGEST_RUN
 from a8kit.emulator.probe import stepper
 from a8kit.emulator.probe.layout import LABELS
@@ -20,6 +21,8 @@ from a8kit.emulator.stepping.history import Bookmark, History
 from a8kit.emulator.stepping.places import DebuggedProgram, Listings
 
 _FRAMES_OF_POLLING, _LIVE_FRAMES = 600, 2
+_SAVED_REGISTERS = {"y": 3, "x": 4, "a": 5, "p": 6, "pc": 7}
+"""At the end of a frame, how far up the CPU's stack the main program's registers are."""
 
 
 class Frame(NamedTuple):
@@ -68,6 +71,7 @@ class Debugger:
         self._left_at: Bookmark | None = None
         """Where the last move ended."""
         self._waits, self._inputs = driver.waits, driver.inputs
+        self._sources = sources
         self._listings = Listings(machine, sources)
         self._inspector = Inspector(machine, self._listings)
         self._conditions = Conditions(machine, self._listings, self._inspector)
@@ -112,9 +116,12 @@ class Debugger:
         """Stop before the first statement at or after a place in the author's file."""
         return self._conditions.add(self.listing.at_row(file, row, column), condition)
 
-    def watch(self, expression: str) -> None:
-        """Stop after a statement that changes `expression`, such as `A$`, `PEEK(710)` or `X>9`."""
-        self._conditions.watch(expression)
+    def watch(self, expression: str, *, condition: str | None = None, local: bool = True) -> None:
+        """Stop after a statement that changes `expression`, such as `A$`, `PEEK(710)` or `X>9`.
+
+        With a `condition`, stop only if that then holds. `local` is as for `evaluate`.
+        """
+        self._conditions.watch(self._meant(expression, local), condition and self._meant(condition))
 
     def remove(self, what: Breakpoint | str) -> None:
         """Take away a breakpoint or a watch."""
@@ -177,7 +184,7 @@ class Debugger:
     def _move(self, depth: int | None, frames: int | None = None) -> Stop:
         machine, history = self.machine, self._history
         if machine.jam:
-            return Stop("error", self.place, str(machine.jam))
+            return self._jam_stop(machine.jam)
         deadline = machine.frame + (self.timeout if frames is None else frames)
         machine.take_uncaught()
         machine.forget_polls()
@@ -202,10 +209,13 @@ class Debugger:
                 if has_polled and frames is None:
                     deadline = min(deadline, machine.frame + _FRAMES_OF_POLLING)
         except JamError as jam:
-            return Stop("error", self.place, str(jam))
+            return self._jam_stop(jam)
         finally:
             self._end()
         return self._outcome(has_polled and machine.frame >= deadline)
+
+    def _jam_stop(self, jam: JamError) -> Stop:
+        return Stop("error", self.place, str(in_authors_terms(jam, self.machine, self._sources)))
 
     def _outcome(self, is_polling: bool) -> Stop:
         if self._found:
@@ -316,7 +326,7 @@ class Debugger:
         """Go back to just before the statement that gave `expression` its present value."""
         self.evaluate(expression)
         conditions = Conditions(self.machine, self._listings, self._inspector)
-        conditions.watch(expression)
+        conditions.watch(self._meant(expression))
         return self._search_back(conditions)
 
     def back_to_error(self) -> Stop:
@@ -437,13 +447,32 @@ class Debugger:
         if pc is None or machine.probe.activity is not Activity.USR:
             return None
         s = machine.monitor.registers.s
-        y, x, a, p = (machine.memory[0x100 + (s + depth & 0xFF)] for depth in range(3, 7))
+        a, x, y, p = (machine.memory[0x100 + (s + _SAVED_REGISTERS[it] & 0xFF)] for it in "axyp")
         return Registers(pc, a, x, y, s + 8 & 0xFF, p)
 
-    def evaluate(self, expression: str) -> Any:
-        """The value of a BASIC expression. The machine doesn't run for it."""
-        return self._inspector.evaluate(expression)
+    def set_register(self, name: str, value: int) -> None:
+        """Change one of `registers`, other than the stack pointer."""
+        if self.registers is None:
+            raise A8Error("the machine has not paused inside USR")
+        if name not in _SAVED_REGISTERS:
+            raise A8Error("only PC, A, X, Y and P can be set")
+        size = 2 if name == "pc" else 1
+        if value not in range(0x100**size):
+            raise A8Error(f"{name.upper()} takes 0 to {0x100**size - 1}, not {value}")
+        start = self.machine.monitor.registers.s + _SAVED_REGISTERS[name]
+        for position, byte in enumerate(value.to_bytes(size, "little"), start):
+            self.machine.poke(0x100 + (position & 0xFF), byte)
 
-    def assign(self, assignment: str) -> None:
-        """Carry out an assignment such as `A(2)=X+1`."""
-        self._inspector.assign(assignment)
+    def evaluate(self, expression: str, *, local: bool = True) -> Any:
+        """The value of a BASIC expression. The machine doesn't run for it.
+
+        Inside a procedure, its parameters and locals hide the program's variables, if `local`.
+        """
+        return self._inspector.evaluate(self._meant(expression, local))
+
+    def assign(self, assignment: str, *, local: bool = True) -> None:
+        """Carry out an assignment such as `A(2)=X+1`. `local` is as for `evaluate`."""
+        self._inspector.assign(self._meant(assignment, local))
+
+    def _meant(self, text: str, local: bool = True) -> str:
+        return self._inspector.as_meant_at(self.place if local else None, text)

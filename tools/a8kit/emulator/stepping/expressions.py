@@ -9,7 +9,7 @@ from typing import Any
 from a8kit import atascii
 from a8kit.basic import ProgramError, Reading, tokenize
 from a8kit.basic.compiler.items import GENERATED
-from a8kit.basic.source_map import syntax_tree
+from a8kit.basic.source_map import Place, syntax_tree
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.evaluation import Evaluator, show, whole
@@ -18,7 +18,7 @@ from a8kit.emulator.stepping.places import Listings
 from a8kit.emulator.variables import Variables
 from a8kit.memory_map import CHIP_PAGES, CHIPS
 
-_WORD = re.compile(r'"[^"]*"?|\$[0-9A-Fa-f]+|[A-Za-z_][\w.]*[$(]?')
+_WORD = re.compile(r'"[^"]*"?|\$[0-9A-Fa-f]+|@?[A-Za-z_][\w.]*[$(]?')
 _SOURCE_DIALECT = "turbo"
 
 
@@ -55,7 +55,7 @@ def check_syntax(keyword: str, text: str) -> None:
     """Check what would follow PRINT, LET or POKE, before the program and its names are known."""
 
     def plain(word: re.Match[str]) -> str:
-        return word[0] if word[0][0] == '"' else re.sub("[_.]", "", word[0].upper())
+        return word[0] if word[0][0] == '"' else re.sub("[@_.]", "", word[0].upper())
 
     _statement(keyword, _WORD.sub(plain, text), None)
 
@@ -66,6 +66,11 @@ class Inspector:
     def __init__(self, machine: Machine, listings: Listings) -> None:
         self._machine = machine
         self._listings = listings
+
+    def as_meant_at(self, place: Place | None, text: str) -> str:
+        """Give the parameters and locals of the procedure at `place` their full names in `text`."""
+        own = self._listings.current.own_variables(place) if place else {}
+        return _WORD.sub(lambda word: own.get(word[0].upper(), word[0]), text)
 
     def parse(self, text: str) -> tree.Expression:
         return self._arguments("PRINT", text)[0]
@@ -122,9 +127,21 @@ class Inspector:
         stored = {name.upper(): it for name, it in names.items()}
 
         def rename(word: re.Match[str]) -> str:
-            return word[0] if word[0][0] == '"' else stored.get(word[0].upper(), word[0].upper())
+            name = word[0].upper()
+            if name.startswith("@"):
+                return self._constant(name[1:])
+            return word[0] if name.startswith('"') else stored.get(name, name)
 
         return _WORD.sub(rename, text)
+
+    def _constant(self, name: str) -> str:
+        """Spell out the value of a name that $define made."""
+        constant = self._listings.current.source_map.defined.get(name)
+        if isinstance(constant, tree.Number):
+            return f"({show(constant.value)})"
+        if isinstance(constant, tree.String):
+            return show(constant.value.replace(b'"', b'""'))
+        raise A8Error(f"the program has no $define of {name[:40]}")
 
     def value(self, node: tree.Expression) -> Any:
         """A number, or the bytes of a string."""

@@ -83,7 +83,7 @@ class History:
 
     def start_afresh(self) -> None:
         if not stepper.is_installed(self._machine.monitor):
-            stepper.install(self._machine.monitor)
+            stepper.install(self._machine.monitor, self._machine.probe.line)
         self.count = stepper.statement_count(self._machine.monitor)
         # The first keyframe is to start at the end of this very frame.
         self._machine.subscribe(_ask_for_stops, every=1)

@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from a8kit.basic import Program, Reading
 from a8kit.basic.source_map import Place
+from a8kit.basic.syntax.tree import StatementNode
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.sources import Sources
@@ -18,6 +19,9 @@ IN_MEMORY = "<memory>"
 
 _NEVER_REACHED = ("PROC", "#", "ELSE", "ENDIF")
 """Statements that only mark a place. A jump there goes straight to the statement after them."""
+
+_HEADING = re.compile(r"(?i)\s*\d*\s*PROC\s+(\w+)([^:']*)")
+_END_OF_PROCEDURE = re.compile(r"(?i)\bENDP")
 
 
 class DebuggedProgram:
@@ -66,11 +70,32 @@ class DebuggedProgram:
                     return file, row, found.end()
         raise A8Error(f"the program has no procedure or label {name[:40]}")
 
+    def own_variables(self, place: Place) -> dict[str, str]:
+        """The full name of each parameter and local of the procedure that a place is in."""
+        rows = self.texts.get(place.file, []) if self.reading.is_transformed else []
+        heading = next(filter(None, map(_HEADING.match, reversed(rows[: place.row]))), None)
+        rest = takewhile(lambda it: not _HEADING.match(it), rows[place.row :])
+        if not heading or not any(map(_END_OF_PROCEDURE.search, [rows[place.row - 1], *rest])):
+            return {}
+        known = sorted({*self.source_map.names, *self.reading.program.variables}, key=len)
+        # The compiler puts underscores before a full name until no other variable has it.
+        return {
+            name: full
+            for name in re.findall(r"[A-Z_]\w*\$?", heading[2].upper())
+            for full in known
+            if re.fullmatch("_*" + re.escape(f"{heading[1].upper()}_{name}"), full)
+        }
+
     def is_step(self, place: Place | None) -> bool:
         """Whether one of the author's statements begins here. One may compile to several."""
-        return bool(
-            place and place.row and (place.line, place.statement) not in self._continuations
-        )
+        if not (place and place.row) or self._is_declaration(self.source_map.statement_at(place)):
+            return False
+        return (place.line, place.statement) not in self._continuations
+
+    def _is_declaration(self, statement: StatementNode) -> bool:
+        """Whether it is a DIM that the compiler has made of a string in a procedure's heading."""
+        is_added_dim = self.reading.is_transformed and statement.keyword == "DIM"
+        return is_added_dim and statement.parts[0].span == statement.span
 
     @cached_property
     def _continuations(self) -> set[tuple[int, int]]:
@@ -84,8 +109,16 @@ class DebuggedProgram:
     def _reachable(self) -> Iterator[Place]:
         for line, statements in self.lines.items():
             for index, statement in enumerate(statements):
-                if statement.keyword not in _NEVER_REACHED:
+                if statement.keyword not in _NEVER_REACHED and not self._is_declaration(statement):
                     yield self.source_map.place(line, index)
+
+    def name_of_line(self, line: int) -> str:
+        """Name one of BASIC's lines by its number or, if it was compiled, by the rows in it."""
+        places = [it for it in self.source_map.places.values() if it.line == line]
+        if self.has_line_numbers or not places:
+            return f"line {line}"
+        last = max(it.row for it in places if it.file == places[0].file)
+        return places[0].file_and_row + (f"-{last}" if last > places[0].row else "")
 
     def line_and_next(self, line: int) -> list[int]:
         return [line, *[it for it in self.lines if it > line][:1]]

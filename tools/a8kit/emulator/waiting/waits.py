@@ -7,13 +7,14 @@ from typing import TypeVar
 
 from a8kit.emulator.errors import BasicError, JamError, RunError
 from a8kit.emulator.events import Control
+from a8kit.emulator.explaining import FROZEN_FRAMES, authors_row, explain, in_authors_terms
 from a8kit.emulator.machine import LONGEST_RUN, Machine
 from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.screen import read_screen
 from a8kit.emulator.sources import Sources
 from a8kit.emulator.twin import Twin
 from a8kit.emulator.waiting.new_text import NewText, TextMatch
-from a8kit.emulator.waiting.reports import FROZEN_FRAMES, Reports, explain
+from a8kit.emulator.waiting.reports import Reports
 from a8kit.memory_map import COLDST
 
 T = TypeVar("T")
@@ -56,8 +57,9 @@ class Waits:
             self._machine.run(frames, watch, wake)
         except JamError as jam:
             self._check_boot()
-            jam.details = self.reports.report()
-            raise
+            explained = in_authors_terms(jam, self._machine, self._sources)
+            explained.details = self.reports.report()
+            raise explained from None
         self._check_boot()
         if failure := self._failure:
             self._failure = None
@@ -224,10 +226,10 @@ class Waits:
         error = machine.take_uncaught()
         assert error
         headline, *lines = explain(error, machine, self._sources)
-        display = machine.display
+        display, row = machine.display, authors_row(machine, self._sources)
         last_seen = read_screen(machine.memory, display.switched_on)
         machine.run(SETTLE_FRAMES, Control.KEY_WAIT)
         # To print its message, BASIC may have thrown the program's screen away.
         is_lost = machine.display != display or not display.dma & 3
         report = self.reports.report(last_seen if is_lost and last_seen.text else None)
-        return BasicError(headline, *error, explanation=lines, report=report)
+        return BasicError(headline, *error, explanation=lines, report=report, row=row)

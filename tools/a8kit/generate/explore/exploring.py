@@ -25,7 +25,7 @@ from a8kit.workers import Workers
 _OPPOSITE = {"true": "false", "false": "true"}
 
 _MARK = "Written by a8kit explore"
-_SCRIPT_NAME = re.compile(r"(error|hang|jam|bad-input)(-\d+)?(-line-\d+)?\.txt")
+_SCRIPT_NAME = re.compile(r"(error|hang|jam|bad-input)(-\d+)?(-line-\d+|-at-[\w-]+)?\.txt")
 
 
 def gaps(goals: Goals, reached: int, reading: Reading) -> list[Goal]:
@@ -89,6 +89,8 @@ class Fault(NamedTuple):
     script: Path
     repeats: bool
     """Whether the script was seen to reproduce the fault. If not, it depends on exact timing."""
+    row: str | None
+    """In a compiled or minified program, the FILE:ROW that the author wrote."""
 
 
 class Exploration(NamedTuple):
@@ -200,6 +202,5 @@ def _write_scripts(folder: Path, subject: Launch, findings: list[Reproduction]) 
         path, heading = folder / f"{finding.name}.txt", f"{_MARK}.\n{finding.message}"
         text = script_text(finding.moves, heading, subject.options.get("seed", 0))
         _output(path).write(text.encode())
-        yield Fault(
-            finding.kind, finding.number, finding.line, finding.message, path, finding.repeats
-        )
+        kind, number, line, message = finding.kind, finding.number, finding.line, finding.message
+        yield Fault(kind, number, line, message, path, finding.repeats, finding.row)

@@ -1,6 +1,8 @@
 """Turns a failure that the search met into a short script that is known to repeat it."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
@@ -24,15 +26,14 @@ class Reproduction(NamedTuple):
     moves: tuple[Step, ...]
     repeats: bool
     """Whether the moves reproduce the failure from power-on. If not, it depends on exact timing."""
+    row: str | None
 
     @property
     def name(self) -> str:
-        words = (
-            self.kind.replace(" ", "-"),
-            self.number,
-            self.line is not None and f"line-{self.line}",
-        )
-        return "-".join(map(str, filter(None, words)))
+        place = None if self.line is None else f"line-{self.line}"
+        if self.row:
+            place = "at-" + re.sub(r"\W+", "-", Path(self.row).name, flags=re.ASCII)
+        return "-".join(map(str, filter(None, (self.kind.replace(" ", "-"), self.number, place))))
 
 
 def investigate(subject: Launch, failure: Failure) -> Reproduction | None:
@@ -59,7 +60,8 @@ def investigate(subject: Launch, failure: Failure) -> Reproduction | None:
         # The trials had little patience, so a move that was only slow may have passed for a hang.
         if shorter != moves and _is_same(again := _play(session, shorter)[1], wanted):
             moves, halt = shorter, again
-    return _finding(halt._replace(line=wanted.line), moves, repeats=True, is_in_read=is_in_read)
+    halt = halt._replace(line=wanted.line, row=wanted.row)
+    return _finding(halt, moves, repeats=True, is_in_read=is_in_read)
 
 
 def _play(
@@ -94,4 +96,4 @@ def _finding(halt: Halt, moves: Sequence[Step], *, repeats: bool, is_in_read: bo
     elif halt.number in _NOT_A_NUMBER and len(moves) > 1 and not is_in_read:
         kind = "bad input"
     steps = tuple(without_needless_waits([it for move in moves for it in (move, WAIT_FOR_INPUT)]))
-    return Reproduction(kind, halt.number, halt.line, message, steps, repeats)
+    return Reproduction(kind, halt.number, halt.line, message, steps, repeats, halt.row)

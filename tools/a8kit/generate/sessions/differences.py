@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from a8kit.emulator.devices import sampling
-from a8kit.emulator.errors import ERROR_MEANINGS
+from a8kit.emulator.errors import ERROR_MEANINGS, place_words
 from a8kit.generate.sessions.pairs import STATE
 from a8kit.generate.sessions.session import Halt, State
 from a8kit.generate.sessions.stretches import Observation
@@ -79,7 +79,7 @@ class Difference(NamedTuple):
 
 
 def describe(halt: Halt) -> str:
-    place = "" if halt.line is None else f" in line {halt.line}"
+    place = place_words(halt.line, halt.row)
     if halt.state is State.REFUSED:
         return f"failed: {halt.message}"
     if halt.number is not None:

@@ -14,6 +14,7 @@ from a8kit.emulator.atari import DEFAULT_TIMEOUT, Atari, driver_of
 from a8kit.emulator.driver import Checkpoint
 from a8kit.emulator.errors import BasicError, JamError, RunError
 from a8kit.emulator.events import Control, Event, RandomDrawn
+from a8kit.emulator.explaining import authors_row
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.polls import Loop
 from a8kit.files.launch import Launch
@@ -78,11 +79,13 @@ class Halt(NamedTuple):
     number: int | None = None
     """The number of the BASIC error, if there was one."""
     message: str = ""
+    row: str | None = None
+    """In a compiled or minified program, the FILE:ROW that the author wrote."""
 
     @property
-    def identity(self) -> tuple[State, int | None, int | None]:
+    def identity(self) -> tuple[State, str | int | None, int | None]:
         """A key that is equal for two failures of one fault, whatever values the messages show."""
-        return self.state, self.line, self.number
+        return self.state, self.row or self.line, self.number
 
 
 class Session:
@@ -124,9 +127,10 @@ class Session:
             self.frames += machine.frame - start
         if machine.has_ended:
             return Halt(State.ENDED)
+        row = authors_row(machine, driver_of(self.atari).sources)
         if is_waiting:
-            return Halt(State.WAITING, machine.line)
-        return Halt(State.BUSY, machine.line, message=waits.reports.state())
+            return Halt(State.WAITING, machine.line, row=row)
+        return Halt(State.BUSY, machine.line, message=waits.reports.state(), row=row)
 
     def make(self, move: Step, patience: int = DEFAULT_TIMEOUT) -> Halt:
         """Run one step, and then wait for the program as `advance` does.
@@ -167,7 +171,7 @@ def halt_at(failure: RunError | JamError) -> Halt:
     if failure.file:
         message = printable(f"{failure.file}: {message}")
     if isinstance(failure, BasicError):
-        return Halt(State.ERROR, failure.line, failure.number, message)
+        return Halt(State.ERROR, failure.line, failure.number, message, failure.row)
     if isinstance(failure, JamError):
-        return Halt(State.JAMMED, failure.line, None, message)
+        return Halt(State.JAMMED, failure.line, None, message, failure.row)
     return Halt(State.REFUSED, message=message)

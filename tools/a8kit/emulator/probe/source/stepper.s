@@ -19,6 +19,7 @@ count_high      := line_bits + 15
 next_count_high := line_bits + 16       ; goes up first, since the driver may look at any moment
 is_marked       := line_bits + 17
 exit            := line_bits + 18
+stepped_line    := line_bits + 20       ; kept here, since a search for a line moves STMCUR
 
 .export on_traced_statement
 .segment "STEPPER"
@@ -31,11 +32,13 @@ on_stepped_statement:
         pha
         ldy #0
         lda (STMCUR),y
+        sta stepped_line
         cmp #$80
         and #$7F
         tax
         iny
         lda (STMCUR),y
+        sta stepped_line+1
         rol
         and #7
         tay

@@ -61,6 +61,7 @@ on_traced_statement:
         lda (STMCUR),y
         clc
         adc #2
+run_next_step := * - 1          ; the driver makes this 0, so that each statement is a run
         sta run_next
         ldy activity
         pla
