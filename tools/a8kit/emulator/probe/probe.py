@@ -13,7 +13,7 @@ from a8kit.emulator.probe.installer import Installer, Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.layout import IMAGE, IMAGE_START, LABELS, TRACE_TABLE, VARIABLES
 from a8kit.files.settings import Settings
-from a8kit.memory_map import CHIPS, NO_KEY, OS_ROM, SAVCUR, STMCUR, TSLNUM
+from a8kit.memory_map import CHIPS, NO_KEY, OS_ROM, SAVCUR, STMCUR, STMTAB, TSLNUM
 
 
 class Activity(IntEnum):
@@ -263,15 +263,23 @@ class Probe:
             return self._word(current)
         if stepper.is_installed(self.monitor):
             return self._word(LABELS["stepped_line"])
-        if not self._may_be_searching_from(saved):
-            return self._word(current)
-        # Between searches a program only goes forwards, from the line that the last one found.
-        is_passing = self._word(current) < self._word(TSLNUM) or not self._fits_statement(current)
-        return self._word(saved if is_passing else current)
+        interpreter, number = self.interpreter, self._word(current)
+        if not (interpreter and interpreter.searches_with_stmcur):
+            return number
+        sought = self._word(TSLNUM)
+        if self._fits_statement(saved) and (number < sought or not self._fits_statement(current)):
+            return self._word(saved)
+        if interpreter.stack.holds_addresses:
+            return number
+        # Here every jump is a search, so a program only goes forwards from the line that it found.
+        # READ makes a second search for its own line, and may have moved half of STMCUR.
+        return number if number >= sought and self._starts_line(current) else sought
 
-    def _may_be_searching_from(self, line_address: int) -> bool:
-        searches = self.interpreter is not None and self.interpreter.searches_with_stmcur
-        return searches and self._fits_statement(line_address)
+    def _starts_line(self, address: int) -> bool:
+        start = self._word(STMTAB)
+        while start < address and (size := self._memory[start + 2]):
+            start += size
+        return start == address
 
     def _fits_statement(self, line_address: int) -> bool:
         """Whether a line has a statement that starts and ends where the one under way does."""
