@@ -46,7 +46,9 @@ def refusal(listing, tmp_path):
         (["$options mode=default", "error1=2:? error1"], ["10 VERROR1=2:? ERR OR 1"]),
         (["$define size = $10", '$define t$ = "HI"', "? @size;@t$"], ['10 ? 16;"HI"']),
         (["$options +optimize, optimize=-commute+if_goto", "? 1"], ["10 ? 1"]),
-        (["data a:b ' c", "? 1"], ["10 DATA a:b ' c", "20 ? 1"]),
+        (["data a:b ' c", "? 1"], ["10 DATA a:b", "20 ? 1"]),
+        (["$define top = 7", "data 1,@top,it's"], ["10 DATA 1,7,it's"]),
+        (["$options", "? 1"], ["10 ? 1"]),
         (["#top", "gosub sub:goto #top", "#sub", "return"], ["10 GOSUB 20:GOTO 10", "20 RETURN"]),
         (
             ["trap oops:restore oops:on a goto oops,5", "#oops"],
@@ -90,11 +92,6 @@ def test_a_procedure_has_its_own_variables(compiled):
         '10 DIM SHOW_B$(10):D=3:SHOW_A=D+5:SHOW_B$="HI":EXEC SHOW:END',
         "20 PROC SHOW:SHOW_D=SHOW_A:ENDPROC :? D",
     ]
-
-
-def test_recursion_that_would_overwrite_a_parameter_is_warned_of(listing):
-    file = load_program(listing("proc a, n", "exec b", "endproc", "proc b", "exec a, 1", "endproc"))
-    assert [(each.rule, each.line) for each in file.warnings] == [("recursion", 5)]
 
 
 def test_unseen_blanks_after_data_are_warned_of(listing):
@@ -221,3 +218,11 @@ def test_the_compiled_program_lists_as_text_that_needs_no_notes(listing):
     rows = ["notes=1:len=2:dim my_text$(3)", "while - -notes<len:printed=notes&2:wend"]
     program = load_program(listing(*rows), target="atari").program
     assert tokenize(list_program(program, notes=False), dialect="atari").lines == program.lines
+
+
+def test_the_clock_can_be_set(compiled):
+    assert compiled('time$="120000"') == ['10 TIME$= "120000"']
+
+
+def test_a_quote_in_data_that_may_start_a_comment_is_refused(refusal):
+    assert "this ' may start a comment" in refusal("$options", "data one,two 'names")

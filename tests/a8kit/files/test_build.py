@@ -53,13 +53,13 @@ def test_files_can_be_given_names():
     assert (disk.boot_program, disk.read("FONT")) == ("GO", noise(1024))
 
 
-def test_a_bas_is_tokenized_a_lst_made_atascii_and_the_rest_copied():
+def test_a_bas_is_tokenized_and_a_lst_or_a_txt_made_atascii():
     Path("main.txt").write_bytes(b"; a comment\r\n \r\n20\r\n10 ? 1\r\nRUN")
     Path("atari.lst").write_bytes(b"10 REM \n\x9b")
     assert further_files("TWO.BAS=main.lst", "P.LST=main.txt", "main.txt", "atari.lst") == {
         "TWO.BAS": saved(LISTING),
         "P.LST": b"20\x9b10 ? 1\x9bRUN\x9b",
-        "MAIN.TXT": Path("main.txt").read_bytes(),
+        "MAIN.TXT": b"; a comment\x9b \x9b20\x9b10 ? 1\x9bRUN",
         "ATARI.LST": b"10 REM \n\x9b",
     }
 
@@ -116,3 +116,15 @@ def test_a_lone_path_is_one_file_wherever_a_list_is_taken(tmp_path):
 def test_a_number_of_sectors_is_refused_without_a_dos():
     with pytest.raises(A8Error, match="sectors needs dos"):
         build_disk(None, sectors=1440)
+
+
+def test_a_chained_program_is_compiled_for_the_target_too():
+    Path("two.lst").write_text("10 REPEAT :UNTIL 1\n")
+    disk = Disk(build_disk("main.lst", ["TWO.BAS=two.lst"], target="atari"))
+    assert disk.read("TWO.BAS") == load_program("two.lst", target="atari").data
+
+
+def test_a_program_that_its_own_disk_could_not_load_is_refused():
+    Path("main.lst").write_text("".join(f"{n} REM {'X' * 95}\n" for n in range(340)))
+    with pytest.raises(A8Error, match=r"takes 34,\d+ bytes, which is [\d,]+ more"):
+        build_disk("main.lst")

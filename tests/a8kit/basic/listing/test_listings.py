@@ -32,7 +32,6 @@ FORMS = {
     "tabs": CLEAN.replace(" ", "\t").replace("i\tt", "i t"),
     "web page": CLEAN.replace(" ", "\xa0").replace('"H', "“H").replace('"', "”\u200b"),
     "out of order": THIRD + FIRST + SECOND,
-    "deleted": "15 GONE=1\n" + CLEAN + "15\n",
     "comments": f"; a\n# b\n. c\nREM d\n{FIRST}' e\n// f\n{SECOND}{THIRD}",
     "markdown": f"```basic\n{CLEAN}```\n",
     "commands": f'NEW\n{CLEAN}SAVE "D:X":RUN\nLIST 10,20\nGOTO 10\nEND\nrun\nREADY\n',
@@ -125,7 +124,6 @@ def test_a_guess_is_announced_with_the_option_that_settles_it(source, guess, opt
     ("source", "rule"),
     [
         ("10E2A=1", "ambiguous"),
-        ("10 END\n20", "ambiguous"),
         ("10 Error-   A=", "error-line"),
         ("; nothing", "empty"),
         ("", "empty"),
@@ -213,3 +211,22 @@ def test_what_cannot_be_read(source, options, message):
 def test_a_listing_at_the_limits_is_read():
     source = "1 END".ljust(4096) + "\n" * 50_000
     assert listed(tokenize(source)) == ["1 END"]
+
+
+@pytest.mark.parametrize(
+    ("source", "rule"),
+    [
+        ("10 END\n20 END\n20", "lone-number"),
+        ("10 END\n47\n20 END", "lone-number"),
+        ('10 PRINT\n#6;"HI"\n20 END', "wrapped-line"),
+        ('10 PRINT "A"\n;SCORE\n20 END', "wrapped-line"),
+        ("10 A=1\n.5\n20 END", "wrapped-line"),
+        ('10 PRINT "PLEASE \nREMOVE IT"\n20 END', "wrapped-line"),
+    ],
+)
+def test_a_row_that_may_be_part_of_the_program_is_never_dropped(source, rule):
+    assert [error.rule for error in read_program(source, tolerant=True).errors] == [rule]
+
+
+def test_two_semicolons_settle_that_a_row_is_a_comment():
+    assert listed(tokenize('10 PRINT "A"\n;;SCORE\n20 END')) == ['10 PRINT "A"', "20 END"]
