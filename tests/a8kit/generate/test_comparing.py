@@ -237,3 +237,10 @@ def test_programs_that_get_nowhere_are_not_called_the_same(differ, line, doubt):
     result = differ([line.format(1)], [line.format(2)])
     assert result.difference is None
     assert doubt in result.doubt
+
+
+def test_memory_that_shows_while_a_pointer_is_half_set_is_no_difference(differ):
+    # The screen's address passes through page 2, where the OS keeps the program's size.
+    moving = "10 D=PEEK(560)+256*PEEK(561):POKE 32768,{}:POKE D+5,2:POKE D+4,0:POKE D+5,128:INPUT N"
+    assert differ([moving.format(33)], ["1 REM LONGER", moving.format(33)]).difference is None
+    assert differ([moving.format(33)], [moving.format(34)]).difference.parts == ("row 0",)

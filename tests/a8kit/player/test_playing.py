@@ -307,10 +307,16 @@ def test_a_jam_in_the_terminal_is_placed_by_the_authors_row(tmp_path):
         assert session.end() == 1
 
 
-def test_an_error_in_the_window_is_explained_by_the_authors_row(tmp_path):
-    with window(tmp_path, source(tmp_path, "lives = 0\n\nx = 1 / lives\n")) as (process, _):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("lives = 0\n\nx = 1 / lives\n", rb"(?s)error 11 at \S*game.txt:4: overflow.*LIVES=0"),
+        ("poke 1536, 2\nx = usr(1536)\n", rb"jammed .* at \$0600, in \S*game.txt:3"),
+    ],
+)
+def test_a_fault_in_the_window_is_explained_by_the_authors_row(tmp_path, text, message):
+    with window(tmp_path, source(tmp_path, text)) as (process, _):
         os.set_blocking(process.stderr.fileno(), False)
         said = bytearray()
-        eventually(lambda: said.extend(process.stderr.read() or b"") or b"LIVES=0" in said)
-        assert re.search(rb"BASIC error 11 at \S*game.txt:4: overflow", said)
+        eventually(lambda: said.extend(process.stderr.read() or b"") or re.search(message, said))
         assert process.poll() is None

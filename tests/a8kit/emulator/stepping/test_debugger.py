@@ -325,3 +325,10 @@ def test_a_trapped_error_in_a_source_is_placed_by_its_rows(debug):
     debugger = debug("$options target=atari\ntrap #failed\nx = 1 / 0\n# failed\nend\n", "a.txt")
     debugger.catch_trapped_errors()
     assert re.match(r"trapped error 11 at \S*a\.txt:(2-)?3:", debugger.resume().message)
+
+
+def test_a_watch_sees_a_poke_into_the_table_of_variables(debug):
+    debugger = debug("10 A=1:V=PEEK(134)+256*PEEK(135)\n20 POKE V+3,7\n30 B=1\n40 PRINT A\n")
+    debugger.watch("A", condition="A>1")
+    stop = debugger.resume()
+    assert (stop.message, stop.place.line) == ("A: 1 -> 7", 30)

@@ -30,7 +30,7 @@ from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.variables import string_spans
 from a8kit.emulator.waiting.waits import Waits
 from a8kit.files.launch import Launch
-from a8kit.memory_map import SOUND_REGISTERS
+from a8kit.memory_map import SOUND_REGISTERS, STARP, VNTP
 
 # The tokens below BYE's are of statements that show nothing. From IF's on, they may start a delay.
 _IF_TOKEN, _BYE_TOKEN = 7, 14
@@ -42,6 +42,7 @@ _SOUNDING, _POKING = ("SOUND", "DSOUND"), ("POKE", "DPOKE")
 _FILING = ("CLOSE", "XIO", "SAVE", "LIST", "DELETE", "ERASE", "RENAME", "LOCK", "UNLOCK")
 _ROW_LENGTH, _BELL, _FRAMES_BETWEEN_CHECKS = 38, b"\xfd", 30
 _SHORTEST_STRING_SHOWN = 64
+_OS_VARIABLES, _MOST_POKES_TO_A_POINTER = range(0x400), 3
 _BASICS_MESSAGE = re.compile(r"(?i)\s*(ready|stopped( +at line +\d+)?|error\s*-\s*\d.*)\s*")
 
 
@@ -94,6 +95,7 @@ class Watcher:
         self._printed = bytearray()
         """What has been printed since the last sample."""
         self._last_frame: Sample = {}
+        self._strayed_samples = 0
         self._tracks = self._own_tracks = Tracks()
         self._has_own_output = True
         self.begin()
@@ -203,7 +205,8 @@ class Watcher:
         # Text is sampled at its control codes, however it is split between statements.
         if keyword and keyword.name in _PRINTING and len(self._printed) < _ROW_LENGTH:
             return
-        self._add_sample()
+        is_poking = keyword is not None and keyword.name in _POKING
+        self._add_sample(is_between_pokes=is_poking and self._latest in _POKING)
         self._stops += 1
         if token or machine.probe.activity is Activity.USR:
             self._latest, self._has_own_output = keyword.name if keyword else "", True
@@ -258,8 +261,23 @@ class Watcher:
         machine.subscribe(self._on_event, every=1 if runs_code else LONGEST_RUN)
         return runs_code
 
-    def _add_sample(self) -> None:
-        self._keep(self._tracks.then(self._sample()))
+    def _is_pointer_half_set(self, is_between_pokes: bool) -> bool:
+        """Whether the display has strayed into the OS's or BASIC's own memory, for a few POKEs.
+
+        An address takes two POKEs to set. What shows between them depends on the lines' numbers.
+        """
+        machine = self._machine
+        if not (is_between_pokes or self._strayed_samples):
+            return False
+        workspace = [_OS_VARIABLES, range(machine.word(VNTP), machine.word(STARP))]
+        has_strayed = shows_any_of(machine, self._chips or display_registers(machine), workspace)
+        self._strayed_samples = self._strayed_samples + 1 if has_strayed else 0
+        return is_between_pokes and 0 < self._strayed_samples <= _MOST_POKES_TO_A_POINTER
+
+    def _add_sample(self, *, is_between_pokes: bool = False) -> None:
+        tracks = self._tracks.then(self._sample())
+        if tracks is not self._tracks and not self._is_pointer_half_set(is_between_pokes):
+            self._keep(tracks)
         self.bitmaps.add(self._tracks["bitmap"].values[-1], self._machine.frame)
         text = atascii.to_text(bytes(self._printed.replace(bytes([atascii.EOL]), b"")))
         # Only later will it be known whether this is BASIC speaking, after the program's end.

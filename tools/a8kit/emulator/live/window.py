@@ -222,6 +222,7 @@ def _wait_for_the_end(
     while not is_leaving():
         if errors:
             errors.tell_of_error()
+            errors.tell_of_jam(process.pid)
         if not select.select([process.stdout], [], [], _SECONDS_BETWEEN_LOOKS)[0]:
             continue
         chunk = process.stdout.read(_PRINTED_KEPT)

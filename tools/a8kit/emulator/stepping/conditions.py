@@ -183,6 +183,8 @@ class Conditions:
         names = {node.name for node in nodes if isinstance(node, tree.Variable)}
         statements = [(line, it) for line, row in listing.lines.items() for it in row]
         parts = (node for _, it in statements for part in it.parts for node in tree.walk(part))
+        if names and listing.reaches_variables:
+            return _EVERY_LINE
         if any(isinstance(it, tree.Call) and it.function in _READ_MEMORY for it in nodes) or (
             any(name[-1] in "$(" for name in names)
             and any(isinstance(it, tree.Call) and it.function == "ADR" for it in parts)

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from a8kit.basic import Program, Reading
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.hazards import Exposed
 from a8kit.basic.source_map import Place
 from a8kit.basic.syntax.tree import StatementNode
 from a8kit.diagnostics import A8Error
@@ -85,6 +87,13 @@ class DebuggedProgram:
             for full in known
             if re.fullmatch("_*" + re.escape(f"{heading[1].upper()}_{name}"), full)
         }
+
+    @cached_property
+    def reaches_variables(self) -> bool:
+        """Whether it finds BASIC's tables in memory, and so may change a variable by POKE."""
+        return any(
+            it.exposed is Exposed.VARIABLE_ORDER for it in Analysis(self.reading.tree).hazards
+        )
 
     def is_step(self, place: Place | None) -> bool:
         """Whether one of the author's statements begins here. One may compile to several."""
