@@ -7,13 +7,18 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from a8kit.emulator.atari800 import process
+from a8kit.emulator.atari800.video import UnseenVideo
 from a8kit.emulator.picture.camera import take_picture
 
 
 @contextmanager
 def logging_frames():
     """An emulator that is started in this block shows every frame, and logs it."""
-    with patch.object(process, "HEADLESS", (*process.HEADLESS, "-refresh", "1", "-record", "log")):
+    with (
+        patch.object(process, "HEADLESS", (*process.HEADLESS, "-refresh", "1", "-record", "log")),
+        # On sdl2-compat, the off-screen OpenGL output crashes if it has to show every frame.
+        patch.object(process, "unseen_video", lambda _: UnseenVideo()),
+    ):
         yield
 
 

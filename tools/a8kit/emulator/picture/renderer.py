@@ -122,11 +122,11 @@ def _allocations(process: Path) -> Iterator[tuple[int, int]]:
 class SdlViewer(FrameGrabber):
     _PLAIN_WINDOW = (
         f"-windowed -win-width {WIDTH} -win-height {HEIGHT} -horiz-area tv -vert-area full "
-        "-stretch none -image-aspect none -scanlines 0 -bpp 32"
+        "-stretch none -image-aspect none -scanlines 0 -bpp 32 -no-video-accel"
     )
 
     def __init__(self, settings: Settings) -> None:
-        save_frames = {"SDL_VIDEO_DUMMY_SAVE_FRAMES": "1"}
+        save_frames = {"SDL_VIDEODRIVER": "dummy", "SDL_VIDEO_DUMMY_SAVE_FRAMES": "1"}
         super().__init__(settings, arguments=self._PLAIN_WINDOW.split(), environment=save_frames)
         colours = Image.frombytes("RGB", (256, 1), palette(settings.video))
         self._indexes = {colour: index for index, colour in enumerate(_packed(colours))}
