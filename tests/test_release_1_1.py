@@ -1,5 +1,6 @@
 """What release 1.1.0 wrote, in release_1_1/, still gives what it gave then."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -56,11 +57,13 @@ def test_the_tests_that_it_generated_pass(tmp_path):
     assert "1 passed" in result.stdout, result.stdout
 
 
-def test_the_same_search_writes_the_same_tests(tmp_path, monkeypatch):
+def test_the_same_search_writes_the_same_tests_with_further_checks(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "project"))
     a8kit("explore", "quiz.txt", "-o", "again", "--frames", 3000, "--jobs", 1)
     then = SAMPLES / "explored" / "quiz_explored.py"
-    assert Path("again/test_quiz_explored.py").read_bytes() == then.read_bytes()
+    now = Path("again/test_quiz_explored.py").read_text()
+    added = r"    atari\.(watch\(\)\n.*wait_for_input\(\)|expect_output\(.*)\n"
+    assert re.sub(added, "", now) == then.read_text()
 
 
 @pytest.mark.parametrize("name", ["built", "played", "compact"])

@@ -93,6 +93,7 @@ def test_a_basic_error_as_json():
         "message": "BASIC error 11 at line 30: overflow, or division by zero",
         "number": 11,
         "line": 30,
+        "row": None,
     }
     assert "ask.lst:3: 30 PRINT" in result.stderr
 
