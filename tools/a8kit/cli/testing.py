@@ -18,7 +18,7 @@ from a8kit.files.settings import Options
 from a8kit.generate.comparing import Comparison
 from a8kit.generate.explore.exploring import Exploration, Fault
 from a8kit.generate.search.scheduler import DEFAULT_SECONDS, Progress, Search
-from a8kit.generate.sessions.judging import describe
+from a8kit.generate.sessions.differences import describe
 from a8kit.workers import core_count
 
 _GAPS_SHOWN, _TEXT_SHOWN = 30, 70
@@ -81,8 +81,8 @@ def _progress_bar() -> Iterator[Progress | None]:
 def explore(program: str, folder: str, as_json: bool, **options: Any) -> None:
     """Play a program unaided, to find its errors and to write tests that cover it.
 
-    A BASIC error, a hang or a jam gives exit status 1. An error from typing a word for a number
-    is listed apart, and doesn't.
+    A BASIC error, a hang or a jam gives exit status 1, and so does a suite with no test. An error
+    from typing a word for a number is listed apart, and doesn't.
     """
     arguments, file = (
         _arguments(options),
@@ -103,7 +103,7 @@ def explore(program: str, folder: str, as_json: bool, **options: Any) -> None:
         echo_json(report)
     else:
         click.echo(printable("\n".join(_exploration_lines(found, bugs, bad_input))))
-    if bugs:
+    if bugs or not found.tests:
         raise click.exceptions.Exit(1)
 
 
@@ -116,7 +116,7 @@ def _exploration_lines(
         yield f"  script: {fault.script}{doubt}\n"
     if bad_input:
         yield "Errors from typing a word for a number:"
-        yield from (f"  line {it.line}: {it.script}" for it in bad_input)
+        yield from (f"  {it.row or f'line {it.line}'}: {it.script}" for it in bad_input)
         yield ""
     if found.unreached:
         yield "Not reached:"
@@ -131,6 +131,15 @@ def _exploration_lines(
     )
     shares = _shares(found.suite_line_coverage, found.suite_branch_coverage)
     yield f"Wrote {found.suite}: {counted(found.tests, 'test')}, reaching {shares}."
+    if not found.tests:
+        yield "No game could be written as a test that passes: each depends on exact timing."
+    elif tried := found.mutants_tried:
+        caught = found.mutants_caught
+        drawn = f", drawn at random from {found.mutants:,}" if tried < found.mutants else ""
+        yield (
+            f"The suite catches {caught} of {counted(tried, 'mutant')} "
+            f"({100 * caught // tried}%){drawn}."
+        )
 
 
 def _gaps(found: Exploration) -> Iterator[str]:
@@ -159,7 +168,7 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
     """Give two programs the same inputs and random numbers, and show where they first differ.
 
     The inputs come from exploring, unless there is a --script and neither --seconds nor --frames.
-    A difference gives exit status 1.
+    A difference gives exit status 1, and so does having seen too little to tell.
     """
     arguments, programs = (
         _arguments(options),
@@ -177,7 +186,7 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
         echo_json(_comparison_report(result))
     else:
         click.echo(printable(str(result.difference or describe_agreement(result))))
-    if result.difference:
+    if result.difference or result.doubt:
         raise click.exceptions.Exit(1)
 
 
@@ -190,16 +199,16 @@ def describe_agreement(result: Comparison) -> str:
         text += (
             f".\nAt {result.timing_differences:,} of them, they differed only in what speed decides"
         )
-    if result.shows_little:
-        text += (
-            ".\nThat is so little that it shows next to nothing. "
-            "Allow more --seconds or --frames, or give the inputs with --script"
-        )
+    if result.doubt:
+        text += f".\nThat shows next to nothing: {result.doubt}"
     return f"{text}."
 
 
 def _comparison_report(result: Comparison) -> dict[str, object]:
-    report = result._asdict() | {"same": result.difference is None}
+    report = result._asdict() | {
+        "same": not (result.difference or result.doubt),
+        "shows_little": result.shows_little,
+    }
     if difference := result.difference:
         report["difference"] = {
             "inputs": difference.inputs,

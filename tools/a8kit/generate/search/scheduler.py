@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from a8kit.diagnostics import A8Error
 from a8kit.files.launch import Launch
 from a8kit.generate.search.experience import Wait
 from a8kit.generate.search.rollouts import Player, roll_out
@@ -20,7 +21,7 @@ from a8kit.generate.search.tasks import (
     Task,
     TaskResult,
 )
-from a8kit.generate.sessions.judging import Difference
+from a8kit.generate.sessions.differences import Difference
 from a8kit.workers import Workers
 
 DEFAULT_SECONDS = 10
@@ -43,6 +44,11 @@ class Budget(NamedTuple):
     frames: int | None = None
     """A budget in frames, which replaces `seconds` and makes the result repeatable for a seed."""
     seed: int = 0
+
+    def check(self) -> None:
+        for name, amount in ("seconds", self.seconds), ("frames", self.frames):
+            if amount is not None and not amount > 0:
+                raise A8Error(f"{name} must be more than 0, not {amount}")
 
 
 class _Start:
@@ -70,7 +76,8 @@ class Search:
         self._budget, self._workers = budget, workers
         self._random = Random(budget.seed)
         self._tasks_given = 0
-
+        self.has_finished = False
+        """Whether a game has been played to its end, or until the program stood still."""
         self._power_on = _Start(Position())
         self._novel: list[_Start] = []
         self._nearest: dict[Side, _Start] = {}
@@ -100,7 +107,13 @@ class Search:
     def _task_results(self) -> Iterator[TaskResult]:
         """Hand out tasks and yield their results. Each is taken in before the next is asked for."""
         # A program with only one run is done after this, with no workers to start.
-        yield roll_out(self._player, self._next_task())
+        task = self._next_task()
+        while True:
+            yield (result := roll_out(self._player, task))
+            if self.is_done or self.has_found_input or not result.last:
+                break
+            # Until it first asks for input, other tasks could only repeat this one.
+            task = task._replace(start=result.last, knowledge=self.knowledge.copy())
         if self._workers.count > 1:
             play = partial(_roll_out_in_worker, pickle.dumps(self.subjects))
         else:
@@ -114,8 +127,13 @@ class Search:
 
     def is_exhausted(self) -> bool:
         """Whether the program takes no input and draws no random number: it has only one run."""
-        has_choices = self._novel or self._deep or self.knowledge.waits[None].most_draws
-        return self.runs > 0 and not has_choices
+        has_choices = self.has_found_input or self.knowledge.waits[None].most_draws
+        return self.has_finished and not has_choices
+
+    @property
+    def has_found_input(self) -> bool:
+        """Whether the program has ever been seen to wait for input."""
+        return any(start.wait for start in self._novel) or any(self.knowledge.waits)
 
     def _next_task(self) -> Task:
         random = self._random
@@ -128,7 +146,6 @@ class Search:
             ENDLESS if goes_far else random.choice(_DEPTHS if chased is None else _CHASING_DEPTHS)
         )
         seed, habit = random.getrandbits(32), random.choice(_HABITS)
-
         return Task(start.position, self.knowledge.copy(), seed, frames, depth, habit, chased)
 
     def _pick(self) -> tuple[_Start, int | None]:
@@ -164,7 +181,6 @@ class Search:
         for wait, lesson in task_result.learnt.waits.items():
             self.knowledge.waits[wait].add(lesson)
         self.knowledge.endless |= task_result.learnt.endless
-
         if task_result.last and len(task_result.last.path) < _LONGEST_PATH:
             _add_to(self._deep, _Start(task_result.last), _DEEP_POSITIONS)
         for failure in task_result.failures:
@@ -174,6 +190,7 @@ class Search:
         self.difference = self.difference or task_result.difference
         self.timing_differences += task_result.timing_differences
         self.waits_compared += task_result.waits_compared
+        self.has_finished |= task_result.has_finished
         self.moves += task_result.moves
         self.runs += task_result.runs
         self.frames += task_result.frames
@@ -184,7 +201,6 @@ class Search:
         is_new = bool(find.position.reached & ~known.reached)
         if is_new:
             known.reached |= find.position.reached
-
             self.goal_positions.append(find.position._replace(checkpoints=()))
         if not find.position.checkpoints:
             return
