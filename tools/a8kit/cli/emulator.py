@@ -129,7 +129,8 @@ def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:
         text = (
             line.text if len(line.text) <= _PROFILE_TEXT else f"{line.text[: _PROFILE_TEXT - 1]}…"
         )
-        yield f"{line.seconds / total:6.1%}  {line.seconds:8.3f}  {line.hits:8,}  {place}{text}"
+        runs = f"{line.hits:,}" if line.hits else ""
+        yield f"{line.seconds / total:6.1%}  {line.seconds:8.3f}  {runs:>8}  {place}{text}"
     if rest := lines[_PROFILE_LINES:]:
         seconds = sum(line.seconds for line in rest)
         yield f"{seconds / total:6.1%}  {seconds:8.3f}  {'':8}  the other lines ({len(rest)})"

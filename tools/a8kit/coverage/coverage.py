@@ -32,6 +32,8 @@ class Coverage:
     def __init__(self, timed: bool = True) -> None:
         self.timed = timed
         """Whether to measure the time in each line. A machine runs faster if it only counts."""
+        self.samples_machine_code = False
+        """Whether a program compiled to machine code is timed and not counted. It can't be both."""
         self.flushers: list[Callable[[], None]] = []
         """Functions that fetch the counts that each running machine holds until they are read."""
         self._programs: dict[str, ProgramCoverage] = {}

@@ -214,6 +214,8 @@ class Atari:
 
     def watch(self) -> None:
         """From now on, follow all that is shown, played and written, for `expect_output`."""
+        if (traced := self._launch.traced()) is not self._launch:
+            self._start_again(traced)
         self._running.watch()
 
     def expect_output(self, *, within: int = 0, ignore: Sequence[str] = (), **parts: str) -> None:
@@ -356,6 +358,8 @@ class Atari:
         """Return this run's debugger, whose history starts at the first call of `debug`."""
         from a8kit.emulator.stepping.debugger import Debugger
 
+        if self._launch.main and self._launch.main.native:
+            raise A8Error("the debugger needs an interpreter, and this program is machine code")
         if self._running.tracer:
             raise A8Error("the debugger and coverage use the same room: run without coverage")
         if self._debugger is None:
@@ -388,13 +392,23 @@ class Atari:
         launch = program
         if not isinstance(launch, Launch):
             launch = prepare_launch(launch, files, drives, self._defaults | options)
+        if self._coverage and not self._coverage.samples_machine_code:
+            launch = launch.traced()
         # A launch that is refused must leave the machine that is running as it is.
         settings = settings_for(launch)
         self._switch_off()
         self._driver = Driver(
             launch, settings, self._spares, self._coverage, self._save_failure_picture
         )
-        self._listener = None
+        self._launch, self._listener = launch, None
+
+    def _start_again(self, launch: Launch) -> None:
+        machine = self._running.machine
+        if machine.frame:
+            raise A8Error("for a compiled program, call watch() straight after run()")
+        dictated = machine.dictated
+        self._switch_on(launch, (), (), {})
+        self._running.machine.dictated = dictated
 
     @property
     def _running(self) -> Driver:

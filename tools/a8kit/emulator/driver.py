@@ -11,10 +11,11 @@ from a8kit.emulator.devices.watching import Watcher
 from a8kit.emulator.input.inputs import Inputs
 from a8kit.emulator.input.press import PressState
 from a8kit.emulator.machine import Machine
+from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.snapshots import Moment, Snapshot
 from a8kit.emulator.sources import Sources
 from a8kit.emulator.spares import Spares
-from a8kit.emulator.tracer import Tracer, tracing_for
+from a8kit.emulator.tracer import Sampler, Tracer, tracing_for
 from a8kit.emulator.twin import Twin
 from a8kit.emulator.waiting.new_text import whole_pattern
 from a8kit.emulator.waiting.waits import Waits
@@ -53,10 +54,15 @@ class Driver:
         disks = launch.disks
         self.sources = Sources(launch)
         emulator = spares.emulator(settings, disks)
-        self.machine = Machine(settings, disks, tracing_for(coverage), emulator=emulator)
+        tracing = tracing_for(coverage, launch)
+        self.machine = Machine(settings, disks, tracing, emulator=emulator)
         self._twin = twin = Twin(self.machine, spares)
         self.waits = Waits(self.machine, twin, self.sources, save_failure_picture)
-        self.tracer = Tracer(self.machine, self.sources, coverage) if coverage else None
+        self.tracer = None
+        if coverage and tracing is Tracing.OFF:
+            Sampler(self.machine, self.sources, coverage)
+        elif coverage:
+            self.tracer = Tracer(self.machine, self.sources, coverage, tracing)
         self.inputs = Inputs(self.machine, self.waits, twin)
         self.printer = Printer(self.machine)
         self.watcher: Watcher | None = None

@@ -73,18 +73,22 @@ def explain(error: Uncaught, machine: Machine, sources: Sources) -> list[str]:
     where = "in a direct command" if error.line is None else f"at {row}"
     lines = [f"BASIC error {error.number} {where}: {meaning}"]
     reading = known.reading if (known := sources.running(machine)) else None
-    if reading is None and (program := sources.in_memory(machine)):
+    if reading is None and not machine.is_compiled and (program := sources.in_memory(machine)):
         reading = Reading("", program)
     if reading:
-        lines += _failed_statement(error, reading, machine)
+        lines += _failed_statement(
+            error, sources.offset(machine, machine.next_statement), reading, machine
+        )
     advice = sources.advice_on_missing_file() if error.number == _FILE_NOT_FOUND else []
-    return [*lines, *_callers(machine, reading), *advice]
+    return [*lines, *_callers(machine, sources, reading), *advice]
 
 
-def _failed_statement(error: Uncaught, reading: Reading, machine: Machine) -> Iterator[str]:
+def _failed_statement(
+    error: Uncaught, offset: int, reading: Reading, machine: Machine
+) -> Iterator[str]:
     """The line that failed, which of its statements, and the values of that one's variables."""
     source_map = reading.source_map
-    place = source_map.place_before(error.line, machine.next_statement)
+    place = source_map.place_before(error.line, offset)
     if not (place and place.row):
         return
     row, text = source_map.row_text(place.file, place.row).strip(), place.text
@@ -133,10 +137,12 @@ def _value(name: str, variables: Variables) -> str:
     return f'{name}="{shown}" (DIM {variables.bounds(name)[0]})'
 
 
-def _callers(machine: Machine, reading: Reading | None) -> Iterator[str]:
+def _callers(machine: Machine, sources: Sources, reading: Reading | None) -> Iterator[str]:
     assert machine.interpreter
     entries = (it for it in read_stack(machine.memory, machine.interpreter) if it.call)
-    described = cache(lambda entry: _caller(entry, reading))
+    described = cache(
+        lambda it: _caller(it._replace(offset=sources.offset(machine, it.offset)), reading)
+    )
     groups = groupby((described(it), it.call) for it in entries)
     for (caller, call), calls in islice(groups, _CALLERS_SHOWN):
         times = sum(1 for _ in calls)

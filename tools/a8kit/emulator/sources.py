@@ -1,7 +1,9 @@
 """Matches the program in the machine's memory with the file that it came from."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 
 from a8kit.basic.program import HEADER, TABLES_START, Program
 from a8kit.basic.savefile import DIRECT_LINE_NUMBER, read_tokenized
@@ -12,6 +14,8 @@ from a8kit.emulator.variables import Variables
 from a8kit.files.launch import Launch
 from a8kit.files.programs import ProgramFile
 from a8kit.memory_map import STARP, STMTAB, VNTP
+from a8kit.native.program import NativeProgram
+from a8kit.native.running import table_of_lines
 
 
 class Sources:
@@ -27,22 +31,46 @@ class Sources:
         return [warning.labelled for warning in self._launch.warnings]
 
     def running(self, machine: Machine) -> ProgramFile | None:
+        if machine.is_compiled:
+            lines = table_of_lines(machine.memory)
+            files = chain([self.main], self._other_programs())
+            return next(
+                (it for it in files if it and it.native and it.native.table_of_lines == lines), None
+            )
         start = machine.word(STMTAB)
         for lines, file in self._candidates:
             if machine.memory.startswith(lines, start):
                 return file
         return None
 
+    def _other_programs(self) -> Iterator[ProgramFile]:
+        """They are read only if they are asked for."""
+        yield from self._launch.other_programs
+
+    def native(self, machine: Machine) -> NativeProgram | None:
+        file = self.running(machine) if machine.is_compiled else None
+        return file.native if file else None
+
+    def offset(self, machine: Machine, place: int) -> int:
+        """The offset in its line that a `StackEntry` or `Machine.next_statement` stands for."""
+        if not machine.is_compiled:
+            return place
+        native = self.native(machine)
+        return native.statement_at(place).end if native else 0
+
     def variables(self, machine: Machine) -> Variables:
         """The running program's variables, by the names that its author gave them."""
         source_map = self._transformed_map(machine)
-        return Variables(machine, source_map.authors_names if source_map else None)
+        return Variables(
+            machine, source_map.authors_names if source_map else None, self.native(machine)
+        )
 
     def place(self, machine: Machine) -> Place | None:
         """Where the author wrote what is running now, if the program is compiled or minified."""
         line = machine.line
         source_map = None if line is None else self._transformed_map(machine)
-        if not (source_map and (place := source_map.place_before(line, machine.next_statement))):
+        offset = self.offset(machine, machine.next_statement) if source_map else 0
+        if not (source_map and (place := source_map.place_before(line, offset))):
             return None
         # A statement that the compiler added is put down to the author's last one before it.
         indexes = [*reversed(range(place.statement)), *range(len(source_map.lines[place.line]))]

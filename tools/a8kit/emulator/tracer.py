@@ -13,15 +13,18 @@ from a8kit.emulator.machine import Machine
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.trace import Slot, TracedRun
 from a8kit.emulator.sources import Sources
+from a8kit.files.launch import Launch
 
 _VCOUNT_AT_VERTICAL_BLANK = 124
 # The line goes on after an IF only if it was true, and after an ON only if it chose no target.
 _OUTCOME_THAT_GOES_ON = {"IF": 1, "ON": 0}
 
 
-def tracing_for(coverage: Coverage | None) -> Tracing:
+def tracing_for(coverage: Coverage | None, launch: Launch) -> Tracing:
     if coverage is None:
         return Tracing.OFF
+    if launch.main and launch.main.native:
+        return Tracing.OFF if coverage.samples_machine_code else Tracing.COUNTS
     return Tracing.TIMES if coverage.timed else Tracing.COUNTS
 
 
@@ -37,11 +40,13 @@ class Tracer:
     here. So looking at the coverage makes no difference to the run.
     """
 
-    def __init__(self, machine: Machine, sources: Sources, coverage: Coverage) -> None:
+    def __init__(
+        self, machine: Machine, sources: Sources, coverage: Coverage, tracing: Tracing
+    ) -> None:
         self._machine = machine
         self._sources = sources
         self._coverage = coverage
-        self._timer = _Timer(machine) if coverage.timed else None
+        self._timer = _Timer(machine) if tracing is Tracing.TIMES else None
         self._program: ProgramCoverage | None = None
         self._lines: dict[int, Line] = {}
         self._keywords: dict[int, dict[int, str]] = {}
@@ -165,6 +170,25 @@ class Tracer:
             placed = zip(line.offsets, line.statements, strict=True) if line else ()
             self._keywords[number] = {offset: statement.keyword for offset, statement in placed}
         return self._keywords[number]
+
+
+class Sampler:
+    """Times a compiled program, by where it is at the end of each frame. Tracing it would take
+    longer than most of its statements do.
+    """
+
+    def __init__(self, machine: Machine, sources: Sources, coverage: Coverage) -> None:
+        self._machine, self._sources, self._coverage = machine, sources, coverage
+        machine.subscribe(self._on_event, every=1)
+
+    def _on_event(self, event: events.Event) -> None:
+        machine = self._machine
+        if isinstance(event, events.FrameEnded) and machine.is_compiled:
+            line, file = machine.line, self._sources.running(machine)
+            if line is not None and file and file.native:
+                statement = line, file.native.statement_at(machine.next_statement).start
+                seconds = {statement: 1 / machine.settings.frame_rate}
+                self._coverage.of(file).add({}, Counter(), Counter(), seconds)
 
 
 class _Timer:

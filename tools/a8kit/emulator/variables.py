@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple, NoReturn
 
 from a8kit import atascii
@@ -13,6 +14,11 @@ from a8kit.basic.tokens import MAX_VARIABLES
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.machine import Machine
 from a8kit.memory_map import STARP, STMTAB, VNTD, VNTP, VVTP
+from a8kit.native import running
+from a8kit.native.program import NativeProgram
+
+_Places = Sequence[int | None]
+"""The address of each of a number's bytes, or None for one that is not stored."""
 
 _DIMMED, _ABSOLUTE_ADDRESS = 0x01, 0x02
 _LABEL, _STRING = 0xC0, 0x80
@@ -60,8 +66,17 @@ class Variables(Mapping[str, Any]):
     `A` is a number, `A$` a string, `A(` a whole array, and `A(1)` or `A(1,2)` one element.
     """
 
-    def __init__(self, machine: Machine, authors_names: Mapping[str, str] | None = None) -> None:
-        """`authors_names` has the name to use for each variable that a transform has renamed."""
+    def __init__(
+        self,
+        machine: Machine,
+        authors_names: Mapping[str, str] | None = None,
+        native: NativeProgram | None = None,
+    ) -> None:
+        """`authors_names` has the name to use for each variable that a transform has renamed.
+
+        A compiled program's numbers can be set only with its `native`.
+        """
+        self._native = native
         self._machine = machine
         self._authors_names = authors_names
         self._by_columns = machine.interpreter is not None and machine.interpreter.stores_by_columns
@@ -86,9 +101,9 @@ class Variables(Mapping[str, Any]):
             return atascii.to_text(bytes(self._machine.memory[address : address + length]))
         if element is not None:
             return self._number(element)
-        _, rows, columns = array = self._block(name, entry)
+        _, rows, columns = self._block(name, entry)
         table = [
-            _Copy(self._number(self._element(array, row, column)) for column in range(columns))
+            _Copy(self._number(self._element(entry, row, column)) for column in range(columns))
             for row in range(rows)
         ]
         return _Copy(row[0] for row in table) if columns == 1 else _Copy(table)
@@ -98,7 +113,7 @@ class Variables(Mapping[str, Any]):
         if name.endswith("$"):
             self._set_string(name, entry, value)
         elif element is not None:
-            self._machine.monitor.write(element, _encode(reference, value))
+            self._write_number(element, self._encoded(reference, entry, value))
         else:
             self._set_array(name, entry, value)
 
@@ -127,7 +142,7 @@ class Variables(Mapping[str, Any]):
         self._machine.monitor.write(entry + 4, len(data).to_bytes(2, "little"))
 
     def _set_array(self, name: str, entry: int, value: object) -> None:
-        address, rows, columns = self._block(name, entry)
+        _, rows, columns = self._block(name, entry)
         shape = f"{rows} numbers" if columns == 1 else f"{rows} rows of {columns} numbers"
         wrong_shape = A8Error(f"{name}) takes {shape}, counting from element 0")
         if not isinstance(value, Sequence) or len(value) != rows:
@@ -135,9 +150,36 @@ class Variables(Mapping[str, Any]):
         table = [[item] for item in value] if columns == 1 else value
         if not all(isinstance(row, Sequence) and len(row) == columns for row in table):
             raise wrong_shape
-        lines = zip(*table, strict=True) if self._by_columns else table
-        data = b"".join(_encode(name, item) for line in lines for item in line)
-        self._machine.monitor.write(address, data)
+        encoded = [[self._encoded(name, entry, item) for item in row] for row in table]
+        for row, column in product(range(rows), range(columns)):
+            self._write_number(self._element(entry, row, column), encoded[row][column])
+
+    def _encoded(self, reference: str, entry: int, value: object) -> bytes:
+        if not isinstance(value, int | float):
+            raise A8Error(f"{reference} takes a number, not {value!r}")
+        machine, native, decimal = self._machine, self._native, numbers.to_bcd(value)
+        if not machine.is_compiled:
+            return decimal
+        if native is None:
+            raise A8Error(f"to set {reference}, run the program itself with --target native")
+        number = (entry - machine.word(VVTP)) // VALUE_SIZE
+        name = self._stored_names()[number][0]
+        callers = (address for address, _ in running.stack_entries(machine.memory))
+        for limits in native.limits_on(name, running.code_address(machine.memory), callers):
+            if not limits.allows(value):
+                raise A8Error(
+                    f"{reference} can't be {value} here: the program is compiled for {limits}, "
+                    "which is all that it could give it"
+                )
+        return decimal if name in native.decimal_arrays else running.as_stored(decimal)
+
+    def _write_number(self, places: _Places, stored: bytes) -> None:
+        if isinstance(places, range):
+            self._machine.monitor.write(places.start, stored)
+            return
+        for place, byte in zip(places, stored, strict=True):
+            if place is not None:
+                self._machine.poke(place, byte)
 
     def is_label(self, name: str) -> bool:
         """Whether a name is that of a procedure or a label.
@@ -151,17 +193,20 @@ class Variables(Mapping[str, Any]):
         memory = self._machine.memory
         return {name: entry for name, entry in self._names() if memory[entry] < _LABEL}
 
-    def _names(self) -> list[tuple[str, int]]:
+    def _stored_names(self) -> list[tuple[str, int]]:
         machine = self._machine
         table = bytes(machine.memory[machine.word(VNTP) : machine.word(VNTD)])
         most = machine.interpreter.max_variables if machine.interpreter else MAX_VARIABLES
-        names = _read_names(table, machine.word(VVTP), most)
+        return _read_names(table, machine.word(VVTP), most)
+
+    def _names(self) -> list[tuple[str, int]]:
+        names = self._stored_names()
         if renamed := self._authors_names:
             return [(renamed.get(name, name), entry) for name, entry in names]
         return names
 
-    def _find(self, reference: str) -> tuple[str, int, int | None]:
-        """The variable's name, its entry, and the address of the number if one is meant."""
+    def _find(self, reference: str) -> tuple[str, int, _Places | None]:
+        """The variable's name, its entry, and the places of the number if one is meant."""
         entries = self._entries()
         parts = _REFERENCE.fullmatch(reference.upper().replace(" ", ""))
         name = parts[1] + (parts[2] or parts[3] or "") if parts else reference
@@ -170,29 +215,35 @@ class Variables(Mapping[str, Any]):
             raise UnknownVariableError(f"the program has no variable {reference}; it has: {known}")
         entry = entries[name]
         if name[-1] not in "$(":
-            return name, entry, entry + 2
+            return name, entry, range(entry + 2, entry + VALUE_SIZE)
         if parts[4] is None:
             return name, entry, None
-        _, rows, columns = array = self._block(name, entry)
+        _, rows, columns = self._block(name, entry)
         row, column = int(parts[4]), int(parts[5] or 0)
         if row >= rows or column >= columns:
             bounds = f"{rows - 1}" if columns == 1 else f"{rows - 1},{columns - 1}"
             raise UnknownVariableError(f"{reference} is outside DIM {name}{bounds})")
-        return name, entry, self._element(array, row, column)
+        return name, entry, self._element(entry, row, column)
 
-    def _element(self, array: _Allocation, row: int, column: int) -> int:
-        address, rows, columns = array
+    def _element(self, entry: int, row: int, column: int) -> _Places:
+        address, rows, columns = _allocation(self._machine, entry)
         index = column * rows + row if self._by_columns else row * columns + column
-        return address + index * numbers.SIZE
+        if self._machine.is_compiled:
+            return running.places_of_element(self._machine.memory, entry, index)
+        return range(address + index * numbers.SIZE, address + (index + 1) * numbers.SIZE)
 
     def _block(self, name: str, entry: int) -> _Allocation:
         if not self._machine.memory[entry] & _DIMMED:
             raise UnknownVariableError(f"{name} has not been DIMmed yet")
         return _allocation(self._machine, entry)
 
-    def _number(self, address: int) -> int | float:
+    def _number(self, places: _Places) -> int | float:
+        memory = self._machine.memory
+        stored = bytes(0 if it is None else memory[it & 0xFFFF] for it in places)
         try:
-            return numbers.from_bcd(bytes(self._machine.memory[address : address + numbers.SIZE]))
+            return numbers.from_bcd(
+                running.as_decimal(stored) if self._machine.is_compiled else stored
+            )
         except A8Error:
             # DIM doesn't clear an array, so an element that was never set may hold anything.
             return math.nan
@@ -205,9 +256,3 @@ def _read_names(table: bytes, first_entry: int, most: int) -> list[tuple[str, in
         (name[:-1].decode() + chr(name[-1] & 0x7F), entry)
         for name, entry in zip(names, range(first_entry, 0x10000, VALUE_SIZE), strict=False)
     ]
-
-
-def _encode(name: str, value: object) -> bytes:
-    if not isinstance(value, int | float):
-        raise A8Error(f"{name} takes a number, not {value!r}")
-    return numbers.to_bcd(value)

@@ -44,6 +44,18 @@ class Bounds(NamedTuple):
         """How many bytes of an integer within these bounds can be other than 0."""
         return 3 if self.low < 0 else max((int(self.high).bit_length() + 7) // 8, 0)
 
+    def allows(self, value: float) -> bool:
+        return self.low <= value <= self.high and (value == int(value) or not self.is_whole)
+
+    def __str__(self) -> str:
+        kind = "whole numbers" if self.is_whole else "numbers"
+        ends = (f" {word} {end}" for word, end in (("from", self.low), ("up to", self.high)))
+        return (
+            f"{self.low}"
+            if self.low == self.high
+            else kind + "".join(it for it in ends if "inf" not in it)
+        )
+
     def is_within(self, other: "Bounds") -> bool:
         return other.low <= self.low and self.high <= other.high and self[2] <= other[2]
 

@@ -63,12 +63,14 @@ def _fastest_within(assembler: Assembler, plan: Plan, limit: int) -> Linked:
 
 def _statements(plan: Plan, linked: Linked) -> tuple[CompiledStatement, ...]:
     before = plan.inference.before
+    starts = (it.statement.offset for it in plan.analysis.instructions)
     return tuple(
         CompiledStatement(
             linked.symbols[start_of(order)],
+            start,
             end,
             tuple(before[it] for it in span if it in before),
             plan.changed_by_calls.get(order, frozenset()),
         )
-        for order, (end, span) in enumerate(zip([*plan.ends, 0], plan.spans, strict=True))
+        for order, (start, end, span) in enumerate(zip(starts, plan.ends, plan.spans, strict=False))
     )

@@ -19,8 +19,9 @@ class Flavour(NamedTuple):
 
 class CompiledStatement(NamedTuple):
     address: int
+    start: int
     end: int
-    """The offset in its tokenized line at which it ends."""
+    """Where it starts and ends in its tokenized line."""
     known: tuple[Mapping[str, Bounds], ...]
     """What its code takes for granted about the variables, at each of its steps."""
     changes: frozenset[str] | None

@@ -7,9 +7,9 @@ from itertools import accumulate
 
 from a8kit.basic import numbers
 from a8kit.formats import word
-from a8kit.memory_map import DIRECT_MODE, LOMEM, RUNSTK, STACK_TOP, VNTD, VVTP
+from a8kit.memory_map import DIRECT_MODE, LOMEM, RUNSTK, STACK_TOP, STMCUR, VNTD, VVTP
 
-_CALLER = 0x1FE
+_CALLER, _OFFSET = 0x1FE, 0xC2
 _HEADER_SIZE, _FOR_SIZE, _FOR = 3, 14, 0
 _CALLS = {1: "a GOSUB", 2: "an EXEC"}
 _INTEGER_SIZE = 3
@@ -18,6 +18,11 @@ _INTEGER_SIZE = 3
 def code_address(memory: bytearray) -> int:
     """At a stop, an address in the statement that is running."""
     return word(memory, _CALLER)
+
+
+def announced_end(memory: bytearray) -> int:
+    """In a traced build, the offset in its line at which the running statement ends."""
+    return memory[word(memory, STMCUR) + memory[_OFFSET] - 2 & 0xFFFF]
 
 
 def table_of_lines(memory: bytearray) -> bytes:

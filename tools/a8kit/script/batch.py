@@ -73,7 +73,8 @@ def run_unattended(
         output.check(launch)
     for each in launch.main.warnings if launch.main else ():
         warn(each)
-    coverage = Coverage() if plan.profile else None
+    if coverage := Coverage() if plan.profile else None:
+        coverage.samples_machine_code = True
     signals: list[bool] = []
     failures: list[A8Error] = []
     warnings = list(launch.warnings)

@@ -63,7 +63,9 @@ class Watcher:
         self._first_disks = launch.disks
         dialect = launch.main.reading.dialect if launch.main else DEFAULT
         self._keywords = dialect.statements
-        tokens = launch.main.data if launch.main else b""
+        native = launch.main.native if launch.main else None
+        self._is_traced = native is not None and native.flavour.is_traced
+        tokens = launch.main.reading.save_file() if launch.main else b""
         may_poke_sound = any(numbers.to_bcd(address) in tokens for address in SOUND_REGISTERS)
         self._sounding = (*_SOUNDING, *_POKING) if may_poke_sound else _SOUNDING
         self._until: Callable[[], bool] | None = None
@@ -258,6 +260,7 @@ class Watcher:
         """Ask for a stop at every frame while machine code runs, and return whether it does."""
         machine = self._machine
         runs_code = machine.probe.activity is Activity.USR or machine.has_own_interrupts
+        runs_code |= machine.is_compiled and not self._is_traced
         machine.subscribe(self._on_event, every=1 if runs_code else LONGEST_RUN)
         return runs_code
 

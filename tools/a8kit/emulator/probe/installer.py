@@ -111,10 +111,10 @@ def _keep_xl_checksums(original: bytes, patched: bytearray, start: int) -> None:
     # Only an XL ROM carries its date at both ends. AltirraOS leaves its sums at zero.
     if original[start + 2 : start + 5] != original[end - 18 : end - 15]:
         return
-    for half, word in ((slice(start, middle), start), (slice(middle, end), end - 8)):
-        if total := int.from_bytes(original[word : word + 2], "little"):
+    for half, place in ((slice(start, middle), start), (slice(middle, end), end - 8)):
+        if total := word(original, place):
             total += sum(patched[half]) - sum(original[half])
-            patched[word : word + 2] = (total & 0xFFFF).to_bytes(2, "little")
+            patched[place : place + 2] = (total & 0xFFFF).to_bytes(2, "little")
 
 
 class Tracing(Enum):

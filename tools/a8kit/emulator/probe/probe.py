@@ -14,6 +14,7 @@ from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.layout import IMAGE, IMAGE_START, LABELS, TRACE_TABLE, VARIABLES
 from a8kit.files.settings import Settings
 from a8kit.memory_map import CHIPS, NO_KEY, OS_ROM, SAVCUR, STMCUR, STMTAB, TSLNUM
+from a8kit.native import running
 
 
 class Activity(IntEnum):
@@ -255,6 +256,8 @@ class Probe:
         STMCUR leads to it, unless a frame has ended while GOTO, NEXT, READ or the like was
         searching for another line.
         """
+        if self.interpreter and self.interpreter.is_compiled:
+            return running.line_at(self._memory, running.code_address(self._memory))
         current, saved = (min(self._word(it), 0xFF00) for it in (STMCUR, SAVCUR))
         address = self.interrupted_address
         if address is None or address in CHIPS:

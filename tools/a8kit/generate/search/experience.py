@@ -8,6 +8,7 @@ from a8kit.emulator.machine import Machine
 from a8kit.generate.search.goals import Goals
 from a8kit.generate.sessions.session import controls_of
 from a8kit.memory_map import HATABS, ICHIDZ
+from a8kit.native import running
 from a8kit.script.steps import Step
 
 Guess = tuple[Step, ...]
@@ -43,7 +44,7 @@ def wait_of(machine: Machine, goals: Goals) -> Wait:
         lines = tuple(line for line, _ in callers[-_CALLERS_COMPARED:])
         return Wait(place, lines, controls_of(loop), takes_line=False)
     memory, line = machine.memory, machine.line or 0
-    end = memory[machine.interpreter.next_statement_cell] if machine.interpreter else 0
+    end = running.announced_end(memory) if machine.is_compiled else machine.next_statement
     offset = next((at for at in range(end - 1, 0, -1) if (line, at) in goals.statements), 0)
     is_editor = memory[HATABS + memory[ICHIDZ]] == ord("E")
     return Wait((line, offset), (), Control.KEY_WAIT, takes_line=is_editor)

@@ -299,7 +299,8 @@ class _Rollout:
     def _visible_state(self) -> tuple[object, ...]:
         """The variables, the strings and arrays, and the screen."""
         machine = self._session.machine
-        spans = (VVTP, STMTAB), (STARP, RUNSTK)
+        arrays = machine.interpreter.arrays_cell if machine.interpreter else STARP
+        spans = (VVTP, STMTAB), (arrays, RUNSTK)
         tables = (machine.memory[machine.word(start) : machine.word(end)] for start, end in spans)
         return *tables, machine.screen
 

@@ -65,6 +65,7 @@ class WatchedSession(Session):
 
     def switch_on(self) -> None:
         super().switch_on()
+        self.atari.watch()
         self.watcher, self.halt = driver_of(self.atari).watch(), Halt(State.BUSY)
         self._held = ExitStack()
 
