@@ -76,7 +76,7 @@ class _Follower:
         self._is_advancing = False
         self._random = random.Random(0)
         self._dictate_rnd()
-        stepper.install(self._machine.monitor)
+        stepper.install(self._machine.monitor, self._machine.line or 0)
         self._machine.subscribe(self._on_event)
 
     def _on_event(self, event: Event) -> None:

@@ -15,8 +15,10 @@ from a8kit.emulator.polls import KEY_WAIT, VALUE_SIZE, Loop, Site
 from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.probe.probe import Activity
 from a8kit.emulator.twin import Twin, steps
+from a8kit.native.running import as_decimal
 
 _MOST_POLLS = 500
+
 _TURNS_TO_SETTLE, _TURNS_TO_TRUST = 2, 3
 _SPARE_FRAMES = 30
 _ACTIVITY = LABELS["activity"]
@@ -40,7 +42,7 @@ class _Trials:
     def __init__(self, machine: Machine, twin: Twin, button: Button, is_text: bool) -> None:
         self._twin, self._button, self._is_text = twin, button, is_text
         self._cells = cells_of(machine)
-        self._delay = 0
+        self._delay, self._is_compiled = 0, machine.is_compiled
         self.at_rest: list[Poll] = []
 
     def look(self, reads: int, frames: int, delay: int = 0) -> None:
@@ -99,7 +101,8 @@ class _Trials:
         """Whether a variable has merely been given the key, as by a test for ESC."""
         key = self._button.key
         codes = [it for it in (key.code, key.character) if it is not None] if key else []
-        return memory[address + 2 : address + VALUE_SIZE] in map(to_bcd, codes)
+        stored = memory[address + 2 : address + VALUE_SIZE]
+        return (as_decimal(stored) if self._is_compiled else stored) in map(to_bcd, codes)
 
     def _start(self) -> Machine:
         ahead = self._twin.start()

@@ -10,7 +10,18 @@ from a8kit.emulator.machine import Machine
 from a8kit.emulator.polls import VALUE_SIZE, Site
 from a8kit.emulator.probe.layout import LABELS
 from a8kit.emulator.twin import steps
-from a8kit.memory_map import CH, NO_KEY, OS_ROM, RUNSTK, STACK_TOP, STARP, STMTAB, VVTP
+from a8kit.memory_map import (
+    BASIC_ROM,
+    CH,
+    NO_KEY,
+    OS_ROM,
+    RAMTOP,
+    RUNSTK,
+    STACK_TOP,
+    STARP,
+    STMTAB,
+    VVTP,
+)
 
 SOON, FARTHEST = 300, 3_600
 """How many frames ahead to look: for a press, and at the most."""
@@ -40,7 +51,9 @@ def cells_of(machine: Machine) -> dict[int, Cell]:
     arrays = word(machine.interpreter.arrays_cell if machine.interpreter else STARP)
     cells[arrays] = (slice(arrays, word(RUNSTK)),)
     low = (slice(address, address + length) for address, length in _LOW_MEMORY)
-    cells[0] = (*low, slice(word(STACK_TOP) + _STACK_ROOM, OS_ROM))
+    # Above the screen, a compiled Atari BASIC program has its runtime and that one's scratch cells.
+    end = max(machine.memory[RAMTOP] << 8, BASIC_ROM.start) if machine.is_compiled else OS_ROM
+    cells[0] = (*low, slice(word(STACK_TOP) + _STACK_ROOM, end))
     return cells
 
 
