@@ -24,7 +24,7 @@ from a8kit.emulator.screen import Display, Screen, read_screen
 from a8kit.emulator.snapshots import Moment, Snapshot
 from a8kit.files.launch import Launch
 from a8kit.files.settings import Settings
-from a8kit.memory_map import CHIP_PAGES, CHIPS, CONSOL, CRITIC, DIRECT_MODE, DOSVEC, OS_ROM
+from a8kit.memory_map import CHIP_PAGES, CHIPS, CRITIC, DIRECT_MODE, DOSVEC, OS_ROM
 from a8kit.native import running
 
 LONGEST_RUN = 120
@@ -87,8 +87,12 @@ class Machine:
         self._tracing = tracing
         self._polls = PollHistory()
         self._watch = Control.NONE
-        self._is_paused, self._may_hold_option = False, not settings.basic
-        self._switch_on(emulator or Monitor(settings, disks), boots)
+        self._is_paused = False
+        # To switch an XL's BASIC off, the emulator holds OPTION down for the first reads of CONSOL.
+        # If it never boots, those would be the program's.
+        is_kept_on = not boots and settings.machine != "800"
+        started_with = settings._replace(basic=True) if is_kept_on else settings
+        self._switch_on(emulator or Monitor(started_with, disks), boots)
 
     @classmethod
     def launched(cls, launch: Launch) -> Self:
@@ -462,10 +466,6 @@ class Machine:
 
     def load(self, snapshot: Snapshot) -> None:
         """Load a snapshot. The beam stays where it is, since a saved state doesn't hold it."""
-        if self._may_hold_option:
-            # To switch BASIC off, a new emulator holds OPTION down until CONSOL has been read twice.
-            self.monitor.read_chips(CONSOL >> 8)
-            self._may_hold_option = False
         self.monitor.load_state(snapshot.state)
         if snapshot.disks != self.monitor.read_disks():
             self.monitor.write_disks(snapshot.disks)

@@ -7,7 +7,7 @@ A *frame* is named by the `order` of the statement that pushed it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from a8kit.basic.analysis.constants import COMPARISONS, fixed_value
 from a8kit.basic.analysis.flow import CLOSERS, NOT_JUMPS, OPENERS, Flow, is_call, opens_block
@@ -20,6 +20,10 @@ EMPTY = -1
 """Stands for a frame where the stack has none."""
 
 _NO_TRAP = -1
+_State = tuple[int, int]
+"""A statement, and the TRAP that is in force."""
+_LOOK_DOWN = (*OPENERS, "for", "pop", "exit", "return", "endproc")
+_FEW_FRAMES = 8
 _NEVER_FAIL = (
     *("remark", "data", "label", "proc", "else", "endif", "repeat", "do", "loop", "wend"),
     *("exit", "pop", "end", "stop", "clear"),
@@ -65,25 +69,23 @@ class Nesting:
     def __init__(self, flow: Flow, values: Values) -> None:
         self._flow, self._values = flow, values
         self._instructions = flow.symbols.instructions
+        self._kinds = {EMPTY: ""} | {it.order: _kind_of(it) for it in self._instructions}
+        self._counters = {it.order: it.statement.variables[0] for it in flow.symbols.doing("for")}
+        self._skips_loops = any(it.statement.keyword == "*F" for it in self._instructions)
+        self._known_landings: dict[int, list[int | None]] = {}
         self.faults: dict[int, str] = {}
         """The statements at which Turbo may stop for a fault of nesting, each with the fault."""
-        self._tops: dict[tuple[int, int], set[int]] = defaultdict(set)
-        """The frames that can be on top, for each statement and each TRAP that may be in force."""
-        self.beneath: dict[int, set[int]] = defaultdict(set)
+        self.beneath: dict[int, set[int]] = defaultdict(set, {EMPTY: {EMPTY}})
         """The frames that can lie directly under each frame."""
         self.handlers: set[int] = set()
-        """The statements that an error can lead to."""
-        self._failures: set[tuple[int, int]] = set()
-        self._known_landings: dict[int, list[int | None]] = {}
-        self._skips_loops = any(it.statement.keyword == "*F" for it in self._instructions)
-        self._readers: dict[int, set[tuple[int, int, int]]] = defaultdict(set)
-        """For each frame, the states that have looked beneath it."""
-        self._pending: list[tuple[int, int, int]] = []
-        self._state = (0, _NO_TRAP, EMPTY)
-        self._go_on([0], _NO_TRAP, [EMPTY])
-        while self._pending:
-            self._state = self._pending.pop()
-            self._step(*self._state)
+        """The statements that a TRAP names."""
+        self._tops: dict[_State, set[int]] = defaultdict(set)
+        self._at_failure: dict[int, set[int]] = defaultdict(set)
+        """For each TRAP, the frames that can be on top when it catches an error."""
+        self._pending: set[_State] = set()
+        self._has_grown = False
+        self._go_on([0], _NO_TRAP, {EMPTY})
+        self._settle()
         self.tops: dict[int, set[int]] = defaultdict(set)
         """The frames that can be on top when each statement starts."""
         for (order, _trap), frames in self._tops.items():
@@ -91,171 +93,175 @@ class Nesting:
 
     def kind(self, frame: int) -> str:
         """The action that pushed a frame, with "gosub" and "exec" for those of ON too."""
-        if frame == EMPTY:
-            return ""
-        statement = self._instructions[frame].statement
-        if statement.action == "on":
-            return "exec" if statement.has("EXEC") else "gosub"
-        return statement.action
-
-    def _reach(self, order: int | None, trap: int, frames: Iterable[int]) -> None:
-        if order is not None and order < len(self._instructions):
-            known = self._tops[order, trap]
-            self._pending += ((order, trap, frame) for frame in frames if frame not in known)
-            known.update(frames)
-
-    def _fail(self, trap: int, frames: Iterable[int]) -> None:
-        for frame in frames if trap != _NO_TRAP else ():
-            if (trap, frame) not in self._failures:
-                self._failures.add((trap, frame))
-                handlers = [it for it in self.landings(self._instructions[trap]) if it is not None]
-                self.handlers.update(handlers)
-                for handler in handlers:
-                    self._reach(handler, _NO_TRAP, [frame])
-
-    def _under(self, frame: int) -> set[int]:
-        self._readers[frame].add(self._state)
-        return {EMPTY} if frame == EMPTY else self.beneath[frame].copy()
-
-    def _push(self, frame: int, frames: set[int]) -> list[int]:
-        if not frames <= self.beneath[frame]:
-            self.beneath[frame] |= frames
-            self._pending += self._readers[frame]
-        return [frame]
-
-    def _down_from(self, frame: int, passed: Iterable[str], counter: str = "") -> set[int]:
-        return self.search({frame}, passed, counter)[0]
+        return self._kinds[frame]
 
     def search(
-        self, tops: set[int], passed: Iterable[str], counter: str = ""
+        self, tops: set[int], passed: Container[str], counter: str = ""
     ) -> tuple[set[int], set[int]]:
         """The frames that a search down the stack can end at, and all that it can look at.
 
         It passes those of some kinds, but not a FOR of this counter.
         """
-        seen, pending, ends = set(tops), list(tops), set()
-        while pending:
-            frame = pending.pop()
-            if self.kind(frame) not in passed or (counter and self.counter(frame) == counter):
-                ends.add(frame)
-            else:
-                pending += self._under(frame) - seen
-                seen.update(pending)
+        seen, fresh, ends = set(tops), tops, set[int]()
+        while fresh:
+            kinds, counters = self._kinds, self._counters
+            ends |= {it for it in fresh if kinds[it] not in passed or counters.get(it) == counter}
+            fresh = self._under(fresh - ends) - seen
+            seen |= fresh
         return ends, seen
 
-    def counter(self, frame: int) -> str:
-        return self._instructions[frame].statement.variables[0] if self.kind(frame) == "for" else ""
+    def _settle(self) -> None:
+        while self._pending:
+            for state in sorted(self._pending):
+                # Following each stretch to its end saves most of the rounds.
+                while state in self._pending:
+                    self._pending.remove(state)
+                    self._step(*state, self._tops[state].copy())
+                    state = state[0] + 1, state[1]
+            if self._has_grown and not self._pending:
+                self._has_grown = False
+                self._pending = {it for it in self._tops if self._kinds[it[0]] in _LOOK_DOWN}
 
-    def _step(self, order: int, trap: int, top: int) -> None:
+    def _reach(self, order: int | None, trap: int, frames: set[int]) -> None:
+        if order is None or order >= len(self._instructions) or not frames:
+            return
+        if not frames <= (known := self._tops[order, trap]):
+            known |= frames
+            self._pending.add((order, trap))
+
+    def _fail(self, trap: int, frames: set[int]) -> None:
+        if trap != _NO_TRAP and (fresh := frames - self._at_failure[trap]):
+            self._at_failure[trap] |= fresh
+            for handler in self.landings(self._instructions[trap]):
+                self._reach(handler, _NO_TRAP, fresh)
+
+    def _under(self, frames: Iterable[int]) -> set[int]:
+        return set[int]().union(*(self.beneath[it] for it in frames))
+
+    def _push(self, frame: int, frames: set[int]) -> set[int]:
+        self._has_grown |= not frames <= self.beneath[frame]
+        self.beneath[frame] |= frames
+        return {frame}
+
+    def _step(self, order: int, trap: int, tops: set[int]) -> None:
         instruction = self._instructions[order]
         statement = instruction.statement
-        action, reach = statement.action, self._reach
+        action = statement.action
         if trap != _NO_TRAP and self._may_fail(instruction):
-            self._fail(trap, [top, *self._push(order, {top})] if action == "gosub" else [top])
+            self._fail(trap, tops | self._push(order, tops) if is_call(instruction) else tops)
         if action in ("if", "else", "while", "repeat", "do", "for"):
-            self._open(instruction, trap, top)
-        elif action in OPENERS or action in ("exit", "pop"):
-            self._close(instruction, trap, top)
+            self._open(instruction, trap, tops)
+        elif action == "next":
+            self._next(instruction, trap, tops)
+        elif action == "pop":
+            self._go_on([order + 1], trap, self._under(tops))
+        elif action in OPENERS or action == "exit":
+            for top in sorted(tops):
+                self._close(instruction, trap, top)
         elif action in ("return", "endproc"):
-            self._return(instruction, trap, top)
-        elif action == "trap":
-            is_off = all(it is None for it in self.landings(instruction))
-            self._go_on([order + 1], _NO_TRAP if is_off else order, [top])
-            self._fail(_NO_TRAP if is_off else order, [top])
-        elif action == "clear":
-            self._go_on([order + 1], trap, [EMPTY])
-        elif action == "run" and not statement.parts:
-            reach(0, _NO_TRAP, [EMPTY])
+            self._return(instruction, trap, tops)
         elif action != "stop":
-            frames = self._push(order, {top}) if is_call(instruction) else [top]
-            for line in self.landings(instruction) if action not in NOT_JUMPS else ():
-                reach(line, trap, frames)
-            if action not in ("gosub", "exec"):
-                self._go_on(self._flow.in_sequence[order], trap, [top])
+            self._pass(instruction, trap, tops)
 
-    def _go_on(self, orders: Iterable[int | None], trap: int, frames: Iterable[int]) -> None:
+    def _pass(self, instruction: Instruction, trap: int, tops: set[int]) -> None:
+        """Follow a statement that takes nothing off the stack, unless it clears that."""
+        order, statement = instruction.order, instruction.statement
+        action = statement.action
+        landings = [] if action in NOT_JUMPS else self.landings(instruction)
+        if action == "trap":
+            self.handlers.update(it for it in landings if it is not None)
+            self._go_on([order + 1], _NO_TRAP if set(landings) <= {None} else order, tops)
+        elif action == "clear":
+            self._go_on([order + 1], trap, {EMPTY})
+        elif action == "run" and not statement.parts:
+            self._reach(0, _NO_TRAP, {EMPTY})
+        else:
+            frames = self._push(order, tops) if is_call(instruction) else tops
+            for line in landings:
+                self._reach(line, trap, frames)
+            if action not in ("gosub", "exec"):
+                self._go_on(self._flow.in_sequence[order], trap, tops)
+
+    def _go_on(self, orders: Iterable[int], trap: int, frames: set[int]) -> None:
         for order in orders:
-            is_heading = (
-                order is not None and order < len(self._instructions) and self.kind(order) == "proc"
-            )
-            if not is_heading:
+            if self._kinds.get(order) != "proc":
                 self._reach(order, trap, frames)
             elif order and trap != _NO_TRAP:
                 self.faults[order] = "the program can run into this PROC while a TRAP is set"
                 self._fail(trap, frames)
 
-    def _open(self, instruction: Instruction, trap: int, top: int) -> None:
+    def _open(self, instruction: Instruction, trap: int, tops: set[int]) -> None:
         order, action = instruction.order, instruction.statement.action
         is_test = action in ("if", "while")
         value = fixed_value(instruction.arguments[0].value) if is_test else None
         may_enter, may_skip = value != 0 and action != "else", not value
         if action == "if" and not opens_block(instruction):
             *inside, next_line = self._flow.in_sequence[order]
-            self._go_on(inside if may_enter else [], trap, [top])
-            self._go_on([next_line] if may_skip else [], trap, [top])
+            self._go_on(inside if may_enter else [], trap, tops)
+            self._go_on([next_line] if may_skip else [], trap, tops)
             for line in self.landings(instruction) if may_enter else ():
-                self._reach(line, trap, [top])
+                self._reach(line, trap, tops)
             return
+        left = self._left_by(order, tops) if action == "for" else tops
         if may_enter:
-            frames = [top] if action == "if" else self._push(order, self._left_by(order, top))
-            self._go_on([order + 1], trap, frames)
+            self._go_on([order + 1], trap, tops if action == "if" else self._push(order, left))
         if may_skip and action in ("if", "else", "while"):
             words = ("while", "wend") if action == "while" else ("if", "endif", "else")
-            self._skip(order, trap, [top], *words)
+            self._skip(order, trap, tops, *words)
         if action == "for" and self._skips_loops:
-            self._skip(order, trap, self._left_by(order, top), "for", "next")
+            self._skip(order, trap, left, "for", "next")
 
-    def _left_by(self, opener: int, top: int) -> set[int]:
-        """What is under a new loop. A FOR first drops any open FOR that has its counter."""
-        if not (counter := self.counter(opener)):
-            return {top}
-        ends = self._down_from(top, ["for"], counter)
-        dropped = {frame for frame in ends if self.counter(frame) == counter}
-        return {top for _ in ends - dropped}.union(*map(self._under, dropped))
+    def _left_by(self, opener: int, tops: set[int]) -> set[int]:
+        """What is under a new FOR, which first drops any open FOR that has its counter."""
+        counter = self._counters[opener]
+        dropped = {it for it in self.search(tops, ["for"], counter)[0] if self.kind(it) == "for"}
+        if not dropped:
+            return tops
+        kept = (it for it in tops - dropped if self.search({it}, ["for"], counter)[0] - dropped)
+        # Telling them apart is worth it only while they are few.
+        return self._under(dropped).union(kept if len(tops) < _FEW_FRAMES else tops - dropped)
 
-    def _skip(self, order: int, trap: int, frames: Iterable[int], *words: str) -> None:
+    def _skip(self, order: int, trap: int, frames: set[int], *words: str) -> None:
         if (end := skip_to(self._instructions, order, *words)) is not None:
             self._go_on([end + 1], trap, frames)
         else:
             self._fail(trap, frames)
 
+    def _next(self, instruction: Instruction, trap: int, tops: set[int]) -> None:
+        for frame in sorted(self.search(tops, ["for"], instruction.statement.variables[0])[0]):
+            if self.kind(frame) == "for":
+                self._go_on([frame + 1], trap, {frame})
+                self._go_on([instruction.order + 1], trap, self.beneath[frame])
+            elif self.kind(frame) in CLOSERS:
+                self._fault(instruction, trap, frame)
+            else:
+                self._fail(trap, self.beneath[frame])
+
     def _close(self, instruction: Instruction, trap: int, top: int) -> None:
-        order, statement, kind = instruction.order, instruction.statement, self.kind(top)
-        action = statement.action
-        if action == "pop":
-            self._go_on([order + 1], trap, self._under(top))
-        elif action == "next":
-            for frame in self._down_from(top, ["for"], statement.variables[0]):
-                if self.kind(frame) == "for":
-                    self._go_on([frame + 1], trap, [frame])
-                    self._go_on([order + 1], trap, self._under(frame))
-                elif self.kind(frame) in CLOSERS:
-                    self._fault(instruction, trap, frame)
-                else:
-                    self._fail(trap, self._under(frame))
-        elif action == "exit" and kind in CLOSERS:
-            self._skip(order, trap, self._under(top), kind, CLOSERS[kind])
+        order, action, kind = instruction.order, instruction.statement.action, self.kind(top)
+        if action == "exit" and kind in CLOSERS:
+            self._skip(order, trap, self.beneath[top], kind, CLOSERS[kind])
         elif kind != OPENERS.get(action):
             self._fault(instruction, trap, top)
         elif action == "wend":
-            self._reach(top, trap, self._under(top))
+            self._reach(top, trap, self.beneath[top])
         else:
             value = fixed_value(instruction.arguments[0].value) if action == "until" else 0
-            self._go_on([top + 1] if not value else [], trap, [top])
-            self._go_on([order + 1] if value != 0 else [], trap, self._under(top))
+            self._go_on([top + 1] if not value else [], trap, {top})
+            self._go_on([order + 1] if value != 0 else [], trap, self.beneath[top])
 
-    def _return(self, instruction: Instruction, trap: int, top: int) -> None:
+    def _return(self, instruction: Instruction, trap: int, tops: set[int]) -> None:
         wanted = "gosub" if instruction.statement.action == "return" else "exec"
-        for frame in self._down_from(top, CLOSERS):
+        for frame in sorted(self.search(tops, CLOSERS)[0]):
             if self.kind(frame) == wanted:
-                self._go_on([frame + 1], trap, self._under(frame))
+                self._go_on([frame + 1], trap, self.beneath[frame])
             elif frame != EMPTY or (wanted == "exec" and trap != _NO_TRAP):
                 self._fault(instruction, trap, frame)
             else:
-                self._fail(trap, [EMPTY])
+                self._fail(trap, {EMPTY})
 
     def _fault(self, instruction: Instruction, trap: int, frame: int) -> None:
-        self._fail(trap, self._under(frame))
+        self._fail(trap, self.beneath[frame])
         found = "nothing"
         if frame != EMPTY:
             found = f"the {self.kind(frame).upper()} of line {self._instructions[frame].line}"
@@ -298,3 +304,10 @@ class Nesting:
         if statement.action in _FAIL_ONLY_IN_EXPRESSIONS:
             return any(map(can_fail, statement.parts))
         return True
+
+
+def _kind_of(instruction: Instruction) -> str:
+    statement = instruction.statement
+    if statement.action == "on":
+        return "exec" if statement.has("EXEC") else "gosub"
+    return statement.action
