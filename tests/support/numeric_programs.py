@@ -15,7 +15,8 @@ _GRAMMAR = {
     "edge": "127 | 128 | 255 | 256 | 32767 | 32768 | 65535 | 65536 | 8388607 | 8388608 | 16777216 |"
     " 999999999 | 1E+09 | 100 | 10000 | 1000000 | 4194304 | 2896 | 2897",
     "digit": "0 | 1 | 1 | 2 | 3 | 4 | 5 | 7 | 8 | 9",
-    "whole": "<digit> | <digit> | <digit><digit> | <edge> | <edge> | -<digit> | -<edge> | 40 | 1024",
+    "whole": "<digit> | <digit> | <digit><digit> | <edge> | <edge> | -<digit> | -<edge> | 40 |"
+    " 1024",
     "constant": "<whole> | <whole> | <whole> | <whole> | <whole> | <digit>.<digit><digit>",
     "variable": "A | B | C | D | I | I | J",
     "target": "A | B | C | D | A | B | <element> | <element>",
@@ -48,12 +49,14 @@ _GRAMMAR = {
 }
 _TURBOS = {
     "operator": "_MOD_ | _DIV_",
-    "function": "(<atom>&<atom>) | (<atom>!<atom>) | (<atom>_EXOR_<atom>) | TRUNC(<number>/<divisor>) |"
-    " FRAC(<number>) | DPEEK(1536+<small>) | DEC(HEX$(<atom>)) | ((<atom>)^<digit>)",
+    "function": "(<atom>&<atom>) | (<atom>!<atom>) | (<atom>_EXOR_<atom>) |"
+    " TRUNC(<number>/<divisor>) | FRAC(<number>) | DPEEK(1536+<small>) | DEC(HEX$(<atom>)) |"
+    " ((<atom>)^<digit>)",
     # Turbo's INSTR upsets any subscript that follows it.
     "assignment": "A=INSTR(A$,<text>)",
     "other": "DPOKE 1536+<small>,<number> | MOVE 1536,1537+I,J | -MOVE ADR(A$),ADR(A$)+1,I |"
-    " Z=0:WHILE Z<3 AND (<test>):Z=Z+1:<step>:WEND | Z=0:REPEAT :Z=Z+1:<step>:UNTIL Z>2 OR (<test>)",
+    " Z=0:WHILE Z<3 AND (<test>):Z=Z+1:<step>:WEND |"
+    " Z=0:REPEAT :Z=Z+1:<step>:UNTIL Z>2 OR (<test>)",
 }
 _SHOW = 'PRINT A;" ";B;" ";C;" ";D;" ";A$;:PRINT N(I);" ";M(I,1);" ";L(40*I);" ";E(I);" ";F(1,I)'
 _DECLARATIONS = """\

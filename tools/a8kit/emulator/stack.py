@@ -16,8 +16,7 @@ class StackEntry(NamedTuple):
     line: int
     """The number of the line with the GOSUB, the FOR or the like."""
     offset: int
-    """The statement's offset in its line, which grows from left to right. If the program is compiled,
-    it is the address of its code."""
+    """The statement's offset in its line, or if the program is compiled, its code's address."""
     call: str | None
     """What made it, such as "a GOSUB", or None for a loop."""
 

@@ -60,7 +60,7 @@ class _Relative(NamedTuple):
     symbol: str
     offset: int = 0
 
-    def __add__(self, other: Any) -> "_Relative":  # type: ignore[override]
+    def __add__(self, other: Any) -> "_Relative":
         return _Relative(self.symbol, self.offset + other)
 
     def __sub__(self, other: int) -> "_Relative":
@@ -146,7 +146,8 @@ class Runtime:
             if found:
                 count, _, name = arguments.partition(",")
                 body = list(iter(lambda: next(remaining).strip(), ".endrepeat"))
-                for self._names[name.strip()] in range(self._value(count.strip())):
+                for number in range(self._value(count.strip())):
+                    self._names[name.strip()] = number
                     yield from body
 
     def _directive(self, name: str, rest: str) -> Iterator[Op]:

@@ -326,7 +326,7 @@ class Coder:
         elif op == "NOT":
             self._branch(arguments[0], not truth, target)
         elif op == "OR" or (op == "AND" and all(it.bounds.is_whole for it in arguments)):
-            self._branch_on_either(op, *arguments, truth=truth, target=target)
+            self._branch_on_either(op, arguments[0], arguments[1], truth, target)
         elif self._facts.is_opaque(term):
             self._branch_in_general(term, truth, target)
         else:

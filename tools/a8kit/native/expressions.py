@@ -99,10 +99,10 @@ def _binary(op: str, left: Term, right: Term, *, is_turbo: bool) -> Term:
                 return made("remainder", left, divisor)
     if op == "^" and is_turbo and right == constant(2) and _is_repeatable(left):
         return made("*", left, left)
-    if left.is_string and (codes := [character_of(left), character_of(right)])[0] and codes[1]:
-        # A CHR$ may stand for any word, of which only the low byte counts.
-        if not any(it and it.op == "word" for it in codes):
-            return made(op, codes[0], codes[1])
+    one, other = character_of(left), character_of(right)
+    # A CHR$ may stand for any word, of which only the low byte counts.
+    if one and other and "word" not in (one.op, other.op):
+        return made(op, one, other)
     return made(op, left, right)
 
 
@@ -121,16 +121,23 @@ def _is_repeatable(term: Term) -> bool:
     return all(it.op != "call" for it in subterms(term))
 
 
+def _simpler(name: str, argument: Term) -> Term | None:
+    """A term for a function of one argument that the code for integers can take."""
+    if name in ("ASC", "LEN") and argument.op == "text" and argument.detail:
+        return constant(argument.detail[0] if name == "ASC" else len(argument.detail))
+    if name == "ASC" and argument.op == "string":
+        is_one_place = len(argument.arguments) == 1 or character_of(argument)
+        return made("character", argument[1][0], detail=argument.detail) if is_one_place else None
+    if name in ("INT", "TRUNC") and argument.op == "/":
+        return made("floor_divide" if name == "INT" else "DIV", *argument.arguments)
+    return None
+
+
 def _function(name: str, arguments: list[Term], is_turbo: bool) -> Term:
     if name in SMALL_CONSTANTS:
         return constant(SMALL_CONSTANTS[name])
-    if name in ("ASC", "LEN") and arguments[0].op == "text" and (codes := arguments[0].detail):
-        return constant(codes[0] if name == "ASC" else len(codes))
-    if name == "ASC" and (text := arguments[0]).op == "string" and text.arguments:
-        if len(text.arguments) == 1 or character_of(text):
-            return made("character", text.arguments[0], detail=text.detail)
-    if name in ("INT", "TRUNC") and arguments[0].op == "/":
-        return made("floor_divide" if name == "INT" else "DIV", *arguments[0].arguments)
+    if arguments and (simpler := _simpler(name, arguments[0])):
+        return simpler
     if name in _ROUTINES:
         return call(_ROUTINES[name], *arguments)
     if name in _ROUTINES_OF_WORDS:

@@ -43,9 +43,9 @@ def announcement(analysis: Analysis, instruction: Instruction, end: int) -> Deed
     known = bytes([statement.offset, end & 0xFF, statement.code])
     target = statement.variables[0] if statement.action == "assign" else ""
     before = analysis.instructions[instruction.order - 1].statement
-    if instruction.position and before.action not in CONTROL_ACTIONS and not target.endswith("$"):
-        if statement.action != "while":
-            return Raw((jsr("announce"), data(known)))
+    may_be_jumped_to = before.action in CONTROL_ACTIONS or statement.action == "while"
+    if instruction.position and not (may_be_jumped_to or target.endswith("$")):
+        return Raw((jsr("announce"), data(known)))
     number = analysis.tree.names.index(target) if target else 0
     more = bytes([number & 0x7F | _FIRST_VARIABLE]) + word_bytes(instruction.line)
     return Raw((jsr("announce_line"), data(known + more)))

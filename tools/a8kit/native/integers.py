@@ -66,10 +66,16 @@ class Integers:
                 self._point_at_character(term)
                 code.emit("lda", _POINTED)
                 return [self._kept()]
+        return self._worked_out(term, need, into)
+
+    def _worked_out(self, term: Term, need: int, into: Sequence[Byte]) -> Sequence[Byte]:
+        op, arguments, code = term.op, term.arguments, self._code
+        match op:
             case "fitting":
                 return self._fitting(arguments[0])
             case "+" | "-":
-                return self._sum(op, *(self.value(it, need) for it in arguments), need, into)
+                left, right = (self.value(it, need) for it in arguments)
+                return self._sum(op, left, right, need, into)
             case "*":
                 return self._product(arguments[0], arguments[1], need)
             case "//" | "%":
@@ -132,8 +138,7 @@ class Integers:
         left, right = map(self.value, term.arguments)
         if term.op == "*":
             return self._call_multiply(left, right, may_overflow=True)
-        result = self._sum(term.op, left, right, WIDTH, (), checks_overflow=True)
-        return result
+        return self._sum(term.op, left, right, WIDTH, (), checks_overflow=True)
 
     # Arithmetic
 
@@ -180,10 +185,9 @@ class Integers:
 
     def _product(self, left: Term, right: Term, need: int) -> Sequence[Byte]:
         if right.op != "number":
-            if right.bounds.is_within(intervals.TRUTH) or left.bounds.is_within(intervals.TRUTH):
-                return self._masked(
-                    *sorted((left, right), key=lambda it: it[3][:2] == (0, 1)), need
-                )
+            for value, truth in ((left, right), (right, left)):
+                if truth.bounds.is_within(intervals.TRUTH):
+                    return self._masked(value, truth, need)
             return self._call_multiply(self.value(left), self.value(right), may_overflow=False)
         factor = int(right.bounds.low)
         if factor < 0:
@@ -345,7 +349,7 @@ class Integers:
     # Elements and characters
 
     def _index_of(self, element: Term) -> Bytes:
-        """The bytes of an element's index that aren't constant, none of which has an index itself."""
+        """The bytes of an element's index, if it has one. None of them is indexed itself."""
         found = [byte for it in element.arguments for byte in self.value(it)[: max(it[3].width, 1)]]
         return [Byte(self._code.plain(it)) for it in found]
 

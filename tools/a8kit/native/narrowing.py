@@ -149,7 +149,7 @@ class Narrowing:
         return _fitting(made("-", constant(0), *values) if op == "negate" else made(op, *values))
 
     def element(self, term: Term) -> Term:
-        """An element of a fixed array, with its one index and the constant that is added to that."""
+        """An element of a fixed array, with one index and a constant that is added to that."""
         array, offset, parts = self._storage.arrays[term.detail], 0, []
         for subscript, size, scale in zip(
             term.arguments, array[1:3], (array.columns, 1), strict=False

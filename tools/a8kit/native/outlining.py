@@ -54,7 +54,7 @@ def outlined(
         is_taken = bytearray(len(code))
         calls: dict[int, Op] = {}
         for _, starts in sorted(repeated, key=lambda it: -len(it[1])):
-            body, free = code[starts[0] : starts[0] + length], []
+            body, free = code[starts[0] : starts[0] + length], list[int]()
             for start in starts:
                 if (
                     not any(is_taken[start : start + length])

@@ -102,17 +102,9 @@ def _without_reloads(ops: Sequence[Op], joins: Container[str]) -> Iterator[Op]:
         elif name in _STORES or (name in _ON_MEMORY_OR_A and operand):
             assert operand
             for known in holds.values():
-                # An indexed store may reach any element, but never a plain variable.
-                known -= (
-                    {it for it in known if it.symbol == operand.symbol}
-                    if operand.mode
-                    else {operand}
-                )
+                known -= {it for it in known if _may_change(operand, it)}
             if name in _STORES and not operand.mode and operand.symbol:
                 holds[_STORES[name]].add(operand)
-            if operand.mode == "(),y":
-                for known in holds.values():
-                    known -= {it for it in known if it.symbol[:2] == "a."}
             flags_of = flags_of if name in _STORES else ""
         elif name in _CHANGES or name in _ON_MEMORY_OR_A:
             flags_of = _CHANGES.get(name, "a")
@@ -122,6 +114,13 @@ def _without_reloads(ops: Sequence[Op], joins: Container[str]) -> Iterator[Op]:
         elif name != LABEL or (operand and operand.symbol in joins):
             holds, flags_of = {register: set() for register in "axy"}, ""
         yield op
+
+
+def _may_change(store: Operand, operand: Operand) -> bool:
+    if store.mode == "(),y":
+        # It may reach an element, or by a POKE the entry of a string.
+        return not operand.mode and operand.symbol.endswith(("(", "$"))
+    return operand.symbol == store.symbol if store.mode else operand == store
 
 
 def _are_flags_used(ops: Sequence[Op], index: int) -> bool:

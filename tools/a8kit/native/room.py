@@ -15,7 +15,7 @@ ORIGIN = 0x2000
 """Where a program starts, which is above any common DOS."""
 
 UPPER_MEMORY = range(BASIC_ROM.start + 0x400, OS_ROM)
-"""Where the runtime of an Atari BASIC program goes. The 800's OS can write a little past the screen."""
+"""Where an Atari BASIC program's runtime goes. The 800's OS can write a little past the screen."""
 
 # The bytes that each graphics mode takes, with a text window.
 _SCREENS = (
@@ -52,14 +52,14 @@ def top_of_memory(plan: Plan) -> int:
 
 
 def room_for(plan: Plan) -> Room:
-    """The room that is left by the screen, by what is counted down from it, and by fixed addresses."""
+    """The room that the screen, what is counted down from it, and fixed addresses leave."""
     terms = [
         term for deed in plan.annotated.values() for it in terms_of(deed) for term in subterms(it)
     ]
     modes = [
         it.arguments[0].bounds for it in terms if it.op == "call" and it.detail.name == "graphics"
     ]
-    # A mode that is worked out may never be a large one. If it is, GRAPHICS says so as BASIC's does.
+    # A mode that is worked out may never be large. If it is, GRAPHICS gives its usual error.
     screen = max(_SCREENS[int(it.low) & 0x0F] for it in modes) if modes else 0
     screen, below_top = max(screen, _SCREENS[0]), _PAGE * _pages_counted_down(plan, terms)
     moves_top = any(

@@ -33,8 +33,8 @@ _REGISTER = Limit(Bounds(0, 4), (*BYTE.checks, "check_register"))
 _CURSOR = (("COLCRS", 2, ANY_WORD), ("ROWCRS", 1, BYTE))
 _TWO_WORDS = (("first", 2, ANY_WORD), ("second", 2, ANY_WORD))
 _NOTE = (("first", 2, ANY_WORD), ("second", 1, ANY_WORD))
-# Each has a routine, and a cell, a size and a limit for its first arguments. One more is passed in A
-# and X, or as a string.
+# Each has a routine, and a cell, a size and a limit for its first arguments. One more is passed in
+# A and X, or as a string.
 _CALLS: dict[str, tuple[str, tuple[tuple[str, int, Limit], ...]]] = {
     "COLOR": ("", (("COLOR", 1, ANY_WORD),)),
     "FCOLOR": ("", (("FILDAT", 1, ANY_WORD),)),
@@ -61,7 +61,7 @@ _WITHOUT_ARGUMENTS = {"SOUND": "silence", "DSOUND": "silence", "CLOSE": "close_a
 _ENDINGS = {"END": "end", "NEW": "end", "STOP": "stop", "BYE": "bye", "DOS": "dos"}
 _FILE_COMMANDS = {"RENAME": 32, "DELETE": 33, "LOCK": 35, "UNLOCK": 36}
 _ANY_CHANNEL = ("PRINT", "?", "INPUT")
-_IGNORED = ("REM", "--", "DATA", "*L")
+_IGNORED = ("REM", "--", "DATA", "*L", "*B", "TRACE")
 _OPEN, _DEGREES, _SYNTAX_ERROR = 3, 6, 17
 _GETS = {
     "GET": Routine("get", "byte", BYTES),
@@ -125,7 +125,7 @@ class PlainStatements:
         elif keyword in ("PRINT", "?", "LPRINT"):
             yield from self._print(statement)
         elif keyword not in _IGNORED:
-            yield from self._other(statement, values)
+            yield from self._on_memory(statement, values)
 
     def _call(
         self, routine: str, cells: tuple[tuple[str, int, Limit], ...], values: list[Term]
@@ -135,7 +135,7 @@ class PlainStatements:
         rest = (it if it.is_string else word(it) for it in values[len(cells) :])
         yield from [Do(call(routine, *rest))] if routine else []
 
-    def _other(self, statement: StatementNode, values: list[Term]) -> Iterator[Deed]:
+    def _on_memory(self, statement: StatementNode, values: list[Term]) -> Iterator[Deed]:
         match statement.keyword:
             case "LET":
                 place, code = map(character_of, values)
@@ -150,8 +150,27 @@ class PlainStatements:
                 number = Routine("read_number", "number", self._items.bounds)
                 text = Routine("read_text", "string")
                 yield from (Let(it, call(text if it.is_string else number)) for it in values)
+            case "DEG" | "RAD":
+                yield _store(constant(_DEGREES if statement.keyword == "DEG" else 0), "RADFLG")
+            case "*F":
+                yield Let(variable(SKIPS_LOOPS), constant(int(not statement.has("-"))))
+            case "CLR":
+                yield Raw((jsr("clear_variables"),), clears=True)
+            case "RUN" if not values:
+                yield leave("run", start_of(0))._replace(clears=True)
+            case "ERROR":
+                yield raising(_SYNTAX_ERROR)
+            case keyword:
+                yield from self._on_devices(keyword, values)
+
+    def _on_devices(self, keyword: str, values: list[Term]) -> Iterator[Deed]:
+        match keyword:
             case "INPUT":
                 yield from self._input(values)
+            case "RUN":
+                yield from (Do(values[0]), leave("run_file"))
+            case "DIR":
+                yield Do(call("directory", *values or [Term("text", (), b"D:*.*")]))
             case "PUT":
                 yield from (Do(call("put", word(it))) for it in values)
             case "%PUT":
@@ -165,6 +184,11 @@ class PlainStatements:
             case "POINT":
                 yield _store(word(values[0], self._device_number), "first", 2)
                 yield Do(call("point", word(values[1], self._device_number)))
+            case _:
+                yield from self._on_screen(keyword, values)
+
+    def _on_screen(self, keyword: str, values: list[Term]) -> Iterator[Deed]:
+        match keyword:
             case "GRAPHICS":
                 yield from (Do(call("close_screen")), Do(call("graphics", word(values[0]))))
             case "LOCATE":
@@ -179,22 +203,8 @@ class PlainStatements:
             case "TEXT":
                 shown = values[2] if values[2].is_string else _as_text(values[2])
                 yield from self._call("draw_text", _TWO_WORDS, [*values[:2], shown])
-            case "DIR":
-                yield Do(call("directory", *values or [Term("text", (), b"D:*.*")]))
-            case "DEG" | "RAD":
-                yield _store(constant(_DEGREES if statement.keyword == "DEG" else 0), "RADFLG")
-            case "*F":
-                yield Let(variable(SKIPS_LOOPS), constant(int(not statement.has("-"))))
-            case "CLR":
-                yield Raw((jsr("clear_variables"),), clears=True)
-            case "RUN" if values:
-                yield from (Do(values[0]), leave("run_file"))
-            case "RUN":
-                yield leave("run", start_of(0))._replace(clears=True)
-            case "ERROR":
-                yield raising(_SYNTAX_ERROR)
-            case keyword:
-                assert keyword in ("*B", "TRACE"), keyword
+            case _:
+                raise AssertionError(keyword)
 
     def _restore(self, statement: StatementNode) -> Iterator[Deed]:
         line: int | None = 0

@@ -9,6 +9,7 @@ from a8kit.basic.program import VARIABLE_TYPES
 from a8kit.native.assembly import RESERVE, WORD, Op, Operand, at, data, label
 from a8kit.native.bounds import INTEGERS, ZERO, Bounds
 from a8kit.native.control import STACKED_LIMIT, STACKED_STEP
+from a8kit.native.running import as_stored
 
 _ABSOLUTE_ADDRESS = 0x02
 _LARGEST_IN_PLANES = 0x8000 // numbers.SIZE
@@ -67,9 +68,8 @@ class Storage:
 
     def constant(self, bcd: bytes, is_for_decimals: bool) -> Operand:
         value = numbers.from_bcd(bcd)
-        if isinstance(value, int) and INTEGERS.low <= value <= INTEGERS.high:
-            if not (is_for_decimals and value):
-                bcd = b"\0" + value.to_bytes(3, "little", signed=True)
+        if INTEGERS.allows(value) and not (is_for_decimals and value):
+            bcd = as_stored(bcd)[:4]
         return self._table(f"k.{bcd.hex()}", data(bcd))
 
     def products(self, factor: int, position: int, largest: int) -> Operand:

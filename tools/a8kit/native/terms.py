@@ -51,8 +51,10 @@ class Routine(NamedTuple):
         return self.name in _TAKE_BYTES
 
 
-_TAKE_BYTES = ("select", "select_device", "put", "character", "graphics", "point", "circle")
-_TAKE_BYTES += ("sound", "double_sound", "set_colour")
+_TAKE_BYTES = (
+    *("select", "select_device", "put", "character", "graphics", "point", "circle"),
+    *("sound", "double_sound", "set_colour"),
+)
 
 
 class Limit(NamedTuple):

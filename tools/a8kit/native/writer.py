@@ -10,10 +10,10 @@ TEMPORARY = "t."
 
 
 class Byte(NamedTuple):
-    """Where a byte can be read or written: at an operand, plus the byte at `index` if any."""
+    """Where a byte can be read or written: at an operand, plus the byte at `indexed_by` if any."""
 
     operand: Operand
-    index: Operand | None = None
+    indexed_by: Operand | None = None
 
     @property
     def constant(self) -> int | None:
@@ -36,15 +36,15 @@ class Writer:
 
     def use(self, name: str, byte: Byte, register: str = "") -> None:
         """Emit an instruction on a byte. It may change X and Y, or else the `register` given."""
-        if byte.index is None:
+        if byte.indexed_by is None:
             self.emit(name, byte.operand)
             return
-        holders = [it for it, index in self._indexes.items() if index == byte.index]
+        holders = [it for it, index in self._indexes.items() if index == byte.indexed_by]
         register = register or [*holders, *self._indexes][0]
         del self._indexes[register]
-        self._indexes[register] = byte.index
+        self._indexes[register] = byte.indexed_by
         # The peephole pass removes this if the register has the value already.
-        self.emit(f"ld{register}", byte.index)
+        self.emit(f"ld{register}", byte.indexed_by)
         self.emit(name, byte.operand.used(f",{register}"))
 
     def copy(self, source: Byte, target: Byte) -> None:
@@ -54,7 +54,7 @@ class Writer:
 
     def plain(self, byte: Byte) -> Operand:
         """The byte's operand, or that of a copy if it has an index."""
-        if byte.index is None:
+        if byte.indexed_by is None:
             return byte.operand
         self.copy(byte, copy := self.temporary())
         return copy.operand

@@ -178,7 +178,9 @@ class Waits:
             return None if first.was_printed or must_last else first.match
         # If the printing goes on and on, this may be another match that is just as unfinished.
         is_another = len(last.match[0]) <= transcript.count - printed
-        return None if last.is_open_ended and is_another and not has_paused else last.match
+        may_go_on = last.is_open_ended and is_another and not has_paused
+        goes_on = may_go_on and self._twin.frames_until_row_goes_on() is not None
+        return None if goes_on else last.match
 
     def _sight(self, pattern: re.Pattern[str], deadline: int) -> TextMatch | None:
         """Find a pattern in the new text, and confirm a match that was not printed.
