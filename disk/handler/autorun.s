@@ -39,7 +39,8 @@ first_start:
         sta ICBAL + 1,x
         jmp start_up
 
-:       ldx #1
+:       jsr restore_editor
+        ldx #1
         stx BOOTED              ; what the OS would do after the boot, which it never finishes
         dex
         stx COLDST

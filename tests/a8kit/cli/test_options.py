@@ -25,6 +25,7 @@ WORDED_FOR_EACH_COMMAND = {
     "--frames",
     "--script",
     "--seed",
+    "--target",
     "--text",
     "--raw",
 }

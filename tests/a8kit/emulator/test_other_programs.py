@@ -74,10 +74,10 @@ def test_an_interpreter_that_cannot_be_followed_is_refused(start, file, data, me
         start("10 END", interpreter=file("other.com", data()))
 
 
-def test_a_turbo_program_says_what_it_needs(start, interpreter, monkeypatch):
+def test_a_turbo_program_that_is_refused_says_what_it_needs(start, interpreter, monkeypatch):
     monkeypatch.delenv("A8KIT_TURBO", raising=False)
     with pytest.raises(A8Error, match="name your copy with --interpreter or A8KIT_TURBO"):
-        start("10 REPEAT:UNTIL A MOD 2")
+        start("10 REPEAT:UNTIL A MOD 2:LIST")
     monkeypatch.setenv("A8KIT_TURBO", str(interpreter))
     with pytest.raises(A8Error, match=r"A8KIT_TURBO: .*basic.com: it is not Turbo-BASIC XL"):
         start("10 REPEAT:UNTIL A MOD 2")

@@ -17,9 +17,13 @@ from a8kit.cli.shared.reports import echo_json, tell, warn
 from a8kit.diagnostics import A8Error, file_warning, printable
 from a8kit.disk import Disk
 from a8kit.files.building import build_disk, build_executable
+from a8kit.files.file import open_file
 from a8kit.files.images import keep_users_files, open_image, packed_for
+from a8kit.files.interpreter import TURBO
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.programs import load_program
+from a8kit.files.settings import Options
+from a8kit.files.spec import FileSpec
 
 
 @click.command()
@@ -35,6 +39,9 @@ from a8kit.files.programs import load_program
 @interpreter_option
 @dialect_option
 @target_option
+@click.option(
+    "--check", is_flag=True, help="Play both programs first, and write nothing if they differ."
+)
 @click.option("--force", is_flag=True, help="Replace OUT.ATR, and keep none of its files.")
 @json_option
 def build(
@@ -51,6 +58,7 @@ def build(
     dialect: str | None,
     target: str | None,
     with_disk: bool | None,
+    check: bool,
     force: bool,
 ) -> None:
     """Make a disk that boots and runs the program MAIN, or with OUT.XEX an executable.
@@ -61,10 +69,16 @@ def build(
     """
     if sectors is not None and dos is None:
         raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
+    if check and not target:
+        raise click.UsageError("--check compares a program with what --target compiles it to.")
     extension = Path(output).suffix.lower()
+    has_more = files or raw or text or density or dos or with_disk or (interpreter and not check)
+    if extension in EXECUTABLE_EXTENSIONS and has_more:
+        raise click.UsageError("An executable holds one program and no more: build a disk.")
+    if check and target:
+        options = Options(interpreter=interpreter, with_disk=bool(with_disk), dialect=dialect)
+        tell(_checked(main, [*files, *raw, *text], target, options))
     if extension in EXECUTABLE_EXTENSIONS:
-        if files or raw or text or density or dos or interpreter or with_disk:
-            raise click.UsageError("An executable holds one program and no more: build a disk.")
         _write_executable(main, dialect, target, output, as_json)
         return
     if as_json and output == "-":
@@ -102,6 +116,27 @@ def build(
         echo_json(disk_report(disk, disk.files()))
     else:
         click.echo(summary(disk))
+
+
+def _checked(main: str, files: list[str], target: str, options: Options) -> str:
+    """Run a program as it is and compiled, and return a summary if the two behave the same."""
+    # The emulator takes time to import, which only --check should pay.
+    from a8kit.cli.testing import describe_agreement
+    from a8kit.files.launch import prepare_basic_launch
+    from a8kit.generate.comparing import compare
+
+    file, dialect = open_file(FileSpec.parse_renamed(main)), options.get("dialect")
+    original = prepare_basic_launch(file, files, (), options).program
+    if original.native:
+        message = "--check runs the original too, so it needs Turbo-BASIC XL: use --interpreter"
+        raise A8Error(message, original.name)
+    compiled = load_program(file, dialect=dialect, target=target)
+    on_its_own = Options(interpreter=None) if target != TURBO else Options()
+    comparison = compare(original, compiled, files=files, new_options=on_its_own, **options)
+    if comparison.difference or comparison.doubt:
+        found = comparison.difference or describe_agreement(comparison)
+        raise A8Error(f"{found}\nNothing was written")
+    return describe_agreement(comparison)
 
 
 def _write_executable(

@@ -245,9 +245,16 @@ def _for_disk(
     if not word(atr, _BOOT_LOAD_ADDRESS):
         advice = f"To run a program from it, name it, as in {file.name}:GAME.BAS"
         raise A8Error(f"the disk does not boot: sector 1 holds no loader. {advice}", file.name)
+    if _boots_machine_code(file.as_disk()):
+        settings = settings._replace(basic=options.get("basic", False))
     unused = file_warning(file.name, "a disk boots its own BASIC, so the interpreter is not used")
     warnings = (unused,) if options.get("interpreter") else ()
     return Launch(settings, (atr,), others=(file,), warnings=warnings)
+
+
+def _boots_machine_code(disk: Disk) -> bool:
+    names = [it.name for it in disk.files()] if disk.has_file_system else []
+    return OWN_EXECUTABLE in names and not disk.boot_program
 
 
 def _for_executable(

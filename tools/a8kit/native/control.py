@@ -28,14 +28,14 @@ from a8kit.native.assembly import WORD, Op, Operand, at, data, immediate
 from a8kit.native.bounds import ANY_LIKELY_WHOLE, BYTES
 from a8kit.native.expressions import term_of
 from a8kit.native.frames import Frames
-from a8kit.native.terms import POSITIVE, Routine, Term, call, constant, made, variable, word
+from a8kit.native.terms import BYTE, Routine, Term, call, constant, made, variable, word
 
 STACKED_LIMIT, STACKED_STEP, SKIPS_LOOPS = "+limit", "+step", "+skips"
 """Variables of the compiler's own. The first two are where the runtime's FOR expects them."""
 
 _FRAME_KINDS = {"for": 0, "repeat": 3, "while": 4, "do": 5}
 _EMPTY_STACK_ERRORS = {"until": 23, "wend": 24, "loop": 25}
-_NO_END, _NOTHING_TO_EXIT, _RAN_INTO_PROC, _NO_PROC, _NO_LABEL = 22, 26, 27, 29, 30
+_NO_END, _NOTHING_TO_EXIT, RAN_INTO_PROC, _NO_PROC, _NO_LABEL = 22, 26, 27, 29, 30
 _JUMP_TO_DESTINATION = Op("jmp", Operand("()", "destination", 0))
 
 
@@ -110,7 +110,7 @@ class ControlFlow:
         yield from ()
 
     def _proc(self, instruction: Instruction) -> Iterator[Deed]:
-        yield raising(_RAN_INTO_PROC)
+        yield raising(RAN_INTO_PROC)
         yield Here(f"p.{instruction.order}")
 
     def _fixed_target(self, instruction: Instruction, target: Expression) -> str | None:
@@ -175,7 +175,7 @@ class ControlFlow:
             way = Op("jmp", at(labels[0]))
         else:
             choice = Routine("to_choice", "byte", BYTES, can_fail=False)
-            yield Do(call(choice, number) if self._is_turbo else word(number, POSITIVE))
+            yield Do(call(choice, number) if self._is_turbo else word(number, BYTE))
             yield from [Raw((jsr("note_choice"),))] if self._is_traced else []
             table = (data(bytes([len(labels)])), *(Op(WORD, at(it)) for it in labels))
             yield Raw((jsr("choose"), *table, Op("bcs", at(following))), (following,))

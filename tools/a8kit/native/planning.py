@@ -10,12 +10,13 @@ from a8kit.basic.analysis.hazards import Exposed
 from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.dialects import DEFAULT
 from a8kit.basic.reading import Reading
+from a8kit.basic.syntax import tree
 from a8kit.basic.tokens import LABEL_MARK
+from a8kit.memory_map import STARP, VVTP
 from a8kit.native.actions import Deed, Dim, Here, Let, Raw, When, leave, start_of, terms_of
 from a8kit.native.bounds import ONE
-from a8kit.native.control import CONTROL_ACTIONS, ControlFlow, raising
+from a8kit.native.control import CONTROL_ACTIONS, RAN_INTO_PROC, ControlFlow, raising
 from a8kit.native.data import DataItems
-from a8kit.native.expressions import ADDRESS
 from a8kit.native.flavouring import announcement, delay
 from a8kit.native.inference import Inference
 from a8kit.native.program import Flavour
@@ -120,13 +121,35 @@ class Plan:
 
         These must lie where BASIC has them, and hold only decimals.
         """
-        terms = (term for deed in self.deeds for it in terms_of(deed) for term in subterms(it))
-        addressed = {it.arguments[0].detail for it in terms if it.detail is ADDRESS}
+        dims = [it.variable for it in self.deeds if isinstance(it, Dim)]
+        calls = [
+            node
+            for it in self.analysis.instructions
+            for node in it.statement.nodes
+            if isinstance(node, tree.Call) and node.arguments
+        ]
+        peeked = {
+            self.analysis.values.whole_value(it.arguments[0])
+            for it in calls
+            if it.function in ("PEEK", "DPEEK")
+        }
+        # With the table of variables too, a program moves its strings, and needs no array's place.
+        if STARP in peeked and VVTP not in peeked:
+            return {it.detail for it in dims if it.op == "element"}
+        routines = {id(it.arguments[0]) for it in calls if it.function == "USR"}
+        addressed = {
+            it.arguments[0].name
+            for it in calls
+            if it.function == "ADR" and id(it) not in routines
+            if isinstance(it.arguments[0], tree.Variable)
+        }
         found: set[str] = set()
-        for one, next_one in pairwise(it.variable for it in self.deeds if isinstance(it, Dim)):
-            is_mark = one.detail in addressed and one.arguments[0].bounds == ONE
-            if next_one.op == "element" and (is_mark or one.detail in found):
-                found.add(next_one.detail)
+        for ordered in dims, dims[::-1]:
+            for one, next_one in pairwise(ordered):
+                is_near = ordered is dims or one.arguments[0].bounds == ONE
+                is_mark = one.detail in addressed and is_near
+                if next_one.op == "element" and (is_mark or one.detail in found):
+                    found.add(next_one.detail)
         return found
 
     @cached_property
@@ -182,9 +205,10 @@ _CALLS_FOLLOWED = 4
 
 
 def _for_unreachable(instruction: Instruction) -> list[Deed]:
-    """Only its labels. If the analysis were wrong about that, this would say so."""
+    """Only its labels, and an error, which a PROC that is run into also gives."""
     labels = [Here(f"{kind}.{instruction.order}") for kind in "pl"]
-    return [*labels, raising(_NO_SUCH_LINE)]
+    is_proc = instruction.statement.action == "proc"
+    return [*labels, raising(RAN_INTO_PROC if is_proc else _NO_SUCH_LINE)]
 
 
 def _set_by(deed: Deed) -> list[str]:

@@ -109,11 +109,12 @@ class Storage:
             yield from reserved(place_of(name).symbol, numbers.SIZE)
         yield from reserved("cells", numbers.SIZE * self.cells)
         yield label("values")
-        for name in (it for it in self._names if it[0] != "+"):
+        for number, name in enumerate(it for it in self._names if it[0] != "+"):
             kind = VARIABLE_TYPES.get(name[-1], 0)
             is_absolute = name[-1] == "(" or (name[-1] == "$" and not self.moves_strings)
             planes = self.arrays[name].planes if name in self.arrays else 0
-            head = data(bytes([kind | _ABSOLUTE_ADDRESS * is_absolute, planes]))
+            second = planes if name[-1] == "(" else number & 0xFF
+            head = data(bytes([kind | _ABSOLUTE_ADDRESS * is_absolute, second]))
             named = label(place_of(name).symbol)
             yield from (named, head) if kind else (head, named)
             yield data(numbers.ZERO)

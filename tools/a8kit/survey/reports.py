@@ -82,7 +82,8 @@ def _cause(item: Item) -> str:
             return f"it looks like {foreign[1]}"
         rule = re.search(r"\[([\w-]+)\]$", item.damage[0])
         return f"it can't be read [{rule[1]}]" if rule else "it is damaged"
-    return _PLACE.sub("", item.run.reason) if item.run and item.run.reason else ""
+    has_failed = item.run and item.run.result not in ("ended", "waiting", "running")
+    return _PLACE.sub("", item.run.reason or "") if item.run and has_failed else ""
 
 
 def table_lines(catalog: Catalog) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Starts one program or disk, leaves it alone for a while, and says how it fared."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from a8kit.emulator.atari import Atari
 from a8kit.emulator.errors import BasicError, EmulatorError, JamError, RunError
 from a8kit.files.building import SYSTEM_FILES
 from a8kit.files.file import File
-from a8kit.files.interpreter import TURBO, TURBO_VARIABLE, turbo_beside
+from a8kit.files.interpreter import TURBO
 from a8kit.files.launch import Launch, prepare_launch
 from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.settings import Options
@@ -43,6 +42,8 @@ def try_out(plan: TrialPlan, item: Item) -> Trial:
         with Atari() as atari:
             atari.run(launch)
             run = _watch(atari, plan.frames)
+            if launch.main and launch.main.native and not run.reason:
+                run = run._replace(reason="compiled to machine code")
             return run._replace(picture=_picture(atari)) if plan.wants_picture else run
     except A8Error as error:
         return Trial("crashed" if isinstance(error, EmulatorError) else "not started", error.reason)
@@ -71,10 +72,7 @@ def launch_program(file: File, item: Item, options: Options) -> Launch:
     if item.damage:
         raise A8Error("it can't be read" if item.format == UNKNOWN_DIALECT else "it is damaged")
     dialect, is_on_disk = dialect_named(item.format), isinstance(file.holder, Disk)
-    if dialect.name == TURBO:
-        if not (os.environ.get(TURBO_VARIABLE) or (is_on_disk and turbo_beside(file))):
-            raise A8Error(f"it needs {item.format}: set {TURBO_VARIABLE} to your copy")
-    elif not dialect.is_built_in:
+    if dialect.name != TURBO and not dialect.is_built_in:
         raise A8Error(f"it needs {item.format}")
     program = load_program(
         file, dialect=TURBO if dialect.name == TURBO and item.form == "listing" else None

@@ -64,6 +64,7 @@ target_option = click.option(
     type=click.Choice(["atari", "turbo", "native"], case_sensitive=False),
     help="The BASIC to compile the program to, or native for machine code.  [default: its own]",
 )
+# The commands that write a BASIC program have no use for machine code.
 _basic_target_option = click.option(
     "--target",
     type=click.Choice(["atari", "turbo"], case_sensitive=False),

@@ -159,7 +159,7 @@ def play_in_window(
         if seeded or is_compiled:
             # With no breakpoint set the probe never stops, and only seeds RND.
             with Machine(settings, disks) as machine:
-                if launch.interpreter:
+                if launch.interpreter or (launch.main and launch.main.native):
                     machine.run_until_interpreter_loads()
                 elif log:
                     # The log counts the frames before the first vertical blank, and we don't.

@@ -458,8 +458,13 @@ report_error:
 stop:   jsr note_line
         jsr print_line_end
         jsr print_literal
+    .if TURBO
         .byte 7
         .text "STOPPED"
+    .else
+        .byte 8
+        .text "STOPPED "
+    .endif
 at_line:
         jsr print_literal
         .byte 9
