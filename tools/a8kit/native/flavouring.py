@@ -12,24 +12,25 @@ from a8kit.native.control import CONTROL_ACTIONS
 
 _CYCLES_PER_WAIT = 32
 _FIRST_VARIABLE = 0x80
-# The cycles that each interpreter takes beyond compiled code: rev. C's, and then Turbo's.
+# The cycles that each interpreter takes beyond compiled code: rev. C's, and then Turbo's. They are
+# a least-squares fit to the times of 48 simple statements on the real interpreters.
 _COSTS = {
-    "statement": (500, 150),
-    "operand": (260, 110),
-    "operator": (520, 190),
-    "*": (2300, 750),
-    "/": (4500, 900),
-    "^": (120_000, 600),
-    "subscript": (2600, 620),
-    "word": (1000, 170),
-    "result": (1500, 330),
-    "for": (1500, 600),
-    "next": (1500, 450),
-    "gosub": (500, 350),
-    "RND": (11_000, 300),
-    "series": (45_000, 0),
-    "SQR": (80_000, 0),
-    "item": (2500, 900),
+    "statement": (400, 250),
+    "operand": (760, 310),
+    "operator": (550, 280),
+    "*": (2_900, 1_100),
+    "/": (7_400, 0),
+    "^": (200_000, 2_700),
+    "subscript": (1_300, 610),
+    "word": (680, 160),
+    "result": (1_700, 540),
+    "for": (140, 720),
+    "next": (1_300, 250),
+    "gosub": (460, 30),
+    "RND": (13_000, 680),
+    "series": (65_000, 1_400),
+    "SQR": (86_000, 0),
+    "item": (1_500, 1_200),
 }
 _CYCLES_PER_LINE_SEARCHED = 45
 _SERIES = ("SIN", "COS", "ATN", "LOG", "CLOG", "EXP")
@@ -75,13 +76,8 @@ def _priced_parts(instruction: Instruction) -> Iterator[str]:
             case tree.Binary(_, operator) | tree.Prefix(_, operator):
                 yield operator if operator in _COSTS else "operator"
             case tree.Call(_, function, arguments) if arguments:
-                yield (
-                    "series"
-                    if function in _SERIES
-                    else function
-                    if function in _COSTS
-                    else "operator"
-                )
+                kind = "series" if function in _SERIES else function
+                yield kind if kind in _COSTS else "operator"
                 yield from ["word", "result"] * (function in _GIVE_WORDS)
             case tree.Number() | tree.String() | tree.Call():
                 yield "operand"

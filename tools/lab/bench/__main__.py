@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from lab.bench import commands, emulated_time, frame_rates, long_jobs, memory
+from lab.bench import commands, compiled, emulated_time, frame_rates, long_jobs, memory
 
 _SECTIONS = {
     section.__name__: section
@@ -21,6 +21,8 @@ _SECTIONS = {
         long_jobs.exhaustive,
         long_jobs.searching,
         long_jobs.survey,
+        compiled.compiling,
+        compiled.compiled_programs,
         emulated_time.hooks,
         emulated_time.game_responses,
     )
