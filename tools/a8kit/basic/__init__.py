@@ -10,7 +10,8 @@ from a8kit.lazy import importer
 if TYPE_CHECKING:
     from a8kit.basic.analysis.xref import CrossReference, cross_reference
     from a8kit.basic.checks import check
-    from a8kit.basic.listing.lister import list_atascii, list_line, typo2_code
+    from a8kit.basic.listing.checksums import typo2_code
+    from a8kit.basic.listing.lister import list_atascii, list_line
     from a8kit.basic.listing.text_form import list_program
     from a8kit.basic.minifier import Minified, minify
     from a8kit.basic.program import Line, Program, Statement
@@ -60,7 +61,7 @@ _MODULES = {
     "read_program": "read",
     "renumber": "renumbering",
     "tokenize": "read",
-    "typo2_code": "listing.lister",
+    "typo2_code": "listing.checksums",
 }
 
 if not TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from a8kit.basic.dialects import dialect_named
 from a8kit.basic.dialects.model import Dialect
+from a8kit.basic.listing.checksums import Checksum
 from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.lister import list_line
 from a8kit.basic.program import Line, Program
@@ -36,6 +37,8 @@ class Listing(NamedTuple):
     cache: LineCache | None
     commands: Mapping[int, str]
     """The rows that have a command such as RUN, and no number."""
+    checksum: Checksum | None
+    """The kind of the magazine's codes that stand before the lines, if any do."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ _COMMANDS_BY_JOB = {
     "Read and write programs": [
         LazyCommand("list", "basic", "Show a program as text."),
         LazyCommand("tokenize", "basic", "Turn a listing into a file that LOAD and RUN take."),
+        LazyCommand("proofread", "proofread", "Turn a magazine's page into a proved listing."),
         LazyCommand("renumber", "renumber", "Renumber the lines, and every reference to them."),
         LazyCommand("xref", "checking", "Show where each variable, line and label is used."),
     ],

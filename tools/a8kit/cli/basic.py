@@ -56,6 +56,7 @@ def tokenize(source: str, output: str, **options: Any) -> None:
 @click.option("--atascii", is_flag=True, help="Write what the machine's own LIST would.")
 @click.option("--as-typed", is_flag=True, help="Show a listing with its abbreviations kept.")
 @click.option("--typo2", is_flag=True, help="Put each line's TYPO II code in front.")
+@click.option("--proofreader", is_flag=True, help="Put COMPUTE!'s Proofreader code there instead.")
 @click.option("--indent", is_flag=True, help="Indent loops, blocks and procedures.")
 @click.option("--no-notes", is_flag=True, help="Omit the comments that an exact round trip needs.")
 @_keep_errors_option
@@ -67,6 +68,7 @@ def list_(
     atascii: bool,
     as_typed: bool,
     typo2: bool,
+    proofreader: bool,
     indent: bool,
     no_notes: bool,
     as_json: bool,
@@ -76,6 +78,10 @@ def list_(
 
     A damaged file gives the lines that can be saved, and exit status 1.
     """
+    if proofreader and (typo2 or atascii or as_typed or as_json):
+        raise click.UsageError(
+            "--proofreader can't be combined with --typo2, --atascii, --as-typed or --json"
+        )
     if atascii and (typo2 or as_json):
         raise click.UsageError("--atascii can't be combined with --typo2 or --json")
     if as_typed and (atascii or typo2 or indent or as_json):
@@ -92,7 +98,7 @@ def list_(
         report = json.dumps(_listing_report(file), indent=2) + "\n"
         write_result(output, report.encode(), file.inputs, is_text=True)
     else:
-        text = basic.list_program(file.program, typo2=typo2, notes=not no_notes, indent=indent)
+        text = basic.list_program(file.program, typo2=typo2, proofreader=proofreader, notes=not no_notes, indent=indent)
         write_result(output, text.encode(), file.inputs, is_text=True)
     sys.exit(1 if file.reading.is_damaged else 0)
 

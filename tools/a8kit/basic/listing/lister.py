@@ -1,4 +1,4 @@
-"""Turns tokens back into the text that LIST shows, and gives each line's TYPO II code."""
+"""Turns tokens back into the text that LIST shows."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -114,12 +114,3 @@ def _spell(text: str) -> str:
         # basicParser's escapes are read too, so nothing may look like one.
         spelt = re.sub(r"\\(?=\\|[0-9A-F]{2})", "{$5C}", spelt)
     return spelt
-
-
-def typo2_code(program: Program, line: Line) -> str:
-    """The two letters that TYPO II shows for a line."""
-    # It reads the listed line back off the screen, which drops any excess and trailing blanks.
-    text = line_text(line, program.variables, dialect_named(program.dialect))
-    listed = to_bytes(text)[:EDITOR_LINE_LENGTH].rstrip(b" ")
-    total = sum(position * code for position, code in enumerate(listed, 1))
-    return "".join(chr(ord("A") + letter) for letter in divmod(total % 26**2, 26))

@@ -9,7 +9,7 @@ from math import inf
 from a8kit.basic import tokens
 from a8kit.basic.dialects import DEFAULT, Dialect, all_dialects
 from a8kit.basic.listing import spellings
-from a8kit.basic.listing.lister import typo2_code
+from a8kit.basic.listing.checksums import Checksum, likeliest_checksum, listed_bytes
 from a8kit.basic.listing.rows import MARGIN, Rows
 from a8kit.basic.listing.text_form import RoundTripNotes, noted_dialect
 from a8kit.basic.program import Line, Program
@@ -35,6 +35,7 @@ _SIGNATURES = (
     ("PK\x03\x04|\x1f\x8b", "a compressed archive: unpack it first"),
 )
 _NUMBERED = re.compile(r"\W?\s*+([A-Z]{2} )?\d++\s*+[A-Za-z?.*#%-]")
+_STATEMENT = re.compile(r"\W*+([A-Z]{2} )?\d++ ++(?:[A-Z]{2}|[A-Z]\W|\?)")
 _ASSEMBLY = re.compile(
     r"(?i)(?<!\S)(?:LD[AXY]?|ST[AXY]|JSR|JMP|RTS|BNE|BEQ|EQU|ORG|DB|\.BYTE|\*=\S*)(?!\S)"
 )
@@ -73,6 +74,8 @@ def other_kind_of_file(document: Document, errors: list[Diagnostic]) -> str | No
                 return f"it looks like {kind}"
     if 4 * len(re.sub("[ -~\t\r\n\x9b\u0100-\uffff]+", "", text)) > len(text):
         return "it looks like some other kind of data"
+    if sum(map(bool, map(_STATEMENT.match, rows))) > 2:
+        return "it looks like an article or a printed page, whose listing a8kit proofread takes out"
     if rules["unnumbered"] > 3:
         return "its lines have no numbers, as in FastBasic or QBasic"
     return None
@@ -106,6 +109,7 @@ def read_listing(rows: Rows, dialect: Dialect | None = None, keep_errors: bool =
         line_notes,
         rows.cache,
         rows.commands,
+        attempt.checksum,
     )
     warnings = tuple(
         sorted(rows.warnings + attempt.warnings + ([] if errors else [*rows.document.warnings]))
@@ -210,8 +214,8 @@ class _Attempt:
         self.program = Program.of(lines, self.variables, dialect)
         for line in lines if rows.possible_halves else ():
             self.refuse_wrapped_half(line)
-        if any(source.typo2_code for source in self.sources.values()):
-            self.proofread()
+        has_codes = any(source.code for source in self.sources.values())
+        self.checksum = self.check_codes() if has_codes else None
 
     def refuse(self, row: int, column: int, message: str, rule: str, end: int = 0) -> None:
         end = max(end, column + 1)
@@ -289,15 +293,19 @@ class _Attempt:
                 row, len(written) - len(written.lstrip(MARGIN)) + 1, message, "wrapped-line"
             )
 
-    def proofread(self) -> None:
-        for line in self.program.lines:
-            source = self.sources[line.number]
-            if source.typo2_code and source.typo2_code != (code := typo2_code(self.program, line)):
+    def check_codes(self) -> Checksum:
+        """Refuse each line that its printed code doesn't fit, and return the kind of code."""
+        listed = {line.number: listed_bytes(self.program, line) for line in self.program.lines}
+        checksum = likeliest_checksum((it, [self.sources[n].code]) for n, it in listed.items())
+        for number, text in listed.items():
+            source = self.sources[number]
+            if source.code and source.code != (code := checksum.code(text)):
                 message = (
-                    f"line {line.number} has TYPO II code {code}, not {source.typo2_code}: "
+                    f"line {number} has {checksum.name} code {code}, not {source.code}: "
                     "check your typing, or remove the code if you meant to change the line"
                 )
                 self.refuse(source.row, 1, message, "typo2", source.column(source.number_start))
+        return checksum
 
     def ends_in_data_blank(self, line: Line, text: str) -> bool:
         """Whether a blank that can't be seen in an editor changes what the program does."""

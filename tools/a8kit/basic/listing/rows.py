@@ -19,7 +19,7 @@ from a8kit.text import Document, decode
 MAX_LISTING_SIZE = 1 << 20
 MAX_LISTING_LINES = 50_000
 MARGIN = " \t\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff\x1a"
-# Two letters are a TYPO II code only if a number and a statement follow.
+# Two letters are a magazine's code only if a number and a statement follow.
 _NUMBERED = re.compile(r"\s*+(?:([A-Za-z]{2})\s++(?=[0-9]++\s*+[^:]))?(?=[0-9])")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,5}+(?![0-9.Ee])")
 _COMMENT = r"(?i)[;#.']|//|REM|RE?\.|```"

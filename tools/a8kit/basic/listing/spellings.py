@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from a8kit import atascii
+from a8kit.basic.listing.notation import BRACES, named_codes
 from a8kit.basic.syntax.lexer import QUOTED, LineError
 from a8kit.basic.syntax.source import LineText
 
-Escapes = Literal["none", "backslash", "backtick"]
+Escapes = Literal["none", "braces", "backslash", "backtick"]
+"""How a listing spells special characters. All but "none" read the magazines' braces too."""
 
 MAX_LINE_LENGTH = 4096
 
@@ -35,6 +37,10 @@ _NOT_PLAIN = re.compile(r"[^ -\[\]-_a-z]")
 _BACKSLASH_ESCAPE = r"\\([0-9A-F]{2})|\\\\"
 _BRACKETED = r'(?s)\["(.*?)"\]'
 _REMARK = r"(?i:(?::|THEN) *+(?:REM|DATA|(?:RE?|DA?T?)?\.).*)"
+_UNKNOWN_NAME = (
+    "names no character of the Atari's: write the one that is meant, or use --escapes none if "
+    "this is plain text"
+)
 
 # The names in basicParser's ["..."] strings.
 CHARACTER_NAMES = {
@@ -62,6 +68,9 @@ def to_codes(written: str, escapes: Escapes = "none") -> LineText:
     """Convert one line of Unicode text to ATASCII codes."""
     if not _NOT_PLAIN.search(written):
         return LineText(written, range(len(written) + 1))
+    # basicParser's bracketed strings have names of their own.
+    if escapes != "none" and re.search(BRACES, written) and '["' not in written:
+        return _unit_by_unit(written, escapes, reads_braces=True)
     return _quickly(written) or _unit_by_unit(written, escapes)
 
 
@@ -107,7 +116,7 @@ def _with_byte_escapes(written: str) -> LineText:
     return LineText(text, [*offsets, *range(position, len(written) + 1)])
 
 
-def _unit_by_unit(written: str, escapes: Escapes) -> LineText:
+def _unit_by_unit(written: str, escapes: Escapes, reads_braces: bool = False) -> LineText:
     codes: list[int] = []
     offsets = []
     video = 0
@@ -122,6 +131,14 @@ def _unit_by_unit(written: str, escapes: Escapes) -> LineText:
         if unit == (atascii.INVERSE_OFF if video else atascii.INVERSE_ON):
             video ^= atascii.INVERSE
             continue
+        if reads_braces and unit == "{" and (braces := re.compile(BRACES).match(written, start)):
+            if named := named_codes(braces):
+                codes += (QUOTED + code | video for code in named)
+                offsets += [start] * len(named)
+                position = braces.end()
+                continue
+            if in_string and braces[2].isupper():
+                raise LineError(start, f"{braces[0]} {_UNKNOWN_NAME}")
         if match[1]:
             code = QUOTED + int(match[1], 16)
         elif unit == "\\" and in_string and escapes == "backslash":
@@ -211,20 +228,20 @@ def guess_escapes(rows: dict[int, str]) -> tuple[Escapes, list[Doubt]]:
     """Decide what backslashes and backticks mean in these program lines, and say what is unsure."""
     rows = {row: text for row, text in rows.items() if _NOT_PLAIN.search(text)}
     if not any(mark in text for text in rows.values() for mark in "\\`\t{"):
-        return "none", []
-    escapes: Escapes = "none"
+        return "braces", []
+    escapes: Escapes = "braces"
     doubts = []
     if found := list(_in_strings(rows, _BACKSLASH_ESCAPE)):
         # Nobody escapes a character that can be typed as it is.
         needed = [(row, match) for row, match in found if match[1] and _needs_escape(match[1])]
-        escapes = "backslash" if needed else "none"
+        escapes = "backslash" if needed else "braces"
         row, match = (needed or found)[0]
         reading = "basicParser's escape" if needed else "plain text"
         message = f"{match[0]} is read as {reading}: settle it with --escapes backslash or none"
         doubts.append(Doubt(row, match.start(), message))
     everything = "\n".join(rows.values())
     if "`" in everything and not re.search("[\ue000-\ue0ff]", everything):
-        marks_inverse = escapes == "none" and _backticks_mark_inverse(everything)
+        marks_inverse = escapes == "braces" and _backticks_mark_inverse(everything)
         escapes = "backtick" if marks_inverse else escapes
         row = next(row for row, text in rows.items() if "`" in text)
         reading = "the mark of an inverse character" if marks_inverse else "♦ (code 96)"
@@ -235,8 +252,11 @@ def guess_escapes(rows: dict[int, str]) -> tuple[Escapes, list[Doubt]]:
         (r"\{[\d *]*+[A-Za-z][A-Za-z -]++\}", "this is read as plain text, between ♠ and ↰"),
     ):
         for row, match in _in_strings(rows, pattern):
-            doubts.append(Doubt(row, match.start(), f"{message}; --escapes none says it is meant"))
-            break
+            braces = re.fullmatch(BRACES, match[0])
+            if not (braces and named_codes(braces)) or '["' in rows[row]:
+                advice = "--escapes none says it is meant"
+                doubts.append(Doubt(row, match.start(), f"{message}; {advice}"))
+                break
     return escapes, doubts
 
 

@@ -10,7 +10,8 @@ They make `list` and `tokenize` an exact round trip for any program, whatever ma
 import re
 
 from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
-from a8kit.basic.listing.lister import depths, indented_line, line_text, typo2_code
+from a8kit.basic.listing.checksums import PROOFREADER, TYPO_II, listed_bytes
+from a8kit.basic.listing.lister import depths, indented_line, line_text
 from a8kit.basic.program import Line, Program
 from a8kit.basic.reading import NOTE_PREFIX
 from a8kit.basic.syntax.lexer import LineError, to_bytes
@@ -119,16 +120,17 @@ class RoundTripNotes:
 
 
 def list_program(
-    program: Program, *, typo2: bool = False, notes: bool = True, indent: bool = False
+    program: Program, *, typo2: bool = False, proofreader: bool = False, notes: bool = True, indent: bool = False
 ) -> str:
     """The program as text that tokenizes to the same program.
 
-    `typo2` puts each line's TYPO II code in front, and `indent` indents loops and blocks. Without
-    `notes`, the closing comments that record the dialect, unused names and unusual tokens are left
-    out.
+    `typo2` puts each line's TYPO II code in front, `proofreader` puts COMPUTE!'s there instead, and
+    `indent` indents loops and blocks. Without `notes`, the closing comments that record the
+    dialect, unused names and unusual tokens are left out.
     """
+    checksum = PROOFREADER if proofreader else TYPO_II
     rows = [
-        (f"{typo2_code(program, line)} " if typo2 else "") + indented_line(program, line, depth)
+        (f"{checksum.code(listed_bytes(program, line))} " if typo2 or proofreader else "") + indented_line(program, line, depth)
         for line, depth in zip(program.lines, depths(program, indent), strict=False)
     ]
     return "".join(row + "\n" for row in rows + (write_notes(program) if notes else []))

@@ -158,6 +158,6 @@ class Cursor:
             return to_bytes(self.text[start:end])
         try:
             # The quote makes a tab stay a tab, as it does in any string.
-            return to_bytes(spellings.to_codes('"' + self.text[start:end]).text[1:])
+            return to_bytes(spellings.to_codes('"' + self.text[start:end], "braces").text[1:])
         except LineError as error:
             self.fail(str(error), start + error.position - 1)

@@ -21,7 +21,8 @@ class SourceLine(NamedTuple):
     content: LineText
     number_start: int
     number_end: int
-    typo2_code: str = ""
+    code: str = ""
+    """The magazine's two letters, if they stand before the number."""
 
     def column(self, position: int) -> int:
         """The column in the file, from 1, of a position in the line's ATASCII text."""

@@ -59,6 +59,11 @@ dialect_option = click.option(
     callback=_known_dialect,
     help="The program's BASIC: atari, turbo or altirra.  [default: told from the content]",
 )
+encoding_option = click.option(
+        "--encoding",
+        metavar="NAME",
+        help="How a listing is saved: atascii, utf-8, cp1252...  [default: told from the bytes]",
+    )
 target_option = click.option(
     "--target",
     type=click.Choice(["atari", "turbo"], case_sensitive=False),
@@ -77,14 +82,10 @@ with_disk_option = click.option(
 reading_options = together(
     dialect_option,
     target_option,
-    click.option(
-        "--encoding",
-        metavar="NAME",
-        help="How a listing is saved: atascii, utf-8, cp1252...  [default: told from the bytes]",
-    ),
+    encoding_option,
     click.option(
         "--escapes",
-        type=click.Choice(["none", "backslash", "backtick"]),
-        help=r"Whether a listing has \7D for a code, or `A for inverse video.  [default: guessed]",
+        type=click.Choice(["none", "braces", "backslash", "backtick"]),
+        help=r"Whether a listing has {CLEAR}, \7D or `A in its strings.  [default: guessed]",
     ),
 )

@@ -1,0 +1,167 @@
+"""Finds the listings on a page: the row that starts each line, and the rows that may be its rest."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from a8kit.basic.dialects import all_dialects
+from a8kit.proofread.markup import FENCE, Row, as_code
+
+_DIGITS = str.maketrans("OoIl|SBZG", "001115826")
+_START = re.compile(
+    r"\s*+(?:(?P<code>[A-Za-z0-9]{2})\s++(?=[0-9OoIl|SBZG]++\s))??"
+    r"(?P<number>[0-9OoIl|SBZG]{1,5}(?=\s)|[0-9]{1,5}+)\s*+(?P<rest>(?![0-9]++\s)\S.*)"
+)
+_LETTERS = str.maketrans("01l|58263", "OIIISBZGB")
+_ASSIGNMENT = r"[A-Z][A-Z0-9_]*+(?:\$?\(|\$? *=)|[A-Z]{0,5}\.|\?"
+_MIDDLE_OF_A_STATEMENT = re.compile(r"(?:THEN|TO|STEP|AND|OR)\b|[^\w?#$|-]")
+_PROSE = re.compile(r'[^"=:]*?\b[a-z]{2,}+,? [a-z]++,? [a-z]{2,}')
+_FURNITURE = re.compile(
+    r"(?i)\W*+(?:\d++\W*+$|page \d|continued|(?:listing|program) \d)|#++ [a-z]"
+    r"|.*(?:\bANTIC\b|COMPUTE!|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*+,? 19\d\d)"
+)
+_NEW_LISTING = re.compile(r"(?i)\W*+(?:listing|program) \d++(?!.*cont)")
+_USUAL_WIDTHS = (32, 38, 40, 41, 43, 64, 80)
+_MOST_ROWS = 10
+"""How many rows below a line's first may be part of it. No line takes more, with a page's foot."""
+_MANY_WRAPS = 15
+"""Among so many wrapped rows, one would start with a blank unless the page had lost them."""
+
+
+@dataclass
+class PrintedLine:
+    """A numbered line's first row, and the rows between that and the next line's."""
+
+    row: Row
+    code: str
+    number: int
+    text: str
+    """The first row from the line's number on."""
+    looks_like_basic: bool
+    below: list[Row] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Column:
+    """How a listing's long lines were wrapped."""
+
+    first_width: int | None
+    """The length of a full first row, or None if lines were broken between words."""
+    later_width: int | None
+    widest: int
+    indent: int
+    """How far a wrapped row is set in."""
+    loses_blanks: bool
+    """Whether the layout can't tell how many blanks there were at a wrap."""
+
+
+def is_furniture(text: str) -> bool:
+    """Whether a row looks like a page number, a heading or prose."""
+    return bool(_FURNITURE.match(text) or _PROSE.match(text))
+
+
+def find_listings(rows: list[Row]) -> list[list[PrintedLine]]:
+    """Sort the rows of a page into listings. A listing ends where the numbers start again."""
+    lines = _lines(rows)
+    listings: list[list[PrintedLine]] = []
+    for index, line in enumerate(lines):
+        if not listings or _starts_listing(lines[index : index + 2], listings[-1]):
+            listings.append([])
+        listings[-1].append(line)
+    for line in lines:
+        end = next((at for at, it in enumerate(line.below) if FENCE.match(it.text)), _MOST_ROWS)
+        del line.below[min(end, _MOST_ROWS) :]
+    return listings
+
+
+def column_of(lines: list[PrintedLine]) -> Column:
+    """Measure the column, from the rows that another follows at once."""
+    runs = [[line.row.text, *_run_below(line)] for line in lines]
+    first = _full_width([len(run[0]) for run in runs if len(run) > 1])
+    later = _full_width([len(text) for run in runs for text in run[1:-1]])
+    indents = [len(text) - len(text.lstrip()) for run in runs for text in run[1:]]
+    margin = len(lines[0].row.text) - len(lines[0].row.text.lstrip())
+    text_start = min(len(line.row.text) - len(line.text) for line in lines)
+    indent = min(indents, default=margin)
+    # In a short listing, the only wrapped rows may each start with a blank of their own.
+    if first and len(indents) < _MANY_WRAPS and indent not in (margin, text_start):
+        indent = min(indent, margin)
+    keeps_blanks = len(indents) < _MANY_WRAPS or max(indents) > indent
+    later = first and (later or first - (text_start - indent if first > 40 else 0))
+    widest = max(len(run[0]) for run in runs)
+    return Column(first, later, widest, indent, not (first and keeps_blanks))
+
+
+def _run_below(line: PrintedLine) -> list[str]:
+    texts = [row.text for row in line.below]
+    return texts[: next((at for at, it in enumerate(texts) if not it or is_furniture(it)), None)]
+
+
+def _full_width(lengths: list[int]) -> int | None:
+    """The width at which rows were cut, if most of them have the same."""
+    counts = Counter(lengths)
+    width = max(counts, key=lambda length: (counts[length], length), default=0)
+    is_common = 2 * counts[width] >= len(lengths) and counts[width] >= counts[width + 1]
+    return width if is_common and (counts[width] > 2 or width in _USUAL_WIDTHS) else None
+
+
+def _lines(rows: list[Row]) -> list[PrintedLine]:
+    """Decide which rows start lines. The rest of a wrapped line may begin with a number too."""
+    words = {row.name for it in all_dialects() for row in it.statements.values() if row.name}
+    statement = re.compile("|".join([*map(re.escape, sorted(words)), _ASSIGNMENT]))
+    starts = [_as_start(row, statement) for row in rows]
+    likely = [it for it in starts if it and it.looks_like_basic]
+    has_codes = 2 * sum(bool(it.code) for it in likely) > len(likely)
+    likely = [it for it in likely if it.code or not has_codes]
+    width = max(Counter(len(it.row.text) for it in likely if len(it.row.text) > 30).most_common(1) or [(0, 0)])[0]
+    next_numbers = {id(upper): lower.number for upper, lower in pairwise(likely)}
+    following = likely[0].number if likely else 0
+    lines: list[PrintedLine] = []
+    above = ""
+    for row, start in zip(rows, starts, strict=True):
+        is_start = False
+        if start:
+            is_likely = start.looks_like_basic and bool(start.code or not has_codes)
+            following = next_numbers.get(id(start), 0) if is_likely else following
+            last = lines[-1].number if lines else -1
+            is_in_order = last < start.number and not last < following <= start.number
+            may_be_rest = bool(lines) and abs(len(above) - width) <= 3
+            if is_likely:
+                is_start = is_in_order or bool(start.code.isalpha()) or not may_be_rest
+            elif is_in_order and not _PROSE.match(row.text):
+                is_inside = bool(lines) and last < following and len(lines[-1].below) < _MOST_ROWS
+                is_basic = start.looks_like_basic or (is_inside and not is_furniture(row.text))
+                is_start = (has_codes and start.code.isalpha()) or (is_basic and not may_be_rest)
+        if start and is_start:
+            lines.append(start)
+        elif lines:
+            lines[-1].below.append(row)
+        above = row.text
+    return lines
+
+
+def _as_start(row: Row, statement: re.Pattern[str]) -> PrintedLine | None:
+    found = _START.fullmatch(row.text)
+    if not found or _MIDDLE_OF_A_STATEMENT.match(found["rest"]):
+        return None
+    number, rest = found["number"], found["rest"]
+    if not (found["code"] or re.search("[0-9]", number)):
+        return None
+    is_basic = any(statement.match(it.upper()) for it in (rest, rest.translate(_LETTERS)))
+    is_prose = _PROSE.match(rest) and not re.match(r"(?i)(?:REM|DATA)\b", rest)
+    text = row.text[found.start("number") :]
+    code = as_code(found["code"] or "")
+    return PrintedLine(row, code, int(number.translate(_DIGITS)), text, is_basic and not is_prose)
+
+
+def _starts_listing(lines: list[PrintedLine], listing: list[PrintedLine]) -> bool:
+    """Whether a line, given with the next, starts another listing. One slipped number doesn't."""
+    between = listing[-1].below
+    if any(_NEW_LISTING.match(row.text) for row in between):
+        return True
+    goes_back = max(line.number for line in lines) <= listing[-1].number
+    goes_back = goes_back or lines[0].number <= listing[0].number < listing[-1].number
+    is_apart = any(not row.text or FENCE.match(row.text) or is_furniture(row.text) for row in between)
+    is_below_all = all(lines[0].number <= line.number for line in listing[-2:])
+    return goes_back and is_below_all and (is_apart or lines[0].number == listing[0].number)

@@ -1,0 +1,262 @@
+"""Proofreads a page: decides what each line of its listing is, and how sure that is."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from a8kit.basic.analysis.symbols import Symbols
+from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
+from a8kit.basic.listing.checksums import TYPO_II, Checksum, likeliest_checksum
+from a8kit.basic.listing.lister import EDITOR_LINE_LENGTH
+from a8kit.basic.listing.reader import read_listing
+from a8kit.basic.listing.rows import Rows, decode_listing
+from a8kit.basic.reading import NOTE_PREFIX
+from a8kit.basic.source_map import syntax_tree
+from a8kit.diagnostics import Diagnostic, ProgramError, counted, file_warning, refusal
+from a8kit.proofread.joining import Candidate, candidates, text_places, with_other_blanks
+from a8kit.proofread.markup import FENCE, Row, visible_rows
+from a8kit.proofread.mending import Found, Mender, Parsed, Refused, parse
+from a8kit.proofread.page import PrintedLine, column_of, find_listings, is_furniture
+from a8kit.proofread.slips import GARBLED, WORD, oddity, oddity_of_word
+from a8kit.text import Document
+
+Status = Literal["verified", "repaired", "unverified"]
+CodeTable = Mapping[int, Collection[str]]
+
+_MOST_SUGGESTIONS = 3
+_NUMBERS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class ProofreadLine:
+    """One line of the listing, and how far it can be trusted."""
+
+    number: int
+    text: str
+    """The line as `list` spells it, or as it was printed if BASIC refuses it."""
+    status: Status
+    printed: str
+    code: str
+    """The code that stands in front of it on the page, if any."""
+    rows: tuple[int, ...]
+    """The lines of the file that it was printed on."""
+    mends: tuple[str, ...] = ()
+    doubt: str = ""
+    """Why it should be looked at. Having no code is not reason enough."""
+    suggestions: tuple[str, ...] = ()
+    """What else it may have been."""
+
+
+@dataclass(frozen=True)
+class Proofreading:
+    """A page's listing, and what was left out of it."""
+
+    lines: list[ProofreadLine]
+    checksum: Checksum | None
+    dialect: Dialect
+    dropped: list[Row]
+    warnings: list[Diagnostic]
+
+    @property
+    def listing(self) -> str:
+        rows = [line.text for line in sorted(self.lines, key=lambda line: line.number)]
+        rows += [] if self.dialect is DEFAULT else [f"{NOTE_PREFIX}dialect: {self.dialect.name}"]
+        return "".join(row + "\n" for row in rows)
+
+
+def proofread(
+    document: Document,
+    name: str,
+    table: CodeTable | None = None,
+    which: int | None = None,
+    dialect: str | None = None,
+) -> Proofreading:
+    """Proofread one listing of a page: the longest, or number `which`, counting from 1."""
+    rows = visible_rows(document)
+    listings = find_listings(rows)
+    if which and which > len(listings) > 0:
+        raise refusal(name, f"it has only {counted(len(listings), 'listing')}", "no-listing")
+    printed = listings[which - 1] if which and listings else max(listings, key=len, default=[])
+    reader = _Proofreader(printed, table or {}, dialect) if printed else None
+    lines = reader.lines() if reader else []
+    if not reader or all(isinstance(parse(it.text, reader.dialect), Refused) for it in lines):
+        raise refusal(name, "there is no listing in it: no row is a numbered line of BASIC", "no-listing")
+    messages = reader.warnings
+    if len(listings) > 1 and not which:
+        places = (f"{at} at line {it[0].row.line} ({counted(len(it), 'line')})" for at, it in enumerate(listings[:_NUMBERS_SHOWN], 1))
+        messages.append(
+            f"it has {len(listings)} listings: {', '.join(places)}. "
+            f"This is {listings.index(printed) + 1}, the longest; --listing N takes another"
+        )
+    if missing := sorted(set(table or ()) - {line.number for line in lines}):
+        shown = ", ".join(map(str, missing[:_NUMBERS_SHOWN]))
+        more = "..." if len(missing) > _NUMBERS_SHOWN else ""
+        messages.append(f"the table has {counted(len(missing), 'line')} that this listing lacks: {shown}{more}")
+    dropped = [it for it in rows if it.text and it not in reader.used and not FENCE.match(it.text)]
+    warnings = [*document.warnings, *(file_warning(name, it, "proofread") for it in messages)]
+    return Proofreading(lines, reader.checksum, reader.dialect, dropped, warnings)
+
+
+class _Proofreader:
+    """Judges the lines of one listing."""
+
+    def __init__(self, printed: list[PrintedLine], table: CodeTable, dialect: str | None) -> None:
+        self.printed = printed
+        self.column = column_of(printed)
+        self.plain = [next(candidates(line, self.column)) for line in printed]
+        self.dialect = dialect_named(dialect) if dialect else _dialect_of(self.plain)
+        self.codes = [[it.code] if it.code else table.get(it.number, ()) for it in printed]
+        self.parsed = [parse(it.text, self.dialect) for it in self.plain]
+        self.used: set[Row] = set()
+        self.warnings: list[str] = []
+        self.checksum = self._checksum()
+        self.mender = Mender(self.dialect, self._known_words())
+
+    def lines(self) -> list[ProofreadLine]:
+        lines = list(map(self._judge, range(len(self.printed))))
+        counts = Counter(line.number for line in lines)
+        for index, line in enumerate(lines):
+            around = [it.number for it in lines[max(index - 1, 0) : index + 2]]
+            if counts[line.number] > 1:
+                lines[index] = _doubted(line, "the page has two lines with this number")
+            elif line.status == "unverified" and around != sorted(around) and not line.doubt:
+                lines[index] = _doubted(line, "the numbers are out of order here")
+        return lines
+
+    def _checksum(self) -> Checksum | None:
+        pairs = zip(self.parsed, self.codes, strict=True)
+        coded = [(it.listed, codes) for it, codes in pairs if codes and isinstance(it, Parsed)]
+        if not any(self.codes):
+            self.warnings.append(
+                "it has no codes, so only the grammar could be checked: "
+                "if they are in a table apart, name it with --codes"
+            )
+            return None
+        checksum = likeliest_checksum(coded)
+        if len(coded) >= 10 > 10 * sum(checksum.code(it) in codes for it, codes in coded):
+            self.warnings.append(
+                "its codes are neither TYPO II's nor the Proofreader's, "
+                "so only the grammar could be checked"
+            )
+            return None
+        return checksum
+
+    def _fits(self, index: int) -> bool:
+        parsed = self.parsed[index]
+        if not self.checksum or isinstance(parsed, Refused):
+            return False
+        return self.checksum.code(parsed.listed) in self.codes[index]
+
+    def _known_words(self) -> set[str]:
+        """The keywords, the words of verified lines, and those that several other lines share."""
+        known = {row.name for row in self.dialect.statements.values()}
+        known.update(*(WORD.findall(row.spelling) for row in self.dialect.operators.values()))
+        counts: Counter[str] = Counter()
+        assigned: set[str] = set()
+        for index, (plain, parsed) in enumerate(zip(self.plain, self.parsed, strict=True)):
+            words = set(WORD.findall(plain.text))
+            if self._fits(index):
+                known |= words
+            elif isinstance(parsed, Parsed):
+                counts.update(words)
+                assigned.update(Symbols(syntax_tree(parsed.program)).writers)
+        # The same slip may be made twice, so a word that looks like one must be a variable too.
+        shared = (word for word, count in counts.items() if count > 1)
+        return known | {it for it in shared if it.upper() in assigned or not _may_be_slip(it)}
+
+    def _judge(self, index: int) -> ProofreadLine:
+        plain, parsed, codes = self.plain[index], self.parsed[index], self.codes[index]
+        if self._fits(index):
+            return self._proved(index, plain)
+        starts = list(candidates(self.printed[index], self.column))
+        doubt = ""
+        suggested: list[Candidate] = []
+        if self.checksum and codes:
+            suggested, is_sure = self.mender.by_code(starts, self.checksum, codes)
+            if is_sure:
+                return self._proved(index, suggested[0])
+            doubt = f"it doesn't fit its code, {' or '.join(sorted(codes))}"
+        elif self.checksum:
+            doubt = "it has no code"
+        found = self._by_grammar(starts, parsed)
+        if found.is_sure and not suggested:
+            return self._line(index, found.candidates[0], "unverified", doubt)
+        if isinstance(parsed, Refused):
+            doubt = parsed.reason
+        elif found.candidates and not doubt:
+            doubt = "it has a name that the program has nowhere else"
+        line = self._line(index, plain, "unverified", doubt)
+        others = (parse(it.text, self.dialect) for it in suggested or found.candidates)
+        texts = tuple(it.text for it in others if isinstance(it, Parsed))
+        return replace(line, suggestions=texts[:_MOST_SUGGESTIONS])
+
+    def _by_grammar(self, starts: list[Candidate], parsed: Parsed | Refused) -> Found:
+        """Mend a line that BASIC refuses, or that has a garbled name. Other oddities are doubts."""
+        if isinstance(parsed, Refused):
+            # Dropping a row mends nearly any line, and only a code can show that it is right.
+            rows = starts[0].rows
+            fuller = [it for it in starts if set(rows) <= set(it.rows) or _is_aside(rows, it.rows)]
+            return self.mender.by_grammar([it for it in fuller if it.cost <= 1])
+        plain = starts[0]
+        text = text_places(plain.text)
+        words = (it[0] for it in WORD.finditer(plain.text) if it.start() not in text)
+        odd = [it for it in words if it not in self.mender.known and _may_be_slip(it)]
+        if not odd:
+            return Found([], False)
+        likeliest, is_sure = self.mender.by_grammar([plain])
+        before = oddity(plain.text, self.mender.known)
+        better = [it for it in likeliest if it.cost <= 0 and oddity(it.text, self.mender.known) < before]
+        return Found(better, is_sure and bool(better) and GARBLED in map(oddity_of_word, odd))
+
+    def _proved(self, index: int, candidate: Candidate) -> ProofreadLine:
+        """A line that fits its code, which proves all of it but for what that code can't see."""
+        parsed = parse(candidate.text, self.dialect)
+        assert isinstance(parsed, Parsed)
+        line = self._line(index, candidate, "repaired" if candidate.changes else "verified")
+        if self.checksum is TYPO_II and len(parsed.listed.rstrip(b" ")) > EDITOR_LINE_LENGTH:
+            return _doubted(line, f"TYPO II covers only its first {EDITOR_LINE_LENGTH} characters")
+        if self.checksum is not TYPO_II and self._may_lack_blanks(index, candidate, parsed):
+            return _doubted(line, "blanks may be lost at its wrap, and its code doesn't count them")
+        return line
+
+    def _may_lack_blanks(self, index: int, candidate: Candidate, parsed: Parsed) -> bool:
+        if not self.column.loses_blanks or b"DATA" in parsed.listed:
+            return False
+        texts = with_other_blanks(self.printed[index], candidate.rows, self.column)
+        others = (parse(text, self.dialect) for text in texts)
+        return any(isinstance(it, Parsed) and len(it.listed) > len(parsed.listed) for it in others)
+
+    def _line(self, index: int, found: Candidate, status: Status, doubt: str = "") -> ProofreadLine:
+        self.used.update(found.rows)
+        parsed, printed = parse(found.text, self.dialect), self.printed[index]
+        return ProofreadLine(
+            number=parsed.program.lines[0].number if isinstance(parsed, Parsed) else printed.number,
+            text=parsed.text if isinstance(parsed, Parsed) else found.text,
+            status=status,
+            printed=self.plain[index].text,
+            code=printed.code,
+            rows=tuple(row.line for row in found.rows),
+            mends=found.changes,
+            doubt=doubt,
+        )
+
+
+def _may_be_slip(word: str) -> bool:
+    return word == "O" or oddity_of_word(word) > oddity_of_word("A")
+
+
+def _is_aside(expected: tuple[Row, ...], rows: tuple[Row, ...]) -> bool:
+    return all(is_furniture(row.text) for row in expected if row not in rows)
+
+
+def _doubted(line: ProofreadLine, doubt: str) -> ProofreadLine:
+    return replace(line, status="unverified", doubt=doubt)
+
+
+def _dialect_of(lines: list[Candidate]) -> Dialect:
+    with suppress(ProgramError):
+        document = decode_listing("\n".join(line.text for line in lines), "")
+        return read_listing(Rows(document, "", "braces")).dialect
+    return DEFAULT

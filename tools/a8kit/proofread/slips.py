@@ -1,0 +1,50 @@
+"""The characters that are taken for each other, and how odd a line's words are."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator
+
+from a8kit.proofread.joining import Candidate
+
+# Each pair is what was seen and what was printed.
+_COMMON = "0O O0 1l l1 1I I1 5S S5 8B B8 2Z Z2 6G G6 :; ;: ,. ., o0 |1 {( })"
+_RARE = (
+    "lI Il |I |l !1 0o oO 0D D0 OD DO OQ QO 08 80 38 83 68 86 56 65 17 71 S$ $S 5$ s5 5s "
+    "'\" ({ )} [( ]) -= =- _- ~- UV VU"
+)
+_LOOK_ALIKES: dict[str, list[tuple[str, int]]] = defaultdict(list)
+for _cost, _pairs in enumerate((_COMMON, _RARE), 1):
+    for _pair in _pairs.split():
+        _LOOK_ALIKES[_pair[0]].append((_pair[1], _cost))
+
+WORD = re.compile("[A-Za-z0-9]+")
+_PLAIN, _NUMBERED, GARBLED = 1, 2, 4
+
+
+def oddity_of_word(word: str) -> int:
+    """How unlike a number or a word this is, if nothing else is known of it."""
+    if word.isdigit():
+        return 0
+    if word != "l" and re.fullmatch("[A-Z]+|[A-Z]?[a-z]+", word) and not re.match("[A-Z]l$", word):
+        return _PLAIN
+    return _NUMBERED if re.fullmatch("[A-Za-km-z]+[0-9]+", word) else GARBLED
+
+
+def oddity(line: str, known: Container[str]) -> int:
+    """How odd a line's words are. Those that the program has elsewhere are not odd at all."""
+    return sum(oddity_of_word(word) for word in set(WORD.findall(line)) if word not in known)
+
+
+def with_one_mend(start: Candidate, known: Container[str]) -> Iterator[tuple[int, Candidate]]:
+    """Yield the line with each character changed for each look-alike, and where that is.
+
+    A mend costs less if it makes the line less odd, and more if it makes it odder.
+    """
+    text = start.text
+    before = oddity(text, known)
+    for place, seen in enumerate(text):
+        for meant, cost in _LOOK_ALIKES.get(seen, ()):
+            mended = text[:place] + meant + text[place + 1 :]
+            cost += start.cost + oddity(mended, known) - before
+            changes = (*start.changes, f"{seen} to {meant}")
+            yield place, Candidate(mended, start.rows, cost, changes)
