@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
 
 def text_places(line: str) -> set[int]:
     """The positions in a line's strings, remark and data, which the grammar says nothing of."""
-    spans = (found.span(1) if found[1] else found.span() for found in _TEXT.finditer(line))
+    spans = (found.span(found.lastindex or 0) for found in _TEXT.finditer(line))
     return {place for start, end in spans for place in range(start + 1, end)}
 
 

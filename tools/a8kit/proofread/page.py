@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from statistics import mode
 
 from a8kit.basic.dialects import all_dialects
 from a8kit.proofread.markup import FENCE, Row, as_code
 
 _DIGITS = str.maketrans("OoIl|SBZG", "001115826")
+_DIGIT = "[0-9OoIl|SBZG]"
+_NUMBER = rf"(?:(?=\S*[0-9]){_DIGIT}{{1,5}}(?=\s)|[0-9]{{1,5}}+|[Il|SBZG][Oo]{{0,2}}(?= [A-Z?]))"
+_STATEMENT = r"(?!(?:THEN|TO|STEP|AND|OR)\b|[0-9]++(?:\W|$))[\w?#$|.-].*"
 _START = re.compile(
-    r"\s*+(?:(?P<code>[A-Za-z0-9]{2})\s++(?=[0-9OoIl|SBZG]++\s))??"
-    r"(?P<number>[0-9OoIl|SBZG]{1,5}(?=\s)|[0-9]{1,5}+)\s*+(?P<rest>(?![0-9]++\s)\S.*)"
+    rf"\s*+(?:(?P<code>[A-Za-z0-9]{{2}})\s++)?(?P<number>{_NUMBER})\s*+(?P<rest>{_STATEMENT})"
 )
 _LETTERS = str.maketrans("01l|58263", "OIIISBZGB")
 _ASSIGNMENT = r"[A-Z][A-Z0-9_]*+(?:\$?\(|\$? *=)|[A-Z]{0,5}\.|\?"
-_MIDDLE_OF_A_STATEMENT = re.compile(r"(?:THEN|TO|STEP|AND|OR)\b|[^\w?#$|-]")
 _PROSE = re.compile(r'[^"=:]*?\b[a-z]{2,}+,? [a-z]++,? [a-z]{2,}')
 _FURNITURE = re.compile(
     r"(?i)\W*+(?:\d++\W*+$|page \d|continued|(?:listing|program) \d)|#++ [a-z]"
@@ -81,11 +83,11 @@ def column_of(lines: list[PrintedLine]) -> Column:
     first = _full_width([len(run[0]) for run in runs if len(run) > 1])
     later = _full_width([len(text) for run in runs for text in run[1:-1]])
     indents = [len(text) - len(text.lstrip()) for run in runs for text in run[1:]]
-    margin = len(lines[0].row.text) - len(lines[0].row.text.lstrip())
-    text_start = min(len(line.row.text) - len(line.text) for line in lines)
-    indent = min(indents, default=margin)
+    margin = mode(len(line.row.text) - len(line.row.text.lstrip()) for line in lines)
+    text_start = mode(len(line.row.text) - len(line.text) for line in lines)
+    indent = mode(sorted(indents) or [margin])
     # In a short listing, the only wrapped rows may each start with a blank of their own.
-    if first and len(indents) < _MANY_WRAPS and indent not in (margin, text_start):
+    if first and indents.count(indent) < 3 and indent not in (margin, text_start):
         indent = min(indent, margin)
     keeps_blanks = len(indents) < _MANY_WRAPS or max(indents) > indent
     later = first and (later or first - (text_start - indent if first > 40 else 0))
@@ -94,8 +96,8 @@ def column_of(lines: list[PrintedLine]) -> Column:
 
 
 def _run_below(line: PrintedLine) -> list[str]:
-    texts = [row.text for row in line.below]
-    return texts[: next((at for at, it in enumerate(texts) if not it or is_furniture(it)), None)]
+    texts = (row.text for row in line.below)
+    return list(takewhile(lambda it: it and (not is_furniture(it) or it[-1].isdigit()), texts))
 
 
 def _full_width(lengths: list[int]) -> int | None:
@@ -114,7 +116,7 @@ def _lines(rows: list[Row]) -> list[PrintedLine]:
     likely = [it for it in starts if it and it.looks_like_basic]
     has_codes = 2 * sum(bool(it.code) for it in likely) > len(likely)
     likely = [it for it in likely if it.code or not has_codes]
-    width = max(Counter(len(it.row.text) for it in likely if len(it.row.text) > 30).most_common(1) or [(0, 0)])[0]
+    width = mode(sorted((len(it.row.text) for it in likely if len(it.row.text) > 30), reverse=True) or [0])
     next_numbers = {id(upper): lower.number for upper, lower in pairwise(likely)}
     following = likely[0].number if likely else 0
     lines: list[PrintedLine] = []
@@ -143,10 +145,10 @@ def _lines(rows: list[Row]) -> list[PrintedLine]:
 
 def _as_start(row: Row, statement: re.Pattern[str]) -> PrintedLine | None:
     found = _START.fullmatch(row.text)
-    if not found or _MIDDLE_OF_A_STATEMENT.match(found["rest"]):
+    if not found:
         return None
     number, rest = found["number"], found["rest"]
-    if not (found["code"] or re.search("[0-9]", number)):
+    if not (re.search("[0-9]", number) or (found["code"] or "").isupper()):
         return None
     is_basic = any(statement.match(it.upper()) for it in (rest, rest.translate(_LETTERS)))
     is_prose = _PROSE.match(rest) and not re.match(r"(?i)(?:REM|DATA)\b", rest)

@@ -1,5 +1,6 @@
 """Proofreads a page: decides what each line of its listing is, and how sure that is."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -19,7 +20,7 @@ from a8kit.proofread.joining import Candidate, candidates, text_places, with_oth
 from a8kit.proofread.markup import FENCE, Row, visible_rows
 from a8kit.proofread.mending import Found, Mender, Parsed, Refused, parse
 from a8kit.proofread.page import PrintedLine, column_of, find_listings, is_furniture
-from a8kit.proofread.slips import GARBLED, WORD, oddity, oddity_of_word
+from a8kit.proofread.slips import GARBLED, PLAIN, WORD, oddity_of_word
 from a8kit.text import Document
 
 Status = Literal["verified", "repaired", "unverified"]
@@ -27,6 +28,7 @@ CodeTable = Mapping[int, Collection[str]]
 
 _MOST_SUGGESTIONS = 3
 _NUMBERS_SHOWN = 10
+_SAMPLE = 50
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,9 @@ def proofread(
 ) -> Proofreading:
     """Proofread one listing of a page: the longest, or number `which`, counting from 1."""
     rows = visible_rows(document)
-    listings = find_listings(rows)
+    found = find_listings(rows)
+    # A very short listing may have a slip in every line.
+    listings = [it for it in found if _is_basic(it)] or [it for it in found if len(it) <= 3]
     if which and which > len(listings) > 0:
         raise refusal(name, f"it has only {counted(len(listings), 'listing')}", "no-listing")
     printed = listings[which - 1] if which and listings else max(listings, key=len, default=[])
@@ -206,8 +210,7 @@ class _Proofreader:
         if not odd:
             return Found([], False)
         likeliest, is_sure = self.mender.by_grammar([plain])
-        before = oddity(plain.text, self.mender.known)
-        better = [it for it in likeliest if it.cost <= 0 and oddity(it.text, self.mender.known) < before]
+        better = [it for it in likeliest if it.cost < 0 and set(odd) - set(WORD.findall(it.text))]
         return Found(better, is_sure and bool(better) and GARBLED in map(oddity_of_word, odd))
 
     def _proved(self, index: int, candidate: Candidate) -> ProofreadLine:
@@ -243,8 +246,17 @@ class _Proofreader:
         )
 
 
+def _is_basic(listing: list[PrintedLine]) -> bool:
+    """Whether numbered rows are BASIC, and not assembly language or the steps of an article."""
+    column = column_of(listing)
+    texts = (next(candidates(line, column)).text for line in listing[:_SAMPLE])
+    # A statement that starts with a dot is a remark to BASIC, and more often a directive.
+    results = [parse(text, DEFAULT) for text in texts if not re.match(r"\d+ *\.", text)]
+    return 3 * sum(isinstance(it, Parsed) for it in results) > len(results)
+
+
 def _may_be_slip(word: str) -> bool:
-    return word == "O" or oddity_of_word(word) > oddity_of_word("A")
+    return word == "O" or oddity_of_word(word) > PLAIN
 
 
 def _is_aside(expected: tuple[Row, ...], rows: tuple[Row, ...]) -> bool:

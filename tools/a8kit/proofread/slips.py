@@ -7,32 +7,33 @@ from collections.abc import Container, Iterator
 from a8kit.proofread.joining import Candidate
 
 # Each pair is what was seen and what was printed.
-_COMMON = "0O O0 1l l1 1I I1 5S S5 8B B8 2Z Z2 6G G6 :; ;: ,. ., o0 |1 {( })"
+_COMMON = "0O O0 1l l1 1I I1 lI 5S S5 8B B8 2Z Z2 6G G6 :; ;: ,. ., o0 |1 {( })"
 _RARE = (
-    "lI Il |I |l !1 0o oO 0D D0 OD DO OQ QO 08 80 38 83 68 86 56 65 17 71 S$ $S 5$ s5 5s "
+    "Il |I |l !1 0o oO 0D D0 OD DO OQ QO 08 80 38 83 68 86 56 65 17 71 S$ $S 5$ s5 5s "
     "'\" ({ )} [( ]) -= =- _- ~- UV VU"
 )
 _LOOK_ALIKES: dict[str, list[tuple[str, int]]] = defaultdict(list)
-for _cost, _pairs in enumerate((_COMMON, _RARE), 1):
+for _cost, _pairs in ((1, _COMMON), (3, _RARE)):
     for _pair in _pairs.split():
         _LOOK_ALIKES[_pair[0]].append((_pair[1], _cost))
 
-WORD = re.compile("[A-Za-z0-9]+")
-_PLAIN, _NUMBERED, GARBLED = 1, 2, 4
+WORD = re.compile(r"[0-9]*+\.[0-9]++(?![A-Za-z])|[A-Za-z0-9]++")
+_KNOWN, PLAIN, _NUMBERED, GARBLED = 1, 2, 3, 5
 
 
 def oddity_of_word(word: str) -> int:
     """How unlike a number or a word this is, if nothing else is known of it."""
     if word.isdigit():
         return 0
-    if word != "l" and re.fullmatch("[A-Z]+|[A-Z]?[a-z]+", word) and not re.match("[A-Z]l$", word):
-        return _PLAIN
+    if re.fullmatch(r"(?![A-Z]?l$)(?:[A-Z]+|[A-Z]?[a-z]+|[0-9.]+)", word):
+        return PLAIN
     return _NUMBERED if re.fullmatch("[A-Za-km-z]+[0-9]+", word) else GARBLED
 
 
 def oddity(line: str, known: Container[str]) -> int:
-    """How odd a line's words are. Those that the program has elsewhere are not odd at all."""
-    return sum(oddity_of_word(word) for word in set(WORD.findall(line)) if word not in known)
+    """How odd a line's words are. Those that the program has elsewhere are hardly odd."""
+    words = (word for word in set(WORD.findall(line)) if not word.isdigit())
+    return sum(_KNOWN if word in known else oddity_of_word(word) for word in words)
 
 
 def with_one_mend(start: Candidate, known: Container[str]) -> Iterator[tuple[int, Candidate]]:
