@@ -32,7 +32,9 @@ class Term(NamedTuple):
 
     @property
     def is_string(self) -> bool:
-        return self.op in ("text", "string") or (self.op == "call" and self.detail.gives == "string")
+        return self.op in ("text", "string") or (
+            self.op == "call" and self.detail.gives == "string"
+        )
 
 
 class Routine(NamedTuple):
@@ -61,7 +63,7 @@ class Limit(NamedTuple):
 
 
 ANY_WORD = Limit()
-BYTE = Limit(bounds.BYTES, ("check_byte",))
+BYTE = Limit(bounds.BYTES, ("check_byte_argument",))
 POSITIVE = Limit(Bounds(0, 0x7FFF), ("check_positive",))
 PLACE = Limit(Bounds(1, 0xFFFF), ("check_place",))
 RANDOM = Routine("random", "number", Bounds(0, 1, Wholeness.UNLIKELY), can_fail=False)
@@ -80,7 +82,9 @@ def word(value: Term, limit: Limit = ANY_WORD) -> Term:
 
 
 def call(routine: Routine | str, *arguments: Term) -> Term:
-    return made("call", *arguments, detail=Routine(routine) if isinstance(routine, str) else routine)
+    return made(
+        "call", *arguments, detail=Routine(routine) if isinstance(routine, str) else routine
+    )
 
 
 def made(op: str, *arguments: Term, detail: Any = None) -> Term:

@@ -6,6 +6,7 @@ from a8kit.emulator.machine import Machine
 from a8kit.memory_map import GPRIOR
 
 _COLOURS = slice(0x2C0, 0x2C9)
+COLOUR_REGISTERS = (*(f"COL{kind}{n}" for kind in ("PM", "PF") for n in range(4)), "COLBK")
 _MISSILE_DMA, _PLAYER_DMA, _SINGLE_LINE = 0x04, 0x08, 0x10
 _SIZES = (1, 2, 1, 4)
 FIFTH_PLAYER = 0x10
@@ -38,13 +39,12 @@ class Sprite(NamedTuple):
 
 
 def display_registers(machine: Machine) -> dict[str, int]:
-    """The registers of GTIA and ANTIC, as the next frame will begin with them."""
-    chips = machine.monitor.chip_registers("GTIA") | machine.monitor.chip_registers("ANTIC")
+    """The registers of the chips, as the next frame will begin with them."""
+    chips = machine.monitor.chip_registers("GTIA", "ANTIC", "POKEY")
     if machine.has_os:
         # The chips are a frame behind, and hold the last line's colours if an interrupt sets them.
         chips |= {"DMACTL": machine.display.dma, "PRIOR": machine.memory[GPRIOR]}
-        names = [f"COLPM{n}" for n in range(4)] + [f"COLPF{n}" for n in range(4)] + ["COLBK"]
-        chips |= zip(names, machine.memory[_COLOURS], strict=True)
+        chips |= zip(COLOUR_REGISTERS, machine.memory[_COLOURS], strict=True)
     return chips
 
 
@@ -96,13 +96,25 @@ def read_missiles(machine: Machine) -> tuple[Sprite, ...]:
     )
 
 
+def memory_shown(chips: dict[str, int]) -> range:
+    return _area(chips) if chips["GRACTL"] & 3 else range(0)
+
+
+def _area(chips: dict[str, int]) -> range:
+    """The eight blocks at PMBASE, of which the last five hold the missiles and the players."""
+    size = 8 * (_SCANLINES if chips["DMACTL"] & _SINGLE_LINE else _SCANLINES // 2)
+    start = chips["PMBASE"] << 8 & -size
+    return range(start, start + size)
+
+
 def _rows(memory: bytearray, chips: dict[str, int], block: int, constant: int | None) -> bytes:
     """Read the bytes of a sprite's block of memory.
 
     Without DMA, a sprite is its register's byte from the top of the screen to the bottom.
     """
-    length = _SCANLINES if chips["DMACTL"] & _SINGLE_LINE else _SCANLINES // 2
-    start = (chips["PMBASE"] << 8 & -8 * length) + block * length
+    area = _area(chips)
+    length = len(area) // 8
+    start = area.start + block * length
     return bytes(memory[start : start + length] if constant is None else [constant] * length)
 
 

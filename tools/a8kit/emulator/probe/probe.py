@@ -8,12 +8,12 @@ from a8kit.emulator import events
 from a8kit.emulator.atari800.monitor import Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.events import Control, Event, TextEvent
-from a8kit.emulator.probe import stepper, trace
+from a8kit.emulator.probe import output, stepper, trace
 from a8kit.emulator.probe.installer import Installer, Tracing
 from a8kit.emulator.probe.interpreters import Interpreter
 from a8kit.emulator.probe.layout import IMAGE, IMAGE_START, LABELS, TRACE_TABLE, VARIABLES
 from a8kit.files.settings import Settings
-from a8kit.memory_map import NO_KEY, OS_ROM
+from a8kit.memory_map import CHIPS, NO_KEY, OS_ROM, SAVCUR, STMCUR, STMTAB, TSLNUM
 
 
 class Activity(IntEnum):
@@ -176,6 +176,8 @@ class Probe:
         if number == _ERROR:
             assert self.interpreter
             return events.ErrorUncaught(memory[self.interpreter.error_number_cell])
+        if number == output.STOP_OUTPUT:
+            return events.OutputAhead(output.token_ahead(self.monitor))
         if number == _DISPLAY:
             self._set("known_display", *(memory[cell] for cell in _DISPLAY_CELLS))
         return _STOPS[number]
@@ -247,6 +249,44 @@ class Probe:
         return _ACTIVITIES[self._memory[_ACTIVITY]]
 
     @property
+    def line(self) -> int:
+        """The number of the line whose statement BASIC last began.
+
+        STMCUR leads to it, unless a frame has ended while GOTO, NEXT, READ or the like was
+        searching for another line.
+        """
+        current, saved = (min(self._word(it), 0xFF00) for it in (STMCUR, SAVCUR))
+        address = self.interrupted_address
+        if address is None or address in CHIPS:
+            return self._word(current)
+        if stepper.is_installed(self.monitor):
+            return self._word(LABELS["stepped_line"])
+        interpreter, number = self.interpreter, self._word(current)
+        if not (interpreter and interpreter.searches_with_stmcur):
+            return number
+        sought = self._word(TSLNUM)
+        if self._fits_statement(saved) and (number < sought or not self._fits_statement(current)):
+            return self._word(saved)
+        if interpreter.stack.holds_addresses:
+            return number
+        # Here every jump is a search, so a program only goes forwards from the line that it found.
+        # READ makes a second search for its own line, and may have moved half of STMCUR.
+        return number if number >= sought and self._starts_line(current) else sought
+
+    def _starts_line(self, address: int) -> bool:
+        start = self._word(STMTAB)
+        while start < address and (size := self._memory[start + 2]):
+            start += size
+        return start == address
+
+    def _fits_statement(self, line_address: int) -> bool:
+        """Whether a line has a statement that starts and ends where the one under way does."""
+        assert self.interpreter
+        memory, after_token = self._memory, self._memory[_ACTIVITY]
+        end = memory[self.interpreter.next_statement_cell]
+        return after_token > Activity.STATEMENT and memory[line_address + after_token - 2] == end
+
+    @property
     def has_key_to_translate(self) -> bool:
         return self._get("typed_code") != NO_KEY
 
@@ -315,6 +355,13 @@ class Probe:
             self._set("slot_first", *bytes(trace.SLOTS))
             self._set("next_slot", 0)
             self._set("trace_is_timed", self._tracing.timed_flag)
+
+    def time_each_statement(self, is_wanted: bool) -> None:
+        """End a `TracedRun` at every statement, which costs more than at every line."""
+        address = LABELS["run_next_step"]
+        step = 0 if is_wanted else IMAGE[address - IMAGE_START]
+        if self._memory[address] != step:
+            self.monitor.load(address, bytes([step]))
 
     def stand_down(self) -> None:
         """Turn off the stops at polls and at statements.

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
+from a8kit.emulator.devices.watching import is_basics_message
+from a8kit.generate.sessions.reruns import on_other_video
 from a8kit.generate.sessions.session import Session, State
-from a8kit.generate.sessions.views import is_basics_message
 from a8kit.generate.writing import Test
 from a8kit.script.steps import Step, follow
 
@@ -15,7 +16,7 @@ _Rows = Sequence[str | None]
 
 
 def with_last_screen(session: Session, test: Test) -> Test:
-    """End a test with a check of the screen's rows.
+    """Add a check of the screen's rows to a test that ends with a check of the output.
 
     Rows that another BASIC would word differently, or that speed decides, are left out.
     """
@@ -23,14 +24,13 @@ def with_last_screen(session: Session, test: Test) -> Test:
     if rows is None:
         return test
     if not any(move.frames for move in test.moves):
-        is_pal = session.machine.settings.video == "pal"
-        at_other_speed = session.subject.with_options(video="ntsc" if is_pal else "pal")
-        with Session(at_other_speed) as other_session:
+        with Session(on_other_video(session.subject)) as other_session:
             others = _rows_after(other_session, test)
         if others and len(others) == len(rows):
             rows = [row if row == other else None for row, other in zip(rows, others, strict=True)]
     checks = [Step("rows", "\n".join(block)) for block in _blocks(rows)]
-    return test._replace(moves=[*test.moves, *checks])
+    # The rows go before the last check of the output, since they say more when they fail.
+    return test._replace(moves=[*test.moves[:-1], *checks, *test.moves[-1:]])
 
 
 def _rows_after(session: Session, test: Test) -> _Rows | None:

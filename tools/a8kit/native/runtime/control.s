@@ -446,7 +446,6 @@ next_of_lines:
         rts
 
 report_error:
-        lda ERRNUM
         jsr print_line_end
         jsr print_literal
         .byte 9
@@ -486,6 +485,7 @@ prompt: ldx #$FF
         jsr point_at_line_buffer
         lda #GET_RECORD
         jsr call_cio_x
+        bmi prompt
         lda LBUFF
         cmp #ord("R")
         beq run
