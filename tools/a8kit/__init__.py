@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from a8kit.generate.comparing import compare
     from a8kit.generate.explore.exploring import explore
     from a8kit.player import play
+    from a8kit.referee.verifying import verify
     from a8kit.workers import in_parallel
 
 __version__ = "1.1.0"
@@ -45,6 +46,7 @@ __all__ = [
     "open_image",
     "play",
     "save_image",
+    "verify",
 ]
 
 # Each name is imported on first use, so that a command pays only for what it needs.
@@ -68,6 +70,7 @@ _HOMES = {
     "open_image": "files.images",
     "play": "player",
     "save_image": "files.images",
+    "verify": "referee.verifying",
 }
 
 if not TYPE_CHECKING:

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
+from random import Random
 from typing import Any, Protocol
 
 from a8kit import A8Error, Atari
@@ -11,7 +12,7 @@ from dicegames.last_screen import LastScreen
 _MOVES_KEPT = 40
 
 
-class MismatchError(A8Error):
+class MismatchError(A8Error, AssertionError):
     """The program did something that the rules don't allow, or failed to go on."""
 
 
@@ -40,8 +41,10 @@ class Tally:
 class Judge:
     """Keeps the record of one trial."""
 
-    def __init__(self, atari: Atari) -> None:
+    def __init__(self, atari: Atari, chance: Random | None = None) -> None:
         self.atari = atari
+        self.chance = chance or Random(0)
+        """The source of the trial's choices, some of which are left out to shorten a failure."""
         self.tally = Tally()
         self._moves: deque[str] = deque(maxlen=_MOVES_KEPT)
         self._move_count = 0

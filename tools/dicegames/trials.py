@@ -1,11 +1,12 @@
-"""Runs refereed trials, each on a machine of its own, on all cores."""
+"""Runs refereed trials through `a8kit.verify`, each on a machine of its own."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from random import Random
 from typing import Any, NamedTuple
 
-from a8kit import Atari, EmulatorError, ProgramFile, RunError, in_parallel
+from a8kit import Atari, EmulatorError, ProgramFile, RunError, verify
 from dicegames.judging import Judge, MismatchError, Tally
 
 _TIMEOUT = 3600
@@ -16,7 +17,8 @@ class Trial(NamedTuple):
     name: str
     script: Callable[[Judge], None]
     """Plays from power-on, and raises `MismatchError` at the first thing that is wrong."""
-    seed: int = 0
+    seed: int | None = None
+    """None if any will do, as in a proof, which dictates its dice."""
     flags: str = "--exhaustive"
     """What repeats it on the command line."""
 
@@ -30,12 +32,36 @@ class Subject(NamedTuple):
     options: dict[str, Any] = {}  # noqa: RUF012 (never changed)
     """The options for `Atari.run`."""
 
+    @property
+    def run_options(self) -> dict[str, Any]:
+        # No dice game needs sprites to collide, and the emulator is twice as fast without that.
+        return {"collisions": False, **self.options}
+
 
 def run_trial(trial: Trial, subject: Subject, atari: Atari) -> Tally:
+    """Run one trial in this process."""
+    atari.run(subject.program, seed=trial.seed or 0, **subject.run_options)
+    return _play({atari.seed: trial}, subject.command, atari, Random(atari.seed))
+
+
+def run_trials(
+    trials: Sequence[Trial], subject: Subject, on_done: Callable[[], object] = lambda: None
+) -> Tally:
+    """Run trials on all cores. A `MismatchError` tells of one trial for each cause of failure."""
+    by_seed = {index if it.seed is None else it.seed: it for index, it in enumerate(trials)}
+    oracle = partial(_play, by_seed, subject.command)
+    verdict = verify(subject.program, oracle, by_seed, progress=on_done, **subject.run_options)
+    if not verdict.passed:
+        raise MismatchError("\n\n".join(failure.message for failure in verdict.failures))
+    total = Tally()
+    for tally in verdict.results:
+        total.add(tally)
+    return total
+
+
+def _play(trials: Mapping[int, Trial], command: str, atari: Atari, chance: Random) -> Tally:
+    trial, judge = trials[atari.seed], Judge(atari, chance)
     atari.timeout = _TIMEOUT
-    # No dice game needs sprites to collide, and the emulator is twice as fast without that.
-    atari.run(subject.program, seed=trial.seed, collisions=False, **subject.options)
-    judge = Judge(atari)
     try:
         trial.script(judge)
     except Exception as error:
@@ -43,30 +69,16 @@ def run_trial(trial: Trial, subject: Subject, atari: Atari) -> Tally:
         has_screen = not isinstance(error, RunError | EmulatorError)
         story = [
             *([atari.screen.framed()] if has_screen else []),
-            f"seed: {trial.seed}",
+            f"seed: {atari.seed}",
             f"moves: {judge.history()}",
-            f"repeat it with: {subject.command} {trial.flags}",
+            f"repeat it with: {command} {trial.flags}",
         ]
         if isinstance(error, MismatchError | RunError):
-            raise MismatchError("\n".join([f"{trial.name}: {error}", *story])) from None
+            mismatch = MismatchError("\n".join([f"{trial.name}: {error}", *story]))
+            # Failures are grouped by where they were raised.
+            raise mismatch.with_traceback(error.__traceback__) from None
         # A fault in a table class is best shown by its traceback.
         error.add_note("\n".join(story))
         raise
     judge.tally.frames = atari.frame
     return judge.tally
-
-
-def run_trials(
-    trials: Sequence[Trial], subject: Subject, on_done: Callable[[], object] = lambda: None
-) -> Tally:
-    """Run trials on all cores. The first in order that has a `MismatchError` raises it."""
-    total = Tally()
-    for tally in in_parallel(partial(_run_on_a_new_machine, trials, subject), range(len(trials))):
-        total.add(tally)
-        on_done()
-    return total
-
-
-def _run_on_a_new_machine(trials: Sequence[Trial], subject: Subject, index: int) -> Tally:
-    with Atari() as atari:
-        return run_trial(trials[index], subject, atari)

@@ -1,4 +1,4 @@
-"""Prints the Atari BASIC programs in some folders as magazine pages with slips, and proofreads them.
+"""Prints the programs in some folders as magazine pages with slips, and proofreads them.
 
 It counts the lines that come back exactly, the slips that are mended, and the lines that are wrong
 without being marked as unverified.

@@ -21,6 +21,7 @@ _COMMANDS_BY_JOB = {
         LazyCommand("check", "checking", "Find what would fail at run time, without running it."),
         LazyCommand("explore", "testing", "Play a program unaided, find errors and write tests."),
         LazyCommand("compare", "testing", "Show where two programs first behave differently."),
+        LazyCommand("verify", "verify", "Play seeded games against your own rules in Python."),
         LazyCommand("debug", "debug", "Step through a program, forwards and backwards."),
     ],
     "Share": [

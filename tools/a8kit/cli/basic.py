@@ -98,7 +98,9 @@ def list_(
         report = json.dumps(_listing_report(file), indent=2) + "\n"
         write_result(output, report.encode(), file.inputs, is_text=True)
     else:
-        text = basic.list_program(file.program, typo2=typo2, proofreader=proofreader, notes=not no_notes, indent=indent)
+        text = basic.list_program(
+            file.program, typo2=typo2, proofreader=proofreader, notes=not no_notes, indent=indent
+        )
         write_result(output, text.encode(), file.inputs, is_text=True)
     sys.exit(1 if file.reading.is_damaged else 0)
 

@@ -31,6 +31,7 @@ from a8kit.files.settings import Options, check_options
 if TYPE_CHECKING:
     from a8kit.emulator.picture.camera import Recorder
     from a8kit.emulator.stepping.debugger import Debugger
+    from a8kit.emulator.stepping.places import Listings
 
 T = TypeVar("T")
 
@@ -67,6 +68,7 @@ class Atari:
         self._has_unused_hold = False
         self._listener: Listener | None = None
         self._debugger: Debugger | None = None
+        self._listings: Listings | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -84,6 +86,7 @@ class Atari:
     def _switch_off(self) -> None:
         if self._driver:
             driver, self._driver, self._debugger = self._driver, None, None
+            self._listings = None
             driver.close()
 
     # Starting
@@ -248,6 +251,17 @@ class Atari:
         machine, waits = self._running.machine, self._running.waits
         waits.until(lambda: machine.has_ended, "BASIC's prompt", self._bound(timeout))
         self._running.inputs.knows_of_prompt = True
+
+    def run_to(self, line: int | str, *, timeout: int | None = None) -> None:
+        """Run until a line, or a label, is next about to start, as between two turns of a game."""
+        from a8kit.emulator.stepping.places import Listings
+        from a8kit.emulator.stepping.run_to import run_to
+
+        driver = self._running
+        if not isinstance(line, int | str):
+            raise A8Error(f"run_to takes a line's number or a label, not {line!r}")
+        self._listings = self._listings or Listings(driver.machine, driver.sources)
+        run_to(driver, self._listings, line, self._bound(timeout))
 
     # Looking
 

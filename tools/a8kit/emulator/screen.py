@@ -1,5 +1,6 @@
 """The text on the screen, read by following the display list."""
 
+import re
 from codecs import charmap_decode
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from a8kit import atascii
 from a8kit.diagnostics import A8Error
+from a8kit.emulator.errors import RunError
 from a8kit.memory_map import CHBAS, GPRIOR, SDLSTL, SDMCTL
 
 _PICTURE_SCANLINES, _NORMAL_DMA = 240, 0x22
@@ -19,6 +21,9 @@ MODE_BYTES = (0, 0, 40, 40, 40, 40, 20, 20, 10, 10, 20, 20, 20, 40, 40, 40)
 FIRST_WIDE_MODE, FIRST_BITMAP_MODE = 6, 8
 _PIXEL_BITS = (2, 1, 2, 1, 1, 2, 2, 1)
 _FINEST_MODE, _GTIA_MODES = 15, 0xC0
+
+_GAP = r"(?:[ :=$#]|\.{2,})*+"
+_NUMBER = r"-?(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]*\.?[0-9]+)(?:E[-+][0-9][0-9])?"
 
 _GLYPHS = "".join(atascii.GLYPHS * 2)
 # In the wide modes a code's top bits choose a colour, and CHBASE chooses one half of the font.
@@ -48,6 +53,34 @@ class Screen:
     def marked(self) -> str:
         """Like `text`, with inverse video between ⟦ and ⟧."""
         return "\n".join(atascii.to_text(row).rstrip() for row in self.atascii).rstrip()
+
+    def number_after(self, label: str) -> int | float:
+        """The number that follows a label in its row, as in SCORE: 120. The lowest on the screen.
+
+        A label doesn't count as part of a longer word. If another word stands just before it, as
+        in HIGH SCORE, it counts only if the screen has no other.
+        """
+        if not label.strip():
+            raise A8Error("number_after needs a label")
+        start = "(?<![A-Za-z])" if label[0].isalpha() else ""
+        end = "(?![0-9])" if label[-1].isdigit() else ""
+        pattern = f"([A-Za-z][ -])?{start}{re.escape(label)}{end}{_GAP}({_NUMBER})"
+        found = [it for row in self.rows for it in re.findall(pattern, row)]
+        if not found:
+            raise RunError(f"expected a number after {label!r}", details=self.framed())
+        number = ([it for it in found if not it[0]] or found)[-1][1].replace(",", "")
+        return int(number) if number.lstrip("-").isdigit() else float(number)
+
+    def region(self, column: int, row: int, width: int, height: int) -> list[str]:
+        """The text of a rectangle, a string for each row. Columns and rows count from 0."""
+        rows = self.rows[row : row + height]
+        fits = min(column, row) >= 0 and min(width, height) > 0 and len(rows) == height
+        if not fits or any(column + width > len(text) for text in rows):
+            size = f"{max(map(len, rows or self.rows), default=0)} by {len(self.rows)}"
+            raise A8Error(
+                f"{width} by {height} at {column},{row} is outside the text, which is {size}"
+            )
+        return [text[column : column + width] for text in rows]
 
     def pixel(self, x: int, y: int) -> int:
         """What LOCATE would give in a bitmap mode: the number that COLOR drew there."""

@@ -41,7 +41,7 @@ def candidates(line: PrintedLine, column: Column) -> Iterator[Candidate]:
         yield Candidate(unescaped, expected, 1)
     for text in with_other_blanks(line, expected, column):
         # A blank more or less is far likelier than a run of them.
-        cost = min(abs(len(text) - len(plain)), 3)
+        cost = min(abs(len(text) - len(plain)) or 1, 3)
         yield Candidate(spellings_of_keys(text)[0], expected, cost, ("blanks at the wrap",))
     for row in line.below:
         if row.text and (rows := _rows_of(line, column, surprise=row)) != expected:

@@ -22,7 +22,7 @@ _MARGIN = 2
 _CHANCE = 0.025
 """The most that may be risked on a code's fitting by luck, when the fault is of another kind."""
 _MOST_SLIPS = 4
-_PURSUED = 4
+_PURSUED = 6
 """How many half-mended lines are searched for one more slip."""
 _LONGEST = 1000
 _LOOK_AHEAD = 8
@@ -91,6 +91,9 @@ class Mender:
         others were as plausible before the code was looked at.
         """
         tried = self._search(starts, mends_text=True)
+        if not checksum.counts_blanks:
+            cheapest = {listed.replace(b" ", b""): it for listed, it in reversed(tried.items())}
+            tried = dict(sorted(cheapest.items(), key=lambda item: item[1].cost))
         fitting = [it for listed, it in tried.items() if checksum.code(listed) in codes]
         if not fitting:
             return Found([], False)

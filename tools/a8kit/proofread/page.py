@@ -1,9 +1,9 @@
-"""Finds the listings on a page: the row that starts each line, and the rows that may be its rest."""
+"""Finds the listings on a page: the row that starts each line, and the rows below that."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from statistics import mode
 
 from a8kit.basic.dialects import all_dialects
@@ -11,10 +11,12 @@ from a8kit.proofread.markup import FENCE, Row, as_code
 
 _DIGITS = str.maketrans("OoIl|SBZG", "001115826")
 _DIGIT = "[0-9OoIl|SBZG]"
-_NUMBER = rf"(?:(?=\S*[0-9]){_DIGIT}{{1,5}}(?=\s)|[0-9]{{1,5}}+|[Il|SBZG][Oo]{{0,2}}(?= [A-Z?]))"
-_STATEMENT = r"(?!(?:THEN|TO|STEP|AND|OR)\b|[0-9]++(?:\W|$))[\w?#$|.-].*"
+_ALL_LETTERS = "(?:(?<=[A-Z]{2} )|^)[Il|SBZG][Oo]{0,2}(?= [A-Z?])"
+_NUMBER = rf"(?:(?=\S*[0-9]){_DIGIT}{{1,5}}(?=\s)|[0-9]{{1,5}}+|{_ALL_LETTERS})"
+_CODE = rf"[A-Za-z]{{2}}|[A-Za-z0-9]{{2}}(?=\s++{_DIGIT}++\s)"
+_STATEMENT = r"(?!(?:THEN|TO|STEP|AND|OR)\b|[0-9]++(?:[^\w=($]|$))[\w?#$|.-].*"
 _START = re.compile(
-    rf"\s*+(?:(?P<code>[A-Za-z0-9]{{2}})\s++)?(?P<number>{_NUMBER})\s*+(?P<rest>{_STATEMENT})"
+    rf"\s*+(?:(?P<code>{_CODE})\s++)?(?P<number>{_NUMBER})\s*+(?P<rest>{_STATEMENT})"
 )
 _LETTERS = str.maketrans("01l|58263", "OIIISBZGB")
 _ASSIGNMENT = r"[A-Z][A-Z0-9_]*+(?:\$?\(|\$? *=)|[A-Z]{0,5}\.|\?"
@@ -87,8 +89,8 @@ def column_of(lines: list[PrintedLine]) -> Column:
     text_start = mode(len(line.row.text) - len(line.text) for line in lines)
     indent = mode(sorted(indents) or [margin])
     # In a short listing, the only wrapped rows may each start with a blank of their own.
-    if first and indents.count(indent) < 3 and indent not in (margin, text_start):
-        indent = min(indent, margin)
+    if first and indents.count(indent) < (_MANY_WRAPS if indent == text_start + 1 else 3):
+        indent = text_start if indent >= text_start else min(indent, margin)
     keeps_blanks = len(indents) < _MANY_WRAPS or max(indents) > indent
     later = first and (later or first - (text_start - indent if first > 40 else 0))
     widest = max(len(run[0]) for run in runs)
@@ -110,32 +112,19 @@ def _full_width(lengths: list[int]) -> int | None:
 
 def _lines(rows: list[Row]) -> list[PrintedLine]:
     """Decide which rows start lines. The rest of a wrapped line may begin with a number too."""
-    words = {row.name for it in all_dialects() for row in it.statements.values() if row.name}
-    statement = re.compile("|".join([*map(re.escape, sorted(words)), _ASSIGNMENT]))
-    starts = [_as_start(row, statement) for row in rows]
-    likely = [it for it in starts if it and it.looks_like_basic]
-    has_codes = 2 * sum(bool(it.code) for it in likely) > len(likely)
-    likely = [it for it in likely if it.code or not has_codes]
-    width = mode(sorted((len(it.row.text) for it in likely if len(it.row.text) > 30), reverse=True) or [0])
-    next_numbers = {id(upper): lower.number for upper, lower in pairwise(likely)}
-    following = likely[0].number if likely else 0
+    starts, has_codes = _possible_starts(rows)
+    likely = [it for it in starts if it and it.looks_like_basic and bool(it.code) >= has_codes]
+    lengths = sorted((len(it.row.text) for it in likely if len(it.row.text) > 30), reverse=True)
+    width = mode(lengths or [0])
     lines: list[PrintedLine] = []
     above = ""
+    upcoming = likely[::-1]
     for row, start in zip(rows, starts, strict=True):
-        is_start = False
-        if start:
-            is_likely = start.looks_like_basic and bool(start.code or not has_codes)
-            following = next_numbers.get(id(start), 0) if is_likely else following
-            last = lines[-1].number if lines else -1
-            is_in_order = last < start.number and not last < following <= start.number
-            may_be_rest = bool(lines) and abs(len(above) - width) <= 3
-            if is_likely:
-                is_start = is_in_order or bool(start.code.isalpha()) or not may_be_rest
-            elif is_in_order and not _PROSE.match(row.text):
-                is_inside = bool(lines) and last < following and len(lines[-1].below) < _MOST_ROWS
-                is_basic = start.looks_like_basic or (is_inside and not is_furniture(row.text))
-                is_start = (has_codes and start.code.isalpha()) or (is_basic and not may_be_rest)
-        if start and is_start:
+        if upcoming and start is upcoming[-1]:
+            upcoming.pop()
+        following = upcoming[-1].number if upcoming else 0
+        may_be_rest = bool(lines) and abs(len(above) - width) <= 3
+        if start and _is_start(start, lines, following, may_be_rest, has_codes):
             lines.append(start)
         elif lines:
             lines[-1].below.append(row)
@@ -143,12 +132,40 @@ def _lines(rows: list[Row]) -> list[PrintedLine]:
     return lines
 
 
+def _is_start(
+    start: PrintedLine, lines: list[PrintedLine], following: int, may_be_rest: bool, has_codes: bool
+) -> bool:
+    """`following` is the number of the next likely line. `may_be_rest` is after a full row."""
+    last = lines[-1].number if lines else -1
+    is_in_order = last < start.number and not last < following <= start.number
+    if start.looks_like_basic:
+        return bool(start.code) or not may_be_rest or (is_in_order and not has_codes)
+    if not is_in_order or _PROSE.match(start.row.text):
+        return False
+    is_inside = bool(lines) and last < following and len(lines[-1].below) < _MOST_ROWS
+    return bool(start.code) or (is_inside and not may_be_rest and not is_furniture(start.row.text))
+
+
+def _possible_starts(rows: list[Row]) -> tuple[list[PrintedLine | None], bool]:
+    """Read each row as the start of a line, if it can be, and tell whether most have codes."""
+    words = {row.name for it in all_dialects() for row in it.statements.values() if row.name}
+    statement = re.compile("|".join([*map(re.escape, sorted(words)), _ASSIGNMENT]))
+    starts = [_as_start(row, statement) for row in rows]
+    coded = [bool(it.code) for it in starts if it and it.looks_like_basic]
+    if 2 * sum(coded) > len(coded):
+        return starts, True
+    # Here, what looks like a misread code is more likely a word or a number.
+    return [
+        None if it and it.code and it.code != it.row.text.split()[0] else it for it in starts
+    ], False
+
+
 def _as_start(row: Row, statement: re.Pattern[str]) -> PrintedLine | None:
     found = _START.fullmatch(row.text)
     if not found:
         return None
     number, rest = found["number"], found["rest"]
-    if not (re.search("[0-9]", number) or (found["code"] or "").isupper()):
+    if not (re.search("[0-9]", number) or found["code"] or rest.startswith("REM")):
         return None
     is_basic = any(statement.match(it.upper()) for it in (rest, rest.translate(_LETTERS)))
     is_prose = _PROSE.match(rest) and not re.match(r"(?i)(?:REM|DATA)\b", rest)
@@ -164,6 +181,8 @@ def _starts_listing(lines: list[PrintedLine], listing: list[PrintedLine]) -> boo
         return True
     goes_back = max(line.number for line in lines) <= listing[-1].number
     goes_back = goes_back or lines[0].number <= listing[0].number < listing[-1].number
-    is_apart = any(not row.text or FENCE.match(row.text) or is_furniture(row.text) for row in between)
+    is_apart = any(
+        not row.text or FENCE.match(row.text) or is_furniture(row.text) for row in between
+    )
     is_below_all = all(lines[0].number <= line.number for line in listing[-2:])
     return goes_back and is_below_all and (is_apart or lines[0].number == listing[0].number)

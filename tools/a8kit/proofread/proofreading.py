@@ -86,10 +86,15 @@ def proofread(
     reader = _Proofreader(printed, table or {}, dialect) if printed else None
     lines = reader.lines() if reader else []
     if not reader or all(isinstance(parse(it.text, reader.dialect), Refused) for it in lines):
-        raise refusal(name, "there is no listing in it: no row is a numbered line of BASIC", "no-listing")
+        raise refusal(
+            name, "there is no listing in it: no row is a numbered line of BASIC", "no-listing"
+        )
     messages = reader.warnings
     if len(listings) > 1 and not which:
-        places = (f"{at} at line {it[0].row.line} ({counted(len(it), 'line')})" for at, it in enumerate(listings[:_NUMBERS_SHOWN], 1))
+        places = (
+            f"{at} at line {it[0].row.line} ({counted(len(it), 'line')})"
+            for at, it in enumerate(listings[:_NUMBERS_SHOWN], 1)
+        )
         messages.append(
             f"it has {len(listings)} listings: {', '.join(places)}. "
             f"This is {listings.index(printed) + 1}, the longest; --listing N takes another"
@@ -97,7 +102,9 @@ def proofread(
     if missing := sorted(set(table or ()) - {line.number for line in lines}):
         shown = ", ".join(map(str, missing[:_NUMBERS_SHOWN]))
         more = "..." if len(missing) > _NUMBERS_SHOWN else ""
-        messages.append(f"the table has {counted(len(missing), 'line')} that this listing lacks: {shown}{more}")
+        messages.append(
+            f"the table has {counted(len(missing), 'line')} that this listing lacks: {shown}{more}"
+        )
     dropped = [it for it in rows if it.text and it not in reader.used and not FENCE.match(it.text)]
     warnings = [*document.warnings, *(file_warning(name, it, "proofread") for it in messages)]
     return Proofreading(lines, reader.checksum, reader.dialect, dropped, warnings)
@@ -210,7 +217,14 @@ class _Proofreader:
         if not odd:
             return Found([], False)
         likeliest, is_sure = self.mender.by_grammar([plain])
-        better = [it for it in likeliest if it.cost < 0 and set(odd) - set(WORD.findall(it.text))]
+        before = set(WORD.findall(plain.text))
+
+        def is_better(candidate: Candidate) -> bool:
+            after = set(WORD.findall(candidate.text))
+            is_familiar = all(it.isdigit() or it in self.mender.known for it in after - before)
+            return is_familiar and bool(set(odd) - after)
+
+        better = list(filter(is_better, likeliest))
         return Found(better, is_sure and bool(better) and GARBLED in map(oddity_of_word, odd))
 
     def _proved(self, index: int, candidate: Candidate) -> ProofreadLine:
@@ -220,7 +234,11 @@ class _Proofreader:
         line = self._line(index, candidate, "repaired" if candidate.changes else "verified")
         if self.checksum is TYPO_II and len(parsed.listed.rstrip(b" ")) > EDITOR_LINE_LENGTH:
             return _doubted(line, f"TYPO II covers only its first {EDITOR_LINE_LENGTH} characters")
-        if self.checksum is not TYPO_II and self._may_lack_blanks(index, candidate, parsed):
+        if (
+            self.checksum
+            and not self.checksum.counts_blanks
+            and self._may_lack_blanks(index, candidate, parsed)
+        ):
             return _doubted(line, "blanks may be lost at its wrap, and its code doesn't count them")
         return line
 

@@ -28,6 +28,7 @@ _QUOTED_AND_WHOLE = re.compile(r'"(.*?)"\s+whole(?:\s+#.*)?', re.IGNORECASE)
 _OUTPUT = re.compile(
     rf"((?:(?:{'|'.join(PARTS)})=[0-9a-f]{{8}} )*)(?:within (\S+) )?(?:ignore (.+) )?"
 )
+_HOLD_TO = re.compile(r"(?i)((?:press\s+\S|stick|fire)[^#]*?)\s+(to\s.*)")
 _HOLD_UNTIL = re.compile(r"(?i)((?:stick|fire|press)\b.*?)\s+until\s+output\b(.*)")
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|$)")
 
@@ -53,6 +54,8 @@ def read_script(path: StrPath) -> list[Step]:
 def parse_step(line: str) -> Step:
     if found := _HOLD_UNTIL.fullmatch(line):
         return replace(parse_step(f"{found[1]} for 1"), frames=0, output=_output(found[2]).output)
+    if found := _HOLD_TO.fullmatch(line):
+        return replace(parse_step(f"{found[1]} for 1"), frames=0, line=_run(found[2]).line)
     verb, *argument = line.split(None, 1)
     if verb.lower() not in VERBS:
         raise A8Error(f"there is no step {verb[:40]!r}: use {', '.join(VERBS)}")
@@ -228,6 +231,12 @@ def _wait(argument: str) -> Step:
     raise A8Error("wait takes a number of frames, 'for input' or 'for prompt'")
 
 
+def _run(argument: str) -> Step:
+    if not (found := re.fullmatch(r"to ([0-9]{1,5}|[a-z_][\w.]*)", " ".join(words_of(argument)))):
+        raise A8Error("to takes a line's number or a label, as in: run to 120")
+    return Step("run", line=found[1].upper())
+
+
 def _rnd(argument: str) -> Step:
     words = words_of(argument)
     if not (words and all(re.fullmatch(r"0|0?\.[0-9]+", word) for word in words)):
@@ -272,6 +281,7 @@ VERBS: dict[str, Callable[[str], Step]] = {
     "watch": _watch,
     "output": _output,
     "wait": _wait,
+    "run": _run,
     "rnd": _rnd,
     "seed": _seed,
     "screenshot": _screenshot,

@@ -21,7 +21,7 @@ ROW_MARK = "|"
 
 _NUMBERS_TO_A_LINE = 8
 _INPUTS = ("type", "enter", "press", "stick", "fire", "paddle")
-_WAITS = ("expect", "match", "wait")
+_WAITS = ("expect", "match", "wait", "run")
 _QUOTED = ("type", "enter", "expect", "match", "screenshot")
 
 
@@ -70,6 +70,8 @@ class Step:
     """Whether the expected text must stand alone, not as part of a longer word or number."""
     output: OutputCheck | None = None
     """What an "output" step checks. A control is held until this output has come."""
+    line: str = ""
+    """The line or label that a "run" step runs to, or that a control is held until."""
     place: str = field(default="", compare=False)
     """The file and line that it was read from, for messages."""
     written: str = field(default="", compare=False)
@@ -86,7 +88,7 @@ class Step:
 
     @property
     def is_hold(self) -> bool:
-        return self.is_input and bool(self.frames or self.output)
+        return self.is_input and bool(self.frames or self.output or self.line)
 
     @property
     def control(self) -> Control:
@@ -134,7 +136,7 @@ class Step:
                 if self.output:
                     self.output.run(atari)
                 else:
-                    atari.wait(self.frames)
+                    self._wait(atari)
         elif self.verb == "stick":
             atari.stick(self.text, self.port)
         elif self.verb == "fire":
@@ -149,12 +151,18 @@ class Step:
             atari.expect(self.text, whole=self.whole)
         elif self.verb == "match":
             atari.expect(re.compile(self.text))
+        elif self.line:
+            atari.run_to(self._destination)
         elif self.frames:
             atari.wait(self.frames)
         elif self.text == "prompt":
             atari.wait_for_prompt()
         else:
             atari.wait_for_input()
+
+    @property
+    def _destination(self) -> int | str:
+        return int(self.line) if self.line.isdigit() else self.line
 
     def _inspect(self, atari: Atari) -> None:
         driver = driver_of(atari, once_started=True)
@@ -188,6 +196,8 @@ class Step:
                 words.append(f"port {self.port}")
             if self.frames:
                 words.append(f"for {self.frames}")
+            if self.line:
+                words.append(f"to {self.line}")
             if self.output:
                 words += ["until output"] if self.is_input else []
                 words += [self.output.script_text] if self.output.script_text else []
@@ -197,7 +207,10 @@ class Step:
     def python_lines(self) -> list[str]:
         """The step as lines of Python that call `atari`. A script-only step raises `A8Error`."""
         lines = [f"atari.dictate_rnd({', '.join(numbers)})" for numbers in self._rnd_by_lines()]
-        if self.verb == "wait":
+        run_to = f"atari.run_to({self._destination!r})"
+        if self.verb == "run":
+            lines.append(run_to)
+        elif self.verb == "wait":
             call = f"wait({self.frames})" if self.frames else f"wait_for_{self.text}()"
             lines.append(f"atari.{call}")
         elif self.verb == "rows":
@@ -206,6 +219,7 @@ class Step:
             lines += one_to_a_line if len(rows) > 1 else [f"atari.expect_rows({rows[0]})"]
         elif self.is_hold:
             wait = self.output.python_call if self.output else f"atari.wait({self.frames})"
+            wait = run_to if self.line else wait
             lines += f"with atari.hold({', '.join(self._python_arguments())}):", f"    {wait}"
         elif self.output:
             lines.append(self.output.python_call)

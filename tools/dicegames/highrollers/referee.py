@@ -1,6 +1,5 @@
 """Makes moves on a High Rollers table, and holds the screen against the oracle after each."""
 
-import random
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -168,7 +167,7 @@ def game_trial(seed: int, table: TableMaker = ShippedTable) -> Trial:
 
 
 def _play(seed: int, table: TableMaker, judge: Judge) -> None:
-    chance = random.Random(seed)
+    chance = judge.chance
     referee = Referee(judge, table)
     seats = SEATS[seed % len(SEATS)]
     # An even number of seats is taken two to a name, as the article advises.

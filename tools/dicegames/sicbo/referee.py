@@ -1,6 +1,5 @@
 """Plays at the Sic Bo table, and holds the screen against the oracle after each action."""
 
-import random
 from functools import cache, partial
 
 from dicegames.dice import ALL_ROLLS, Dice, spell
@@ -184,7 +183,7 @@ def game_trial(seed: int) -> Trial:
 
 
 def _play(seed: int, judge: Judge) -> None:
-    chance = random.Random(seed)
+    chance = judge.chance
     referee = Referee(judge)
     referee.sit_down(PAY_TABLES[seed % len(PAY_TABLES)])
 

@@ -22,6 +22,7 @@ from lab.bench.figures import (
 )
 from lab.bench.keystrokes import long_listing, typist
 from lab.bench.samples import GUESS, GUESS_TESTS, dense_listing, live_listing
+from lab.misprints import printed_page, score
 
 _FURTHER_TESTS = 100
 _GAME_TESTS = """\
@@ -39,6 +40,9 @@ def test_game(atari, seed):
 def commands() -> Iterator[Figure]:
     Path("300.lst").write_text(dense_listing(300), encoding="utf-8")
     Path("20k.lst").write_text(live_listing(20_000), encoding="utf-8")
+    Path("page.txt").write_text(
+        printed_page(tokenize(dense_listing(500)), 1).text, encoding="utf-8"
+    )
     Path("hello.lst").write_text('10 PRINT "HELLO"\n')
     Path("guess.lst").write_text(GUESS)
     Path("test_guess.py").write_text(GUESS_TESTS)
@@ -55,6 +59,10 @@ def commands() -> Iterator[Figure]:
         "a8kit minify, a program of 20 KB": (
             30,
             timed_command(A8KIT, "minify", "20k.lst", "-o", "B.BAS"),
+        ),
+        "a8kit proofread, 500 dense lines": (
+            200,
+            timed_command(A8KIT, "proofread", "page.txt", "-o", "typed.lst", check=False),
         ),
         "a8kit disk ls": (8, timed_command(A8KIT, "disk", "ls", "a.atr")),
         "a8kit run, a small program": (20, timed_command(A8KIT, "run", "hello.lst")),
@@ -76,6 +84,10 @@ def commands() -> Iterator[Figure]:
         [partial(seconds_of, partial(tokenize, dense_listing(lines))) for lines in (300, 3000)], 9
     )
     yield Figure("tokenizing 3,000 lines, against 300", 1000 * large, 1000 * small, "ms", 12)
+
+    pages = [printed_page(tokenize(dense_listing(lines)), 1) for lines in (200, 2000)]
+    small, large = side_by_side([partial(seconds_of, partial(score, page)) for page in pages], 3)
+    yield Figure("proofreading 2,000 lines, against 200", 1000 * large, 1000 * small, "ms", 12)
 
     readings = [read_program(live_listing(size)) for size in (20_000, 60_000)]
     small, large = side_by_side([partial(seconds_of, partial(minify, it)) for it in readings], 5)

@@ -52,10 +52,10 @@ def side_by_side(measures: Sequence[Callable[[], float]], rounds: int) -> list[f
     return [statistics.median(column) for column in zip(*results, strict=True)]
 
 
-def timed_command(*command: str, **settings: str) -> Callable[[], float]:
+def timed_command(*command: str, check: bool = True, **settings: str) -> Callable[[], float]:
     """Its time in milliseconds, once Python has cached its bytecode."""
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **settings}
-    run = partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL, env=environment)
+    run = partial(subprocess.run, command, check=check, stdout=subprocess.DEVNULL, env=environment)
     run()
     return lambda: 1000 * seconds_of(run)
 

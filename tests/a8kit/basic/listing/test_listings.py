@@ -108,7 +108,7 @@ def test_bracketed_strings_are_left_alone_in_a_remark():
         ('1 ?"`H`I"', b"\xc8\xc9", {"escapes": "none"}, b"`H`I"),
         ('1 ?"`A"', b"`A", {"escapes": "backtick"}, b"\xc1"),
         ('1 ?"\t"', b"\t", {"escapes": "none"}, b"\t"),
-        ('1 ?"{CLEAR}"', b"{CLEAR}", {"escapes": "none"}, b"{CLEAR}"),
+        ('1 ?"{home}"', b"{home}", {"escapes": "none"}, b"{home}"),
         (b'1 ?"caf\xe9"\n', b"caf\xe9", {"encoding": "atascii"}, b"caf\xe9"),
         (b'1 ?"it\x92s"\n', b"it\x92s", {"encoding": "cp1252"}, b"it's"),
     ],

@@ -245,6 +245,21 @@ def test_renumbering(editor):
     assert editor.edited(edits) == "; mine\n10 GOSUB 20:END\n20 RETURN\n"
 
 
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("10 END\n20 G0TO 10\n", "10 END\n20 GOTO 10\n"),
+        ("MK 130 TRAP 160\nIJ 160 CLOSE #I:END\n", "MK 130 TRAP 160\nIJ 160 CLOSE #1:END\n"),
+    ],
+)
+def test_a_slip_has_a_quick_fix(editor, text, fixed):
+    editor.open(text)
+    place = types.Position(1, 4)
+    context = types.CodeActionContext([], [types.CodeActionKind.QuickFix])
+    (action,) = editor.ask("codeAction", range=types.Range(place, place), context=context)
+    assert editor.edited(action.edit.changes[editor.uri("a.bas")]) == fixed
+
+
 def test_a_computed_target_stops_renumbering_and_says_so(editor):
     editor.open("1 INPUT N:GOTO N*2\n")
     action = renumbering(editor)

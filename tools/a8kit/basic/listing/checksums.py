@@ -16,6 +16,7 @@ class Checksum(NamedTuple):
     letters: int
     """How many letters, from A, each half of a code may be."""
     total: Callable[[bytes], int]
+    counts_blanks: bool
 
     def code(self, listed: bytes) -> str:
         halves = divmod(self.total(listed) % self.letters**2, self.letters)
@@ -32,8 +33,8 @@ def _sum_without_blanks(listed: bytes) -> int:
     return sum(listed.replace(b" ", b""))
 
 
-TYPO_II = Checksum("TYPO II", 26, _weighted_sum)
-PROOFREADER = Checksum("Proofreader", 16, _sum_without_blanks)
+TYPO_II = Checksum("TYPO II", 26, _weighted_sum, counts_blanks=True)
+PROOFREADER = Checksum("Proofreader", 16, _sum_without_blanks, counts_blanks=False)
 
 
 def listed_bytes(program: Program, line: Line) -> bytes:

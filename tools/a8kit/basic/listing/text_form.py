@@ -120,7 +120,12 @@ class RoundTripNotes:
 
 
 def list_program(
-    program: Program, *, typo2: bool = False, proofreader: bool = False, notes: bool = True, indent: bool = False
+    program: Program,
+    *,
+    typo2: bool = False,
+    proofreader: bool = False,
+    notes: bool = True,
+    indent: bool = False,
 ) -> str:
     """The program as text that tokenizes to the same program.
 
@@ -130,7 +135,8 @@ def list_program(
     """
     checksum = PROOFREADER if proofreader else TYPO_II
     rows = [
-        (f"{checksum.code(listed_bytes(program, line))} " if typo2 or proofreader else "") + indented_line(program, line, depth)
+        (f"{checksum.code(listed_bytes(program, line))} " if typo2 or proofreader else "")
+        + indented_line(program, line, depth)
         for line, depth in zip(program.lines, depths(program, indent), strict=False)
     ]
     return "".join(row + "\n" for row in rows + (write_notes(program) if notes else []))

@@ -60,10 +60,10 @@ dialect_option = click.option(
     help="The program's BASIC: atari, turbo or altirra.  [default: told from the content]",
 )
 encoding_option = click.option(
-        "--encoding",
-        metavar="NAME",
-        help="How a listing is saved: atascii, utf-8, cp1252...  [default: told from the bytes]",
-    )
+    "--encoding",
+    metavar="NAME",
+    help="How a listing is saved: atascii, utf-8, cp1252...  [default: told from the bytes]",
+)
 target_option = click.option(
     "--target",
     type=click.Choice(["atari", "turbo", "native"], case_sensitive=False),

@@ -23,6 +23,7 @@ from a8kit.editor.language_server.editing import formatted, rename
 from a8kit.editor.language_server.hover import explain, without_markup
 from a8kit.editor.language_server.names import Mention, names_of
 from a8kit.editor.language_server.outline import flattened, outline
+from a8kit.editor.language_server.quick_fixes import quick_fixes
 from a8kit.editor.language_server.text import EditorText
 from a8kit.editor.language_server.workspace import Workspace
 
@@ -327,13 +328,38 @@ def range_formatting(params: types.DocumentRangeFormattingParams) -> list[types.
 
 
 @server.feature(
-    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.RefactorRewrite])
+    types.TEXT_DOCUMENT_CODE_ACTION,
+    types.CodeActionOptions([types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]),
 )
 def code_actions(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
+    # Editors ask by themselves whenever the cursor moves, and these are too slow for that.
+    is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    fixes = _quick_fixes(params) if params.context.diagnostics or not is_automatic else []
+    renumbering = [] if is_automatic else _renumbering_actions(params)
+    return [*fixes, *renumbering]
+
+
+def _is_wanted(kind: types.CodeActionKind, params: types.CodeActionParams) -> bool:
+    return any(map(kind.value.startswith, params.context.only or [""]))
+
+
+def _quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
+    kind = types.CodeActionKind.QuickFix
+    program, file = server.program(params.text_document)
+    takes_edits = server.client_can("code_action.code_action_literal_support")
+    if not (_is_wanted(kind, params) and takes_edits) or program.is_source:
+        return []
+    uri = params.text_document.uri
+    fixes = quick_fixes(program.text(file), params.range, program.named_dialect)
+    return [
+        types.CodeAction(title, kind, edit=types.WorkspaceEdit({uri: [edit]}), is_preferred=is_sure)
+        for title, edit, is_sure in fixes
+    ]
+
+
+def _renumbering_actions(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
     kind = types.CodeActionKind.RefactorRewrite
-    is_wanted = any(map(kind.value.startswith, params.context.only or [""]))
-    # Editors ask by themselves whenever the cursor moves, and renumbering is too slow for that.
-    if not is_wanted or params.context.trigger_kind == types.CodeActionTriggerKind.Automatic:
+    if not _is_wanted(kind, params):
         return []
     program, _ = server.program(params.text_document)
     if program.is_source or not program.reading:

@@ -1,9 +1,11 @@
 """The debugger's part of the probe. stepper.s says how it works."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from a8kit.emulator.atari800.monitor import Monitor
+from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.probe.hooks import jump
 from a8kit.emulator.probe.layout import LABELS
 
@@ -11,6 +13,7 @@ _MARKS, _MARKS_SIZE = LABELS["marked_lines"], 128
 _LINE_BITS = bytes(1 << bit for bit in range(8))
 NO_MARKS = bytes(_MARKS_SIZE)
 STOP_STATEMENT = 13
+_PLAIN_HOOK = b"\x8c" + LABELS["activity"].to_bytes(2, "little")  # STY activity
 
 
 def is_installed(monitor: Monitor) -> bool:
@@ -31,6 +34,24 @@ def install(monitor: Monitor, line: int) -> None:
     monitor.write(LABELS["exits_low"], bytes(it & 0xFF for it in exits))
     monitor.write(LABELS["exits_high"], bytes(it >> 8 for it in exits))
     arm(monitor, NO_MARKS, None)
+
+
+def has_room(monitor: Monitor) -> bool:
+    """Whether nothing else has taken the hook on statements."""
+    return monitor.memory.startswith(_PLAIN_HOOK, LABELS["on_statement"])
+
+
+@contextmanager
+def installed(monitor: Monitor, line: int) -> Iterator[None]:
+    """Install the stepper for the length of a `with` block, on a machine that `has_room`."""
+    install(monitor, line)
+    try:
+        yield
+    finally:
+        # A jam has closed the emulator.
+        with suppress(EmulatorError):
+            disarm(monitor)
+            monitor.load(LABELS["on_statement"], _PLAIN_HOOK)
 
 
 def marks_for(lines: Iterable[int]) -> bytes:

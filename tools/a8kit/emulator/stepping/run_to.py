@@ -1,0 +1,63 @@
+"""Runs to the start of a line. Unlike the debugger, it keeps no history and leaves no hook."""
+
+import re
+
+from a8kit.basic.source_map import Place
+from a8kit.diagnostics import A8Error
+from a8kit.emulator.driver import Driver
+from a8kit.emulator.events import Control, Event, StatementReached
+from a8kit.emulator.machine import LONGEST_RUN
+from a8kit.emulator.probe import stepper
+from a8kit.emulator.stepping.places import DebuggedProgram, Listings
+
+
+def run_to(driver: Driver, listings: Listings, where: int | str, frames: int) -> None:
+    """Run until a line, or a label's first statement, is next about to start."""
+    machine, waits = driver.machine, driver.waits
+    if machine.is_compiled:
+        raise A8Error("run_to needs BASIC's lines: run the program without the target native")
+    if driver.tracer or not stepper.has_room(machine.monitor):
+        raise A8Error("run_to can't be used along with coverage, the debugger or watch()")
+    wanted = _place_of(listings.current, where)
+    is_there = False
+
+    def on_event(event: Event) -> None:
+        nonlocal is_there
+        listing = listings.running if isinstance(event, StatementReached) else None
+        if listing and machine.line == wanted.line:
+            is_there = (
+                listing.source_map.place_before(wanted.line, machine.next_statement) == wanted
+            )
+            if is_there:
+                machine.pause()
+
+    name = f"line {where}" if isinstance(where, int) else where
+    marks = stepper.marks_for([wanted.line])
+    with stepper.installed(machine.monitor, machine.probe.line), machine.subscribed(on_event):
+        for left in waits.countdown(frames):
+            # The OS wipes the marks when it sets up the chips, as it does at power-on.
+            stepper.arm(machine.monitor, marks, None)
+            waits.run(min(left, LONGEST_RUN if listings.running else 1), Control.KEY_WAIT)
+            if is_there:
+                return
+            if machine.is_blocked or machine.has_ended:
+                raise waits.reports.failure(
+                    f"expected to reach {name}, but {waits.reports.state()}"
+                )
+    raise waits.reports.failure(
+        f"expected to reach {name} within {frames:,} frames, but {waits.reports.state()}"
+    )
+
+
+def _place_of(listing: DebuggedProgram, where: int | str) -> Place:
+    if isinstance(where, str):
+        return listing.at_row(*listing.find_label(where))
+    if listing.has_line_numbers:
+        return listing.at_line(where, None)
+    # The program was compiled or minified, so the line is found by the row that it was written on.
+    numbered = re.compile(rf"\s*(?:[A-Z]{{2}} +)?{where}\b")
+    for file, rows in listing.texts.items():
+        for row, text in enumerate(rows, 1):
+            if numbered.match(text):
+                return listing.at_row(file, row, 0)
+    raise A8Error(f"the program has no line {where}: name a label or a procedure")
