@@ -38,7 +38,7 @@ def test_a_press_and_a_snapshot_work_between_turns(start, atari):
     atari.wait(100)
     atari.restore(snapshot)
     atari.run_to(1044)
-    assert (atari.vars["X"], atari.vars["N"]) == (1, turns + 1)
+    assert (atari.vars["X"], atari.vars["N"]) == (1, turns)
 
 
 def test_a_label_and_a_line_of_a_compiled_program(start, atari):

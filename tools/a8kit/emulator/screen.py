@@ -23,7 +23,9 @@ _PIXEL_BITS = (2, 1, 2, 1, 1, 2, 2, 1)
 _FINEST_MODE, _GTIA_MODES = 15, 0xC0
 
 _GAP = r"(?:[ :=$#]|\.{2,})*+"
-_NUMBER = r"-?(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]*\.?[0-9]+)(?:E[-+][0-9][0-9])?"
+_NUMBER = (
+    r"-?(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]*\.?[0-9]+)(?:E[-+][0-9][0-9])?"
+)
 
 _GLYPHS = "".join(atascii.GLYPHS * 2)
 # In the wide modes a code's top bits choose a colour, and CHBASE chooses one half of the font.

@@ -9,7 +9,7 @@ from a8kit.proofread.markup import Row, without_escapes
 from a8kit.proofread.page import Column, PrintedLine, is_furniture
 
 _TEXT = re.compile(r'["“”][^"“”]*+["“”]?|(?i:(?:^\w++|:|THEN) *+(?:REM|DATA))(.*)')
-_MOST_BLANKS = 12
+_USUAL_RUN, _MOST_BLANKS = 4, 12
 
 
 class Candidate(NamedTuple):
@@ -39,26 +39,28 @@ def candidates(line: PrintedLine, column: Column) -> Iterator[Candidate]:
         yield Candidate(text, expected, 1)
     if (unescaped := without_escapes(first)) != first:
         yield Candidate(unescaped, expected, 1)
-    for text in with_other_blanks(line, expected, column):
-        # A blank more or less is far likelier than a run of them.
-        cost = min(abs(len(text) - len(plain)) or 1, 3)
+    for text, cost in with_other_blanks(line, expected, column):
         yield Candidate(spellings_of_keys(text)[0], expected, cost, ("blanks at the wrap",))
     for row in line.below:
         if row.text and (rows := _rows_of(line, column, surprise=row)) != expected:
             yield Candidate(spellings_of_keys(_joined(line, rows, column))[0], rows, 1)
 
 
-def with_other_blanks(line: PrintedLine, rows: tuple[Row, ...], column: Column) -> Iterator[str]:
-    """Yield the line with other numbers of blanks at its wraps."""
+def with_other_blanks(
+    line: PrintedLine, rows: tuple[Row, ...], column: Column
+) -> Iterator[tuple[str, int]]:
+    """Yield the line with other numbers of blanks at its wraps, and the cost of each."""
     gaps = _gaps(rows, column)
     for index, gap in enumerate(gaps):
         for other in range(gap + _MOST_BLANKS):
+            # A run of blanks is likelier to be longer than it seems than to have left no trace.
+            cost = 1 if 0 < gap < other <= gap + _USUAL_RUN else min(abs(other - gap), 3)
             if other != gap:
-                yield _joined(line, rows, column, [*gaps[:index], other, *gaps[index + 1 :]])
+                yield _joined(line, rows, column, [*gaps[:index], other, *gaps[index + 1 :]]), cost
         # A row that is short may have lost the blanks at its start, not those at its end.
         if index and gap:
             moved = [*gaps[: index - 1], gaps[index - 1] + gap, 0, *gaps[index + 1 :]]
-            yield _joined(line, rows, column, moved)
+            yield _joined(line, rows, column, moved), 1
 
 
 def _width(index: int, column: Column) -> int | None:

@@ -15,7 +15,7 @@ from a8kit.basic.syntax.explain import explain_syntax_error
 from a8kit.basic.syntax.lexer import LineError
 from a8kit.basic.syntax.parser import LineSyntaxError, enter_line
 from a8kit.proofread.joining import Candidate, text_places
-from a8kit.proofread.slips import with_one_mend
+from a8kit.proofread.slips import is_familiar_mend, with_one_mend
 
 _MARGIN = 2
 """How much less than any other a mend must cost, to be the one plausible answer."""
@@ -134,7 +134,8 @@ class Mender:
             if place in fixed and start.text[place] not in "'{}()":
                 continue
             if not isinstance(before, Refused):
-                yield mended, mended.cost < start.cost
+                if mends_text or is_familiar_mend(start.text, mended.text, self.known):
+                    yield mended, mended.cost < start.cost
             elif place <= before.place + _LOOK_AHEAD:
                 after = parse(mended.text, self.dialect)
                 yield mended, isinstance(after, Parsed) or after.place > max(before.place, place)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from statistics import mode
 
 from a8kit.basic.dialects import all_dialects
@@ -73,6 +73,8 @@ def find_listings(rows: list[Row]) -> list[list[PrintedLine]]:
         if not listings or _starts_listing(lines[index : index + 2], listings[-1]):
             listings.append([])
         listings[-1].append(line)
+    for listing in listings:
+        _close_up(listing)
     for line in lines:
         end = next((at for at, it in enumerate(line.below) if FENCE.match(it.text)), _MOST_ROWS)
         del line.below[min(end, _MOST_ROWS) :]
@@ -95,6 +97,14 @@ def column_of(lines: list[PrintedLine]) -> Column:
     later = first and (later or first - (text_start - indent if first > 40 else 0))
     widest = max(len(run[0]) for run in runs)
     return Column(first, later, widest, indent, not (first and keeps_blanks))
+
+
+def _close_up(listing: list[PrintedLine]) -> None:
+    """Take the empty rows out of a listing that has one after each row."""
+    if all(line.below and not line.below[0].text for line in listing[:-1]):
+        for line in listing:
+            pairs = pairwise([line.row, *line.below])
+            line.below = [row for above, row in pairs if row.text or not above.text]
 
 
 def _run_below(line: PrintedLine) -> list[str]:

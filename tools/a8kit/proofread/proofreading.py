@@ -20,7 +20,7 @@ from a8kit.proofread.joining import Candidate, candidates, text_places, with_oth
 from a8kit.proofread.markup import FENCE, Row, visible_rows
 from a8kit.proofread.mending import Found, Mender, Parsed, Refused, parse
 from a8kit.proofread.page import PrintedLine, column_of, find_listings, is_furniture
-from a8kit.proofread.slips import GARBLED, PLAIN, WORD, oddity_of_word
+from a8kit.proofread.slips import GARBLED, WORD, may_be_slip, oddity_of_word
 from a8kit.text import Document
 
 Status = Literal["verified", "repaired", "unverified"]
@@ -154,8 +154,8 @@ class _Proofreader:
             return None
         return checksum
 
-    def _fits(self, index: int) -> bool:
-        parsed = self.parsed[index]
+    def _fits(self, index: int, candidate: Candidate) -> bool:
+        parsed = parse(candidate.text, self.dialect)
         if not self.checksum or isinstance(parsed, Refused):
             return False
         return self.checksum.code(parsed.listed) in self.codes[index]
@@ -168,20 +168,23 @@ class _Proofreader:
         assigned: set[str] = set()
         for index, (plain, parsed) in enumerate(zip(self.plain, self.parsed, strict=True)):
             words = set(WORD.findall(plain.text))
-            if self._fits(index):
+            if self._fits(index, plain):
                 known |= words
             elif isinstance(parsed, Parsed):
                 counts.update(words)
                 assigned.update(Symbols(syntax_tree(parsed.program)).writers)
         # The same slip may be made twice, so a word that looks like one must be a variable too.
         shared = (word for word, count in counts.items() if count > 1)
-        return known | {it for it in shared if it.upper() in assigned or not _may_be_slip(it)}
+        return known | {it for it in shared if it.upper() in assigned or not may_be_slip(it)}
 
     def _judge(self, index: int) -> ProofreadLine:
         plain, parsed, codes = self.plain[index], self.parsed[index], self.codes[index]
-        if self._fits(index):
+        if self._fits(index, plain):
             return self._proved(index, plain)
         starts = list(candidates(self.printed[index], self.column))
+        for spelling in starts:
+            if spelling.rows == plain.rows and not spelling.changes and self._fits(index, spelling):
+                return self._proved(index, spelling)
         doubt = ""
         suggested: list[Candidate] = []
         if self.checksum and codes:
@@ -213,19 +216,12 @@ class _Proofreader:
         plain = starts[0]
         text = text_places(plain.text)
         words = (it[0] for it in WORD.finditer(plain.text) if it.start() not in text)
-        odd = [it for it in words if it not in self.mender.known and _may_be_slip(it)]
+        odd = [it for it in words if it not in self.mender.known and may_be_slip(it)]
         if not odd:
             return Found([], False)
         likeliest, is_sure = self.mender.by_grammar([plain])
-        before = set(WORD.findall(plain.text))
-
-        def is_better(candidate: Candidate) -> bool:
-            after = set(WORD.findall(candidate.text))
-            is_familiar = all(it.isdigit() or it in self.mender.known for it in after - before)
-            return is_familiar and bool(set(odd) - after)
-
-        better = list(filter(is_better, likeliest))
-        return Found(better, is_sure and bool(better) and GARBLED in map(oddity_of_word, odd))
+        mended = [it for it in likeliest if it.changes]
+        return Found(mended, is_sure and bool(mended) and GARBLED in map(oddity_of_word, odd))
 
     def _proved(self, index: int, candidate: Candidate) -> ProofreadLine:
         """A line that fits its code, which proves all of it but for what that code can't see."""
@@ -246,7 +242,7 @@ class _Proofreader:
         if not self.column.loses_blanks or b"DATA" in parsed.listed:
             return False
         texts = with_other_blanks(self.printed[index], candidate.rows, self.column)
-        others = (parse(text, self.dialect) for text in texts)
+        others = (parse(text, self.dialect) for text, _ in texts)
         return any(isinstance(it, Parsed) and len(it.listed) > len(parsed.listed) for it in others)
 
     def _line(self, index: int, found: Candidate, status: Status, doubt: str = "") -> ProofreadLine:
@@ -271,10 +267,6 @@ def _is_basic(listing: list[PrintedLine]) -> bool:
     # A statement that starts with a dot is a remark to BASIC, and more often a directive.
     results = [parse(text, DEFAULT) for text in texts if not re.match(r"\d+ *\.", text)]
     return 3 * sum(isinstance(it, Parsed) for it in results) > len(results)
-
-
-def _may_be_slip(word: str) -> bool:
-    return word == "O" or oddity_of_word(word) > PLAIN
 
 
 def _is_aside(expected: tuple[Row, ...], rows: tuple[Row, ...]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
+from a8kit.atascii import BYTE_ESCAPE
 from a8kit.proofread.joining import Candidate
 
 # Each pair is what was seen and what was printed.
@@ -18,16 +19,29 @@ for _cost, _pairs in ((1, _COMMON), (3, _RARE)):
         _LOOK_ALIKES[_pair[0]].append((_pair[1], _cost))
 
 WORD = re.compile(r"[0-9]*+\.[0-9]++(?![A-Za-z])|[A-Za-z0-9]++")
-_KNOWN, PLAIN, _NUMBERED, GARBLED = 1, 2, 3, 5
+_KNOWN, _PLAIN, _NUMBERED, GARBLED = 1, 2, 3, 5
 
 
 def oddity_of_word(word: str) -> int:
     """How unlike a number or a word this is, if nothing else is known of it."""
     if word.isdigit():
         return 0
+    if re.fullmatch("[A-NP-Z]", word):
+        return _KNOWN
     if re.fullmatch(r"(?![A-Z]?l$)(?:[A-Z]+|[A-Z]?[a-z]+|[0-9.]+)", word):
-        return PLAIN
+        return _PLAIN
     return _NUMBERED if re.fullmatch("[A-Za-km-z]+[0-9]+", word) else GARBLED
+
+
+def may_be_slip(word: str) -> bool:
+    return word == "O" or oddity_of_word(word) > _PLAIN
+
+
+def is_familiar_mend(before: str, after: str, known: Container[str]) -> bool:
+    """Whether a mend turns a doubtful word into a number, or into a word that is known."""
+    old, new = set(WORD.findall(before)), set(WORD.findall(after))
+    was_doubtful = any(may_be_slip(word) and word not in known for word in old - new)
+    return was_doubtful and all(word.isdigit() or word in known for word in new - old)
 
 
 def oddity(line: str, known: Container[str]) -> int:
@@ -43,7 +57,9 @@ def with_one_mend(start: Candidate, known: Container[str]) -> Iterator[tuple[int
     """
     text = start.text
     before = oddity(text, known)
-    for place, seen in enumerate(text):
+    # Escapes are not the magazine's: they were made of its keys.
+    masked = re.sub(BYTE_ESCAPE, lambda escape: " " * len(escape[0]), text)
+    for place, seen in enumerate(masked):
         for meant, cost in _LOOK_ALIKES.get(seen, ()):
             mended = text[:place] + meant + text[place + 1 :]
             cost += start.cost + oddity(mended, known) - before
