@@ -88,7 +88,11 @@ class Machine:
         self._polls = PollHistory()
         self._watch = Control.NONE
         self._is_paused = False
-        self._switch_on(emulator or Monitor(settings, disks), boots)
+        # To switch an XL's BASIC off, the emulator holds OPTION down for the first reads of CONSOL.
+        # If it never boots, those would be the program's.
+        is_kept_on = not boots and settings.machine != "800"
+        started_with = settings._replace(basic=True) if is_kept_on else settings
+        self._switch_on(emulator or Monitor(started_with, disks), boots)
 
     @classmethod
     def launched(cls, launch: Launch) -> Self:
