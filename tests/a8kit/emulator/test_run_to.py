@@ -42,7 +42,8 @@ def test_a_press_and_a_snapshot_work_between_turns(start, atari):
 
 
 def test_a_label_and_a_line_of_a_compiled_program(start, atari):
-    start("DO", "N=N+1", "EXEC SHOW", "500 M=N", "LOOP", "PROC SHOW", "S=N", "ENDPROC")
+    rows = "DO", "N=N+1", "EXEC SHOW", "500 M=N", "LOOP", "PROC SHOW", "S=N", "ENDPROC"
+    start(*rows, target="atari")
     for turn in (1, 2):
         atari.run_to("show")
         assert (atari.vars["N"], atari.vars["S"]) == (turn, turn - 1)
@@ -74,6 +75,9 @@ def test_what_cannot_be_run_to_is_refused(listing):
         atari.run(listing(*GAME))
         with pytest.raises(A8Error, match="no line 25"):
             atari.run_to(25)
+        atari.run(listing(*GAME), target="native")
+        with pytest.raises(A8Error, match="not native"):
+            atari.run_to(20)
 
 
 def screen(*rows):

@@ -9,6 +9,7 @@ from a8kit.proofread.markup import Row, without_escapes
 from a8kit.proofread.page import Column, PrintedLine, is_furniture
 
 _TEXT = re.compile(r'["“”][^"“”]*+["“”]?|(?i:(?:^\w++|:|THEN) *+(?:REM|DATA))(.*)')
+ROW_LEFT_OUT = "a row left out"
 _USUAL_RUN, _MOST_BLANKS = 4, 12
 
 
@@ -43,7 +44,9 @@ def candidates(line: PrintedLine, column: Column) -> Iterator[Candidate]:
         yield Candidate(spellings_of_keys(text)[0], expected, cost, ("blanks at the wrap",))
     for row in line.below:
         if row.text and (rows := _rows_of(line, column, surprise=row)) != expected:
-            yield Candidate(spellings_of_keys(_joined(line, rows, column))[0], rows, 1)
+            text = spellings_of_keys(_joined(line, rows, column))[0]
+            is_cut_short = any(it not in rows and not is_furniture(it.text) for it in expected)
+            yield Candidate(text, rows, 1, (ROW_LEFT_OUT,) if is_cut_short else ())
 
 
 def with_other_blanks(

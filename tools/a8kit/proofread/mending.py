@@ -21,6 +21,8 @@ _MARGIN = 2
 """How much less than any other a mend must cost, to be the one plausible answer."""
 _CHANCE = 0.025
 """The most that may be risked on a code's fitting by luck, when the fault is of another kind."""
+_MOST_COST = 3
+"""A mend that costs more makes its line odder than it was."""
 _MOST_SLIPS = 4
 _PURSUED = 6
 """How many half-mended lines are searched for one more slip."""
@@ -99,7 +101,8 @@ class Mender:
             return Found([], False)
         rivals = sum(it.cost <= fitting[0].cost for it in tried.values())
         likeliest = _likeliest(fitting)
-        return Found(likeliest, len(likeliest) == 1 and rivals <= _CHANCE * checksum.letters**2)
+        is_plausible = fitting[0].cost <= _MOST_COST and rivals <= _CHANCE * checksum.letters**2
+        return Found(likeliest, is_plausible and len(likeliest) == 1)
 
     def by_grammar(self, starts: list[Candidate]) -> Found:
         """Find the candidates that BASIC takes, leaving strings, remarks and data as they are."""

@@ -9,16 +9,16 @@ from statistics import mode
 from a8kit.basic.dialects import all_dialects
 from a8kit.proofread.markup import FENCE, Row, as_code
 
-_DIGITS = str.maketrans("OoIl|SBZG", "001115826")
-_DIGIT = "[0-9OoIl|SBZG]"
-_ALL_LETTERS = "(?:(?<=[A-Z]{2} )|^)[Il|SBZG][Oo]{0,2}(?= [A-Z?])"
+_DIGITS = str.maketrans("OoDQIl|!Ss$BZG", "00001111555826")
+_DIGIT = "[0-9OoDQIl|!Ss$BZG]"
+_ALL_LETTERS = "(?:(?<=[A-Z]{2} )|^)[Il|SBZG][OoD]{0,2}(?= [A-Z?])"
 _NUMBER = rf"(?:(?=\S*[0-9]){_DIGIT}{{1,5}}(?=\s)|[0-9]{{1,5}}+|{_ALL_LETTERS})"
 _CODE = rf"[A-Za-z]{{2}}|[A-Za-z0-9]{{2}}(?=\s++{_DIGIT}++\s)"
 _STATEMENT = r"(?!(?:THEN|TO|STEP|AND|OR)\b|[0-9]++(?:[^\w=($]|$))[\w?#$|.-].*"
 _START = re.compile(
-    rf"\s*+(?:(?P<code>{_CODE})\s++)?(?P<number>{_NUMBER})\s*+(?P<rest>{_STATEMENT})"
+    rf"\s*+(?:(?P<code>{_CODE})\s++)?(?P<number>{_NUMBER})\s*+(?P<rest>{_STATEMENT}|)"
 )
-_LETTERS = str.maketrans("01l|58263", "OIIISBZGB")
+_LETTERS = str.maketrans("01l|5$8263", "OIIISSBZGB")
 _ASSIGNMENT = r"[A-Z][A-Z0-9_]*+(?:\$?\(|\$? *=)|[A-Z]{0,5}\.|\?"
 _PROSE = re.compile(r'[^"=:]*?\b[a-z]{2,}+,? [a-z]++,? [a-z]{2,}')
 _FURNITURE = re.compile(
@@ -152,6 +152,8 @@ def _is_start(
         return bool(start.code) or not may_be_rest or (is_in_order and not has_codes)
     if not is_in_order or _PROSE.match(start.row.text):
         return False
+    if start.text.isdigit():
+        return has_codes and not may_be_rest
     is_inside = bool(lines) and last < following and len(lines[-1].below) < _MOST_ROWS
     return bool(start.code) or (is_inside and not may_be_rest and not is_furniture(start.row.text))
 
@@ -175,6 +177,9 @@ def _as_start(row: Row, statement: re.Pattern[str]) -> PrintedLine | None:
     if not found:
         return None
     number, rest = found["number"], found["rest"]
+    # Where lines are broken between words, a long one may start on the row below its number.
+    if not (rest or (found["code"] or "").isupper()):
+        return None
     if not (re.search("[0-9]", number) or found["code"] or rest.startswith("REM")):
         return None
     is_basic = any(statement.match(it.upper()) for it in (rest, rest.translate(_LETTERS)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from a8kit.basic.analysis.symbols import Symbols
-from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
+from a8kit.basic.dialects import DEFAULT, Dialect, all_dialects, dialect_named
 from a8kit.basic.listing.checksums import TYPO_II, Checksum, likeliest_checksum
 from a8kit.basic.listing.lister import EDITOR_LINE_LENGTH
 from a8kit.basic.listing.reader import read_listing
@@ -16,10 +16,16 @@ from a8kit.basic.listing.rows import Rows, decode_listing
 from a8kit.basic.reading import NOTE_PREFIX
 from a8kit.basic.source_map import syntax_tree
 from a8kit.diagnostics import Diagnostic, ProgramError, counted, file_warning, refusal
-from a8kit.proofread.joining import Candidate, candidates, text_places, with_other_blanks
+from a8kit.proofread.joining import (
+    ROW_LEFT_OUT,
+    Candidate,
+    candidates,
+    text_places,
+    with_other_blanks,
+)
 from a8kit.proofread.markup import FENCE, Row, visible_rows
 from a8kit.proofread.mending import Found, Mender, Parsed, Refused, parse
-from a8kit.proofread.page import PrintedLine, column_of, find_listings, is_furniture
+from a8kit.proofread.page import PrintedLine, column_of, find_listings
 from a8kit.proofread.slips import GARBLED, WORD, may_be_slip, oddity_of_word
 from a8kit.text import Document
 
@@ -210,9 +216,8 @@ class _Proofreader:
         """Mend a line that BASIC refuses, or that has a garbled name. Other oddities are doubts."""
         if isinstance(parsed, Refused):
             # Dropping a row mends nearly any line, and only a code can show that it is right.
-            rows = starts[0].rows
-            fuller = [it for it in starts if set(rows) <= set(it.rows) or _is_aside(rows, it.rows)]
-            return self.mender.by_grammar([it for it in fuller if it.cost <= 1])
+            whole = [it for it in starts if it.cost <= 1 and ROW_LEFT_OUT not in it.changes]
+            return self.mender.by_grammar(whole)
         plain = starts[0]
         text = text_places(plain.text)
         words = (it[0] for it in WORD.finditer(plain.text) if it.start() not in text)
@@ -263,14 +268,12 @@ class _Proofreader:
 def _is_basic(listing: list[PrintedLine]) -> bool:
     """Whether numbered rows are BASIC, and not assembly language or the steps of an article."""
     column = column_of(listing)
-    texts = (next(candidates(line, column)).text for line in listing[:_SAMPLE])
+    texts = [next(candidates(line, column)).text for line in listing[:_SAMPLE]]
     # A statement that starts with a dot is a remark to BASIC, and more often a directive.
-    results = [parse(text, DEFAULT) for text in texts if not re.match(r"\d+ *\.", text)]
-    return 3 * sum(isinstance(it, Parsed) for it in results) > len(results)
-
-
-def _is_aside(expected: tuple[Row, ...], rows: tuple[Row, ...]) -> bool:
-    return all(is_furniture(row.text) for row in expected if row not in rows)
+    texts = [text for text in texts if not re.match(r"\d+ *\.", text)]
+    dialects = (it for it in all_dialects() if not it.is_list_only)
+    counts = (sum(isinstance(parse(text, it), Parsed) for text in texts) for it in dialects)
+    return all(line.code for line in listing) or any(3 * count > len(texts) for count in counts)
 
 
 def _doubted(line: ProofreadLine, doubt: str) -> ProofreadLine:

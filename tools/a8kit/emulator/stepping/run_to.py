@@ -14,8 +14,11 @@ from a8kit.emulator.stepping.places import DebuggedProgram, Listings
 def run_to(driver: Driver, listings: Listings, where: int | str, frames: int) -> None:
     """Run until a line, or a label's first statement, is next about to start."""
     machine, waits = driver.machine, driver.waits
-    if machine.is_compiled:
-        raise A8Error("run_to needs BASIC's lines: run the program without the target native")
+    main = driver.sources.main
+    if machine.is_compiled or (main and main.native):
+        raise A8Error(
+            "run_to needs BASIC's lines: run the program with the target atari, not native"
+        )
     if driver.tracer or not stepper.has_room(machine.monitor):
         raise A8Error("run_to can't be used along with coverage, the debugger or watch()")
     wanted = _place_of(listings.current, where)
