@@ -208,6 +208,13 @@ def test_an_unverified_line_fails_the_command_but_is_written():
     assert Path("out.lst").read_text() == "".join(it["text"] + "\n" for it in lines)
 
 
+def test_a_line_that_is_too_garbled_to_be_found_fails_the_command():
+    Path("page").write_text(CODED.replace(" 20 DIM", "*-20 DIM"))
+    result = a8kit("proofread", "page")
+    assert result.exit_code == 1
+    assert "page:2: warning: this row was dropped, but looks like BASIC" in result.stderr
+
+
 @pytest.mark.parametrize(
     "content",
     [

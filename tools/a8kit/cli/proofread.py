@@ -12,7 +12,7 @@ import click
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.cli.shared.options import dialect_option, encoding_option, json_option
 from a8kit.cli.shared.output import refuse_misleading_name, write_result
-from a8kit.cli.shared.reports import echo_json, tell, warn
+from a8kit.cli.shared.reports import echo_json, warn
 from a8kit.diagnostics import counted, printable, refusal
 from a8kit.files.file import open_file
 from a8kit.formats import TEXTS, Format
@@ -64,9 +64,8 @@ def proofread(
     if as_json:
         echo_json(_as_json(result))
     else:
-        report = "\n".join(_report(result, page))
-        tell(report) if output == "-" else click.echo(printable(report))
-    sys.exit(any(line.status == "unverified" for line in result.lines))
+        click.echo(printable("\n".join(_report(result, page))), err=output == "-")
+    sys.exit(0 if result.is_proved else 1)
 
 
 def _text_of(name: str, encoding: str | None) -> Document:

@@ -70,7 +70,7 @@ def verify(
     else:
         stories = (f"{failure}repeat it with: {repeat}\n" for failure, repeat in pairs)
         click.echo(printable("\n".join([*stories, str(verdict)])))
-    sys.exit(not verdict.passed)
+    sys.exit(0 if verdict.passed else 1)
 
 
 def _flags(options: dict[str, Any]) -> Iterator[str]:

@@ -9,11 +9,13 @@ from statistics import mode
 from a8kit.basic.dialects import all_dialects
 from a8kit.proofread.markup import FENCE, Row, as_code
 
+# A line's code and number may have slips too. The number may even have no digit left, as in lO.
 _DIGITS = str.maketrans("OoDQIl|!Ss$BZG", "00001111555826")
 _DIGIT = "[0-9OoDQIl|!Ss$BZG]"
 _ALL_LETTERS = "(?:(?<=[A-Z]{2} )|^)[Il|SBZG][OoD]{0,2}(?= [A-Z?])"
 _NUMBER = rf"(?:(?=\S*[0-9]){_DIGIT}{{1,5}}(?=\s)|[0-9]{{1,5}}+|{_ALL_LETTERS})"
 _CODE = rf"[A-Za-z]{{2}}|[A-Za-z0-9]{{2}}(?=\s++{_DIGIT}++\s)"
+# These would be the middle of a wrapped statement, as in 100 THEN or 10,20.
 _STATEMENT = r"(?!(?:THEN|TO|STEP|AND|OR)\b|[0-9]++(?:[^\w=($]|$))[\w?#$|.-].*"
 _START = re.compile(
     rf"\s*+(?:(?P<code>{_CODE})\s++)?(?P<number>{_NUMBER})\s*+(?P<rest>{_STATEMENT}|)"
@@ -65,6 +67,11 @@ def is_furniture(text: str) -> bool:
     return bool(_FURNITURE.match(text) or _PROSE.match(text))
 
 
+def may_be_basic(text: str) -> bool:
+    """Whether a row has a number and then a statement, whatever stands before them."""
+    return bool(re.search(r'[0-9] +(?:[A-Z]{2,}|\?).*[=:;,("0-9]', text)) and not is_furniture(text)
+
+
 def find_listings(rows: list[Row]) -> list[list[PrintedLine]]:
     """Sort the rows of a page into listings. A listing ends where the numbers start again."""
     lines = _lines(rows)
@@ -94,6 +101,7 @@ def column_of(lines: list[PrintedLine]) -> Column:
     if first and indents.count(indent) < (_MANY_WRAPS if indent == text_start + 1 else 3):
         indent = text_start if indent >= text_start else min(indent, margin)
     keeps_blanks = len(indents) < _MANY_WRAPS or max(indents) > indent
+    # A column is 40 wide at most, so a wider first row has its code in the margin.
     later = first and (later or first - (text_start - indent if first > 40 else 0))
     widest = max(len(run[0]) for run in runs)
     return Column(first, later, widest, indent, not (first and keeps_blanks))
@@ -123,7 +131,7 @@ def _full_width(lengths: list[int]) -> int | None:
 def _lines(rows: list[Row]) -> list[PrintedLine]:
     """Decide which rows start lines. The rest of a wrapped line may begin with a number too."""
     starts, has_codes = _possible_starts(rows)
-    likely = [it for it in starts if it and it.looks_like_basic and bool(it.code) >= has_codes]
+    likely = [it for it in starts if it and it.looks_like_basic and (it.code or not has_codes)]
     lengths = sorted((len(it.row.text) for it in likely if len(it.row.text) > 30), reverse=True)
     width = mode(lengths or [0])
     lines: list[PrintedLine] = []
@@ -167,9 +175,8 @@ def _possible_starts(rows: list[Row]) -> tuple[list[PrintedLine | None], bool]:
     if 2 * sum(coded) > len(coded):
         return starts, True
     # Here, what looks like a misread code is more likely a word or a number.
-    return [
-        None if it and it.code and it.code != it.row.text.split()[0] else it for it in starts
-    ], False
+    kept = [it if it and it.code in ("", it.row.text.split()[0]) else None for it in starts]
+    return kept, False
 
 
 def _as_start(row: Row, statement: re.Pattern[str]) -> PrintedLine | None:

@@ -15,7 +15,7 @@ from a8kit.basic.listing.reader import read_listing
 from a8kit.basic.listing.rows import Rows, decode_listing
 from a8kit.basic.reading import NOTE_PREFIX
 from a8kit.basic.source_map import syntax_tree
-from a8kit.diagnostics import Diagnostic, ProgramError, counted, file_warning, refusal
+from a8kit.diagnostics import Diagnostic, ProgramError, counted, file_warning, refusal, warning
 from a8kit.proofread.joining import (
     ROW_LEFT_OUT,
     Candidate,
@@ -25,7 +25,7 @@ from a8kit.proofread.joining import (
 )
 from a8kit.proofread.markup import FENCE, Row, visible_rows
 from a8kit.proofread.mending import Found, Mender, Parsed, Refused, parse
-from a8kit.proofread.page import PrintedLine, column_of, find_listings
+from a8kit.proofread.page import PrintedLine, column_of, find_listings, may_be_basic
 from a8kit.proofread.slips import GARBLED, WORD, may_be_slip, oddity_of_word
 from a8kit.text import Document
 
@@ -33,8 +33,10 @@ Status = Literal["verified", "repaired", "unverified"]
 CodeTable = Mapping[int, Collection[str]]
 
 _MOST_SUGGESTIONS = 3
-_NUMBERS_SHOWN = 10
+_ITEMS_SHOWN = 10
 _SAMPLE = 50
+_NO_LISTING = "there is no listing in it: no row is a numbered line of BASIC"
+_STRAY = "this row was dropped, but looks like BASIC: mend its code and number, or delete it"
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Proofreading:
     """A page's listing, and what was left out of it."""
 
     lines: list[ProofreadLine]
+    is_proved: bool
+    """Whether every line fits its code, and nothing that looks like BASIC was dropped."""
     checksum: Checksum | None
     dialect: Dialect
     dropped: list[Row]
@@ -86,34 +90,46 @@ def proofread(
     found = find_listings(rows)
     # A very short listing may have a slip in every line.
     listings = [it for it in found if _is_basic(it)] or [it for it in found if len(it) <= 3]
-    if which and which > len(listings) > 0:
+    if not listings:
+        raise refusal(name, _NO_LISTING, "no-listing")
+    if which and which > len(listings):
         raise refusal(name, f"it has only {counted(len(listings), 'listing')}", "no-listing")
-    printed = listings[which - 1] if which and listings else max(listings, key=len, default=[])
-    reader = _Proofreader(printed, table or {}, dialect) if printed else None
-    lines = reader.lines() if reader else []
-    if not reader or all(isinstance(parse(it.text, reader.dialect), Refused) for it in lines):
-        raise refusal(
-            name, "there is no listing in it: no row is a numbered line of BASIC", "no-listing"
-        )
+    printed = listings[which - 1] if which else max(listings, key=len)
+    reader = _Proofreader(printed, table or {}, dialect)
+    lines = reader.lines()
+    if all(isinstance(parse(line.text, reader.dialect), Refused) for line in lines):
+        raise refusal(name, _NO_LISTING, "no-listing")
     messages = reader.warnings
     if len(listings) > 1 and not which:
-        places = (
-            f"{at} at line {it[0].row.line} ({counted(len(it), 'line')})"
-            for at, it in enumerate(listings[:_NUMBERS_SHOWN], 1)
-        )
-        messages.append(
-            f"it has {len(listings)} listings: {', '.join(places)}. "
-            f"This is {listings.index(printed) + 1}, the longest; --listing N takes another"
-        )
+        messages.append(_choice_among(listings, printed))
     if missing := sorted(set(table or ()) - {line.number for line in lines}):
-        shown = ", ".join(map(str, missing[:_NUMBERS_SHOWN]))
-        more = "..." if len(missing) > _NUMBERS_SHOWN else ""
-        messages.append(
-            f"the table has {counted(len(missing), 'line')} that this listing lacks: {shown}{more}"
-        )
+        numbers = _first_few(list(map(str, missing)))
+        messages.append(f"the table has {counted(len(missing), 'line')} that it lacks: {numbers}")
     dropped = [it for it in rows if it.text and it not in reader.used and not FENCE.match(it.text)]
-    warnings = [*document.warnings, *(file_warning(name, it, "proofread") for it in messages)]
-    return Proofreading(lines, reader.checksum, reader.dialect, dropped, warnings)
+    inside = range(lines[0].rows[0] - 1, lines[-1].rows[-1] + 2)
+    strays = [it for it in dropped if it.line in inside and may_be_basic(it.text)]
+    warnings = [
+        *document.warnings,
+        *(file_warning(name, message, "proofread") for message in messages),
+        *(warning(name, row.line, 0, _STRAY, "stray-row") for row in strays),
+    ]
+    is_proved = not strays and all(line.status != "unverified" for line in lines)
+    return Proofreading(lines, is_proved, reader.checksum, reader.dialect, dropped, warnings)
+
+
+def _choice_among(listings: list[list[PrintedLine]], chosen: list[PrintedLine]) -> str:
+    places = [
+        f"{number} at line {listing[0].row.line} ({counted(len(listing), 'line')})"
+        for number, listing in enumerate(listings, 1)
+    ]
+    return (
+        f"it has {len(listings)} listings: {_first_few(places)}. "
+        f"This is {listings.index(chosen) + 1}, the longest; --listing N takes another"
+    )
+
+
+def _first_few(items: list[str]) -> str:
+    return ", ".join(items[:_ITEMS_SHOWN]) + ("..." if len(items) > _ITEMS_SHOWN else "")
 
 
 class _Proofreader:
@@ -152,7 +168,8 @@ class _Proofreader:
             )
             return None
         checksum = likeliest_checksum(coded)
-        if len(coded) >= 10 > 10 * sum(checksum.code(it) in codes for it, codes in coded):
+        fitting = sum(checksum.code(it) in codes for it, codes in coded)
+        if len(coded) >= 10 and fitting < len(coded) / 10:
             self.warnings.append(
                 "its codes are neither TYPO II's nor the Proofreader's, "
                 "so only the grammar could be checked"
@@ -231,15 +248,11 @@ class _Proofreader:
     def _proved(self, index: int, candidate: Candidate) -> ProofreadLine:
         """A line that fits its code, which proves all of it but for what that code can't see."""
         parsed = parse(candidate.text, self.dialect)
-        assert isinstance(parsed, Parsed)
+        assert self.checksum and isinstance(parsed, Parsed)
         line = self._line(index, candidate, "repaired" if candidate.changes else "verified")
         if self.checksum is TYPO_II and len(parsed.listed.rstrip(b" ")) > EDITOR_LINE_LENGTH:
             return _doubted(line, f"TYPO II covers only its first {EDITOR_LINE_LENGTH} characters")
-        if (
-            self.checksum
-            and not self.checksum.counts_blanks
-            and self._may_lack_blanks(index, candidate, parsed)
-        ):
+        if not self.checksum.counts_blanks and self._may_lack_blanks(index, candidate, parsed):
             return _doubted(line, "blanks may be lost at its wrap, and its code doesn't count them")
         return line
 
