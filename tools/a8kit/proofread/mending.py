@@ -1,8 +1,10 @@
 """Searches for what a printed line was, guided by its code, the grammar and the program's words."""
 
 import re
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterator
 from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from a8kit.basic import tokens
@@ -24,8 +26,7 @@ _CHANCE = 0.025
 _MOST_COST = 3
 """A mend that costs more makes its line odder than it was."""
 _MOST_SLIPS = 4
-_PURSUED = 6
-"""How many half-mended lines are searched for one more slip."""
+_MOST_TRIED = 150
 _LONGEST = 1000
 _LOOK_AHEAD = 8
 """How far past a syntax error its cause may lie, as the parser stops at a mistyped word's start."""
@@ -92,7 +93,7 @@ class Mender:
         Codes are few, so among enough candidates one fits by luck. The best is sure only if few
         others were as plausible before the code was looked at.
         """
-        tried = self._search(starts, mends_text=True)
+        tried = self._search(starts, lambda listed: checksum.code(listed) in codes, mends_text=True)
         if not checksum.counts_blanks:
             cheapest = {listed.replace(b" ", b""): it for listed, it in reversed(tried.items())}
             tried = dict(sorted(cheapest.items(), key=lambda item: item[1].cost))
@@ -106,59 +107,68 @@ class Mender:
 
     def by_grammar(self, starts: list[Candidate]) -> Found:
         """Find the candidates that BASIC takes, leaving strings, remarks and data as they are."""
-        likeliest = _likeliest(list(self._search(starts, mends_text=False).values()))
+        likeliest = _likeliest(
+            list(self._search(starts, lambda _: True, mends_text=False).values())
+        )
         return Found(likeliest, len(likeliest) == 1)
 
-    def _search(self, starts: list[Candidate], mends_text: bool) -> dict[bytes, Candidate]:
-        """The candidates that BASIC takes, by their listed text, the cheapest first."""
-        found = list(starts)
-        pursued = self._distinct([it for it in starts if it.cost <= 1])[:_PURSUED]
-        for _ in range(_MOST_SLIPS):
-            better = []
-            for start in pursued:
-                for mended, is_better in self._mends(start, mends_text):
-                    found.append(mended)
-                    better += [mended] if is_better else []
-            pursued = self._distinct(sorted(better, key=_cost))[:_PURSUED]
-        cheapest: dict[bytes, Candidate] = {}
-        for candidate in sorted(found, key=_cost):
-            if isinstance(parsed := parse(candidate.text, self.dialect), Parsed):
-                cheapest.setdefault(parsed.listed, candidate)
-        return cheapest
+    def _search(
+        self, starts: list[Candidate], fits: Callable[[bytes], bool], mends_text: bool
+    ) -> dict[bytes, Candidate]:
+        """Try the cheapest candidates first, until none is left that could rival one that fits.
 
-    def _mends(self, start: Candidate, mends_text: bool) -> Iterable[tuple[Candidate, bool]]:
-        """Yield each mend of one character, and whether it is a step in the right direction."""
-        if len(start.text) > _LONGEST:
-            return
-        before = parse(start.text, self.dialect)
-        is_refused = isinstance(before, Refused)
-        fixed = set() if mends_text and not is_refused else text_places(start.text)
-        for place, mended in with_one_mend(start, self.known):
-            if place in fixed and start.text[place] not in "'{}()":
+        The result has those that BASIC takes, by their listed text, the cheapest first.
+        """
+        order = count()
+        queue: list[tuple[int, int, Candidate, Candidate | None]]
+        queue = sorted((it.cost, next(order), it, None) for it in starts)
+        seen: set[bytes | str] = set()
+        taken: dict[bytes, Candidate] = {}
+        limit = _MOST_COST + _MARGIN
+        while queue and queue[0][0] < limit and len(seen) < _MOST_TRIED:
+            cost, _, candidate, parent = heappop(queue)
+            parsed = parse(candidate.text, self.dialect)
+            # Most blanks at a wrap make no difference.
+            identity = parsed.listed if isinstance(parsed, Parsed) else _spacing(candidate.text)
+            if identity in seen:
                 continue
-            if not isinstance(before, Refused):
-                if mends_text or is_familiar_mend(start.text, mended.text, self.known):
-                    yield mended, mended.cost < start.cost
-            elif place <= before.place + _LOOK_AHEAD:
-                after = parse(mended.text, self.dialect)
-                yield mended, isinstance(after, Parsed) or after.place > max(before.place, place)
+            seen.add(identity)
+            if isinstance(parsed, Parsed):
+                taken[parsed.listed] = candidate
+                limit = min(limit, cost + _MARGIN) if fits(parsed.listed) else limit
+            if self._is_promising(candidate, parent) and len(candidate.changes) < _MOST_SLIPS:
+                for mended in self._mends(candidate, mends_text):
+                    heappush(queue, (mended.cost, next(order), mended, candidate))
+        return dict(sorted(taken.items(), key=lambda item: item[1].cost))
 
-    def _distinct(self, candidates: list[Candidate]) -> list[Candidate]:
-        """Keep the first of each set of candidates that differ only in blanks that don't count."""
-        first: dict[bytes | str, Candidate] = {}
-        for it in candidates:
-            parsed = parse(it.text, self.dialect)
-            first.setdefault(parsed.listed if isinstance(parsed, Parsed) else _spacing(it.text), it)
-        return list(first.values())
+    def _is_promising(self, candidate: Candidate, parent: Candidate | None) -> bool:
+        """Whether to look for one more slip: only after a step in the right direction."""
+        if parent is None:
+            return candidate.cost <= 1 and len(candidate.text) <= _LONGEST
+        before, after = parse(parent.text, self.dialect), parse(candidate.text, self.dialect)
+        if isinstance(before, Parsed):
+            return isinstance(after, Parsed) and candidate.cost < parent.cost
+        return isinstance(after, Parsed) or after.place > before.place
+
+    def _mends(self, start: Candidate, mends_text: bool) -> Iterator[Candidate]:
+        """Yield each mend of one character that is worth trying."""
+        before = parse(start.text, self.dialect)
+        text = text_places(start.text)
+        for place, mended in with_one_mend(start, self.known):
+            if isinstance(before, Refused):
+                # In a string, only a quote or a brace can be at fault.
+                may_help = place not in text or start.text[place] in "'{}()"
+                if may_help and place <= before.place + _LOOK_AHEAD:
+                    yield mended
+            elif mends_text or (
+                place not in text and is_familiar_mend(start.text, mended.text, self.known)
+            ):
+                yield mended
 
 
 def _spacing(text: str) -> str:
     fixed = text_places(text)
     return "".join(char for place, char in enumerate(text) if char != " " or place in fixed)
-
-
-def _cost(candidate: Candidate) -> int:
-    return candidate.cost
 
 
 def _likeliest(candidates: list[Candidate]) -> list[Candidate]:

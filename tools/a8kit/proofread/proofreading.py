@@ -248,7 +248,8 @@ class _Proofreader:
     def _proved(self, index: int, candidate: Candidate) -> ProofreadLine:
         """A line that fits its code, which proves all of it but for what that code can't see."""
         parsed = parse(candidate.text, self.dialect)
-        assert self.checksum and isinstance(parsed, Parsed)
+        assert self.checksum
+        assert isinstance(parsed, Parsed)
         line = self._line(index, candidate, "repaired" if candidate.changes else "verified")
         if self.checksum is TYPO_II and len(parsed.listed.rstrip(b" ")) > EDITOR_LINE_LENGTH:
             return _doubted(line, f"TYPO II covers only its first {EDITOR_LINE_LENGTH} characters")
