@@ -13,6 +13,7 @@ _COMMANDS_BY_JOB = {
     "Read and write programs": [
         LazyCommand("list", "basic", "Show a program as text."),
         LazyCommand("tokenize", "basic", "Turn a listing into a file that LOAD and RUN take."),
+        LazyCommand("proofread", "proofread", "Turn a magazine's page into a proved listing."),
         LazyCommand("renumber", "renumber", "Renumber the lines, and every reference to them."),
         LazyCommand("xref", "checking", "Show where each variable, line and label is used."),
     ],
@@ -20,6 +21,7 @@ _COMMANDS_BY_JOB = {
         LazyCommand("check", "checking", "Find what would fail at run time, without running it."),
         LazyCommand("explore", "testing", "Play a program unaided, find errors and write tests."),
         LazyCommand("compare", "testing", "Show where two programs first behave differently."),
+        LazyCommand("verify", "verify", "Play seeded games against your own rules in Python."),
         LazyCommand("debug", "debug", "Step through a program, forwards and backwards."),
     ],
     "Share": [
