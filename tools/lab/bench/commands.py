@@ -39,6 +39,8 @@ def test_game(atari, seed):
 
 def commands() -> Iterator[Figure]:
     Path("300.lst").write_text(dense_listing(300), encoding="utf-8")
+    # The 300 lines are 284 bytes more than a disk can load.
+    Path("296.lst").write_text(dense_listing(296), encoding="utf-8")
     Path("20k.lst").write_text(live_listing(20_000), encoding="utf-8")
     Path("page.txt").write_text(
         printed_page(tokenize(dense_listing(500)), 1).text, encoding="utf-8"
@@ -52,9 +54,9 @@ def commands() -> Iterator[Figure]:
             15,
             timed_command(A8KIT, "tokenize", "300.lst", "-o", "A.BAS"),
         ),
-        "a8kit build, 300 dense lines": (
+        "a8kit build, 296 dense lines": (
             15,
-            timed_command(A8KIT, "build", "300.lst", "-o", "a.atr"),
+            timed_command(A8KIT, "build", "296.lst", "-o", "a.atr"),
         ),
         "a8kit minify, a program of 20 KB": (
             30,
