@@ -12,7 +12,7 @@ LOWEST_TESTS := tests/a8kit/test_pytest_plugin.py tests/a8kit/cli/test_basic.py 
 	tests/a8kit/editor/language_server/test_protocol.py \
 	tests/dicegames/test_cli.py -k "not high_rollers_odds"
 
-.PHONY: help run play disk test test-roms soak sdl-compat lowest lint prove mutants apart differences bench pictures vscode 6502 clean emulator assembler
+.PHONY: help run play disk test test-roms soak sdl-compat lowest windows lint prove mutants apart differences bench pictures vscode 6502 clean emulator assembler
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1 /p' Makefile | while read -r name text; do \
@@ -65,6 +65,10 @@ lowest: .venv/installed emulator ## Run a few tests on the lowest versions that 
 	$(LOWEST_INSTALL) -r $(LOWEST)/versions.txt hypothesis pytest-xdist
 	$(LOWEST_INSTALL) --no-build-isolation --no-deps .
 	$(LOWEST)/bin/pytest -q -n auto $(LOWEST_TESTS)
+
+windows: .venv/installed ## Test the commands that need no emulator on a Windows Python, under Wine; needs micromamba
+	@$(NEED) wine
+	$(BIN)/python -m lab.windows .venv/windows
 
 lint: .venv/installed-dev assembler ## Check style, types, layers, the listings and the 6502 binaries
 	$(BIN)/ruff check

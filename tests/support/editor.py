@@ -1,13 +1,12 @@
 """An editor's side of the Language Server Protocol, on pygls's client, without async tests."""
 
 import asyncio
-import sys
-from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-A8KIT = str(Path(sys.executable).with_name("a8kit"))
+from support.processes import A8KIT
+
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
 _RICH = types.TextDocumentClientCapabilities(
     hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),

@@ -2,8 +2,10 @@
 
 import os
 import subprocess
+import sysconfig
 import time
 
+A8KIT = os.path.join(sysconfig.get_path("scripts"), "a8kit")
 _PATIENCE = 60
 
 

@@ -5,7 +5,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-_ENDING_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
+# Windows has only two of them.
+_ENDING_SIGNALS = [
+    it for it in signal.Signals if it.name in ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM")
+]
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 import time
@@ -20,6 +21,9 @@ from a8kit.diagnostics import A8Error
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
+
+_MOST_ON_WINDOWS = 61
+"""Windows can't wait for more pipes than this at once."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ class Workers:
     def __init__(
         self, count: int, job_seconds: float | None = None, start_method: str | None = "spawn"
     ) -> None:
-        self.count = count
+        self.count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
         self._job_seconds = job_seconds
         self._start_method = start_method
         self._idle: list[_Worker] = []

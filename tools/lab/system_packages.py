@@ -42,6 +42,7 @@ _NEEDS = {
     ),
     "genhtml": Need("lcov", {"Ubuntu": "universe"}, "install lcov (brew install lcov)"),
     "sdl12-compat": Need("libsdl1.2-compat", {"Ubuntu": "universe"}, "install sdl12-compat"),
+    "wine": Need("wine", {"Ubuntu": "universe"}, "install Wine 8 or later"),
     "git": Need("git", {}, "install it"),
     "ps": Need("procps", {}, "install it"),
 }

@@ -7,8 +7,10 @@ const { LanguageClient } = require("vscode-languageclient/node");
 
 const LANGUAGE = "atari-basic";
 const NAME = /[A-Za-z_]\w*\$?/;
+const IS_WINDOWS = process.platform === "win32";
+const NO_PROGRAM = "Open an Atari BASIC program that has been saved to a file, or give a main in a8kit.toml.";
 
-let client;
+let client, projectFiles;
 
 function setting(name) {
   return vscode.workspace.getConfiguration("a8kit").get(name);
@@ -16,7 +18,8 @@ function setting(name) {
 
 function a8kitCommand() {
   const folders = vscode.workspace.workspaceFolders ?? [];
-  const local = folders.map((folder) => path.join(folder.uri.fsPath, ".venv", "bin", "a8kit"));
+  const script = IS_WINDOWS ? ["Scripts", "a8kit.exe"] : ["bin", "a8kit"];
+  const local = folders.map((folder) => path.join(folder.uri.fsPath, ".venv", ...script));
   return setting("path") || local.find((file) => fs.existsSync(file)) || "a8kit";
 }
 
@@ -38,9 +41,11 @@ async function startServer() {
   await stopServer();
   const server = { command: a8kitCommand(), args: ["lsp", ...dialectArguments()] };
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE }));
-  client = new LanguageClient("a8kit", "Atari BASIC", server, { documentSelector });
+  const synchronize = { fileEvents: projectFiles };
+  client = new LanguageClient("a8kit", "Atari BASIC", server, { documentSelector, synchronize });
   try {
     await client.start();
+    claimSources();
   } catch {
     const message = `Cannot start ${server.command}. Install a8kit, or set a8kit.path to where it is.`;
     vscode.window.showErrorMessage(message, "Open Settings").then((choice) => {
@@ -49,20 +54,47 @@ async function startServer() {
   }
 }
 
+/** The server's answer about a file or a folder: the `program` to run, and whether it `isSource`. */
+async function aboutProgram(uri) {
+  const asking = client?.sendRequest("a8kit/program", { uri: String(uri) });
+  return (await Promise.resolve(asking).catch(() => undefined)) ?? {};
+}
+
+/** A project's source is BASIC even if its name ends in .txt. */
+async function claimSource(document) {
+  if (document.languageId !== "plaintext" || document.uri.scheme !== "file") return;
+  const { isSource } = await aboutProgram(document.uri);
+  if (isSource) await vscode.languages.setTextDocumentLanguage(document, LANGUAGE);
+}
+
+function claimSources() {
+  for (const document of vscode.workspace.textDocuments) claimSource(document);
+}
+
+/** The program that the file in the editor is part of, or else the project's main one. */
+async function programToRun() {
+  const document = vscode.window.activeTextEditor?.document;
+  const isBasic = document?.languageId === LANGUAGE;
+  if (isBasic && document.isUntitled) return undefined;
+  const uri = document?.uri.scheme === "file" ? document.uri : vscode.workspace.workspaceFolders?.[0]?.uri;
+  const { program } = uri ? await aboutProgram(uri) : {};
+  return program ?? (isBasic ? document.fileName : undefined);
+}
+
 /** Save the program in the editor, and run a8kit on it in a terminal. No shell sees its name. */
 async function runOnProgram(verb, furtherArguments) {
-  const document = vscode.window.activeTextEditor?.document;
-  if (document?.languageId !== LANGUAGE || document.isUntitled) {
-    vscode.window.showErrorMessage("Open an Atari BASIC program that has been saved to a file.");
-    return;
-  }
   // The program may include other files that are being edited.
   await vscode.workspace.saveAll(false);
-  const file = path.parse(document.fileName);
-  const words = [verb, document.fileName, ...dialectArguments(), ...furtherArguments(file)];
+  const program = await programToRun();
+  if (!program) {
+    vscode.window.showErrorMessage(NO_PROGRAM);
+    return;
+  }
+  const file = path.parse(program);
+  const words = [verb, program, ...dialectArguments(), ...furtherArguments(file)];
   const options = { cwd: file.dir, env: environment() };
   const execution = new vscode.ProcessExecution(a8kitCommand(), words, options);
-  const scope = vscode.workspace.getWorkspaceFolder(document.uri) ?? vscode.TaskScope.Workspace;
+  const scope = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(program)) ?? vscode.TaskScope.Workspace;
   const name = `${verb} ${file.base}`;
   const task = new vscode.Task({ type: "a8kit" }, scope, name, "a8kit", execution);
   // Where there is no display, the game is played in the terminal, which then needs the keys.
@@ -70,13 +102,19 @@ async function runOnProgram(verb, furtherArguments) {
   await vscode.tasks.executeTask(task);
 }
 
-/** With no launch.json, F5 debugs the program in the editor. */
-function resolveDebugConfiguration(_folder, configuration) {
+/** With no launch.json, F5 debugs the program that Play would start. */
+async function resolveDebugConfiguration(_folder, configuration) {
+  const program = configuration.program ?? (await programToRun());
+  if (IS_WINDOWS || !program) {
+    const needsWsl = "Debugging needs the emulator, and so WSL: reopen this folder in WSL.";
+    vscode.window.showErrorMessage(IS_WINDOWS ? needsWsl : NO_PROGRAM);
+    return undefined;
+  }
   return {
     type: "a8kit",
     request: "launch",
     name: "Debug this program",
-    program: "${file}",
+    program,
     ...(setting("dialect") && { dialect: setting("dialect") }),
     ...configuration,
   };
@@ -115,7 +153,10 @@ async function provideEvaluatableExpression(document, position) {
 
 async function activate(context) {
   const diskBeside = (file) => ["-o", path.join(file.dir, `${file.name}.atr`)];
+  projectFiles = vscode.workspace.createFileSystemWatcher("**/a8kit.toml");
   context.subscriptions.push(
+    projectFiles,
+    vscode.workspace.onDidOpenTextDocument(claimSource),
     vscode.commands.registerCommand("a8kit.play", () => runOnProgram("play", () => [])),
     vscode.commands.registerCommand("a8kit.build", () => runOnProgram("build", diskBeside)),
     vscode.commands.registerCommand("a8kit.restart", startServer),
@@ -127,6 +168,8 @@ async function activate(context) {
     }),
   );
   await startServer();
+  const projects = await vscode.workspace.findFiles("**/a8kit.toml", undefined, 1);
+  vscode.commands.executeCommand("setContext", "a8kit.hasProject", projects.length > 0);
 }
 
 module.exports = { activate, deactivate: stopServer };

@@ -7,8 +7,7 @@ from debugpy.common.messaging import MessageHandlingError
 
 from a8kit.basic import tokenize
 from support.debug_client import DebugClient
-from support.editor import A8KIT
-from support.processes import any_alive, children_of, eventually
+from support.processes import A8KIT, any_alive, children_of, eventually
 
 # The last of these three graphics characters takes two units of UTF-16.
 WIDE = '20 ? "♥├🮂":GOSUB 100:NEXT I'
@@ -27,6 +26,17 @@ def editor():
 def program(tmp_path):
     (tmp_path / "sums.lst").write_text(PROGRAM, encoding="utf-8")
     return tmp_path / "sums.lst"
+
+
+def test_a_projects_folder_is_its_main_program_with_its_files(editor, tmp_path):
+    (tmp_path / "a8kit.toml").write_text('main = "game.lst"\nfiles = ["N.DAT=n.bin"]')
+    (tmp_path / "n.bin").write_bytes(b"*")
+    (tmp_path / "game.lst").write_text('10 OPEN #1,4,0,"D:N.DAT":GET #1,N\n20 END\n')
+    editor.launch(tmp_path)
+    source = {"path": str(tmp_path / "game.lst")}
+    editor.ask("setBreakpoints", source=source, breakpoints=[{"line": 2}])
+    assert editor.move("configurationDone")[0] == "breakpoint"
+    assert editor.variables()["N"]["value"] == "42"
 
 
 def test_a_session(editor, program):

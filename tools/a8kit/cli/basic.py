@@ -12,7 +12,8 @@ from a8kit.basic.listing.lister import typed_line
 from a8kit.cli.shared.group import CommandWithAdvice
 from a8kit.cli.shared.options import json_option, reading_options
 from a8kit.cli.shared.output import refuse_misleading_name, write_result
-from a8kit.cli.shared.programs import load_and_warn
+from a8kit.cli.shared.programs import load_and_warn, load_to_show
+from a8kit.cli.shared.projects import with_basic_target
 from a8kit.diagnostics import A8Error
 from a8kit.files.outputs import OutputKind
 from a8kit.files.programs import ProgramFile
@@ -33,7 +34,7 @@ def tokenize(source: str, output: str, **options: Any) -> None:
     The tokens are those of Atari BASIC rev. C, Turbo-BASIC XL 1.5 or Altirra BASIC. A SOURCE that
     is already tokenized is written afresh, without padding, damage or list protection.
     """
-    file = load_and_warn(source, salvage=True, **options)
+    file = load_and_warn(source, salvage=True, **with_basic_target(source, options))
     file.reading.require_full_support()
     refuse_misleading_name(output)
     write_result(output, file.program.to_bytes(), file.inputs)
@@ -88,7 +89,7 @@ def list_(
         raise click.UsageError(
             "--as-typed can't be combined with --atascii, --typo2, --indent or --json"
         )
-    file = load_and_warn(program, salvage=True, **options)
+    file = load_to_show(program, salvage=True, **options)
     if as_typed:
         write_result(output, _as_typed(file).encode(), file.inputs, is_text=True)
     elif atascii:

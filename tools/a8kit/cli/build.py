@@ -1,33 +1,38 @@
 """The command `build`."""
 
 from pathlib import Path
+from typing import Any, cast
 
 import click
 
 from a8kit.cli.shared.disks import density_option, disk_report, dos_option, sectors_option, summary
 from a8kit.cli.shared.options import (
     dialect_option,
+    given,
     interpreter_option,
     json_option,
     target_option,
     with_disk_option,
 )
 from a8kit.cli.shared.output import CONTAINER_EXTENSIONS, EXECUTABLE_EXTENSIONS, write_result
+from a8kit.cli.shared.projects import program_and_project
 from a8kit.cli.shared.reports import echo_json, tell, warn
 from a8kit.diagnostics import A8Error, file_warning, printable
 from a8kit.disk import Disk
 from a8kit.files.building import build_disk, build_executable
 from a8kit.files.file import open_file
+from a8kit.files.host import require_emulator_host
 from a8kit.files.images import keep_users_files, open_image, packed_for
 from a8kit.files.interpreter import TURBO
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.programs import load_program
+from a8kit.files.project import MACHINE_KEYS
 from a8kit.files.settings import Options
 from a8kit.files.spec import FileSpec
 
 
 @click.command()
-@click.argument("main")
+@click.argument("main", required=False)
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @click.option("-o", "--output", metavar="OUT.ATR", required=True, help="The image, or an OUT.XEX.")
 @density_option
@@ -45,7 +50,7 @@ from a8kit.files.spec import FileSpec
 @click.option("--force", is_flag=True, help="Replace OUT.ATR, and keep none of its files.")
 @json_option
 def build(
-    main: str,
+    main: str | None,
     files: tuple[str, ...],
     output: str,
     density: str | None,
@@ -67,6 +72,12 @@ def build(
     may have wildcards. A listing that is to be a .BAS is tokenized, for RUN and LOAD, and one that
     is to be a .LST becomes ATASCII, for ENTER, as does a .TXT. Other files are copied as they are.
     """
+    main, project = program_and_project(main)
+    files = (*project.files(replaced_by=[*files, *raw, *text]), *files)
+    target = target or project.target
+    interpreter = project.settle(given({"interpreter": interpreter}), ["interpreter"]).get(
+        "interpreter"
+    )
     if sectors is not None and dos is None:
         raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
     if check and not target:
@@ -76,7 +87,9 @@ def build(
     if extension in EXECUTABLE_EXTENSIONS and has_more:
         raise click.UsageError("An executable holds one program and no more: build a disk.")
     if check and target:
-        options = Options(interpreter=interpreter, with_disk=bool(with_disk), dialect=dialect)
+        require_emulator_host()
+        options = project.settle({}, [*MACHINE_KEYS, "drives"])
+        options |= Options(interpreter=interpreter, with_disk=bool(with_disk), dialect=dialect)
         tell(_checked(main, [*files, *raw, *text], target, options))
     if extension in EXECUTABLE_EXTENSIONS:
         _write_executable(main, dialect, target, output, as_json)
@@ -118,7 +131,7 @@ def build(
         click.echo(summary(disk))
 
 
-def _checked(main: str, files: list[str], target: str, options: Options) -> str:
+def _checked(main: str, files: list[str], target: str, options: dict[str, Any]) -> str:
     """Run a program as it is and compiled, and return a summary if the two behave the same."""
     # The emulator takes time to import, which only --check should pay.
     from a8kit.cli.testing import describe_agreement
@@ -126,13 +139,16 @@ def _checked(main: str, files: list[str], target: str, options: Options) -> str:
     from a8kit.generate.comparing import compare
 
     file, dialect = open_file(FileSpec.parse_renamed(main)), options.get("dialect")
-    original = prepare_basic_launch(file, files, (), options).program
+    drives = options.pop("drives")
+    original = prepare_basic_launch(file, files, drives, cast(Options, options)).program
     if original.native:
         message = "--check runs the original too, so it needs Turbo-BASIC XL: use --interpreter"
         raise A8Error(message, original.name)
     compiled = load_program(file, dialect=dialect, target=target)
     on_its_own = Options(interpreter=None) if target != TURBO else Options()
-    comparison = compare(original, compiled, files=files, new_options=on_its_own, **options)
+    comparison = compare(
+        original, compiled, files=files, drives=drives, new_options=on_its_own, **options
+    )
     if comparison.difference or comparison.doubt:
         found = comparison.difference or describe_agreement(comparison)
         raise A8Error(f"{found}\nNothing was written")

@@ -12,11 +12,12 @@ from a8kit.basic.checks.contest import over_limits
 from a8kit.basic.read import ReadOptions
 from a8kit.basic.tokens import shown_variable
 from a8kit.cli.shared.options import json_option, max_lines_option, reading_options
-from a8kit.cli.shared.programs import load_and_warn
+from a8kit.cli.shared.programs import load_to_show
 from a8kit.cli.shared.reports import echo_json
 from a8kit.diagnostics import A8Error, Diagnostic, printable
 from a8kit.files.file import open_file
 from a8kit.files.programs import read_file
+from a8kit.files.project import Project
 
 
 @click.command()
@@ -51,7 +52,8 @@ def check(
     findings: list[Diagnostic] = []
     for spec in programs:
         try:
-            reading = read_file(open_file(spec).as_program(), ReadOptions(**options))
+            how = ReadOptions(**options)._replace(target=options["target"] or Project.of(spec).target)
+            reading = read_file(open_file(spec).as_program(), how)
             reading.require_whole()
             if not reading.errors:
                 reading.save_file()
@@ -79,7 +81,7 @@ def _finding_text(finding: Diagnostic) -> str:
 @reading_options
 def xref(program: str, as_json: bool, **options: Any) -> None:
     """Show where each variable, line and label is used."""
-    index = basic.cross_reference(load_and_warn(program, **options).reading)
+    index = basic.cross_reference(load_to_show(program, **options).reading)
     if as_json:
         echo_json(index._asdict())
         return

@@ -1,5 +1,6 @@
 """The commands that start the emulator: run, play and doctor."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,11 +9,16 @@ import click
 import a8kit
 from a8kit.cli.shared.emulator_options import machine_options, seed_option, starting_options
 from a8kit.cli.shared.options import given, json_option, together
+from a8kit.cli.shared.projects import starting
 from a8kit.cli.shared.reports import echo_json, tell, warn
 from a8kit.coverage.coverage import LineTime
 from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.atari import DEFAULT_TIMEOUT
 from a8kit.emulator.errors import BasicError, JamError, RunError
+from a8kit.files.configuration import user_file
+from a8kit.files.host import require_emulator_host
+from a8kit.files.interpreter import open_interpreter, open_users_turbo
+from a8kit.files.project import MACHINE_KEYS, Project, SettingOrigin, users_turbo
 from a8kit.script.batch import Outcome, RunPlan, run_unattended
 from a8kit.script.parsing import FRAME_LIMIT
 
@@ -20,7 +26,7 @@ _FRAMES = click.IntRange(1, FRAME_LIMIT)
 _PROFILE_LINES, _PROFILE_TEXT = 20, 60
 
 _run_and_play_options = together(
-    click.argument("program", metavar="PROGRAM|IMAGE"),
+    click.argument("program", metavar="[PROGRAM|IMAGE]", required=False),
     click.option("--save-disk", metavar="OUT.ATR", help="Keep drive 1 as the program leaves it."),
     click.option(
         "--force", is_flag=True, help="Let --save-disk replace a disk, and keep none of its files."
@@ -69,14 +75,15 @@ _run_and_play_options = together(
 )
 @_run_and_play_options
 @json_option
-def run(program: str, as_json: bool, **options: Any) -> None:
+def run(program: str | None, as_json: bool, **options: Any) -> None:
     """Run a program, image, executable or cartridge, and print its last screen.
 
     With no --script, --until or --frames, it runs until BASIC is back at its prompt. A BASIC
     error, a jam, or a wait that is never met, gives exit status 1.
     """
     plan = RunPlan(**{name: options.pop(name) for name in RunPlan._fields})
-    outcome = run_unattended(program, plan, warn, **given(options))
+    program, options = starting(program, options)
+    outcome = run_unattended(program, plan, warn, **options)
     if as_json:
         echo_json(_run_report(outcome, plan))
     else:
@@ -162,34 +169,53 @@ def _profile_table(lines: Sequence[LineTime]) -> Iterator[str]:
     help="Add a word to atari800's command line, as in --emulator-option=-fullscreen.",
 )
 @_run_and_play_options
-def play(program: str, record: str | None, **options: Any) -> None:
+def play(program: str | None, record: str | None, **options: Any) -> None:
     """Play a program, image, executable or cartridge, in a window or in the terminal.
 
     The arrow keys are the joystick and Tab is its trigger. F4, F3 and F2 are START, SELECT and
     OPTION, and F9 quits.
     """
+    program, options = starting(program, options)
     if record is None:
-        a8kit.play(program, announce=tell, **given(options))
+        a8kit.play(program, announce=tell, **options)
     else:
         from a8kit.generate.record import recording
 
-        recording.record(program, record, announce=tell, **given(options))
+        recording.record(program, record, announce=tell, **options)
 
 
 @click.command()
 @machine_options
 @json_option
 def doctor(as_json: bool, **options: Any) -> None:
-    """Say which emulator and ROMs are found, and prove them with a boot."""
+    """Say where each setting comes from, and prove the emulator and the ROMs with a boot."""
+    require_emulator_host()
     from a8kit.emulator.doctor import examine
 
-    checks = list(examine(**given(options)))
+    project, options = Project.of(), given(options)
+    settings = list(project.origins(options))
+    if "interpreter" in project.own:
+        if path := project.settle({}, ["interpreter"])["interpreter"]:
+            open_interpreter(path)
+    elif turbo := users_turbo():
+        open_users_turbo(turbo)
+    checks = list(examine(**project.settle(options, MACHINE_KEYS)))
     ok = all(check.ok for check in checks)
     if as_json:
-        echo_json({"ok": ok, "checks": [check._asdict() for check in checks]})
+        report = {"ok": ok, "checks": [check._asdict() for check in checks]}
+        files = {"project_file": project.file, "user_file": user_file()}
+        echo_json(report | files | {"settings": [it._asdict() for it in settings]})
     else:
         for name, passed, detail in checks:
             row = f"{'ok' if passed else 'FAIL':4}  {name:9}  {printable(detail)}"
             click.echo(row.replace("\n", "\n" + " " * 17))
+        click.echo(printable("\n".join(_settings_table(project, settings))))
     if not ok:
         raise click.exceptions.Exit(1)
+
+
+def _settings_table(project: Project, settings: list[SettingOrigin]) -> Iterator[str]:
+    yield f"\nThe project's settings: {project.file or 'none here or above'}"
+    yield f"Your own: {user_file()}" + ("" if os.path.isfile(user_file()) else " (not there)")
+    for name, value, origin in settings:
+        yield f"  {name:11}  {value or 'built in'}, from {origin}"

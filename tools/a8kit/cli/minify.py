@@ -18,10 +18,13 @@ from a8kit.cli.shared.options import (
     reading_options,
 )
 from a8kit.cli.shared.output import refuse_misleading_name, write_result
+from a8kit.cli.shared.projects import with_basic_target
 from a8kit.cli.shared.reports import echo_json, warn
 from a8kit.diagnostics import A8Error, counted, printable
+from a8kit.files.host import require_emulator_host
 from a8kit.files.outputs import OutputKind
 from a8kit.files.programs import ProgramFile, load_program
+from a8kit.files.project import Project
 
 _ONLY_MEMORY_DIFFERS = (
     "Padded to the old size, the result shows no difference. So this one comes from the memory "
@@ -80,8 +83,10 @@ def minify(
         raise click.UsageError("--max-lines needs --line-length")
     if interpreter and not check:
         raise click.UsageError("--interpreter is for --check, which runs the program")
+    if check:
+        require_emulator_host()
     refuse_misleading_name(output)
-    file = load_program(program, **options)
+    file = load_program(program, **with_basic_target(program, options))
     warn(*file.warnings)
     result = basic.minify(
         file.reading, line_length=line_length, keep_names=keep_names, keep_lines=keep_lines
@@ -122,7 +127,9 @@ def _checked(
     written = basic.read_program(result.data, output, dialect=file.reading.dialect.name)
     old, new = padded_alike(file.program, written.program, result.string_space)
     padded = file.with_reading(Reading(file.name, old)), file.with_reading(Reading(output, new))
-    options = given({"interpreter": interpreter})
+    # The project's other programs are to be in the BASIC that this one has been compiled to.
+    target = file.reading.dialect.name if file.is_compiled else None
+    options = Project.of(file.file).settle(given({"interpreter": interpreter}) | {"target": target})
     comparison = compare(
         *(padded if pins_memory else (file, file.with_reading(written))), **options
     )

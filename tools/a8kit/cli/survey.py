@@ -10,7 +10,9 @@ import click
 from a8kit.cli.shared.emulator_options import machine_options
 from a8kit.cli.shared.options import given, jobs_option, json_option
 from a8kit.cli.shared.reports import warn
+from a8kit.files.host import require_emulator_host
 from a8kit.files.outputs import Output, OutputKind
+from a8kit.files.project import MACHINE_KEYS, Project
 from a8kit.files.settings import Options
 from a8kit.survey import reports
 from a8kit.survey.collection import Progress, surveyed
@@ -48,8 +50,10 @@ def survey(
     """
     plan = None
     if run:
-        plan = TrialPlan(frames, cast(Options, given(machine)), wants_picture=html is not None)
-    roms = filter(None, [machine["os_rom"], machine["basic_rom"]])
+        require_emulator_host()
+        machine = Project.of(paths[0]).settle(given(machine), MACHINE_KEYS)
+        plan = TrialPlan(frames, cast(Options, machine), wants_picture=html is not None)
+    roms = filter(None, [machine.get("os_rom"), machine.get("basic_rom")])
     page = None if html is None else Output(html, OutputKind.REPORT, [*paths, *roms])
     with (
         _progress_bar() as progress,

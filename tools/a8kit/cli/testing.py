@@ -12,9 +12,13 @@ import a8kit
 from a8kit.cli.shared.emulator_options import seed_option, starting_options
 from a8kit.cli.shared.options import given, jobs_option, json_option, together
 from a8kit.cli.shared.programs import load_and_warn
+from a8kit.cli.shared.projects import program_and_project, starting
 from a8kit.cli.shared.reports import echo_json
 from a8kit.diagnostics import counted, printable
-from a8kit.files.settings import Options
+from a8kit.files.host import require_emulator_host
+from a8kit.files.programs import ProgramFile
+from a8kit.files.project import LAUNCH_KEYS
+from a8kit.files.settings import Options, Settings
 from a8kit.generate.comparing import Comparison
 from a8kit.generate.explore.exploring import Exploration, Fault
 from a8kit.generate.search.scheduler import DEFAULT_SECONDS, Progress, Search
@@ -51,6 +55,10 @@ def _arguments(options: dict[str, Any]) -> dict[str, Any]:
     return {"jobs": core_count(), "search_seed": options["seed"] or 0} | given(options)
 
 
+def _load(program: str, arguments: dict[str, Any]) -> ProgramFile:
+    return load_and_warn(program, dialect=arguments.get("dialect"), target=arguments.get("target"))
+
+
 @contextmanager
 def _progress_bar() -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
@@ -84,10 +92,8 @@ def explore(program: str, folder: str, as_json: bool, **options: Any) -> None:
     A BASIC error, a hang or a jam gives exit status 1, and so does a suite with no test. An error
     from typing a word for a number is listed apart, and doesn't.
     """
-    arguments, file = (
-        _arguments(options),
-        load_and_warn(program, dialect=options["dialect"], target=options["target"]),
-    )
+    program, arguments = starting(program, _arguments(options))
+    file = _load(program, arguments)
     with _progress_bar() as progress:
         found = a8kit.explore(file, folder, progress=progress, **arguments)
     bugs = [it for it in found.faults if it.kind != "bad input"]
@@ -170,17 +176,22 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
     The inputs come from exploring, unless there is a --script and neither --seconds nor --frames.
     A difference gives exit status 1, and so does having seen too little to tell.
     """
-    arguments, programs = (
-        _arguments(options),
-        (
-            load_and_warn(old, dialect=options["dialect"], target=options["target"]),
-            load_and_warn(new, dialect=options["dialect"], target=options["target"]),
-        ),
-    )
+    require_emulator_host()
+    arguments = _arguments(options)
     own = {it[4:]: arguments.pop(it) for it in list(arguments) if it.startswith("new_")}
+    (old, old_project), (new, new_project) = program_and_project(old), program_and_project(new)
+    # A lone copy of the program, such as an earlier version, runs as the project's own does.
+    for_old = (old_project if old_project.file else new_project).settle(arguments)
+    for_new = (new_project if new_project.file else old_project).settle(arguments | own)
+    programs = _load(old, for_old), _load(new, for_new)
     with _progress_bar() as progress:
         result = a8kit.compare(
-            *programs, new_options=cast(Options, own), progress=progress, **arguments
+            *programs,
+            new_files=for_new["files"],
+            new_drives=for_new["drives"],
+            new_options=cast(Options, own | _changed_options(for_old, for_new)),
+            progress=progress,
+            **for_old,
         )
     if as_json:
         echo_json(_comparison_report(result))
@@ -188,6 +199,14 @@ def compare(old: str, new: str, as_json: bool, **options: Any) -> None:
         click.echo(printable(str(result.difference or describe_agreement(result))))
     if result.difference or result.doubt:
         raise click.exceptions.Exit(1)
+
+
+def _changed_options(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """The options in which the new program's project differs from the old one's."""
+    keys = (key for key in LAUNCH_KEYS if key in Options.__annotations__)
+    usual = {key: Settings._field_defaults.get(key) for key in keys}
+    old, new = usual | old, usual | new
+    return {key: new[key] for key in usual if new[key] != old[key]}
 
 
 def describe_agreement(result: Comparison) -> str:

@@ -10,7 +10,8 @@ from typing import Any, cast
 import click
 
 from a8kit.cli.shared.emulator_options import starting_options
-from a8kit.cli.shared.options import given, jobs_option, json_option
+from a8kit.cli.shared.options import jobs_option, json_option
+from a8kit.cli.shared.projects import starting
 from a8kit.cli.shared.reports import echo_json, warn
 from a8kit.diagnostics import printable
 from a8kit.files.launch import prepare_launch
@@ -52,8 +53,9 @@ def verify(
     Failures are grouped by cause, and one of each is shrunk to a short script.
     """
     command = ["a8kit", "verify", program, "--oracle", oracle, *_flags(options)]
+    program, options = starting(program, options)
     files, drives = options.pop("files"), options.pop("drives")
-    launch = prepare_launch(program, files, drives, cast(Options, given(options)))
+    launch = prepare_launch(program, files, drives, cast(Options, options))
     warn(*(launch.main.warnings if launch.main else ()), *launch.warnings)
     terminal = sys.stderr if sys.stderr.isatty() else StringIO()
     with click.progressbar(range(games), label="Refereeing", file=terminal) as bar:

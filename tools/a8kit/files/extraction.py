@@ -1,6 +1,8 @@
 """Copies every file of a disk, a tape or an archive into a folder on the host."""
 
 import os
+import re
+import sys
 from typing import NamedTuple
 
 from a8kit.diagnostics import A8Error, StrPath
@@ -13,6 +15,9 @@ from a8kit.formats import TEXTS, identify, is_atascii_text
 from a8kit.text import to_host_text
 
 PARTIAL_SUFFIX = ".partial"
+# Windows forbids some characters, drops a last dot or blank, and takes AUX.BAS for a device.
+_DEVICE = r"(?:CON(?:IN\$|OUT\$)?|PRN|AUX|NUL|(?:COM|LPT)[\d¹²³]) *(?:[./]|$)"
+_UNFIT_FOR_WINDOWS = re.compile(rf'(?i)["<>|]|[. ](?=/|$)|(?<![^/])(?={_DEVICE}).')
 
 
 class Extracted(NamedTuple):
@@ -46,6 +51,11 @@ def extract_all(
     return results
 
 
+def windows_name(name: str) -> str:
+    """Spell as %XX what Windows wouldn't take as it is in a file's name."""
+    return _UNFIT_FOR_WINDOWS.sub(lambda found: f"%{ord(found[0]):02X}", name)
+
+
 class _Folder(NamedTuple):
     path: str
     converts_text: bool
@@ -53,6 +63,8 @@ class _Folder(NamedTuple):
 
     def save(self, name: str, saved_as: str, data: bytes | None, problem: str | None) -> Extracted:
         """Save one file, or without `data` make a directory."""
+        if sys.platform == "win32":
+            saved_as = windows_name(saved_as)
         path = os.path.join(self.path, saved_as)
         try:
             _refuse_links(self.path, saved_as)

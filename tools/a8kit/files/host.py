@@ -1,14 +1,26 @@
 """Reads and writes host files: reads of limited size, locks, and atomic replacement."""
 
-import fcntl
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from a8kit.diagnostics import A8Error, StrPath
+
+try:
+    import fcntl
+except ImportError:
+    fcntl = None  # type: ignore[assignment]
+
+_LOCK_SECONDS = 600
+
+
+def require_emulator_host() -> None:
+    """Refuse to go on under Windows, which lacks the process groups that hold the emulator."""
+    if not hasattr(os, "killpg"):
+        raise A8Error("this needs the emulator, and so on Windows it needs WSL: run a8kit there")
 
 
 def path_list(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
@@ -45,6 +57,10 @@ def locked(path: StrPath) -> Iterator[None]:
 
     A path that is not yet a file is not locked.
     """
+    if fcntl is None and os.path.isfile(path):
+        with _locked_by_name(path):
+            yield
+        return
     while os.path.isfile(path):
         try:
             file = open(path, "rb")  # noqa: SIM115
@@ -59,6 +75,28 @@ def locked(path: StrPath) -> Iterator[None]:
                 yield
                 return
     yield
+
+
+@contextmanager
+def _locked_by_name(path: StrPath) -> Iterator[None]:
+    """Lock an empty stand-in for a file, since Windows can't replace a file that is held open.
+
+    SQLite's is the standard library's one lock that waits, and that ends with its process.
+    """
+    import hashlib
+    import sqlite3
+    import tempfile
+
+    name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()
+    folder = Path(tempfile.gettempdir(), "a8kit-locks")
+    make_folder(folder)
+    with ExitStack() as held:
+        try:
+            lock = held.enter_context(closing(sqlite3.connect(folder / name, _LOCK_SECONDS)))
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            raise A8Error(f"cannot lock it by way of {folder}: {error}", path) from error
+        yield
 
 
 def write_file(path: StrPath, data: bytes | Iterable[bytes]) -> None:
@@ -101,7 +139,7 @@ def _replace(target: str, pieces: Iterable[bytes]) -> None:
     try:
         with open(draft, "xb") as file:
             if replacing:
-                os.fchmod(file.fileno(), stat.S_IMODE(os.stat(target).st_mode))
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())

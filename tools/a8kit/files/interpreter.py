@@ -1,6 +1,5 @@
 """Finds the interpreter that a program needs, where the emulator's own BASIC won't do."""
 
-import os
 from contextlib import suppress
 from functools import lru_cache
 
@@ -11,9 +10,9 @@ from a8kit.disk.boot.handler import AUTORUN_NAME, OWN_EXECUTABLE
 from a8kit.disk.volumes import Volume
 from a8kit.files.file import IMAGE, File, SizeLimit, open_file
 from a8kit.files.programs import ProgramFile, load_program
+from a8kit.files.project import TURBO_VARIABLE, SettingOrigin, users_turbo
 from a8kit.formats import Format
 
-TURBO_VARIABLE = "A8KIT_TURBO"
 TURBO, ALTIRRA = "turbo", "altirra"
 _LIMIT = SizeLimit(1 << 16, "an interpreter")
 # From its table of statements, which its compiler and its run-time library don't have.
@@ -86,11 +85,8 @@ def choose_interpreter(
     if not needs_turbo:
         boots_it = beside and beside.member in (AUTORUN_NAME, OWN_EXECUTABLE)
         return beside if boots_it or (beside and _names_turbo_program(program)) else None
-    if path := os.environ.get(TURBO_VARIABLE):
-        try:
-            return _checked_turbo(open_interpreter(path))
-        except A8Error as error:
-            raise A8Error(str(error), TURBO_VARIABLE) from error
+    if setting := users_turbo():
+        return open_users_turbo(setting)
     if beside:
         return beside
     message = (
@@ -98,6 +94,14 @@ def choose_interpreter(
         f"your copy with --interpreter or {TURBO_VARIABLE}, or compile it with --target native"
     )
     raise NoInterpreterError([Diagnostic(program.name, 0, 0, message, "dialect")])
+
+
+def open_users_turbo(setting: SettingOrigin) -> File:
+    """Open what `users_turbo` found. An error starts with where it was named."""
+    try:
+        return _checked_turbo(open_interpreter(setting.value or ""))
+    except A8Error as error:
+        raise A8Error(str(error), setting.origin) from error
 
 
 def turbo_beside(file: File) -> File | None:

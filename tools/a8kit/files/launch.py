@@ -22,7 +22,6 @@ from a8kit.files.images import open_image
 from a8kit.files.incoming import IncomingFile
 from a8kit.files.interpreter import (
     ALTIRRA,
-    TURBO_VARIABLE,
     NoInterpreterError,
     choose_interpreter,
     is_in_altirra_dialect,
@@ -31,6 +30,7 @@ from a8kit.files.interpreter import (
     open_interpreter,
 )
 from a8kit.files.programs import ProgramFile, load_program
+from a8kit.files.project import TURBO_VARIABLE
 from a8kit.files.roms import as_cartridge
 from a8kit.files.settings import Options, Settings
 from a8kit.formats import ATR_HEADER_SIZE, ATR_WRITE_PROTECT, Format, word

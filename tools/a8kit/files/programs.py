@@ -1,7 +1,7 @@
 """Loads a BASIC program from a file, whatever its form."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from a8kit.basic.dialects import DEFAULT
@@ -10,6 +10,7 @@ from a8kit.basic.program import Program
 from a8kit.basic.read import NATIVE, ReadOptions, read_any
 from a8kit.basic.reading import Reading
 from a8kit.diagnostics import A8Error, Diagnostic, StrPath
+from a8kit.files.configuration import find_project_file, is_in_project
 from a8kit.files.file import PROGRAM, File, open_file, open_host_file
 from a8kit.native.program import Flavour, NativeProgram
 
@@ -118,7 +119,7 @@ def load_program(
 def read_file(file: File, options: ReadOptions) -> Reading:
     """Read all that can be read of a program. A listing's mistakes are in `Reading.errors`."""
     reading = _remembered_reading(file.data, file.name, options)
-    if not all(_still_holds(path, data) for path, data in reading.included.items()):
+    if not all(_still_holds(file, path, data) for path, data in reading.included.items()):
         _remembered_reading.cache_clear()
         reading = _remembered_reading(file.data, file.name, options)
     return reading
@@ -132,10 +133,21 @@ def read_included(path: str) -> bytes:
     return open_host_file(path, PROGRAM._replace(noun="an included file")).data
 
 
+def require_includable(main: str, path: str) -> None:
+    """Refuse to let a project's source include a file from outside the project's folder."""
+    if (project := find_project_file(main)) and not is_in_project(path, project):
+        raise A8Error(f"it is outside the folder of {project}: copy it in", path)
+
+
+def _read_included_by(main: str, path: str) -> bytes:
+    require_includable(main, path)
+    return read_included(path)
+
+
 @lru_cache(maxsize=8)
 def _remembered_reading(data: bytes, name: str, options: ReadOptions) -> Reading:
     """Read a program through a cache, since each test of a suite loads the same one."""
-    return read_any(data, name, options, read_included)
+    return read_any(data, name, options, partial(_read_included_by, name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,8 +168,8 @@ def _remembered_native(key: _ByIdentity, flavour: Flavour) -> NativeProgram:
     return compile_native(key.reading, flavour)
 
 
-def _still_holds(path: str, data: bytes) -> bool:
+def _still_holds(main: File, path: str, data: bytes) -> bool:
     try:
-        return read_included(path) == data
+        return _read_included_by(main.name, path) == data
     except A8Error:
         return False

@@ -8,6 +8,7 @@ from a8kit.files.roms import Rom, as_cartridge, open_rom
 
 MACHINES = ("xl", "xe", "800")
 PACES = ("fast", "original")
+TARGETS = ("atari", "turbo", "native")
 VIDEO_SYSTEMS = ("ntsc", "pal")
 
 

@@ -26,7 +26,8 @@ class FileSpec(NamedTuple):
         text = path = os.path.join(folder, spec)
         while path and not os.path.exists(text):
             path = path.rpartition(":")[0]
-            if os.path.isfile(path):
+            # On Windows, the first colon may be a drive's.
+            if os.path.isfile(path) and f"{path}:" != os.path.splitdrive(text)[0]:
                 return cls(path, text[len(path) + 1 :])
         return cls(text)
 
@@ -44,6 +45,11 @@ class FileSpec(NamedTuple):
     def location(self) -> str:
         """PATH or IMAGE:NAME."""
         return self.path if self.member is None else f"{self.path}:{self.member}"
+
+    @property
+    def name_on_disk(self) -> str:
+        """The name that it asks for on a disk."""
+        return self.disk_name or os.path.basename(self.member or self.path).upper()
 
     @property
     def has_wildcards(self) -> bool:

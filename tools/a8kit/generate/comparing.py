@@ -50,13 +50,15 @@ def compare(
     files: Sequence[StrPath] = (),
     drives: Sequence[StrPath] = (),
     new_options: Options | None = None,
+    new_files: Sequence[StrPath] | None = None,
+    new_drives: Sequence[StrPath] | None = None,
     progress: Progress | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
     """Give both programs the same inputs and random numbers, and compare all their output.
 
     The inputs come from `scripts`, and then from exploring for `seconds` or `frames`. With none
-    of the three, it explores for ten seconds. `new_options` are for the new program alone.
+    of the three, it explores for ten seconds. The `new_` arguments are for the new program alone.
 
         result = compare("game.bas", "small.bas", seconds=5)
         assert not (result.difference or result.doubt), result.difference or result.doubt
@@ -65,7 +67,12 @@ def compare(
     budget.check()
     subjects: tuple[Launch, ...] = (
         prepare_basic_launch(old, files, drives, options),
-        prepare_basic_launch(new, files, drives, options | (new_options or {})),
+        prepare_basic_launch(
+            new,
+            files if new_files is None else new_files,
+            drives if new_drives is None else new_drives,
+            options | (new_options or {}),
+        ),
     )
     if new_options or subjects[0].program.program.dialect != subjects[1].program.program.dialect:
         subjects = tuple(replace(it, dictates_rnd=True) for it in subjects)

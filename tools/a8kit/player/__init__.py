@@ -8,6 +8,7 @@ from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.devices.saving import DiskOutput
 from a8kit.emulator.live.ending import Log, keep_spare_copy
 from a8kit.emulator.live.window import Accessories, has_display, play_in_window
+from a8kit.files.host import require_emulator_host
 from a8kit.files.launch import Runnable, prepare_launch
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.settings import Options
@@ -44,6 +45,7 @@ def play(
     `emulator_options` and `cursor_keys` are for the window. The recorder gives a `log`, to learn
     what the player pressed.
     """
+    require_emulator_host()
     output = None if save_disk is None else DiskOutput(save_disk, force)
     defaults = Options(seed=int.from_bytes(os.urandom(4)), pace="original")
     launch = prepare_launch(program, files, drives, defaults | options)

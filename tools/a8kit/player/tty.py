@@ -4,14 +4,17 @@ import os
 import re
 import select
 import sys
-import termios
-import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from string import ascii_uppercase
 
 from a8kit.diagnostics import A8Error
 from a8kit.signals import on_termination_signal
+
+# On Windows, `play` must get as far as saying what it needs.
+with suppress(ImportError):
+    import termios
+    import tty
 
 QUIT = "QUIT"
 

@@ -23,8 +23,8 @@ _COVERAGE_PLUGIN, _MUTATION_PLUGIN = "a8kit-coverage", "a8kit-mutation"
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     option = parser.getgroup("atari", "Atari BASIC programs on atari800").addoption
-    option("--atari-machine", choices=("xl", "xe", "800"), default="xl", help="default: xl")
-    option("--atari-video", choices=("ntsc", "pal"), default="ntsc", help="default: ntsc")
+    option("--atari-machine", choices=("xl", "xe", "800"), help="default: xl")
+    option("--atari-video", choices=("ntsc", "pal"), help="default: ntsc")
     option("--atari-seed", type=int, default=0, metavar="N", help="for runs that give no seed")
     option("--atari-os-rom", metavar="FILE", help="an OS ROM in place of AltirraOS")
     option("--atari-basic-rom", metavar="FILE", help="a BASIC ROM in place of Altirra BASIC")
@@ -107,15 +107,19 @@ def atari(request: pytest.FixtureRequest) -> Iterator["Atari"]:
     start = config.invocation_params.dir
     mutation = config.pluginmanager.get_plugin(_MUTATION_PLUGIN)
     plugin = mutation or config.pluginmanager.get_plugin(_COVERAGE_PLUGIN)
+    chosen = {
+        "machine": option.atari_machine,
+        "video": option.atari_video,
+        "seed": option.atari_seed,
+        "os_rom": option.atari_os_rom and start / option.atari_os_rom,
+        "basic_rom": option.atari_basic_rom and start / option.atari_basic_rom,
+        "interpreter": option.atari_interpreter and start / option.atari_interpreter,
+    }
     with AtariBesideTest(
         coverage=plugin.coverage if plugin else None,
         update_golden=option.atari_update,
-        machine=option.atari_machine,
-        video=option.atari_video,
-        seed=option.atari_seed,
-        os_rom=option.atari_os_rom and start / option.atari_os_rom,
-        basic_rom=option.atari_basic_rom and start / option.atari_basic_rom,
-        interpreter=option.atari_interpreter and start / option.atari_interpreter,
+        # What no option names is left to the a8kit.toml files.
+        **{name: value for name, value in chosen.items() if value is not None},
     ) as machine:
         machine.share_spares(_spares(config))
         machine.mutation = mutation

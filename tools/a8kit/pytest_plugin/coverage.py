@@ -13,7 +13,7 @@ from a8kit.coverage.report_files import shown_name
 from a8kit.diagnostics import A8Error, printable
 from a8kit.files.file import open_file
 from a8kit.files.outputs import Output, OutputKind
-from a8kit.files.programs import load_program
+from a8kit.files.project import load_for_project
 from a8kit.pytest_plugin.coverage_table import gaps, table
 
 _WORKER_KEY = "a8kit_coverage"
@@ -94,7 +94,7 @@ class CoveragePlugin:
         for file in self._program_files(self._start / name):
             try:
                 if not (opened := open_file(file)).is_disk:
-                    yield self.coverage.of(load_program(opened))
+                    yield self.coverage.of(load_for_project(opened))
             except A8Error as error:
                 self._unreadable(file, str(error.diagnostics[0]))
 

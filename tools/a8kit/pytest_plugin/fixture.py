@@ -1,18 +1,19 @@
-"""The fixture's `Atari`, which also finds files beside the test that uses it."""
+"""The fixture's `Atari`, which also finds files beside its test, and uses the a8kit.toml files."""
 
 import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
-from a8kit.diagnostics import StrPath
+from a8kit.diagnostics import A8Error, StrPath
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.spares import Spares
 from a8kit.files.file import File, open_file
 from a8kit.files.host import path_list
 from a8kit.files.launch import Launch, Runnable
 from a8kit.files.programs import ProgramFile
+from a8kit.files.project import Project, find_program
 from a8kit.files.settings import Options
 from a8kit.files.spec import FileSpec
 
@@ -33,6 +34,12 @@ class AtariBesideTest(Atari):
 
     def __exit__(self, *_: object) -> None:
         self._switch_off()
+
+    def run(self, program: Runnable | Launch | None = None, **arguments: Any) -> None:
+        """Like `Atari.run`. With no program, run the `main` of the project that the test is in."""
+        if program is None and (program := Project.of(self.test_folder).main) is None:
+            raise A8Error("name a program to run, or give a main in an a8kit.toml")
+        super().run(program, **arguments)
 
     def expect_golden(self, path: StrPath) -> None:
         golden = self.test_folder / path
@@ -56,20 +63,36 @@ class AtariBesideTest(Atari):
         drives: Sequence[StrPath],
         options: Options,
     ) -> None:
-        if isinstance(program, str | os.PathLike):
-            program = open_file(self._find(program))
-        if self.mutation and isinstance(program, File | ProgramFile):
-            program = self.mutation.substitute(program)
         files, drives = ([self._find(it) for it in path_list(paths)] for paths in (files, drives))
         if interpreter := options.get("interpreter"):
             options = options | {"interpreter": self._find(interpreter)}
         if cartridge := options.get("cartridge"):
             options = options | {"cartridge": self._find(cartridge)}
+        if not isinstance(program, Launch):
+            project, program = self._open(program)
+            given = {**self._defaults, **options, "files": files, "drives": drives}
+            if isinstance(program, File):
+                settled = project.settle(given, project.keys_for(program))
+            else:
+                # BASIC's prompt, or a program that is loaded already, can't RUN machine code.
+                settled = project.settle({"target": project.basic_target} | given)
+            files, drives = settled.pop("files"), settled.pop("drives")
+            options = cast(Options, settled)
+        if self.mutation and isinstance(program, File | ProgramFile):
+            program = self.mutation.substitute(program)
         super()._switch_on(program, files, drives, options)
         if self.keeps_history:
             self.debug()
         if self.mutation:
             self.mutation.watch(self._running.machine)
+
+    def _open(self, program: Runnable | None) -> tuple[Project, File | ProgramFile | None]:
+        """Open a program, and find its project. With no program, that is the test's."""
+        if isinstance(program, str | os.PathLike):
+            project, path = find_program(self._find(program))
+            return project, open_file(path or program)
+        file = program.file if isinstance(program, ProgramFile) else program
+        return Project.of(file or self.test_folder), program
 
     def _find(self, path: StrPath) -> StrPath:
         beside = FileSpec.parse_renamed(path, self.test_folder)

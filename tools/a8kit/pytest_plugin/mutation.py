@@ -16,7 +16,8 @@ from a8kit.diagnostics import A8Error, printable
 from a8kit.emulator.errors import RunError
 from a8kit.emulator.machine import Machine
 from a8kit.files.file import File
-from a8kit.files.programs import ProgramFile, load_program
+from a8kit.files.programs import ProgramFile
+from a8kit.files.project import load_for_project
 from a8kit.workers import Workers, core_count
 
 
@@ -32,7 +33,7 @@ class MutationPlugin:
     def __init__(self, config: pytest.Config) -> None:
         self._option = option = config.option
         try:
-            self._file = load_program(config.invocation_params.dir / option.atari_mutate)
+            self._file = load_for_project(config.invocation_params.dir / option.atari_mutate)
         except A8Error as error:
             raise pytest.UsageError(f"--atari-mutate: {error}") from None
         self._mutants = list(mutants(self._file.reading, _line_range(option.atari_mutate_lines)))
@@ -50,7 +51,7 @@ class MutationPlugin:
     def substitute(self, program: File | ProgramFile) -> File | ProgramFile:
         """Return the current mutant if `program` is the one being mutated, or else `program`."""
         try:
-            file = program if isinstance(program, ProgramFile) else load_program(program)
+            file = program if isinstance(program, ProgramFile) else load_for_project(program)
         except A8Error:
             return program
         if file.program != self._file.program or not file.path.samefile(self._file.path):

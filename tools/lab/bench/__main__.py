@@ -37,6 +37,7 @@ def main(names: list[str]) -> bool:
     figures = []
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        os.environ["XDG_CONFIG_HOME"] = folder  # The user's own ROMs would change the figures.
         for name in names or _SECTIONS:
             for figure in _SECTIONS[name]():
                 print(figure, flush=True)

@@ -21,7 +21,7 @@ from a8kit.editor.language_server.text import EditorText
 from a8kit.files.file import open_file
 from a8kit.files.programs import read_file, read_included
 from lab.bench.keystrokes import long_listing, typist
-from support.editor import A8KIT
+from support.processes import A8KIT
 
 PROGRAMS = {
     "atari": f"""\

@@ -9,7 +9,8 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from support.editor import A8KIT, Editor
+from support.editor import Editor
+from support.processes import A8KIT
 
 GAME = """\
 ; a comment

@@ -96,6 +96,10 @@ class CommandGroup(HintingGroup):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+        # On Windows, click stands in for the shell and expands wildcards, even those in quotes.
+        # But most of `disk`'s wildcards are meant for the image, and not for the current folder.
+        is_for_image = sys.argv[1:2] == ["disk"] and sys.argv[2:3] != ["put"]
+        kwargs.setdefault("windows_expand_args", not is_for_image)
         try:
             return super().main(*args, **kwargs)
         except OSError as error:

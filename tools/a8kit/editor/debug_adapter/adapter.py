@@ -18,6 +18,7 @@ from a8kit.emulator.evaluation import show
 from a8kit.emulator.live.window import has_display
 from a8kit.emulator.stepping.conditions import Breakpoint, Stop
 from a8kit.emulator.stepping.debugger import Debugger
+from a8kit.files.project import find_program
 from a8kit.files.settings import Options
 
 _CAPABILITIES = {
@@ -155,8 +156,10 @@ class _Adapter:
         display = arguments.get("display", "window" if has_display() else "none")
         if display not in ("window", "none"):
             raise A8Error('display is "window" or "none"')
-        if not isinstance(arguments.get("program"), str):
-            raise A8Error('the launch configuration needs a "program"')
+        # An editor knows its files by their whole paths.
+        project, program = find_program(arguments.get("program") or os.getcwd())
+        if not (program and (arguments.get("program") or project.main)):
+            raise A8Error('the launch configuration needs a "program", or a8kit.toml a main')
         if self._launched:
             raise A8Error("a program has been launched already")
         names = (*Options.__annotations__, "files", "drives")
@@ -164,7 +167,7 @@ class _Adapter:
             it: arguments[it] for it in names if arguments.get(it) not in (None, "")
         }
         atari = self._cleanup.enter_context(Atari())
-        atari.run(arguments["program"], **options)
+        atari.run(program, **project.settle(options, project.keys_for(program)))
         first_line, first_column = (
             int(self._client.get(f"{it}StartAt1", True)) for it in ("lines", "columns")
         )
@@ -173,7 +176,7 @@ class _Adapter:
         self._stops_on_entry = self._is_debugging and bool(arguments.get("stopOnEntry"))
         if display == "window":
             try:
-                self._window = Window(atari.debug().machine, arguments["program"])
+                self._window = Window(atari.debug().machine, program)
             except A8Error as error:
                 self._print(f"{error}. The screen is among the variables.")
         debugger = self._debugger

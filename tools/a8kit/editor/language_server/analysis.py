@@ -27,6 +27,7 @@ class DocumentAnalysis:
     """One version of a program: its main file, and any files that a source includes.
 
     `cache` may come from the version before, so that unchanged lines are not read again.
+    `target` is the project's. It changes the findings, and nothing else.
     """
 
     def __init__(
@@ -36,10 +37,12 @@ class DocumentAnalysis:
         read_file: ReadFile,
         dialect: str | None = None,
         cache: LineCache | None = None,
+        target: str | None = None,
     ) -> None:
         self.name = name
         self.texts = {name: text}
         self.named_dialect = dialect
+        self.target = target
         self.cache = cache or LineCache()
         self._read_file = read_file
         self.included: dict[str, bytes] = {}
@@ -66,6 +69,10 @@ class DocumentAnalysis:
         self.reading = reading = read_any(content, self.name, options, self._include, self.cache)
         subject = CheckedProgram(reading)
         self._listing_symbols = subject if reading.listing else None
+        if self.target and not reading.errors:
+            options = options._replace(target=self.target)
+            reading = read_any(content, self.name, options, self._include)
+            subject = CheckedProgram(reading)
         self.findings = check_subject(subject, warnings=True)
         if not reading.errors and any(each.rule == "too-large" for each in self.findings):
             # It may be too large even to save, which is then all that `check` reports.
@@ -87,7 +94,7 @@ class DocumentAnalysis:
             return self._include(path)
 
         main = texts.get(self.name, self.texts[self.name])
-        return DocumentAnalysis(self.name, main, read_file, self.named_dialect)
+        return DocumentAnalysis(self.name, main, read_file, self.named_dialect, target=self.target)
 
     @cached_property
     def is_source(self) -> bool:

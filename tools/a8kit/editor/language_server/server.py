@@ -2,10 +2,7 @@
 
 import asyncio
 import logging
-import os
 import sys
-import threading
-import time
 from typing import Any
 
 from lsprotocol import types
@@ -21,13 +18,12 @@ from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.completion import complete
 from a8kit.editor.language_server.editing import formatted, rename
 from a8kit.editor.language_server.hover import explain, without_markup
+from a8kit.editor.language_server.lifetime import end_with
 from a8kit.editor.language_server.names import Mention, names_of
 from a8kit.editor.language_server.outline import flattened, outline
 from a8kit.editor.language_server.quick_fixes import quick_fixes
 from a8kit.editor.language_server.text import EditorText
 from a8kit.editor.language_server.workspace import Workspace
-
-_SECONDS_BETWEEN_LOOKS = 0.5
 
 _SETTLING_SECONDS = 0.001
 """The delay before a check, so that edits which arrived during the last check are applied first."""
@@ -43,37 +39,6 @@ _AtCursor = (
     | types.HoverParams
     | types.CompletionParams
 )
-
-
-def _exists(process: int) -> bool:
-    try:
-        os.kill(process, 0)
-    except PermissionError:
-        return True
-    except (OSError, OverflowError):
-        return False
-    return True
-
-
-def end_with(editor: int | None) -> None:
-    """Start a thread that exits this process when the editor's process ends.
-
-    The editor's death closes our input, which is enough unless another of its children holds the
-    pipe too.
-    """
-    # The number means nothing here if the editor is on another machine, or outside our container.
-    if editor is None or editor <= 0 or not _exists(editor):
-        return
-    is_parent = editor == os.getppid()
-
-    def watch() -> None:
-        # A dead parent still exists until it is waited for, but we get a new parent at once.
-        while os.getppid() == editor if is_parent else _exists(editor):
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-        # The thread that reads the input can't be interrupted, and there is nothing to save.
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 class RefusalError(JsonRpcException):
@@ -207,6 +172,14 @@ def did_save(params: types.DidSaveTextDocumentParams) -> None:
 def did_close(params: types.DidCloseTextDocumentParams) -> None:
     server.files.close(params.text_document.uri)
     server.check_soon()
+
+
+@server.feature("a8kit/program")
+def program_for_file(params: Any) -> dict[str, object]:
+    """Say what to run for a `uri`, and whether that file is a source of its project."""
+    files, name = server.files, server.files.name(params.uri)
+    files.forget_disk()  # The news that a8kit.toml has just been saved may still be on its way.
+    return {"program": files.program_to_run(name), "isSource": files.is_project_source(name)}
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)

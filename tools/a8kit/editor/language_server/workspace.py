@@ -5,7 +5,9 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls import uris
@@ -13,12 +15,23 @@ from pygls import uris
 from a8kit.diagnostics import A8Error, Diagnostic, Span
 from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.text import EditorText, decoded
-from a8kit.files.programs import read_included
+from a8kit.files.programs import read_included, require_includable
+from a8kit.files.project import Project
 from a8kit.text import decode
 
 _INCLUDE = re.compile(r'(?im)^\s*\$ *include *"([^"\n\0]+)"')
 _MAX_NEIGHBOURS = 200
 """How many files of a folder are searched for the one that includes a file."""
+_MAX_SOURCES = 1000
+"""How many of a project's includes are followed. Through a link, they may have no end."""
+
+
+class _ProjectSummary(NamedTuple):
+    """What the server needs from a project's a8kit.toml, as it was last saved."""
+
+    main: str | None = None
+    target: str | None = None
+    mistakes: tuple[Diagnostic, ...] = ()
 
 
 class Workspace:
@@ -36,6 +49,7 @@ class Workspace:
         self._main_files: dict[str, str] = {}
         self._programs: dict[str, DocumentAnalysis] = {}
         self._outdated: set[str] = set()
+        self._projects: dict[str, _ProjectSummary] = {}
 
     def name(self, uri: str) -> str:
         path = uris.to_fs_path(uri) if uri.startswith("file:") else None
@@ -73,11 +87,35 @@ class Workspace:
     def forget_disk(self) -> None:
         """Forget what was read from disk, since closed files may have been changed or created."""
         self._main_files.clear()
+        self._projects.clear()
         self._outdated |= {
             main
             for main, program in self._programs.items()
-            if main not in self.texts or not (program.reading and program.reading.listing)
+            if main not in self.texts
+            or not (program.reading and program.reading.listing)
+            or program.target != self._project(main).target
         }
+
+    def _project(self, name: str) -> _ProjectSummary:
+        if name not in self._projects:
+            self._projects[name] = _summarize_project(name)
+        return self._projects[name]
+
+    def program_to_run(self, name: str) -> str | None:
+        """The main file of an open file's program. For any other file, that of its project."""
+        return self.program(name).name if name in self.texts else self._project(name).main
+
+    def is_project_source(self, name: str) -> bool:
+        """Whether a file is its project's main program, or is included by that."""
+        return name in self._sources_of_project(name)
+
+    def _sources_of_project(self, name: str) -> list[str]:
+        main = self._project(name).main
+        sources = [main] if main else []
+        for source in sources:
+            included = dict.fromkeys(_includes(source, self._content(source)))
+            sources += [it for it in included if it not in sources][: _MAX_SOURCES - len(sources)]
+        return sources
 
     def _outdate(self, name: str) -> None:
         self._outdated |= {
@@ -98,11 +136,13 @@ class Workspace:
         if not earlier or main in self._outdated:
             text = self.texts.get(main) or EditorText(self._content(main), self.encoding)
             cache = earlier.cache if earlier else None
-            self._programs[main] = DocumentAnalysis(main, text, self._read, self.dialect, cache)
+            read, target = partial(self._read, main), self._project(main).target
+            self._programs[main] = DocumentAnalysis(main, text, read, self.dialect, cache, target)
             self._outdated.discard(main)
         return self._programs[main]
 
-    def _read(self, name: str) -> bytes:
+    def _read(self, main: str, name: str) -> bytes:
+        require_includable(main, name)
         if name in self.texts:
             return self.texts[name].content.encode(errors="replace")
         # An editor doesn't count a byte-order mark as a character of the first line.
@@ -120,6 +160,8 @@ class Workspace:
 
         Alone, an included file would seem to lack the labels and the DIMs of the others.
         """
+        if name in (sources := self._sources_of_project(name)):
+            return sources[0]
         chain = [name]
         while includer := next(
             (
@@ -141,7 +183,21 @@ class Workspace:
             for finding in dict.fromkeys(program.findings):
                 file = finding.file if finding.file in program.included else program.name
                 found.setdefault(file, []).append(_diagnostic(finding, program.text(file)))
+        for mistake in sorted({it for name in self.texts for it in self._project(name).mistakes}):
+            text = EditorText(self._content(mistake.file), self.encoding)
+            found.setdefault(mistake.file, []).append(_diagnostic(mistake, text))
         return found
+
+
+def _summarize_project(name: str) -> _ProjectSummary:
+    if not Path(name).is_absolute():
+        return _ProjectSummary()
+    try:
+        project = Project.of(name)
+        project.settle({}, ["files", "drives", "interpreter"])
+        return _ProjectSummary(project.main and os.path.normpath(project.main), project.target)
+    except A8Error as error:
+        return _ProjectSummary(mistakes=error.diagnostics)
 
 
 def _includes(name: str, content: str) -> list[str]:

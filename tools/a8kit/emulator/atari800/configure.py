@@ -14,6 +14,7 @@ from typing import NamedTuple
 from a8kit.emulator.atari800.sandbox import Sandbox, write_temporary
 from a8kit.emulator.errors import EmulatorError, describe_exit
 from a8kit.emulator.roms.mending import Variant, mended
+from a8kit.files.host import require_emulator_host
 from a8kit.files.settings import BASIC_SIZE, OS_SIZES, Settings
 from a8kit.formats import ATR_WRITE_PROTECT
 
@@ -64,6 +65,7 @@ class Emulator(NamedTuple):
 
 
 def find_emulator() -> Emulator:
+    require_emulator_host()
     wanted = os.environ.get(SETTING)
     path = shutil.which(wanted or "atari800")
     if path is None:

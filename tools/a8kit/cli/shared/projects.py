@@ -1,0 +1,31 @@
+"""Completes a command's options from the a8kit.toml files."""
+
+from typing import Any
+
+import click
+
+from a8kit.cli.shared.options import given
+from a8kit.files.configuration import FILE_NAME
+from a8kit.files.host import require_emulator_host
+from a8kit.files.project import Project, find_program
+
+
+def program_and_project(named: str | None) -> tuple[str, Project]:
+    """The program that was named, or else the project's main one."""
+    project, program = find_program(named)
+    if program is None:
+        where = project.file or f"an {FILE_NAME}"
+        raise click.UsageError(f"Missing argument: name a program, or give a main in {where}.")
+    return program, project
+
+
+def starting(named: str | None, options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The program that a command is to start, and the keyword arguments to start it with."""
+    require_emulator_host()
+    program, project = program_and_project(named)
+    return program, project.settle(given(options), project.keys_for(program))
+
+
+def with_basic_target(program: str, options: dict[str, Any]) -> dict[str, Any]:
+    """Add the project's target to the options of a command that writes BASIC."""
+    return options | {"target": options["target"] or Project.of(program).basic_target}
