@@ -4,6 +4,7 @@ import asyncio
 
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
+from pygls.uris import from_fs_path
 
 from support.processes import A8KIT
 
@@ -64,7 +65,7 @@ class Editor:
         self.loop.close()
 
     def uri(self, name):
-        return (self.folder / name).as_uri()
+        return from_fs_path(str(self.folder / name))
 
     def open(self, text, name="a.bas"):
         self.version += 1

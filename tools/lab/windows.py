@@ -12,7 +12,8 @@ import tomllib
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
-_PYTHON_VERSION = "3.12"
+# Later ones call on parts of Windows that Wine 8 lacks.
+_PYTHON_VERSION = "3.11"
 # pip picks dependencies for the system that it runs on, so those for Windows alone are named too.
 _FURTHER_PACKAGES = ("colorama", "hypothesis", "hatchling", "pip")
 _TESTS = (
@@ -58,8 +59,7 @@ def main(folder: Path, pytest_arguments: list[str]) -> int:
     environment = {name: it for name, it in os.environ.items() if not name.startswith("PYTHON")} | {
         "WINEPREFIX": str(prefix),
         "WINEDEBUG": "-all",
-        # wbemprox is off because Wine 8 crashes in the WMI query of Python's platform module.
-        "WINEDLLOVERRIDES": "mscoree,mshtml,wbemprox=;winemenubuilder.exe=d",
+        "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d",
         "WINEPATH": r"P:\Library\bin",
         "PYTHONPYCACHEPREFIX": r"C:\pycache",
     }
@@ -83,6 +83,8 @@ def main(folder: Path, pytest_arguments: list[str]) -> int:
     for letter, target in (("p:", python), ("r:", _ROOT)):
         (prefix / "dosdevices" / letter).unlink(missing_ok=True)
         (prefix / "dosdevices" / letter).symlink_to(target)
+    # The tests use `lab`, which is not in the wheel. The installed a8kit still comes first.
+    (python / "Lib" / "site-packages" / "lab.pth").write_text(r"R:\tools")
     pip = [r"P:\python.exe", "-m", "pip", "install", "-q", "--disable-pip-version-check"]
     pip += ["--no-index", "--no-deps", "--no-build-isolation", "--force-reinstall"]
     pytest = [r"P:\python.exe", "-m", "pytest", "-q", "-p", "no:cacheprovider"]

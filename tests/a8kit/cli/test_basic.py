@@ -12,6 +12,7 @@ from a8kit import build_disk
 from a8kit.basic import tokenize
 from a8kit.basic.checks import RULES
 from a8kit.cli import main
+from support.hosts import posix
 
 SOURCE = '10 PRINT "⟦HI⟧♥":N=N+1\n25 GOTO 10\n'
 SAVED = tokenize(SOURCE).to_bytes()
@@ -167,6 +168,7 @@ def test_tokenize_imports_nothing_that_it_does_not_need():
     assert not unwanted & set(run.stdout.split())
 
 
+@pytest.mark.posix
 def test_the_manuals_two_lines_make_git_diff_tokenized_files():
     setup = re.search(r"(?s)```sh\n(echo [^\n]*diff=.*?)```", MANUAL.read_text(encoding="utf-8"))[1]
     Path("p.lst").write_text(SOURCE.replace("N+1", "N+2"), encoding="utf-8")
@@ -192,7 +194,7 @@ def test_an_output_never_destroys_a_disk_or_hides_its_file(command, output):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize("command", ["build p.lst -o", "run p.lst --frames 1 --save-disk"])
+@pytest.mark.parametrize("command", ["build p.lst -o", posix("run p.lst --frames 1 --save-disk")])
 def test_a_new_disk_replaces_an_earlier_build_and_no_other_disk(command):
     for step in ("disk new d.atr", "disk put d.atr P.BAS", f"{command} e.atr", f"{command} e.atr"):
         a8kit(step)

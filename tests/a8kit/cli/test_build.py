@@ -12,7 +12,7 @@ from a8kit.cli import main
 @pytest.fixture
 def build(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("game.bas").write_text("10 END\n")
+    Path("game.bas").write_bytes(b"10 END\n")
     return lambda arguments: CliRunner(catch_exceptions=False).invoke(main, f"build {arguments}")
 
 

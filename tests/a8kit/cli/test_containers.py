@@ -12,6 +12,7 @@ from a8kit.disk import Disk, bootable_disk
 from support.containers import atx, cas, dcm, zipped
 from support.disk_bench import saved
 from support.disks import contents
+from support.hosts import posix
 
 ONE, TWO = saved('10 PRINT "ONE"'), saved('10 PRINT "TWO"')
 DISK = Disk(bootable_disk({"ONE.BAS": ONE}, "ONE.BAS"))
@@ -53,6 +54,7 @@ def test_a_program(spec):
     assert a8kit(["list", spec]).stdout == '10 PRINT "ONE"\n'
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("spec", ["d.atx", "one.zip", "two.zip:Side 1.atr", "one.cas", "tape.zip"])
 def test_run(spec):
     assert "ONE" in a8kit(["run", spec]).stdout
@@ -60,7 +62,7 @@ def test_run(spec):
 
 @pytest.mark.parametrize(
     ("command", "spec"),
-    [("disk ls", "two.zip"), ("run", "two.zip"), ("list", "two.zip"), ("list", "two.cas")],
+    [("disk ls", "two.zip"), posix("run", "two.zip"), ("list", "two.zip"), ("list", "two.cas")],
 )
 def test_the_error_for_several_candidates_spells_each_as_it_is_to_be_typed(command, spec):
     heading, _, second = a8kit(f"{command} {spec}", status=1).stderr.splitlines()
@@ -79,7 +81,8 @@ def test_ls_get_and_extract():
     assert "one.zip:game/d.dcm: DOS 2.0S" in a8kit("disk ls one.zip").stdout
     assert a8kit("disk get one.zip README").stdout == "Have fun\n"
     assert a8kit("disk get one.zip ONE.BAS").stdout_bytes == ONE
-    assert a8kit("disk extract loose.zip out").stdout.split() == ["out/README", "out/src/one.lst"]
+    saved = a8kit("disk extract loose.zip out").stdout.split()
+    assert list(map(Path, saved)) == [Path("out/README"), Path("out/src/one.lst")]
 
 
 def test_convert_warns_of_what_an_atx_loses():
@@ -99,8 +102,8 @@ def test_convert_warns_of_what_an_atx_loses():
         ("disk ls two.zip:Side3.atr", "two.zip: "),
         ("disk new d.atx --force", "is not a disk image but an archive, a tape or a read-only"),
         ("build one.cas -o one.zip", "one.zip: build writes .atr, .xfd and .xex files"),
-        ("run one.zip --save-disk one.zip", "one.zip: it exists and is not a disk image"),
-        ("run d.dcm --save-disk d.dcm", "d.dcm: it exists and is not a disk image"),
+        posix("run one.zip --save-disk one.zip", "one.zip: it exists and is not a disk image"),
+        posix("run d.dcm --save-disk d.dcm", "d.dcm: it exists and is not a disk image"),
     ],
 )
 def test_none_of_them_is_ever_changed(arguments, message):

@@ -21,7 +21,7 @@ def _folder_with_disks(tmp_path, monkeypatch):
     sectors.link(7, 6)
     Path("loop.atr").write_bytes(sectors.atr)
     Path("mydos.atr").write_bytes(mydos_disk().atr)
-    Path("text").write_text("10 END\n")
+    Path("text").write_bytes(b"10 END\n")
 
 
 def disk(arguments, status=0):
@@ -160,7 +160,8 @@ def test_an_image_that_is_cut_short_says_so():
 
 def test_extract():
     disk("put d.atr --text text")
-    assert disk("extract d.atr out --text").stdout.split() == [f"out/{name}" for name in files()]
+    paths = disk("extract d.atr out --text").stdout.split()
+    assert paths == [str(Path("out", name)) for name in files()]
     assert Path("out/TEXT").read_text() == "10 END\n"
     assert Path("out/GAME.BAS").read_bytes() == FILES["GAME.BAS"]
 
@@ -169,12 +170,12 @@ def test_extract_from_a_damaged_disk():
     result = disk("extract loop.atr out --json", status=1)
     problem = (
         "sector 7: DATA loops back to sector 6; its end was found and joined on, "
-        "and no sector is missing; saved 300 bytes as out/DATA.partial"
+        f"and no sector is missing; saved 300 bytes as {Path('out/DATA.partial')}"
     )
     assert result.stderr == f"loop.atr: {problem}\n"
     assert json.loads(result.stdout)[1:] == [
-        {"name": "NOTES.TXT", "path": "out/NOTES.TXT", "problem": None},
-        {"name": "DATA", "path": "out/DATA.partial", "problem": problem},
+        {"name": "NOTES.TXT", "path": str(Path("out/NOTES.TXT")), "problem": None},
+        {"name": "DATA", "path": str(Path("out/DATA.partial")), "problem": problem},
     ]
 
 

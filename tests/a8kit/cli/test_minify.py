@@ -47,10 +47,12 @@ def test_what_is_left_alone_is_told():
     assert "p.lst:2:4: warning: LIST shows" in a8kit("minify p.lst -o P.BAS").stderr
 
 
+@pytest.mark.posix
 def test_check_passes_a_program_that_is_the_same():
     assert "No difference" in a8kit("minify p.lst -o P.BAS --check").stdout
 
 
+@pytest.mark.posix
 def test_check_writes_nothing_if_it_has_seen_too_little():
     Path("p.lst").write_text('10 OPEN #1,4,0,"D:DATA":INPUT #1,A:PRINT A')
     assert "next to nothing" in a8kit("minify p.lst -o P.BAS --check", 1).stderr
@@ -64,6 +66,7 @@ SHOWS_MEMORY = (
 )
 
 
+@pytest.mark.posix
 def test_check_writes_nothing_if_only_memory_differs_and_says_that_it_is_that():
     Path("p.lst").write_text(SHOWS_MEMORY)
     message = a8kit("minify p.lst -o P.BAS --check", 1).stderr
@@ -72,6 +75,7 @@ def test_check_writes_nothing_if_only_memory_differs_and_says_that_it_is_that():
     assert not Path("P.BAS").exists()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("source", [SHOWS_MEMORY, "0 LET AB=FRE(0):? AB"])
 def test_pinned_memory_is_the_same_and_the_file_is_not_padded(source):
     Path("p.lst").write_text(source)
@@ -80,6 +84,7 @@ def test_pinned_memory_is_the_same_and_the_file_is_not_padded(source):
     assert Path("P.BAS").stat().st_size < report["before"]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("option", ["--check", "--pin-memory"])
 def test_another_difference_is_not_put_down_to_memory(option):
     """`minify` can't see that this machine code reads the number of the program's first line."""
@@ -112,10 +117,10 @@ def test_contest_limits_want_a_source_packed_first(limit):
 
 def test_a_packed_listing_can_be_shown_as_text_that_reads_back():
     Path("p.lst").write_text('10 GRAPHICS 0:READ A$:PRINT "⟦A⟧♥"\n20 DATA B␣\n', encoding="utf-8")
-    a8kit("minify p.lst --line-length 20 -o P.LST")
-    text = a8kit("list P.LST --as-typed").stdout
+    a8kit("minify p.lst --line-length 20 -o TEN.LST")
+    text = a8kit("list TEN.LST --as-typed").stdout
     assert text == '0GR.0:READA$:?"⟦A⟧♥\n1D.B␣\n'
-    assert basic.tokenize(text) == basic.tokenize(Path("P.LST").read_bytes())
+    assert basic.tokenize(text) == basic.tokenize(Path("TEN.LST").read_bytes())
 
 
 def test_a_tokenized_file_was_never_typed():
@@ -137,7 +142,7 @@ goto again
 def test_too_many_lines_are_explained_and_nothing_is_written():
     Path("p.txt").write_text(FIVE_LINES)
     Path("part.txt").write_text("a=1\n")
-    result = a8kit("minify p.txt --line-length 40 --max-lines 4 -o P.LST", 1)
+    result = a8kit("minify p.txt --line-length 40 --max-lines 4 -o TEN.LST", 1)
     assert [re.split("  +", row.strip())[2:] for row in result.stdout.splitlines()[1:-1]] == [
         ["1", "jump target in row 3"],
         ["3", "full"],
@@ -146,9 +151,9 @@ def test_too_many_lines_are_explained_and_nothing_is_written():
         ["7 part.txt:1"],
     ]
     assert "it takes 5 lines, and the limit is 4" in result.stderr
-    assert not Path("P.LST").exists()
-    a8kit("minify p.txt --line-length 40 --max-lines 5 -o P.LST")
-    assert Path("P.LST").read_bytes().count(b"\x9b") == 5
+    assert not Path("TEN.LST").exists()
+    a8kit("minify p.txt --line-length 40 --max-lines 5 -o TEN.LST")
+    assert Path("TEN.LST").read_bytes().count(b"\x9b") == 5
 
 
 @pytest.mark.parametrize("option", ["--max-lines 10", "--interpreter TB.COM"])
@@ -156,5 +161,6 @@ def test_an_option_that_would_do_nothing_is_wrong_usage(option):
     a8kit(f"minify p.lst -o P.BAS {option}", 2)
 
 
+@pytest.mark.posix
 def test_check_uses_the_interpreter_that_is_named():
     assert "GONE.COM" in a8kit("minify p.lst -o P.BAS --check --interpreter GONE.COM", 1).stderr

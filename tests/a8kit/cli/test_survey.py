@@ -14,6 +14,7 @@ from a8kit.disk import Disk, bootable_disk
 from support.containers import cas, dcm, zipped
 from support.disk_bench import saved
 from support.disks import Sectors, disk_with, noise
+from support.hosts import posix
 
 HELLO = '10 PRINT "HELLO"\n'
 READER = '10 OPEN #1,4,0,"D:FONT":GET #1,A\n'
@@ -39,7 +40,8 @@ def survey(arguments, status=0):
 
 
 def items(arguments=""):
-    report = json.loads(survey(f"c --json {arguments}").stdout)
+    text = survey(f"c --json {arguments}").stdout
+    report = json.loads(text if os.sep == "/" else text.replace("\\\\", "/"))
     return {item["name"].removeprefix("c/"): item for item in report["items"]}, report
 
 
@@ -64,8 +66,9 @@ def test_everything_is_found_by_content_and_nothing_stops_the_survey():
             ".git/hidden.bas": HELLO,
         }
     )
-    os.mkfifo("c/pipe")
-    os.symlink("..", "c/sub/loop")
+    if os.name == "posix":
+        os.mkfifo("c/pipe")
+        os.symlink("..", "c/sub/loop")
     found, report = items()
     assert {name: (it["type"], it["duplicate_of"]) for name, it in found.items()} == {
         "a.atr": ("disk", None),
@@ -108,6 +111,7 @@ def test_archives_are_not_opened_without_end():
     assert items()[0]["z:z:z:z"]["damage"] == ["it is inside 3 other archives"]
 
 
+@pytest.mark.posix
 def test_each_way_in_which_a_run_can_go(monkeypatch):
     monkeypatch.delenv("A8KIT_TURBO", raising=False)
     large = Disk.formatted("sparta", "double", sectors=2000)
@@ -145,6 +149,7 @@ def test_each_way_in_which_a_run_can_go(monkeypatch):
     assert "file not found" in failed["reason"]
 
 
+@pytest.mark.posix
 def test_a_disk_whose_loader_gives_up_has_not_started():
     sectors = Sectors.zeroed()
     sectors.patch(1, 0, b"\0\1\0\7\7\7\x38\x60")  # SEC, RTS
@@ -166,6 +171,7 @@ class Page(HTMLParser):
         self.text.append(data)
 
 
+@pytest.mark.posix
 def test_the_gallery_has_screenshots_and_names_stay_text():
     collect({HOSTILE_NAME: "10 SETCOLOR 2,3,6\n", os.fsdecode(b"caf\xe9.bas"): TYPO})
     table = survey("c --run --html g.html").stdout
@@ -186,7 +192,7 @@ def test_the_gallery_has_screenshots_and_names_stay_text():
             "c --html c/d.atr",
             "c/d.atr: it exists and is not a web page that a8kit wrote but a disk",
         ),
-        ("c --run --os-rom c/d.atr", "c/d.atr"),
+        posix("c --run --os-rom c/d.atr", "c/d.atr"),
     ],
 )
 def test_refusals(arguments, message):
@@ -195,6 +201,7 @@ def test_refusals(arguments, message):
     assert (result.stdout, message in result.stderr) == ("", True)
 
 
+@pytest.mark.posix
 def test_a_source_is_a_program_and_other_text_is_not():
     collect(
         {
@@ -218,6 +225,7 @@ def test_a_source_is_a_program_and_other_text_is_not():
     assert found["broken.txt"]["damage"] == ["2:8: expected an expression [syntax]"]
 
 
+@pytest.mark.posix
 def test_a_turbo_program_says_how_to_get_its_interpreter(monkeypatch):
     monkeypatch.delenv("A8KIT_TURBO", raising=False)
     collect({"turbo.lst": "10 REPEAT\n20 UNTIL 1\n"})

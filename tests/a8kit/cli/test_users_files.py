@@ -12,6 +12,7 @@ from a8kit import A8Error, basic, build_disk, open_image, save_image
 from a8kit.cli import main
 from a8kit.disk import Disk
 from support.disks import Sectors, contents, disk_with, noise
+from support.hosts import posix
 
 SAVES_SCORE = '10 OPEN #1,8,0,"D:{}":PRINT #1;{}:CLOSE #1\n'
 
@@ -34,6 +35,7 @@ def files(image="g.atr"):
     return contents(open_image(image))
 
 
+@pytest.mark.posix
 def test_a_rebuild_keeps_saved_scores_and_added_files():
     a8kit("build game.lst -o g.atr")
     a8kit("run g.atr --save-disk g.atr")
@@ -50,6 +52,7 @@ def test_a_rebuild_keeps_saved_scores_and_added_files():
     assert Path("g.atr").read_bytes() == build_disk("game.lst")
 
 
+@pytest.mark.posix
 def test_of_two_files_of_one_name_the_changed_one_stays():
     a8kit("build game.lst SCORES NOTES -o g.atr")
     a8kit("run g.atr --save-disk g.atr")
@@ -116,6 +119,7 @@ def test_save_image_rebuilds_too_but_writes_an_edited_disk_as_it_is():
         save_image("g.atr", build_disk("game.lst"))
 
 
+@pytest.mark.posix
 def test_save_disk_keeps_what_the_disk_that_it_replaces_held():
     a8kit("build game.lst -o g.atr")
     a8kit("disk put g.atr NOTES")
@@ -210,6 +214,7 @@ def test_renumbering_keeps_the_data_after_a_program():
     assert Path("P.BAS").read_bytes() == basic.tokenize("10 GOTO 10").to_bytes() + b"LEVELS"
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("device", ["/dev/stdout", "/dev/fd/1"])
 def test_an_output_named_as_a_stream_is_appended_to(device):
     Path("log").write_text("earlier\n")
@@ -234,7 +239,7 @@ def test_a_report_replaces_only_an_earlier_report(pytester):
     [
         "list main.txt -o part.txt",
         "renumber main.txt -o part.txt",
-        "run main.txt --printer part.txt",
+        posix("run main.txt --printer part.txt"),
         "tokenize main.txt -o bytes.bin",
         "minify main.txt -o bytes.bin",
     ],

@@ -36,7 +36,7 @@ def image(tmp_path):
 
 def saved_files(folder):
     paths = (path for path in folder.rglob("*") if path.is_file())
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
 def put_with_little_room(image, on_signal):
@@ -45,6 +45,7 @@ def put_with_little_room(image, on_signal):
     return subprocess.run(command, cwd=image.parent, capture_output=True, text=True, timeout=60)
 
 
+@pytest.mark.posix
 def test_an_edit_killed_half_way_leaves_the_old_image_whole_and_unlocked(image):
     before = image.read_bytes()
     assert put_with_little_room(image, "SIG_DFL").returncode == -signal.SIGXFSZ
@@ -54,6 +55,7 @@ def test_an_edit_killed_half_way_leaves_the_old_image_whole_and_unlocked(image):
     assert contents(open_image(image)) == {}
 
 
+@pytest.mark.posix
 def test_an_edit_that_cannot_be_written_says_so_and_leaves_nothing_behind(image):
     before = image.read_bytes()
     result = put_with_little_room(image, "SIG_IGN")
@@ -119,6 +121,7 @@ def test_extraction_replaces_a_different_file_only_when_told_to(tmp_path):
     assert saved_files(tmp_path) == {"A": b"a", "B": b"b"}
 
 
+@pytest.mark.posix
 def test_no_name_and_no_link_leads_out_of_the_folder(tmp_path):
     folder, outside = tmp_path / "folder", tmp_path / "outside"
     folder.mkdir()
@@ -130,6 +133,7 @@ def test_no_name_and_no_link_leads_out_of_the_folder(tmp_path):
     assert saved_files(tmp_path) == {"folder/%2E%2E%2FEVIL": TREE["TOP.TXT"]}
 
 
+@pytest.mark.posix
 def test_only_an_ordinary_file_is_edited(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(A8Error, match="ordinary file"), edit_image(tmp_path / "pipe"):

@@ -28,6 +28,7 @@ def test_the_system_s_reason_is_passed_on(tmp_path, name, cause):
         write_file(tmp_path / name, b"")
 
 
+@pytest.mark.posix
 def test_a_replaced_file_keeps_its_mode_and_the_link_to_it(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_bytes(b"old")
@@ -39,6 +40,7 @@ def test_a_replaced_file_keeps_its_mode_and_the_link_to_it(tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["link", "real"]
 
 
+@pytest.mark.posix
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:

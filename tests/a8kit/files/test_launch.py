@@ -33,6 +33,7 @@ def _in_a_folder_of_files(tmp_path, monkeypatch):
         archive.write("g.atr")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("command", "files"),
     [

@@ -13,6 +13,7 @@ from a8kit.cli import main
 from a8kit.disk import Disk
 from a8kit.files.outputs import ChangedMeanwhileError, Output, OutputKind, kind_of_file
 from support.disks import disk_with
+from support.hosts import posix
 
 LISTING = '10 PRINT "⟦HI⟧ ┘♥"\n'
 SAMPLES = {
@@ -69,14 +70,14 @@ def test_a_change_made_meanwhile_is_kept(tmp_path, existed):
 @pytest.mark.parametrize(
     "command",
     [
-        "run p.lst --screenshot d.atr",
-        "run p.lst --gif d.atr",
-        "run p.lst --screenshot d.atr:P",
+        posix("run p.lst --screenshot d.atr"),
+        posix("run p.lst --gif d.atr"),
+        posix("run p.lst --screenshot d.atr:P"),
         "build p.lst -o other.lst",
         "tokenize p.lst -o other.lst",
         "disk new --force other.lst",
         "disk get d.atr P.BAS -o other.lst",
-        "disk extract D.ATR . --force",
+        "disk extract E.ATR . --force",
     ],
 )
 def test_no_command_destroys_a_file_of_another_kind(tmp_path, monkeypatch, command):
@@ -85,7 +86,7 @@ def test_no_command_destroys_a_file_of_another_kind(tmp_path, monkeypatch, comma
         "p.lst": SAMPLES[OutputKind.TEXT],
         "other.lst": b"10 END\n",
         "d.atr": disk_with({"P.BAS": SAMPLES[OutputKind.TOKENIZED]}).to_atr(),
-        "D.ATR": disk_with({"D.ATR": SAMPLES[OutputKind.DISK][:999]}).to_atr(),
+        "E.ATR": disk_with({"E.ATR": SAMPLES[OutputKind.DISK][:999]}).to_atr(),
     }
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
@@ -95,6 +96,7 @@ def test_no_command_destroys_a_file_of_another_kind(tmp_path, monkeypatch, comma
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == files
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("verb", ["xref", "check --json", "list", "run"])
 @pytest.mark.parametrize(
     ("redirection", "cause"),

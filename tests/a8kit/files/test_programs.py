@@ -1,4 +1,5 @@
 import gzip
+import os
 
 import pytest
 
@@ -12,7 +13,8 @@ PROGRAM = tokenize(SOURCE)
 @pytest.fixture
 def image(tmp_path):
     (tmp_path / "hello.bas").write_text(SOURCE)
-    path = tmp_path / "a:b.atr"
+    # On Windows, the drive's colon is the one that must not mislead.
+    path = tmp_path / ("a:b.atr" if os.name == "posix" else "b.atr")
     path.write_bytes(build_disk(tmp_path / "hello.bas"))
     return path
 
@@ -37,6 +39,7 @@ def test_a_program_on_a_disk(image):
     assert (file.program, file.path, file.name) == (PROGRAM, image, f"{image}:HELLO.BAS")
 
 
+@pytest.mark.posix
 def test_a_host_file_with_the_whole_name_wins(image):
     image.with_name(f"{image.name}:HELLO.BAS").write_text("1 STOP")
     assert load_program(f"{image}:HELLO.BAS").program == tokenize("1 STOP")

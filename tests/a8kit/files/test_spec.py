@@ -31,4 +31,4 @@ def test_each_form(tmp_path, monkeypatch, text, expected):
 
 def test_a_relative_path_counts_from_the_folder_given(tmp_path):
     (tmp_path / "d.atr").touch()
-    assert FileSpec.parse_renamed("A=d.atr:B", tmp_path) == (f"{tmp_path}/d.atr", "B", "A")
+    assert FileSpec.parse_renamed("A=d.atr:B", tmp_path) == (str(tmp_path / "d.atr"), "B", "A")

@@ -52,7 +52,9 @@ def check(
     findings: list[Diagnostic] = []
     for spec in programs:
         try:
-            how = ReadOptions(**options)._replace(target=options["target"] or Project.of(spec).target)
+            how = ReadOptions(**options)._replace(
+                target=options["target"] or Project.of(spec).target
+            )
             reading = read_file(open_file(spec).as_program(), how)
             reading.require_whole()
             if not reading.errors:

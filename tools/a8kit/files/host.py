@@ -1,5 +1,6 @@
 """Reads and writes host files: reads of limited size, locks, and atomic replacement."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterable, Iterator
@@ -35,7 +36,12 @@ def reading(path: StrPath) -> Iterator[BinaryIO]:
         with open(path, "rb") as stream:
             yield stream
     except OSError as error:
-        raise A8Error(f"cannot read it: {error.strerror}", path) from error
+        raise A8Error(f"cannot read it: {_cause(error, path)}", path) from error
+
+
+def _cause(error: OSError, path: StrPath) -> str | None:
+    # Windows would say that permission is denied.
+    return os.strerror(errno.EISDIR) if os.path.isdir(path) else error.strerror
 
 
 def read_start(path: StrPath, size: int) -> bytes:
@@ -65,7 +71,7 @@ def locked(path: StrPath) -> Iterator[None]:
         try:
             file = open(path, "rb")  # noqa: SIM115
         except OSError as error:
-            raise A8Error(f"cannot read it: {error.strerror}", path) from error
+            raise A8Error(f"cannot read it: {_cause(error, path)}", path) from error
         with file:
             # Not every network file system has locks, and a lone writer is safe without one.
             with suppress(OSError):
@@ -116,7 +122,7 @@ def write_file(path: StrPath, data: bytes | Iterable[bytes]) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise A8Error(f"cannot write it: {error.strerror}", path) from error
+        raise A8Error(f"cannot write it: {_cause(error, path)}", path) from error
 
 
 def write_to_descriptor(descriptor: int, name: str, data: bytes | Iterable[bytes]) -> None:

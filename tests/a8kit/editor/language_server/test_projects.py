@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from support.editor import Editor
 
@@ -52,7 +51,7 @@ def test_a_mistake_is_shown_in_the_settings(editor):
     save_settings(editor, '\nmian = "main.txt"')
     editor.open("10 END\n")
     editor.type("END", "STOP")
-    (found,) = editor.published[from_fs_path(str(editor.folder / "a8kit.toml"))].diagnostics
+    (found,) = editor.published[editor.uri("a8kit.toml")].diagnostics
     assert (found.range.start.line, "did you mean main?" in found.message) == (1, True)
 
 

@@ -314,6 +314,7 @@ def test_the_server_ends_when_its_input_does():
     assert subprocess.run([A8KIT, "lsp"], input=b"", timeout=60).returncode == 0
 
 
+@pytest.mark.posix
 def test_the_server_ends_with_the_editor_though_its_input_stays_open():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with (
