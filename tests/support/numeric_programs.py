@@ -9,6 +9,7 @@ import re
 from contextlib import suppress
 from string import digits
 
+from a8kit import BasicError
 from a8kit.basic import ProgramError, tokenize
 
 _GRAMMAR = {
@@ -33,7 +34,8 @@ _GRAMMAR = {
     "operator": "+ | - | * | + | - | * | + | - | * | /",
     "relation": "< | > | = | <= | >= | <>",
     "test": "<number><relation><atom> | <variable><relation><whole> | <variable><relation><whole> |"
-    ' <variable> | NOT <variable> | A$(I,I)<relation>"C" | <text><relation>A$',
+    ' <variable> | NOT <variable> | A$(I,I)<relation>"C" | <text><relation>A$ |'
+    ' C$<relation>"C" | C$="B" | A$<relation><text>',
     "condition": "<test> | <test> | (<test>)_AND_(<test>) | (<test>)_OR_(<test>)",
     "text": 'A$ | A$(<small>) | A$(<small>,<small>) | "" | "XY" | CHR$(65+I) | STR$(<atom>) | "Q"',
     "statement": "<assignment> | <assignment> | <assignment> | PRINT <number>; | <step> | <step> |"
@@ -44,7 +46,9 @@ _GRAMMAR = {
     "start": "<whole> | <variable> | <digit> | <edge>-2 | <edge>-1",
     "stride": "1 | 1 | -1 | 2 | -3 | 0.5 | <whole> | <variable>",
     "other": "POKE 1536+<small>,<number> | A$(<small>)=<text> | A$(I,I)=<text> | GOSUB 900 |"
-    " READ <variable_read> | RESTORE | ON <small> GOSUB 900,910,999 | PRINT <text>;",
+    " READ <variable_read> | RESTORE | ON <small> GOSUB 900,910,999 | PRINT <text>; |"
+    " C$=<letter> | A$(<small>)=<letter> | A$(LEN(A$)+1)=<letter> | A$=<letter> | C$=<text>",
+    "letter": 'C$ | A$(I,I) | A$(J,J) | CHR$(65+I) | CHR$(<atom>) | "B"',
     "variable_read": "A | B | C,D",
 }
 _TURBOS = {
@@ -58,9 +62,9 @@ _TURBOS = {
     " Z=0:WHILE Z<3 AND (<test>):Z=Z+1:<step>:WEND |"
     " Z=0:REPEAT :Z=Z+1:<step>:UNTIL Z>2 OR (<test>)",
 }
-_SHOW = 'PRINT A;" ";B;" ";C;" ";D;" ";A$;:PRINT N(I);" ";M(I,1);" ";L(40*I);" ";E(I);" ";F(1,I)'
+_SHOW = 'PRINT A;" ";B;" ";C;" ";D;" ";A$;C$;:PRINT N(I);" ";M(I,1);" ";L(40*I);" ";E(I);" ";F(1,I)'
 _DECLARATIONS = """\
-10 READ Z:DIM A$(12),N(9),M(9,3),L(400),E(Z),F(29,9):A$="ABCDEFGH"
+10 READ Z:DIM A$(12),C$(1),N(9),M(9,3),L(400),E(Z),F(29,9):A$="ABCDEFGH"
 20 FOR I=0 TO 9:N(I)=I:E(I)=0:POKE 1536+I,I:POKE 1546+I,0:FOR J=0 TO 9:F(I,J)=J
 30 M(I,INT(J/3))=I:NEXT J:NEXT I:FOR I=10 TO 29:FOR J=0 TO 9:F(I,J)=0:NEXT J:NEXT I
 35 FOR I=0 TO 400:L(I)=0:NEXT I
@@ -119,3 +123,18 @@ def numeric_program(seed, is_turbo):
             _HANDLER * is_trapped,
         ]
     )
+
+
+def for_the_printer(seed, is_turbo):
+    """A program that prints to P:, since more is printed than a screen holds."""
+    text = numeric_program(seed, is_turbo).replace("PRINT ", "PRINT #1;")
+    return f'1 OPEN #1,8,0,"P:":PRINT #1;"GO"\n{text}'
+
+
+def printed(atari, file, **options):
+    atari.run(file, **options)
+    try:
+        atari.wait_for_prompt()
+    except BasicError as error:
+        return atari.printed, error.number, error.line
+    return atari.printed, None, None

@@ -5,9 +5,10 @@ import os
 
 import pytest
 
-from a8kit import A8Error, Atari, BasicError, Coverage, basic
+from a8kit import A8Error, Atari, BasicError, Coverage, basic, load_program
 from a8kit.disk import Disk, bootable_disk
 from a8kit.files.interpreter import open_interpreter
+from support.numeric_programs import for_the_printer, printed
 from support.roms import roms_of
 from support.transforms import transformed
 from support.turbo_cases import CASES, RECORDED, RECURSIVE_SOURCES
@@ -216,3 +217,11 @@ def test_the_recorded_outcomes_are_turbos_for_every_transform(atari, listing, se
     for file in files.values():
         atari.run(file, interpreter=TURBO)
         assert outcome_of_run(atari) == RECORDED[seed]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("A8KIT_CASES", "24"))))
+def test_machine_code_prints_turbos_numbers(atari, listing, seed):
+    path = listing(for_the_printer(seed, is_turbo=True))
+    expected = printed(atari, path, interpreter=TURBO, dialect="turbo")
+    assert expected[0].startswith("GO")
+    assert printed(atari, load_program(path, dialect="turbo", target="native")) == expected

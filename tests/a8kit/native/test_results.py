@@ -1,16 +1,20 @@
 """Compiled programs, held on the emulator to what the interpreters do."""
 
 import os
+import random
 import zlib
 
 import pytest
 
-from a8kit import BasicError, load_program
-from support.numeric_programs import numeric_program
+from a8kit import load_program
+from a8kit.emulator.atari import driver_of
+from lab.differences.answers import display_of
+from support.numeric_programs import for_the_printer, printed
 from support.turbo_cases import CASES, RECORDED, RECURSIVE_SOURCES
 from support.unstructured_programs import outcome, unstructured_program
 
 SEEDS = range(int(os.environ.get("A8KIT_CASES", "24")))
+ROWCRS, LOGCOL, ATACHR = 84, 99, 763
 WRITTEN = CASES | RECURSIVE_SOURCES
 
 
@@ -18,23 +22,46 @@ def compiled(path, dialect="atari"):
     return load_program(path, dialect=dialect, target="native")
 
 
-def printed(atari, file):
-    """All that goes to the printer, since more is printed than a screen holds."""
-    atari.run(file)
-    try:
-        atari.wait_for_prompt()
-    except BasicError as error:
-        return atari.printed, error.number, error.line
-    return atari.printed, None, None
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 def test_numbers_near_each_boundary_print_as_they_do_in_basic(atari, listing, seed):
-    text = numeric_program(seed, is_turbo=False).replace("PRINT ", "PRINT #1;")
-    path = listing('1 OPEN #1,8,0,"P:":PRINT #1;"GO"', text)
+    path = listing(for_the_printer(seed, is_turbo=False))
     expected = printed(atari, load_program(path))
     assert expected[0].startswith("GO")
     assert printed(atari, compiled(path)) == expected
+
+
+def display(atari, file):
+    """The screen's memory, and all that the OS keeps of its cursor, at the program's end."""
+    atari.run(file)
+    atari.wait_for_input()
+    cursor = atari.read(ROWCRS, 12), atari.peek(LOGCOL), atari.peek(ATACHR), atari.vars["B"]
+    return display_of(driver_of(atari).machine), cursor
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_text_that_is_set_directly_is_left_as_the_os_leaves_it(atari, listing, seed):
+    path = listing(text_program(seed))
+    assert display(atari, compiled(path)) == display(atari, load_program(path))
+
+
+def text_program(seed):
+    chance = random.Random(seed)
+
+    def statement():
+        place = f"{chance.choice([0, 1, 5, 17, 18, 19, 36, 37, 38, 39])},{chance.randint(0, 24)}"
+        code = chance.choice([chance.randrange(256), 27, 29, 126, 155, 65])
+        setting = chance.choice(["82,0", "83,20", "752,1", "752,0", "766,1", "766,0", "703,4"])
+        return chance.choice(
+            [
+                *[f"POSITION {place}", f'? CHR$({code});"a1";', f'? #6;CHR$({code});"Z";'] * 2,
+                *[f"LOCATE {place},A:B=B+A*{code}", f"COLOR {code}:PLOT {place}"],
+                *[f"POKE {setting}", "? B"],
+            ]
+        )
+
+    mode = chance.choice([0, 0, 0, 1, 2, 17, 18, 12])
+    rows = (f"{line} TRAP {line + 1}:{statement()}" for line in range(10, 50))
+    return "\n".join([f"1 GRAPHICS {mode}", *rows, "50 IF STRIG(0) THEN 50"])
 
 
 @pytest.mark.parametrize("seed", RECORDED)

@@ -11,7 +11,7 @@ from a8kit.basic import numbers
 from a8kit.native.actions import Deed, Dim, Do, Here, Let, Poke, Raw, When
 from a8kit.native.assembly import Operand, at, data, immediate
 from a8kit.native.bounds import BYTES, INTEGERS, WORDS, Bounds, Wholeness
-from a8kit.native.expressions import FIRST_CHARACTER, USR, reciprocal
+from a8kit.native.expressions import FIRST_CHARACTER, USR, character_of, reciprocal
 from a8kit.native.inference import Known
 from a8kit.native.integers import Integers
 from a8kit.native.narrowing import LEAVES, Narrowing, has_guards, held_in, held_word
@@ -27,6 +27,7 @@ from a8kit.native.terms import (
     call,
     constant,
     spelt_out,
+    subterms,
     word,
 )
 from a8kit.native.writer import Byte, Writer, known_byte
@@ -46,6 +47,7 @@ _BRANCHES = {"<": ["bcc"], ">=": ["bcs"], "=": ["beq"], "<>": ["bne"], "<=": ["b
 _TAKE_LITERALS = {"print_text": "print_literal", "print_line": "print_literal_line"}
 _STRING_READS = ("string", "string_from", "string_part")
 _STRING_WRITES = ("assign_string", "assign_from", "assign_part")
+_CHARACTER_WRITES = ("assign_only_character", "assign_last_character")
 _INDEXES = ("index1", "index2")
 
 
@@ -371,10 +373,7 @@ class Coder:
     def _compare(self, relation: str, left: Term, right: Term) -> str:
         """Set the flags, and return the relation to test them for."""
         if left.is_string:
-            self._string(left)
-            self._jsr("push_text")
-            self._string(right)
-            self._jsr("compare_texts")
+            self._compare_strings(relation, left, right)
         elif left.op == "number" and left.bounds.is_finite:
             self._binary("compare", right, left)
             return MIRRORED[relation]
@@ -383,6 +382,19 @@ class Coder:
         return relation
 
     # Strings and calls
+
+    def _compare_strings(self, relation: str, left: Term, right: Term) -> None:
+        is_whole = left.op == "string" and not left.arguments
+        if relation in ("=", "<>") and is_whole and right.op == "text" and len(right.detail) == 1:
+            self._code.emit("ldy", immediate(right.detail[0]))
+            self._jsr("is_character", place_of(left.detail))
+            return
+        # Any other string in a subscript may be compared or searched, which would lose a kept one.
+        is_plain = right.op != "call" and sum(it.is_string for it in subterms(right)) == 1
+        self._string(left)
+        self._jsr("keep_text" if is_plain else "push_text")
+        self._string(right)
+        self._jsr("compare_with_kept" if is_plain else "compare_texts")
 
     def _literal(self, routine: str, text: bytes) -> None:
         self._jsr(routine)
@@ -426,6 +438,13 @@ class Coder:
 
     def _assign_string(self, target: Term, value: Term) -> None:
         subscripts = self._held(target.arguments)
+        if self._is_hot and len(subscripts) < 2 and (code := character_of(value)):
+            code = self._hold(code)
+            self._set_indexes(subscripts, PLACE)
+            self._word(code, 1)
+            self._code.emit("tay")
+            self._jsr(_CHARACTER_WRITES[len(subscripts)], place_of(target.detail))
+            return
         self._string(value)
         self._set_indexes(subscripts, PLACE)
         self._jsr(_STRING_WRITES[len(subscripts)], place_of(target.detail))

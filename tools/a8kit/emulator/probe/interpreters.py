@@ -282,6 +282,18 @@ COMPILED_BASIC = Interpreter(
                     rb"\xd0.\xa9\x3f\x85\xd4(\x20..)\x60",
                     after=call("on_rnd_result"),
                 ),
+                Hook(
+                    "printing to E:",
+                    rb"\xa5\xf0(\x20..)\x60\xa5\xf0\x20..\x60\xa5\xf0",
+                    before=call("before_editor_put"),
+                    after=call("after_put"),
+                ),
+                Hook(
+                    "printing to S:",
+                    rb"\xa5\xf0\x20..\x60\xa5\xf0(\x20..)\x60\xa5\xf0",
+                    before=call("before_screen_put"),
+                    after=call("after_put"),
+                ),
                 Hook("RUN", rb"\x9d\x80\x04\xca\x10\xf7(\x4c\x80\x04)", before=_IN_NO_BASIC),
                 Hook(
                     "statements",

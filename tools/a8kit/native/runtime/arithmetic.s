@@ -412,6 +412,11 @@ divide_decimals:
         eor FR0
         eor FR1
         bmi error_11
+        lda FR1+2
+        ora FR1+3
+        ora FR1+4
+        ora FR1+5
+        beq divide_by_pair
         ldx #0
         stx FR0
         stx multiples
@@ -479,6 +484,60 @@ divide_decimals:
         sta FR0+1,x
         dex
         bpl :-
+        lda exponent
+        sta FR0
+        jmp normalize_with_guard
+
+; Most divisors have one pair of digits. Short division, in binary, then takes a third of the time.
+divide_by_pair:
+        ldx FR1+1
+        lda binary_of_pair,x
+        sta factor
+        lda #0
+        sta GUARD
+        ldx #-6
+@pair:  sta remainder           ; 100 times it is 25/64 of 256 times it
+        ldy #0
+        sty whole
+        .repeat 3, n
+        lsr
+        ror whole
+        .endrepeat
+        adc remainder
+        lsr
+        ror whole
+        adc remainder
+        .repeat 2, n
+        lsr
+        ror whole
+        .endrepeat
+        sta remainder
+        ldy GUARD+1,x
+        lda binary_of_pair,y
+        adc whole
+        sta whole
+        lda remainder
+        adc #0
+        bne :+
+        ldy whole
+        beq @digits
+:       ldy #8
+@bit:   asl whole
+        rol
+        cmp factor
+        bcc :+
+        sbc factor
+        inc whole
+:       dey
+        bne @bit
+@digits:
+        sta remainder
+        ldy whole
+        lda pair_of_binary,y
+        sta GUARD+1,x
+        lda remainder
+        inx
+        bne @pair
         lda exponent
         sta FR0
         jmp normalize_with_guard

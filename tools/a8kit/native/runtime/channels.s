@@ -94,7 +94,8 @@ print_text:
 
 print_line_end:
         lda #EOL
-put:    jsr put_unchecked
+        jmp put
+
 ; Raises the error in Y, if it is one.
 check_status:
         cpy #$80

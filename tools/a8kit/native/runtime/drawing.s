@@ -173,12 +173,8 @@ check_bitmap:
     .if PACED
         jmp @refuse
     .endif
-        ldx ICHID+SCREEN
-        lda HATABS,x
-        cmp #ord("S")
-        bne @refuse
-        lda HATABS+2,x
-        cmp #$E4
+        ldx #SCREEN
+        jsr is_screen
         bne @refuse
         lda COLOR
         cmp #CLEAR_SCREEN
@@ -246,14 +242,8 @@ set_pixel:
         rts
 
 locate: jsr find_inner_pixel
-        bcc :+
-        lda #SCREEN
-        sta channel
-        jsr get
-        ldx #0
-        stx channel
-        rts
-:       lda masks,x
+        bcs locate_character
+        lda masks,x
         sta scratch
         and (row_start),y
 :       lsr scratch

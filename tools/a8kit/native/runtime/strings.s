@@ -153,6 +153,47 @@ assign_character:
         pla
         jmp assign_part
 
+; These make the character in Y all of the variable at A and X, or its last, at the place in index1.
+assign_only_character:
+        sty one_character
+        jsr open_entry
+        lda #1
+        sta index1
+        lda #0
+        sta index1+1
+        jmp end_with_character
+
+assign_last_character:
+        sty one_character
+        sta entry
+        stx entry+1
+end_with_character:
+        ldy #6
+        lda (entry),y
+        cmp index1
+        iny
+        lda (entry),y
+        sbc index1+1
+        bcc error_5
+        jsr string_address
+        clc
+        adc index1
+        sta pointer
+        txa
+        adc index1+1
+        sta pointer+1
+        iny
+        lda index1
+        sta (entry),y
+        iny
+        lda index1+1
+        sta (entry),y
+        dec pointer+1           ; places count from 1
+        ldy #$FF
+        lda one_character
+        sta (pointer),y
+        rts
+
 ; These assign the string to the variable at A and X: to all of it, from index1, or to index2 too.
 assign_string:
         jsr open_entry
@@ -166,7 +207,15 @@ assign_string:
 assign_from:
         sta entry
         stx entry+1
-        jsr end_at_size
+        ldy length
+        dey
+        tya
+        ora length+1
+        bne :+
+        lda (text),y
+        sta one_character
+        jmp end_with_character
+:       jsr end_at_size
         jsr check_start
         jsr copy_text
 set_length:
@@ -339,9 +388,35 @@ pull_other_text:
 
 words:  .res 128
 
-; Returns the flags as CMP would, for the string that was pushed against the present one.
+keep_text:
+        .repeat 4, n
+        lda text+n
+        sta other_text+n
+        .endrepeat
+        rts
+
+; Returns Z set if the variable at A and X is just the character in Y.
+is_character:
+        sty one_character
+        jsr open_entry
+        ldy #4
+        lda (entry),y
+        eor #1
+        iny
+        ora (entry),y
+        bne :+
+        jsr string_address
+        sta text
+        stx text+1
+        ldy #0
+        lda (text),y
+        cmp one_character
+:       rts
+
+; These return the flags as CMP would, for the string that was pushed or kept against the present one.
 compare_texts:
         jsr pull_other_text
+compare_with_kept:
         ldy #0
         ldx #0
 @next:  cpy length
