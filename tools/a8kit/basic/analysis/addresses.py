@@ -5,8 +5,9 @@ taken to stay near its base. So such an address can't be one of BASIC's own, whi
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from a8kit.basic.analysis.constants import estimate, rounded
@@ -100,11 +101,12 @@ class Addresses:
     def _settle(self) -> None:
         """Work out the pending definitions again and again, until none of them changes."""
         changes: dict[int, int] = {}
-        is_changing = True
-        while is_changing:
-            is_changing = False
-            for number in self._pending:
-                old = self._given[number]
+        settled: set[int] = set()
+        while len(settled) < len(self._pending):
+            for number in (it for it in self._pending if it not in settled):
+                settled.add(number)
+                if (old := self._given[number]) == _UNKNOWN:
+                    continue
                 new = old.joined(self._set_by(*self._definitions[number]))
                 if new.is_unknown or len(new.exact) > _MOST_VALUES:
                     new = new.widened()
@@ -115,8 +117,19 @@ class Addresses:
                         else _UNKNOWN
                     )
                 if new != old:
-                    self._given[number], is_changing = new, True
+                    self._given[number] = new
+                    settled -= self._readers[self._definitions[number].variable.name]
                     changes[number] = changes.get(number, 0) + 1
+
+    @cached_property
+    def _readers(self) -> dict[str, set[int]]:
+        """For each variable, the definitions that are worked out from it."""
+        readers = defaultdict(set)
+        for number, (instruction, variable) in enumerate(self._definitions):
+            for node in instruction.statement.nodes:
+                if isinstance(node, tree.Variable) and node is not variable:
+                    readers[node.name].add(number)
+        return readers
 
     def _of(self, node: Expression, instruction: Instruction) -> Places:
         node = tree.ungrouped(node)
@@ -140,13 +153,14 @@ class Addresses:
     def _held_by(self, name: str, instruction: Instruction) -> Places:
         if name in self._symbols.uncertain:
             return _UNKNOWN
-        reaching, places = self._reaching[instruction.order], _NOTHING
+        reaching, given = self._reaching[instruction.order], set()
         for number in self._by_name.get(name, ()):
             if reaching >> number & 1:
                 if number not in self._given:
                     self._given[number] = _NOTHING
                     self._pending.append(number)
-                places = places.joined(self._given[number])
+                given.add(self._given[number])
+        places = reduce(Places.joined, given, _NOTHING)
         may_be_unset = reaching >> self._unset_bit(name) & 1 or name not in self._by_name
         is_base = places != _NOTHING and places.is_above_page_0
         if may_be_unset and self._allows_unset and not is_base:

@@ -175,10 +175,10 @@ class Hazards:
         return address in addresses and len(addresses) <= _MOST_ADDRESSES_NAMED
 
     def _reads_screen(self, store: Instruction) -> bool:
-        if not self._stores_at(store, _EDITOR_MODE):
+        if len(store.arguments) != 2:
             return False
         stored = self._values.possible(store.arguments[1].value)
-        return stored is None or _READS_SCREEN in stored
+        return (stored is None or _READS_SCREEN in stored) and self._stores_at(store, _EDITOR_MODE)
 
     def _presses_return(self, store: Instruction) -> bool:
         """Whether a POKE fakes the RETURN key for the screen editor, as in POKE 764,12:STOP.

@@ -1,7 +1,7 @@
 """What the rules of `check` are given, and what they yield."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, wraps
 from typing import NamedTuple
 
 from a8kit.basic import tokens
@@ -40,3 +40,17 @@ class CheckedProgram(Analysis):
             and statement.action not in ("error", "if", "for", "on")
             and (found := as_assignment(statement, sources[statement.span.line], self.dialect))
         ]
+
+
+def unless_lines_are_added(
+    rule: Callable[[CheckedProgram], Violations],
+) -> Callable[[CheckedProgram], Violations]:
+    """Make a rule say nothing of a program that can gain lines, since those may mend it."""
+
+    @wraps(rule)
+    def guarded(subject: CheckedProgram) -> Violations:
+        # The question takes longer than all the rules, so it is asked last.
+        violations = list(rule(subject))
+        return iter([] if violations and subject.hazards.added_lines else violations)
+
+    return guarded

@@ -9,7 +9,12 @@ from a8kit.basic import tokens
 from a8kit.basic.analysis.constants import estimate, rounded
 from a8kit.basic.analysis.flow import NOT_JUMPS, opens_block
 from a8kit.basic.analysis.symbols import Instruction, plain_name
-from a8kit.basic.checks.checked_program import CheckedProgram, Violation, Violations
+from a8kit.basic.checks.checked_program import (
+    CheckedProgram,
+    Violation,
+    Violations,
+    unless_lines_are_added,
+)
 from a8kit.basic.syntax import tree
 
 _CLOSERS = {"if": "endif", "repeat": "until", "while": "wend", "do": "loop", "proc": "endproc"}
@@ -27,9 +32,8 @@ def _line_number(subject: CheckedProgram, node: tree.Expression) -> tuple[int | 
     return subject.values.whole_value(node), is_sure
 
 
+@unless_lines_are_added
 def missing_line(subject: CheckedProgram) -> Violations:
-    if subject.hazards.added_lines:
-        return
     for instruction, node in subject.targets:
         number, is_sure = _line_number(subject, node)
         action = instruction.statement.action
@@ -41,9 +45,8 @@ def missing_line(subject: CheckedProgram) -> Violations:
             yield Violation(node.span, f"there is no line {number} (error 12)", is_sure)
 
 
+@unless_lines_are_added
 def missing_label(subject: CheckedProgram) -> Violations:
-    if subject.hazards.added_lines:
-        return
     for instruction, node in subject.targets:
         if not isinstance(node, tree.Label) or node.name in subject.uncertain:
             continue
@@ -55,17 +58,17 @@ def missing_label(subject: CheckedProgram) -> Violations:
             yield Violation(node.span, f"there is no label # {node.name} (error 30)")
 
 
+@unless_lines_are_added
 def missing_dim(subject: CheckedProgram) -> Violations:
     for name, uses in subject.uses.items():
-        needs_dim = name.endswith(("$", "(")) and not subject.hazards.added_lines
+        needs_dim = name.endswith(("$", "("))
         if needs_dim and name not in subject.uncertain and all(use.role != "dim" for use in uses):
             what = f"the string {name}" if name.endswith("$") else f"the array {name})"
             yield Violation(uses[0].node.span, f"{what} is never DIMmed (error 9)")
 
 
+@unless_lines_are_added
 def next_without_for(subject: CheckedProgram) -> Violations:
-    if subject.hazards.added_lines:
-        return
     first_loops: dict[str | None, Instruction] = {}
     for loop in subject.doing("for"):
         for counter in loop.arguments[:1]:
@@ -108,9 +111,10 @@ def _earliest_lines_reached(subject: CheckedProgram) -> list[int]:
     return bounds
 
 
+@unless_lines_are_added
 def missing_data(subject: CheckedProgram) -> Violations:
     reads = subject.doing("read")
-    if subject.hazards.added_lines or not reads or "DATA" in subject.uncertain:
+    if not reads or "DATA" in subject.uncertain:
         return
     data = [instruction.line for instruction in subject.doing("data")]
     if not data:
@@ -153,8 +157,9 @@ def too_large(subject: CheckedProgram) -> Violations:
         yield Violation(subject.instructions[-1].statement.span, message)
 
 
+@unless_lines_are_added
 def unmatched_block(subject: CheckedProgram) -> Violations:
-    if subject.hazards.added_lines or subject.has_mistakes:
+    if subject.has_mistakes:
         return
     keywords: dict[str, str] = {row.action: row.name for row in subject.dialect.statements.values()}
     open_blocks: dict[str, list[Instruction]] = {opener: [] for opener in _CLOSERS}

@@ -9,7 +9,12 @@ from graphlib import CycleError, TopologicalSorter
 
 from a8kit.basic.analysis.flow import Flow, strong_components
 from a8kit.basic.analysis.symbols import Instruction
-from a8kit.basic.checks.checked_program import CheckedProgram, Violation, Violations
+from a8kit.basic.checks.checked_program import (
+    CheckedProgram,
+    Violation,
+    Violations,
+    unless_lines_are_added,
+)
 from a8kit.basic.syntax import tree
 from a8kit.basic.tokens import shown_variable
 
@@ -59,8 +64,9 @@ def return_without_call(subject: CheckedProgram) -> Violations:
             yield Violation(instruction.statement.span, message)
 
 
+@unless_lines_are_added
 def repeated_dim(subject: CheckedProgram) -> Violations:
-    if not subject.doing("dim") or subject.hazards.added_lines or subject.has_mistakes:
+    if not subject.doing("dim") or subject.has_mistakes:
         return
     repeating = _repeating(subject.flow) if _follows_a_loop(subject.flow, "dim") else set()
     declared: set[str] = set()
@@ -163,9 +169,8 @@ def _repeating(flow: Flow) -> set[int]:
     )
 
 
+@unless_lines_are_added
 def never_set(subject: CheckedProgram) -> Violations:
-    if subject.hazards.added_lines:
-        return
     # Whatever is given a string's address may fill it.
     addressed = {
         node.arguments[0].name
