@@ -30,7 +30,8 @@ def _frames(row: dict[str, str], **options: Any) -> int:
 def compiled_programs() -> Iterator[Figure]:
     with (_PROGRAMS / "frames.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    for name, some in ("first six", rows[:_SET_SIZE]), ("second six", rows[_SET_SIZE:]):
+    for number, name in enumerate(("first six", "second six", "third six")):
+        some = rows[number * _SET_SIZE :][:_SET_SIZE]
         ours = [_frames(it) for it in some]
         peers = [min(int(it[peer]) for peer in _PEERS if it[peer]) for it in some]
         for row, frames, peer in zip(some, ours, peers, strict=True):
@@ -38,10 +39,11 @@ def compiled_programs() -> Iterator[Figure]:
             yield Figure(label, frames, peer, "f", at_most=1)
         means = geometric_mean(ours), geometric_mean(peers)
         yield Figure(f"the {name}, against the best peer", *means, "f", at_most=0.5)
-    for row in rows:
-        for dialect, column, name in ("turbo", "turbo", "Turbo"), ("atari", "rev_c", "rev. C"):
-            paced, model = _frames(row, pace="original", dialect=dialect), int(row[column])
-            yield Figure(f"{row['program']} at {name}'s pace", paced, model, "f", 1.3, 0.7)
+    for dialect, column, name in ("turbo", "turbo", "Turbo"), ("atari", "rev_c", "rev. C"):
+        pairs = [(_frames(it, pace="original", dialect=dialect), int(it[column])) for it in rows]
+        pairs.sort(key=lambda pair: pair[0] / pair[1])
+        yield Figure(f"at {name}'s pace, the quickest of them", *pairs[0], "f", at_least=0.7)
+        yield Figure(f"at {name}'s pace, the slowest of them", *pairs[-1], "f", at_most=1.3)
 
 
 def compiling() -> Iterator[Figure]:
