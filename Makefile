@@ -81,6 +81,8 @@ lint: .venv/installed-dev assembler ## Check style, types, layers, the listings 
 prove: .venv/installed emulator ## Try every position and roll of both games, and test their dice
 	$(BIN)/dicegames verify highrollers --exhaustive
 	$(BIN)/dicegames verify sicbo --exhaustive
+	$(BIN)/dicegames verify highrollers --exhaustive --target native --machine 800
+	$(BIN)/dicegames verify sicbo --exhaustive --target native --machine 800
 	$(BIN)/python -m lab.fairness
 
 mutants: .venv/installed emulator ## Break the listings' rules one at a time, to test the referees

@@ -41,8 +41,10 @@ class Tally:
 class Judge:
     """Keeps the record of one trial."""
 
-    def __init__(self, atari: Atari, chance: Random | None = None) -> None:
+    def __init__(self, atari: Atari, chance: Random | None = None, has_basic: bool = True) -> None:
         self.atari = atari
+        self.has_basic = has_basic
+        """Whether a game that ends leaves BASIC's prompt. One in machine code doesn't."""
         self.chance = chance or Random(0)
         """The source of the trial's choices, some of which are left out to shorten a failure."""
         self.tally = Tally()

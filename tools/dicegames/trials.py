@@ -41,7 +41,7 @@ class Subject(NamedTuple):
 def run_trial(trial: Trial, subject: Subject, atari: Atari) -> Tally:
     """Run one trial in this process."""
     atari.run(subject.program, seed=trial.seed or 0, **subject.run_options)
-    return _play({atari.seed: trial}, subject.command, atari, Random(atari.seed))
+    return _play({atari.seed: trial}, subject, atari, Random(atari.seed))
 
 
 def run_trials(
@@ -49,7 +49,7 @@ def run_trials(
 ) -> Tally:
     """Run trials on all cores. A `MismatchError` tells of one trial for each cause of failure."""
     by_seed = {index if it.seed is None else it.seed: it for index, it in enumerate(trials)}
-    oracle = partial(_play, by_seed, subject.command)
+    oracle = partial(_play, by_seed, subject)
     verdict = verify(subject.program, oracle, by_seed, progress=on_done, **subject.run_options)
     if not verdict.passed:
         raise MismatchError("\n\n".join(failure.message for failure in verdict.failures))
@@ -59,8 +59,9 @@ def run_trials(
     return total
 
 
-def _play(trials: Mapping[int, Trial], command: str, atari: Atari, chance: Random) -> Tally:
-    trial, judge = trials[atari.seed], Judge(atari, chance)
+def _play(trials: Mapping[int, Trial], subject: Subject, atari: Atari, chance: Random) -> Tally:
+    has_basic = subject.options.get("target") != "native"
+    trial, judge = trials[atari.seed], Judge(atari, chance, has_basic)
     atari.timeout = _TIMEOUT
     try:
         trial.script(judge)
@@ -71,7 +72,7 @@ def _play(trials: Mapping[int, Trial], command: str, atari: Atari, chance: Rando
             *([atari.screen.framed()] if has_screen else []),
             f"seed: {atari.seed}",
             f"moves: {judge.history()}",
-            f"repeat it with: {command} {trial.flags}",
+            f"repeat it with: {subject.command} {trial.flags}",
         ]
         if isinstance(error, MismatchError | RunError):
             mismatch = MismatchError("\n".join([f"{trial.name}: {error}", *story]))

@@ -76,7 +76,7 @@ def test_what_cannot_be_run_to_is_refused(listing):
         with pytest.raises(A8Error, match="no line 25"):
             atari.run_to(25)
         atari.run(listing(*GAME), target="native")
-        with pytest.raises(A8Error, match="not native"):
+        with pytest.raises(A8Error, match="machine code lacks"):
             atari.run_to(20)
 
 

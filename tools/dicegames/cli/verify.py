@@ -41,6 +41,9 @@ _MOST_GAMES = 100_000
 )
 @click.option("--exhaustive", is_flag=True, help="Try every position and roll, instead of games.")
 @click.option(
+    "--target", type=click.Choice(["native"]), help="Compile the listing to machine code first."
+)
+@click.option(
     "--machine",
     type=click.Choice(["xl", "xe", "800"]),
     help="An 800XL, a 130XE or a 48K 800.  [default: xl]",
@@ -75,7 +78,8 @@ def verify(
     command = ["dicegames", "verify", game]
     for name, value in {"program": program, "table": table, **options}.items():
         command += [f"--{name.replace('_', '-')}", value] if value else []
-    subject = Subject(program or a8kit.load_program(listing(game)), shlex.join(command), options)
+    played = program or a8kit.load_program(listing(game), target=options.get("target"))
+    subject = Subject(played, shlex.join(command), options)
     trials = _trials(game, table, None if exhaustive else range(seed, seed + games))
     try:
         with _progress(len(trials)) as advance:

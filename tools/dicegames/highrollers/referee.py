@@ -48,8 +48,9 @@ class Referee:
         self._press("OPTION")
         atari = self.judge.atari
         atari.wait_for_prompt()
-        atari.enter("PRINT 6*7")
-        atari.expect("42")
+        if self.judge.has_basic:
+            atari.enter("PRINT 6*7")
+            atari.expect("42")
 
     def put(self, bank: int, turn: int) -> None:
         """Give the seat whose turn it is this position."""

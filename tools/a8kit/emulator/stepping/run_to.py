@@ -17,7 +17,8 @@ def run_to(driver: Driver, listings: Listings, where: int | str, frames: int) ->
     main = driver.sources.main
     if machine.is_compiled or (main and main.native):
         raise A8Error(
-            "run_to needs BASIC's lines: run the program with the target atari, not native"
+            "run_to needs BASIC's lines, which machine code lacks: "
+            "name an interpreter, or use the target atari"
         )
     if driver.tracer or not stepper.has_room(machine.monitor):
         raise A8Error("run_to can't be used along with coverage, the debugger or watch()")
