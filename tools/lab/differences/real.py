@@ -11,7 +11,7 @@ from statistics import median
 import click
 
 from a8kit import A8Error
-from a8kit.basic.dialects import DEFAULT, dialect_named
+from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
 from a8kit.files.settings import Options
 from a8kit.survey.catalog import Item
 from a8kit.survey.collection import surveyed
@@ -23,14 +23,14 @@ _TOLERANCE = 0.15
 _SHORTEST_TIMED = 120
 
 
-def programs_in(paths: Sequence[str]) -> list[Item]:
-    """The distinct, undamaged programs in Atari BASIC."""
+def programs_in(paths: Sequence[str], dialect: Dialect = DEFAULT) -> list[Item]:
+    """The distinct, undamaged programs in one dialect."""
     with surveyed(paths, None, 1, lambda *_: None, lambda _: None) as catalog:
         return [
             item
             for item in catalog
             if item.type == "program" and not (item.damage or item.duplicate_of)
-            if dialect_named(item.format) is DEFAULT
+            if dialect_named(item.format) is dialect
         ]
 
 
