@@ -59,6 +59,11 @@ def test_what_is_built_needs_no_basic(atari, listing, tmp_path, name, machine):
     atari.expect("42", whole=True)
 
 
+def test_a_program_that_is_already_loaded_is_compiled_too(atari, listing):
+    atari.run(load_program(listing("10 FOR I=1 TO 9999:NEXT I:? I")), target="native")
+    atari.expect("10000", timeout=120)
+
+
 def test_a_program_runs_another(atari, listing):
     other = listing('10 ? "SECOND"', name="b.lst")
     atari.run(listing('10 RUN "D:B.BAS"'), files=[f"B.BAS={other}"], target="native")

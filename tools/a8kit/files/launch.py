@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Unpack
 
+from a8kit.basic.read import NATIVE
 from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, StrPath, file_warning
 from a8kit.disk.boot.handler import MEMORY, OWN_EXECUTABLE
 from a8kit.disk.boot.loader import loader_disk
@@ -204,6 +205,8 @@ def _for_basic(
     named = None if path is None else open_interpreter(path)
     if isinstance(program, File):
         program = load_for(named, program, options.get("dialect"), options.get("target"))
+    elif program and options.get("target") == NATIVE and not program.native:
+        program = program.compiled()
     notes: list[Diagnostic] = []
     try:
         interpreter = choose_interpreter(program, named, with_disk)
