@@ -70,6 +70,15 @@ def test_a_program_runs_another(atari, listing):
     atari.expect("SECOND")
 
 
+def test_a_driver_in_the_codes_place_is_not_overwritten(atari, listing, tmp_path):
+    # It raises MEMLO to $2600.
+    autorun = tmp_path / "AUTORUN.SYS"
+    autorun.write_bytes(bytes.fromhex("ffff e702 e802 0026"))
+    atari.run(listing('10 ? "RAN"'), files=[autorun], target="native")
+    atari.wait(200)
+    assert atari.screen.text.strip() == "NEEDS 48K, NO CARTRIDGE, MEMLO<=8192"
+
+
 def test_an_autorun_that_types_a_command_does_not_answer_an_input(atari, listing, tmp_path):
     # It sets the editor's mode to read the screen, as POKE 842,13 does.
     autorun = tmp_path / "AUTORUN.SYS"
@@ -85,6 +94,7 @@ def test_an_autorun_that_types_a_command_does_not_answer_an_input(atari, listing
         ("LIST", "shows the program's text"),
         ('ENTER "D:MORE"', "may add or replace lines"),
         ("POKE 8200,1", "past this address"),
+        ("POKE 54017,253", "switch BASIC's ROM in"),
         ("DIM A$(16000),B$(16000)", r"[\d,]+ bytes too large"),
     ],
 )

@@ -17,6 +17,7 @@ _NEED_AN_INTERPRETER = {
     **dict.fromkeys(("LOAD", "CLOAD"), "leaves another program at BASIC's prompt"),
     "*B": "makes BREAK an error",
 }
+_PORTB = 0xD301
 _RUNTIME_CELLS = frozenset(range(LOMEM, 0xC8)) - {ERRSAV, STOPLN, STOPLN + 1}
 
 
@@ -41,6 +42,9 @@ def _refusals_of(analysis: Analysis, instruction: Instruction) -> Iterator[Diagn
         taken = BASIC_ROM if is_read else UPPER_MEMORY
         if analysis.dialect is DEFAULT and address in taken:
             message = f"address {address} is in BASIC's ROM, whose place the compiled code needs"
+            yield diagnostic(node.span, message, "fixed-address")
+        elif is_written and not is_read and address == _PORTB and analysis.dialect is DEFAULT:
+            message = f"address {address} can switch BASIC's ROM in, over the compiled code"
             yield diagnostic(node.span, message, "fixed-address")
         elif is_written and not is_read and address in _RUNTIME_CELLS:
             message = f"address {address} is BASIC's own, and the compiled code needs it"

@@ -140,11 +140,17 @@ set_up: lda OS_KIND
         lda #1
         sta BASICF
 :       ldx #0
+        lda #<set_up
+        cmp MEMLO
+        lda #>set_up
+        sbc MEMLO+1
+        bcc @no_room
         lda $BFFF
         inc $BFFF
         cmp $BFFF
         sta $BFFF
         bne @has_room
+@no_room:
         lda #<@message
         sta ICBAL
         lda #>@message
@@ -181,5 +187,5 @@ set_up: lda OS_KIND
 @name:  .text "E:"
         .byte EOL
 @message:
-        .text "THIS NEEDS 48K AND NO CARTRIDGE"
+        .text "NEEDS 48K, NO CARTRIDGE, MEMLO<=8192"
         .byte EOL
