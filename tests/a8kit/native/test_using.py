@@ -37,6 +37,12 @@ def test_input_variables_rnd_and_errors_are_exact(atari, start):
         atari.wait(10)
 
 
+def test_a_program_that_can_neither_end_nor_fail_is_followed(atari, start):
+    start("10 POKE 712,STICK(0):GOTO 10", target="native")
+    atari.stick("up")
+    assert atari.peek(712) == 14
+
+
 def test_a_value_that_the_code_has_no_room_for_is_refused(atari, start):
     start("10 LIVES=3", "20 IF STRIG(0) THEN 20", "30 PRINT LIVES", target="native")
     atari.wait_for_input()

@@ -255,11 +255,13 @@ COMPILED_BASIC = Interpreter(
     prompt=b"",
     other_hooks=(
         Hook("its start", _COMPILED_RUN, before=_IN_STATEMENT),
-        Hook("the prompt", rb"\xa2\xff\x9a\xe8(\x86\xa1\xa9\xff)", before=call("on_prompt")),
-        Hook("errors", rb"(\x20..)\x20..\x09ERROR-", before=call("on_error")),
         *(
             hook._replace(is_optional=True)
             for hook in (
+                Hook(
+                    "the prompt", rb"\xa2\xff\x9a\xe8(\x86\xa1\xa9\xff)", before=call("on_prompt")
+                ),
+                Hook("errors", rb"(\x20..)\x20..\x09ERROR-", before=call("on_error")),
                 Hook("PEEK", _COMPILED_PEEK, after=call("on_read"), purpose=Purpose.UNSEEDED),
                 Hook(
                     "PEEK",
