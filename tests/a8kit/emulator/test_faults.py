@@ -162,3 +162,9 @@ def test_a_run_on_a_spare_emulator_is_exactly_a_run_on_a_new_one(listing):
 
     with Atari() as used, Atari() as new:
         assert [outcome(used, seed) for seed in (1, 2, 3)][-1] == outcome(new, 3)
+
+
+def test_a_wait_ends_though_the_vertical_blank_is_off_and_text_pours_out(atari, start):
+    start("10 POKE 54286,0", '20 PRINT "X";:GOTO 20')
+    with pytest.raises(RunError, match="within 300 frames"):
+        atari.expect("NEVER", timeout=300)

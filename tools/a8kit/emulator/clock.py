@@ -7,6 +7,7 @@ from a8kit.emulator.events import Event, FrameEnded
 from a8kit.memory_map import CHIPS
 
 _LONGEST_GAP = 240
+_MOST_STOPS_IN_A_FRAME = 1_000
 # Scanlines outside the picture, where the CPU always gets to start an instruction.
 _LINE_BEFORE_PICTURE, _LINE_AFTER_PICTURE = 4, 252
 
@@ -20,6 +21,11 @@ class Clock:
         self.has_vertical_blank = True
         self.frames_frozen = 0
         """For how many frames the vertical blank has been off with no change in memory."""
+        self._stops_in_frame = 0
+
+    def restart(self, has_vertical_blank: bool = True) -> None:
+        """Begin again, on a machine that has been given another state."""
+        self.has_vertical_blank, self._stops_in_frame = has_vertical_blank, 0
 
     def run_to_stop(self, monitor: Monitor, resume: Resume) -> Event | None:
         """Run to the next stop and return its event, or None if the vertical blank went off."""
@@ -31,6 +37,10 @@ class Clock:
             stop = resume(True)
             if stop is None and self.frame == start:
                 stop = self._await_vertical_blank(monitor, resume)
+            # A program that keeps stopping is never interrupted, so this is the only sign.
+            self._stops_in_frame = self._stops_in_frame + 1 if self.frame == start else 0
+            if self._stops_in_frame > _MOST_STOPS_IN_A_FRAME:
+                self.restart(has_vertical_blank=False)
         return stop
 
     def _await_vertical_blank(self, monitor: Monitor, resume: Resume) -> Event | None:
@@ -63,7 +73,9 @@ class Clock:
 
 
 def _step_one_frame(monitor: Monitor, resume: Resume) -> Event | None:
-    for scanline in (_LINE_BEFORE_PICTURE, _LINE_AFTER_PICTURE):
+    """Run to the end of the picture, or to an earlier stop."""
+    is_in_picture = _LINE_BEFORE_PICTURE <= monitor.beam().line < _LINE_AFTER_PICTURE
+    for scanline in (_LINE_BEFORE_PICTURE, _LINE_AFTER_PICTURE)[is_in_picture:]:
         monitor.break_at_scanline(scanline)
         stop = resume(False)
         if stop is not None:

@@ -491,7 +491,7 @@ class Machine:
         self.probe.park()
         self.load(moment.snapshot)
         self.clock.frame, self.clock.frames_frozen = moment.frame, 0
-        self.clock.has_vertical_blank = moment.has_vertical_blank
+        self.clock.restart(moment.has_vertical_blank)
         self._polls, self._watch, self.site, loop = pickle.loads(moment.polling)
         # KEY_WAIT is known by its identity, which a pickle loses.
         self.loop = KEY_WAIT if loop == KEY_WAIT else loop
@@ -534,5 +534,6 @@ class Machine:
     def show_only(self, memory: bytes, interpreter: Interpreter | None) -> int:
         """Take on another emulator's memory, to be read but not run. Return its `frame_byte`."""
         frame_byte = self.probe.show_only(memory)
-        self.probe.interpreter, self.clock.has_vertical_blank = interpreter, True
+        self.probe.interpreter = interpreter
+        self.clock.restart()
         return frame_byte

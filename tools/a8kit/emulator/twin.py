@@ -36,7 +36,8 @@ class Twin:
             self._ahead.probe.park()
         ahead = self._ahead
         ahead.load(self._state)
-        ahead.site, ahead.clock.has_vertical_blank = machine.site, machine.has_os
+        ahead.site = machine.site
+        ahead.clock.restart(machine.has_os)
         ahead.report_polls(Control.NONE)
         return ahead
 

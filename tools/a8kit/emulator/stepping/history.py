@@ -258,7 +258,8 @@ class History:
         finally:
             self.is_travelling = False
         self._journal.clear()
-        machine.clock.frame, machine.clock.has_vertical_blank = keyframe.frame, True
+        machine.clock.frame = keyframe.frame
+        machine.clock.restart()
         self.count = keyframe.statements
         self._keyframe, self._segment, self._part_done = index, 0, None
 
