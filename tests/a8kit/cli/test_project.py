@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 
 from a8kit import open_image
 from a8kit.cli import main
+from support.processes import A8KIT
 
 GAME = '10 DIM A$(9):OPEN #1,4,0,"D:WORD.TXT":INPUT #1,A$\n20 PRINT A$;" PAL=";PEEK(53268)<14\n'
 TURBO = '10 REPEAT\n20 N=N+1\n30 UNTIL N=3\n40 PRINT "N=";N\n'
@@ -97,6 +99,15 @@ def test_no_output_replaces_a_file_of_the_project():
 def test_it_is_read_as_notepad_saves_it(encoding):
     write("a8kit.toml", f"# Jörg's\n{SETTINGS}machine = 800".replace("\n", "\r\n").encode(encoding))
     assert "WORD.TXT" in built().names()
+
+
+def test_a_path_may_have_accents_in_any_locale():
+    write("wörd.txt", "HI\n")
+    write("a8kit.toml", 'main = "src/game.lst"\nfiles = ["W.TXT=wörd.txt"]')
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [A8KIT, "build", "-o", "out.atr"]
+    subprocess.run(command, env=ascii_only, input=b"", capture_output=True, check=True)
+    assert open_image("out.atr").read("W.TXT") == b"HI\x9b"
 
 
 @pytest.mark.parametrize(
@@ -213,6 +224,13 @@ class TestOnTheEmulator:
         write("a8kit.toml", f'{SETTINGS}video = "pal"')
         assert "HELLO PAL=1" in a8kit("run", "out.atr").stdout
 
+    def test_a_native_project_runs_compiled_and_is_debugged_under_the_interpreter(self):
+        write("a8kit.toml", f'{SETTINGS}target = "native"')
+        assert "GAME.BAS" not in built().names()
+        assert "HELLO" in a8kit("run").stdout
+        result = CliRunner().invoke(main, "debug", input="next\n")
+        assert (result.exit_code, "line 10" in result.stdout) == (0, True)
+
     def test_drives(self):
         built()
         write("src/game.lst", GAME.replace("D:", "D2:"))
@@ -236,10 +254,10 @@ class TestOnTheEmulator:
             ("files", "word.txt", "a8kit.toml:2"),
             ("machine", "xe", "--machine"),
             ("video", "pal", f"{own}:2"),
-            ("os_rom", None, "the default"),
-            ("basic_rom", None, "the default"),
+            ("os_rom", None, "default"),
+            ("basic_rom", None, "default"),
         ]
-        assert f"800, from {own}:3" in a8kit("doctor").stdout
+        assert f"800  ({own}:3)" in a8kit("doctor").stdout
 
     @pytest.mark.parametrize(
         "command",

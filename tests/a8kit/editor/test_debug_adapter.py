@@ -29,7 +29,9 @@ def program(tmp_path):
 
 
 def test_a_projects_folder_is_its_main_program_with_its_files(editor, tmp_path):
-    (tmp_path / "a8kit.toml").write_text('main = "game.lst"\nfiles = ["N.DAT=n.bin"]')
+    (tmp_path / "a8kit.toml").write_text(
+        'main = "game.lst"\nfiles = ["N.DAT=n.bin"]\ntarget = "native"'
+    )
     (tmp_path / "n.bin").write_bytes(b"*")
     (tmp_path / "game.lst").write_text('10 OPEN #1,4,0,"D:N.DAT":GET #1,N\n20 END\n')
     editor.launch(tmp_path)

@@ -8,7 +8,6 @@ import click
 from a8kit.cli.shared.disks import density_option, disk_report, dos_option, sectors_option, summary
 from a8kit.cli.shared.options import (
     dialect_option,
-    given,
     interpreter_option,
     json_option,
     target_option,
@@ -75,9 +74,7 @@ def build(
     main, project = program_and_project(main)
     files = (*project.files(replaced_by=[*files, *raw, *text]), *files)
     target = target or project.target
-    interpreter = project.settle(given({"interpreter": interpreter}), ["interpreter"]).get(
-        "interpreter"
-    )
+    interpreter = project.interpreter(interpreter)
     if sectors is not None and dos is None:
         raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
     if check and not target:

@@ -18,7 +18,7 @@ def debug(program: str | None, **options: Any) -> None:
 
     Commands may also come through a pipe. Then any that fails gives exit status 1.
     """
-    program, options = starting(program, options)
+    program, options = starting(program, options, is_debugged=True)
     from a8kit import Atari
     from a8kit.debugger.prompt import interact
 

@@ -194,9 +194,8 @@ def doctor(as_json: bool, **options: Any) -> None:
 
     project, options = Project.of(), given(options)
     settings = list(project.origins(options))
-    if "interpreter" in project.own:
-        if path := project.settle({}, ["interpreter"])["interpreter"]:
-            open_interpreter(path)
+    if path := project.interpreter():
+        open_interpreter(path)
     elif turbo := users_turbo():
         open_users_turbo(turbo)
     checks = list(examine(**project.settle(options, MACHINE_KEYS)))
@@ -218,4 +217,4 @@ def _settings_table(project: Project, settings: list[SettingOrigin]) -> Iterator
     yield f"\nThe project's settings: {project.file or 'none here or above'}"
     yield f"Your own: {user_file()}" + ("" if os.path.isfile(user_file()) else " (not there)")
     for name, value, origin in settings:
-        yield f"  {name:11}  {value or 'built in'}, from {origin}"
+        yield f"  {name:11}  {value or 'built in'}  ({origin})"

@@ -160,4 +160,6 @@ def _values(key: ConfiguredValue, value: object, rows: list[str]) -> Iterator[Co
             raise key.error(f"{key.text} must be {wanted}")
         if re.search("[\0-\x1f]", found.text):
             raise found.error(f"{found.text!r} has a control character: {_BACKSLASH_ADVICE}")
-        yield found._replace(text=found.text.lower()) if choices else found
+        # A path is in UTF-8 on the host too, even in an ASCII locale.
+        text = found.text.lower() if choices else os.fsdecode(found.text.encode())
+        yield found._replace(text=text)

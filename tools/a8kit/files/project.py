@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -77,6 +77,16 @@ class Project:
         """The target for a command that writes BASIC, and so has no use for machine code."""
         return None if self.target == NATIVE else self.target
 
+    def interpreted(self) -> Self:
+        """The project without a native target, for the debugger, which needs an interpreter."""
+        own = {key: it for key, it in self.own.items() if key != "target" or self.basic_target}
+        return replace(self, own=own)
+
+    def interpreter(self, given: str | None = None) -> str | None:
+        """The interpreter that an option gives, or else the project's."""
+        settled = self.settle({} if given is None else {"interpreter": given}, ["interpreter"])
+        return settled.get("interpreter")
+
     def keys_for(self, program: StrPath | File) -> list[str]:
         """The keys that apply to a run. A disk or an executable has its own files."""
         path = program.path if isinstance(program, File) else FileSpec.parse(program).path
@@ -126,7 +136,7 @@ class Project:
                     key, self._text(key, value) if value.text else None, value.place
                 )
             elif key in MACHINE_KEYS:
-                yield SettingOrigin(key, Settings._field_defaults[key], "the default")
+                yield SettingOrigin(key, Settings._field_defaults[key], "default")
             elif key == "interpreter" and (turbo := users_turbo()):
                 yield turbo
 

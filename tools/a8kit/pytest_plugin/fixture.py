@@ -13,7 +13,7 @@ from a8kit.files.file import File, open_file
 from a8kit.files.host import path_list
 from a8kit.files.launch import Launch, Runnable
 from a8kit.files.programs import ProgramFile
-from a8kit.files.project import Project, find_program
+from a8kit.files.project import LAUNCH_KEYS, Project, find_program
 from a8kit.files.settings import Options
 from a8kit.files.spec import FileSpec
 
@@ -71,11 +71,11 @@ class AtariBesideTest(Atari):
         if not isinstance(program, Launch):
             project, program = self._open(program)
             given = {**self._defaults, **options, "files": files, "drives": drives}
-            if isinstance(program, File):
-                settled = project.settle(given, project.keys_for(program))
-            else:
-                # BASIC's prompt, or a program that is loaded already, can't RUN machine code.
-                settled = project.settle({"target": project.basic_target} | given)
+            # BASIC's prompt can't RUN machine code, and the debugger can't follow it.
+            if program is None or self.keeps_history:
+                project = project.interpreted()
+            keys = project.keys_for(program) if isinstance(program, File) else LAUNCH_KEYS
+            settled = project.settle(given, keys)
             files, drives = settled.pop("files"), settled.pop("drives")
             options = cast(Options, settled)
         if self.mutation and isinstance(program, File | ProgramFile):

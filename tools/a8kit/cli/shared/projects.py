@@ -19,10 +19,13 @@ def program_and_project(named: str | None) -> tuple[str, Project]:
     return program, project
 
 
-def starting(named: str | None, options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+def starting(
+    named: str | None, options: dict[str, Any], *, is_debugged: bool = False
+) -> tuple[str, dict[str, Any]]:
     """The program that a command is to start, and the keyword arguments to start it with."""
     require_emulator_host()
     program, project = program_and_project(named)
+    project = project.interpreted() if is_debugged else project
     return program, project.settle(given(options), project.keys_for(program))
 
 

@@ -167,7 +167,7 @@ class _Adapter:
             it: arguments[it] for it in names if arguments.get(it) not in (None, "")
         }
         atari = self._cleanup.enter_context(Atari())
-        atari.run(program, **project.settle(options, project.keys_for(program)))
+        atari.run(program, **project.interpreted().settle(options, project.keys_for(program)))
         first_line, first_column = (
             int(self._client.get(f"{it}StartAt1", True)) for it in ("lines", "columns")
         )
