@@ -17,6 +17,7 @@ _PYTHON_VERSION = "3.11"
 # pip picks dependencies for the system that it runs on, so those for Windows alone are named too.
 _FURTHER_PACKAGES = ("colorama", "hypothesis", "hatchling", "pip")
 _TESTS = (
+    "basic/test_source_form.py",
     "cli/test_basic.py",
     "cli/test_build.py",
     "cli/test_containers.py",

@@ -14,18 +14,16 @@ from a8kit.cli.shared.options import (
     with_disk_option,
 )
 from a8kit.cli.shared.output import CONTAINER_EXTENSIONS, EXECUTABLE_EXTENSIONS, write_result
-from a8kit.cli.shared.projects import program_and_project
+from a8kit.cli.shared.projects import machine_for, program_and_project
 from a8kit.cli.shared.reports import echo_json, tell, warn
 from a8kit.diagnostics import A8Error, file_warning, printable
 from a8kit.disk import Disk
 from a8kit.files.building import build_disk, build_executable
 from a8kit.files.file import open_file
-from a8kit.files.host import require_emulator_host
 from a8kit.files.images import keep_users_files, open_image, packed_for
 from a8kit.files.interpreter import TURBO
 from a8kit.files.outputs import Output, OutputKind
 from a8kit.files.programs import load_program
-from a8kit.files.project import MACHINE_KEYS
 from a8kit.files.settings import Options
 from a8kit.files.spec import FileSpec
 
@@ -84,8 +82,7 @@ def build(
     if extension in EXECUTABLE_EXTENSIONS and has_more:
         raise click.UsageError("An executable holds one program and no more: build a disk.")
     if check and target:
-        require_emulator_host()
-        options = project.settle({}, [*MACHINE_KEYS, "drives"])
+        options = machine_for(project)
         options |= Options(interpreter=interpreter, with_disk=bool(with_disk), dialect=dialect)
         tell(_checked(main, [*files, *raw, *text], target, options))
     if extension in EXECUTABLE_EXTENSIONS:

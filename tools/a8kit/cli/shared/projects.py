@@ -7,7 +7,7 @@ import click
 from a8kit.cli.shared.options import given
 from a8kit.files.configuration import FILE_NAME
 from a8kit.files.host import require_emulator_host
-from a8kit.files.project import Project, find_program
+from a8kit.files.project import MACHINE_KEYS, Project, find_program
 
 
 def program_and_project(named: str | None) -> tuple[str, Project]:
@@ -27,6 +27,12 @@ def starting(
     program, project = program_and_project(named)
     project = project.interpreted() if is_debugged else project
     return program, project.settle(given(options), project.keys_for(program))
+
+
+def machine_for(project: Project) -> dict[str, Any]:
+    """The machine and the drives alone, for a command that has settled the rest itself."""
+    require_emulator_host()
+    return project.settle({}, [*MACHINE_KEYS, "drives"])
 
 
 def with_basic_target(program: str, options: dict[str, Any]) -> dict[str, Any]:
