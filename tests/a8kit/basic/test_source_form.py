@@ -1,5 +1,7 @@
 """Reading BASIC that has no line numbers, as basicParser does."""
 
+import os
+
 import pytest
 
 from a8kit import load_program
@@ -22,7 +24,7 @@ def refusal(listing, tmp_path):
     def message(*rows, **options):
         with pytest.raises(ProgramError) as caught:
             load_program(listing(*rows), **options)
-        return str(caught.value).replace(f"{tmp_path}/", "")
+        return str(caught.value).replace(f"{tmp_path}{os.sep}", "")
 
     return message
 
