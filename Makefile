@@ -31,7 +31,7 @@ disk: .venv/installed ## Write highrollers.atr, sicbo.atr and dicegames.atr (bot
 	$(BIN)/dicegames disk -o disk/dicegames.atr
 
 test: lint emulator ## Run the linters and all tests
-	@$(NEED) genhtml git ps
+	@$(NEED) genhtml git ps sdl12-compat
 	$(PYTEST) --ignore tests/dicegames
 	$(PYTEST) tests/dicegames --atari-cov-source basic --atari-cov-branch --atari-cov-fail-under 100
 

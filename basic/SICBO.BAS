@@ -210,7 +210,11 @@
 4224 ? "███◤ ███ ◥███    ███◤ ◥██◤":POKE 82,2
 4240 POSITION 3,20:? "SIC BO: THREE DICE AND FIFTY BETS."
 4250 POSITION 6,23:? "PRESS ⟦START⟧, ⟦FIRE⟧ OR ANY KEY";
-4260 FOR HOP=26 TO 6 STEP -5:POKE 20,0:FOR N=0 TO 160 STEP 40:SCREEN$(453+N,467+N)=FACE$(HOP+N):NEXT N
+4255 REM THE DICE ARE PUT TOGETHER IN TABLE$, AND SHOWN IN ONE GO AS A FRAME BEGINS
+4260 FOR HOP=26 TO 6 STEP -5:TABLE$=SCREEN$(453,627):FOR N=0 TO 160 STEP 40:TABLE$(N+1,N+15)=FACE$(HOP+N):NEXT N
+4262 POKE 20,0
+4264 IF PEEK(20)=0 THEN 4264
+4266 SCREEN$(453,627)=TABLE$
 4270 GOSUB 200:IF KEY=64 THEN 4900
 4275 IF KEY<255 THEN POP :POKE 555,0:GOTO 4300
 4280 IF PEEK(20)<12 THEN 4270
@@ -225,12 +229,13 @@
 4380 REM BUZZ AT A WRONG KEY
 4390 RESTORE 7050:GOTO 400
 4400 REM THE HELP SCREEN
-4410 TOP=10.5:BOTTOM=20.5:GOSUB 4700:POSITION 2,2:? "PUT CHIPS ON ANY BETS, THEN ROLL."
+4410 TOP=10.5:BOTTOM=22.5:GOSUB 4700:POSITION 2,2:? "PUT CHIPS ON ANY BETS, THEN ROLL."
 4420 ? "WINNERS LIGHT UP, AND ARE PAID WITH":? "THEIR STAKES. OTHER STAKES ARE LOST.":?
 4430 ? "THE TRAY SAYS WHAT THE BET UNDER THE":? "CURSOR NEEDS AND PAYS. A BET TAKES UP"
 4440 ? "TO 500. YOU START WITH 1000, AND A":? "MILLION BREAKS THE BANK.":?
-4450 ? "MOVE ........ STICK OR ARROW KEYS":? "BET ......... FIRE, B OR SPACE":? "TAKE BACK ... T OR BACKSPACE"
-4460 ? "CHIP SIZE ... SELECT OR C":? "CLEAR ALL ... X":? "BET AGAIN ... A":? "ROLL ........ START, R OR RETURN"
+4450 ? "MOVE ........ STICK OR ARROW KEYS":? "BET ......... FIRE, B OR SPACE"
+4455 ? "ROLL ........ START, R OR RETURN":?
+4460 ? "CHIP SIZE ... SELECT OR C":? "TAKE BACK ... T OR BACKSPACE":? "CLEAR ALL ... X":? "BET AGAIN ... A":?
 4470 ? "THIS HELP ... H":? "LEAVE ....... OPTION OR Q":POSITION 2,23:? "PRESS ⟦FIRE⟧ OR ANY KEY TO GO ON";:GOTO 260
 4700 REM START A SCREEN OF TEXT, WITH A HEADING, AND WITH A RED PANEL FROM ROW TOP TO ROW BOTTOM
 4705 POKE 559,0:POKE 560,DLOW:POKE 561,DHIGH:GOSUB 4720:POSITION 7,0:? "SIC BO";:GOTO 4730
@@ -270,20 +275,20 @@
 5404 PM$(80,80)=CHR$(PAGE+8):PM$(83,83)=CHR$(PAGE):POKE 559,0:POKE 560,64:POKE 561,PAGE
 5406 GOSUB 4720:POSITION 0,0:? "SETTING THE TABLE...";:POKE 559,46
 5410 REM PRINT THE BETS INTO BOARD$ AS IF IT WERE A GRAPHICS 1 SCREEN, WHICH HAS NO CURSOR AND NO MARGINS
-5412 REM IN FONT$, x IS :1 AND l IS |1. THE OTHER SMALL LETTERS AND THE GRAPHICS ARE PARTS OF DICE
+5412 REM IN FONT$, xz IS :1, l IS |1 AND ghijk IS |SMALL. OTHER SMALL LETTERS AND THE GRAPHICS ARE PARTS OF DICE
 5415 POKE 87,1:BOARD$(1120)="♥":A=ADR(BOARD$):GOSUB 5700
 5420 ? #6;"[a─a▕[b┬b┐[c┬c┐|         [d┼d┤[e┼e┤[f┴f▎";
-5421 IF MACAU=0 THEN ? #6;"|10x |10x |10x | SIC BO  |10x |10x |10x ";
+5421 IF MACAU=0 THEN ? #6;"|10xz|10xz|10xz| SIC BO  |10xz|10xz|10xz";
 5422 IF MACAU THEN ? #6;"|8:1 |8:1 |8:1 |  MACAU  |8:1 |8:1 |8:1 ";
 5425 ? #6;"▗ms▔m▝nt▂n▝ou▂o| TRIPLE  ▘pv▄p▘qw▄q▖ry▌r";
-5426 IF MACAU=0 THEN ? #6;"l80x l80x l80x |ANY 30:1 l80x l80x l80x ";
-5427 IF MACAU THEN ? #6;"l50x l50x l50x |ANY 24:1 l50x l50x l50x ";
-5430 ? #6;"SMALL| 4  | 5  | 6  | 7  | 8  | 9  |10  ";
-5431 IF MACAU=0 THEN ? #6;"|1:1 |60x |30x |17x |12x |8:1 |6:1 |6:1 ";
-5432 IF MACAU THEN ? #6;"|1:1 |50x |18x |14x |12x |8:1 |6:1 |6:1 ";
+5426 IF MACAU=0 THEN ? #6;"l80xzl80xzl80xz|ANY 30:1 l80xzl80xzl80xz";
+5427 IF MACAU THEN ? #6;"l50xzl50xzl50xz|ANY 24:1 l50xzl50xzl50xz";
+5430 ? #6;"ghijk| 4  | 5  | 6  | 7  | 8  | 9  |10  ";
+5431 IF MACAU=0 THEN ? #6;"|1:1 |60xz|30xz|17xz|12xz|8:1 |6:1 |6:1 ";
+5432 IF MACAU THEN ? #6;"|1:1 |50xz|18xz|14xz|12xz|8:1 |6:1 |6:1 ";
 5435 ? #6;"|BIG |11  |12  |13  |14  |15  |16  |17  ";
-5436 IF MACAU=0 THEN ? #6;"|1:1 |6:1 |6:1 |8:1 |12x |17x |30x |60x ";
-5437 IF MACAU THEN ? #6;"|1:1 |6:1 |6:1 |8:1 |12x |14x |18x |50x ";
+5436 IF MACAU=0 THEN ? #6;"|1:1 |6:1 |6:1 |8:1 |12xz|17xz|30xz|60xz";
+5437 IF MACAU THEN ? #6;"|1:1 |6:1 |6:1 |8:1 |12xz|14xz|18xz|50xz";
 5440 A=A+320:GOSUB 5700
 5441 ? #6;"[a─b┐[a─c┐[a─d┤[a─e┤[a─f▎[b┬c┐[b┬d┤[b┬e┤";
 5442 ? #6;"|5:1 |5:1 |5:1 |5:1 |5:1 |5:1 |5:1 |5:1 ";
@@ -299,13 +304,13 @@
 5511 ? #6;"... ..● ..● ◢●◣ ●.● ●.● ●.● ◢.◣         ";
 5512 ? #6;".♦. ... .●. ... ... .●. ●.● ●●●         ";
 5513 ? #6;"... ●.. ●.. ╲●╱ ●.● ●.● ●.● ╲.╱";:KEYS$=EMPTY$:A=ADR(KEYS$):GOSUB 5700
-5520 ? #6;" ⟦FIRE⟧ BET  ⟦T⟧AKE BACK  ⟦C⟧HIP SIZE ⟦X⟧ CLEAR ";
-5521 ? #6;" ⟦START⟧ ROLL  ⟦A⟧GAIN  ⟦H⟧ELP   ⟦OPTION⟧ LEAVE";
+5520 ? #6;" ⟦FIRE⟧ BET    ⟦T⟧AKE BACK  ⟦C⟧HIP  ⟦X⟧ CLEAR   ";
+5521 ? #6;" ⟦START⟧ ROLL  ⟦A⟧GAIN  ⟦H⟧ELP  ⟦OPTION⟧ LEAVE ";
 5530 PAIR$="121314151623242526343536454656":PILE$="() <> #@ ":BARE$=EMPTY$:BARE$(1,1)="|"
 5540 GLOW$="⟦|♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥♥⟧":GOSUB 450:GOSUB 9000
 5600 REM THE TABLE'S DISPLAY LIST LIVES BELOW THE PLAYERS. A BAND IS A TALL ROW, A SHORT ROW AND A BLACK LINE
 5610 PM$(1,7)="{$70}{$10}{$45}{$00}{$00}{$04}{$00}":PM$(8,10)="{$05}{$04}{$00}":PM$(11,25)=PM$(8)
-5620 PM$(26,35)="{$00}{$04}{$04}{$04}{$10}{$04}{$04}{$41}{$00}":PM$(5,5)=CHR$(PAGE+8):PM$(35,35)=CHR$(PAGE):RETURN
+5620 PM$(26,36)="{$00}{$04}{$04}{$04}{$10}{$04}{$10}{$04}{$41}{$00}":PM$(5,5)=CHR$(PAGE+8):PM$(36,36)=CHR$(PAGE):RETURN
 5700 REM SEND WHAT IS PRINTED TO ADDRESS A
 5710 POKE 89,INT(A/256):POKE 88,A-256*PEEK(89):POSITION 0,0:RETURN
 7000 REM TUNES: EVEN, A BIG WIN, A LOSS, A WIN, A MISTAKE AND A MILLION
@@ -319,7 +324,7 @@
 9010 FONT$(1,16)="{$FF}{$FF}{$FF}{$FF}{$FF}{$FF}{$FF}{$FF}{$FF}{$FE}{$FE}{$FE}{$FE}{$FE}{$FE}{$FE}"
 9020 FONT$(25,40)="{$3A}{$25}{$1A}{$25}{$1A}{$25}{$1A}{$35}{$FB}{$EA}{$EB}{$EA}{$FA}{$EA}{$FB}{$FF}"
 9030 FONT$(65,120)="{$3D}{$35}{$36}{$39}{$39}{$36}{$35}{$3D}{$9F}{$57}{$A7}{$5B}{$5B}{$A7}{$57}{$9F}{$FF}{$F7}{$D5}{$55}{$55}{$55}{$D5}{$F7}{$FF}{$FF}{$FB}{$EA}{$FB}{$FF}{$FF}{$FF}{$FF}{$FF}{$FF}{$FF}{$FF}{$FB}{$FB}{$EF}{$FF}{$FF}{$FF}{$FF}{$FD}{$FF}{$FF}{$FF}{$AA}{$AA}{$AA}{$AA}{$AA}{$AA}{$AA}{$AA}"
-9040 FONT$(129,192)="{$FF}{$EA}{$EE}{$EE}{$EE}{$EE}{$EA}{$FF}{$FF}{$FE}{$FA}{$FE}{$FE}{$FE}{$FE}{$FF}{$FF}{$EA}{$FE}{$FE}{$EA}{$EF}{$EA}{$FF}{$FF}{$EA}{$FE}{$FA}{$FE}{$FE}{$EA}{$FF}{$FF}{$EE}{$EE}{$EE}{$EA}{$FE}{$FE}{$FF}{$FF}{$EA}{$EF}{$EA}{$FE}{$FE}{$EA}{$FF}{$FF}{$EA}{$EF}{$EA}{$EE}{$EE}{$EA}{$FF}{$FF}{$EA}{$FE}{$FE}{$FB}{$FB}{$FB}{$FF}"
+9040 FONT$(129,192)="{$FF}{$EA}{$EE}{$EE}{$EE}{$EE}{$EA}{$FF}{$FF}{$FB}{$EB}{$FB}{$FB}{$FB}{$EA}{$FF}{$FF}{$EA}{$FE}{$FE}{$EA}{$EF}{$EA}{$FF}{$FF}{$EA}{$FE}{$FA}{$FE}{$FE}{$EA}{$FF}{$FF}{$EE}{$EE}{$EE}{$EA}{$FE}{$FE}{$FF}{$FF}{$EA}{$EF}{$EA}{$FE}{$FE}{$EA}{$FF}{$FF}{$EA}{$EF}{$EA}{$EE}{$EE}{$EA}{$FF}{$FF}{$EA}{$FE}{$FE}{$FB}{$FB}{$FB}{$FF}"
 9050 FONT$(193,216)="{$FF}{$EA}{$EE}{$EA}{$EE}{$EE}{$EA}{$FF}{$FF}{$EA}{$EE}{$EE}{$EA}{$FE}{$EA}{$FF}{$FF}{$FF}{$FB}{$FF}{$FF}{$FB}{$FF}{$FF}"
 9060 FONT$(225,248)="{$3F}{$3F}{$3A}{$25}{$1A}{$25}{$1A}{$35}{$FF}{$FF}{$FF}{$7F}{$5F}{$7F}{$FF}{$FF}{$FF}{$FF}{$AB}{$56}{$A9}{$56}{$A9}{$57}"
 9070 FONT$(257,320)="{$AB}{$56}{$A9}{$56}{$A9}{$56}{$A9}{$57}{$FF}{$FB}{$EE}{$EE}{$EA}{$EE}{$EE}{$FF}{$FF}{$EB}{$EE}{$EB}{$EE}{$EE}{$EB}{$FF}{$FF}{$FA}{$EF}{$EF}{$EF}{$EF}{$FA}{$FF}{$FF}{$EB}{$EE}{$EE}{$EE}{$EE}{$EB}{$FF}{$FF}{$EA}{$EF}{$EB}{$EF}{$EF}{$EA}{$FF}{$FF}{$EA}{$EF}{$EB}{$EF}{$EF}{$EF}{$FF}{$FF}{$FA}{$EF}{$EF}{$EE}{$EE}{$FA}{$FF}"
@@ -330,8 +335,9 @@
 9120 FONT$(545,608)="{$FF}{$AF}{$2F}{$AF}{$AF}{$AF}{$2F}{$AF}{$FF}{$AF}{$2F}{$AF}{$AF}{$AF}{$AF}{$AF}{$AA}{$AA}{$AB}{$AB}{$AF}{$AF}{$BF}{$BF}{$AA}{$AA}{$EA}{$EA}{$FA}{$FA}{$FE}{$FE}{$FF}{$FE}{$FE}{$FA}{$FA}{$EA}{$EA}{$AA}{$3F}{$3A}{$3A}{$3A}{$3A}{$3A}{$3A}{$3A}{$FF}{$BF}{$BF}{$AF}{$AF}{$AB}{$AB}{$AA}{$3F}{$3A}{$3A}{$3A}{$3A}{$3A}{$38}{$3A}"
 9130 FONT$(609,640)="{$3F}{$3A}{$38}{$3A}{$3A}{$3A}{$38}{$3A}{$FF}{$BA}{$BA}{$BA}{$BA}{$BA}{$BA}{$BA}{$FF}{$BA}{$BA}{$BA}{$BA}{$BA}{$B8}{$BA}{$3F}{$3A}{$38}{$3A}{$38}{$3A}{$38}{$3A}"
 9140 FONT$(657,720)="{$FF}{$AE}{$AE}{$AE}{$AE}{$AE}{$AE}{$AE}{$FF}{$AE}{$2E}{$AE}{$AE}{$AE}{$2E}{$AE}{$AA}{$AA}{$82}{$82}{$82}{$82}{$AA}{$AA}{$FF}{$BA}{$B8}{$BA}{$BA}{$BA}{$B8}{$BA}{$FF}{$AF}{$2F}{$AF}{$2F}{$AF}{$2F}{$AF}{$FF}{$AE}{$2E}{$AE}{$AE}{$AE}{$AE}{$AE}{$FF}{$AE}{$2E}{$AE}{$2E}{$AE}{$2E}{$AE}{$FF}{$BA}{$B8}{$BA}{$B8}{$BA}{$B8}{$BA}"
-9150 FONT$(769,824)="{$AA}{$96}{$55}{$55}{$55}{$55}{$96}{$AA}{$FF}{$AA}{$AA}{$AA}{$A6}{$AA}{$AA}{$AA}{$FF}{$AA}{$AA}{$AA}{$AA}{$AA}{$2A}{$AA}{$FF}{$AA}{$AA}{$AA}{$A2}{$AA}{$2A}{$AA}{$FF}{$AA}{$2A}{$AA}{$AA}{$AA}{$2A}{$AA}{$FF}{$AA}{$2A}{$AA}{$A2}{$AA}{$2A}{$AA}{$FF}{$AA}{$2A}{$AA}{$2A}{$AA}{$2A}{$AA}"
-9160 FONT$(865,928)="{$3F}{$3E}{$3A}{$3E}{$3E}{$3E}{$3E}{$3F}{$FF}{$AB}{$AB}{$AB}{$6B}{$AB}{$AB}{$AB}{$FF}{$AB}{$8B}{$AB}{$AB}{$AB}{$AB}{$AB}{$FF}{$AB}{$8B}{$AB}{$2B}{$AB}{$AB}{$AB}{$FF}{$AB}{$8B}{$AB}{$AB}{$AB}{$8B}{$AB}{$FF}{$AB}{$8B}{$AB}{$2B}{$AB}{$8B}{$AB}{$FF}{$AB}{$8B}{$AB}{$8B}{$AB}{$8B}{$AB}{$FF}{$AA}{$AA}{$AA}{$A6}{$AA}{$AA}{$AA}"
-9170 FONT$(929,976)="{$FF}{$AA}{$A8}{$AA}{$AA}{$AA}{$8A}{$AA}{$FF}{$AA}{$A8}{$AA}{$A2}{$AA}{$8A}{$AA}{$FF}{$AA}{$88}{$AA}{$AA}{$AA}{$88}{$AA}{$FF}{$AA}{$88}{$AA}{$A2}{$AA}{$88}{$AA}{$FF}{$FE}{$EE}{$FE}{$FE}{$EE}{$FE}{$FF}{$FF}{$AA}{$88}{$AA}{$88}{$AA}{$88}{$AA}"
-9180 FONT$(993,1000)="{$3F}{$3F}{$3F}{$3F}{$3F}{$3F}{$3F}{$3F}"
+9150 FONT$(769,832)="{$AA}{$96}{$55}{$55}{$55}{$55}{$96}{$AA}{$FF}{$AA}{$AA}{$AA}{$A6}{$AA}{$AA}{$AA}{$FF}{$AA}{$AA}{$AA}{$AA}{$AA}{$2A}{$AA}{$FF}{$AA}{$AA}{$AA}{$A2}{$AA}{$2A}{$AA}{$FF}{$AA}{$2A}{$AA}{$AA}{$AA}{$2A}{$AA}{$FF}{$AA}{$2A}{$AA}{$A2}{$AA}{$2A}{$AA}{$FF}{$AA}{$2A}{$AA}{$2A}{$AA}{$2A}{$AA}{$3F}{$3E}{$3B}{$3E}{$3F}{$3F}{$3A}{$3F}"
+9160 FONT$(833,896)="{$FF}{$BB}{$FA}{$FA}{$BB}{$BB}{$FB}{$FF}{$FF}{$BE}{$BB}{$BB}{$BA}{$BB}{$BB}{$FF}{$FF}{$FB}{$BB}{$BB}{$BB}{$BB}{$BA}{$FF}{$FF}{$EF}{$EF}{$EF}{$EF}{$EF}{$EB}{$FF}{$3F}{$3B}{$2B}{$3B}{$3B}{$3B}{$2A}{$3F}{$FF}{$AB}{$AB}{$AB}{$6B}{$AB}{$AB}{$AB}{$FF}{$AB}{$8B}{$AB}{$AB}{$AB}{$AB}{$AB}{$FF}{$AB}{$8B}{$AB}{$2B}{$AB}{$AB}{$AB}"
+9170 FONT$(897,960)="{$FF}{$AB}{$8B}{$AB}{$AB}{$AB}{$8B}{$AB}{$FF}{$AB}{$8B}{$AB}{$2B}{$AB}{$8B}{$AB}{$FF}{$AB}{$8B}{$AB}{$8B}{$AB}{$8B}{$AB}{$FF}{$AA}{$AA}{$AA}{$A6}{$AA}{$AA}{$AA}{$FF}{$AA}{$A8}{$AA}{$AA}{$AA}{$8A}{$AA}{$FF}{$AA}{$A8}{$AA}{$A2}{$AA}{$8A}{$AA}{$FF}{$AA}{$88}{$AA}{$AA}{$AA}{$88}{$AA}{$FF}{$AA}{$88}{$AA}{$A2}{$AA}{$88}{$AA}"
+9180 FONT$(961,984)="{$FF}{$FF}{$EE}{$FF}{$FF}{$EF}{$FE}{$FF}{$FF}{$AA}{$88}{$AA}{$88}{$AA}{$88}{$AA}{$FF}{$BF}{$BF}{$BF}{$BF}{$BF}{$AF}{$FF}"
+9190 FONT$(993,1000)="{$3F}{$3F}{$3F}{$3F}{$3F}{$3F}{$3F}{$3F}"
 9900 RETURN

@@ -82,15 +82,15 @@ def test_roll_or_bank():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "status"),
+    ("arguments", "status", "cause"),
     [
-        ("odds sicbo --bank 500", 2),
-        ("verify sicbo --table x.py", 2),
-        ("verify craps", 2),
-        ("odds highrollers --bank 75", 1),
+        ("odds sicbo --bank 500", 2, "--bank"),
+        ("verify sicbo --table x.py", 2, "--table is for highrollers only"),
+        ("verify craps", 2, "'craps' is not one of"),
+        ("odds highrollers --bank 75", 1, "75"),
     ],
 )
-def test_bad_arguments(arguments, status):
+def test_bad_arguments(arguments, status, cause):
     result = dicegames(*arguments.split())
     assert (result.exit_code, result.stdout) == (status, "")
-    assert result.stderr
+    assert cause in result.stderr

@@ -41,3 +41,14 @@ def assert_clean_prompt(atari):
     atari.press("BREAK")
     atari.wait_for_prompt()
     assert "STOPPED" in atari.screen.text.upper()
+
+
+def title_screens(atari, game):
+    """The different screens in two seconds of a game's title."""
+    atari.run(game)
+    atari.wait_for_input()
+    screens = set()
+    for _ in range(120):
+        atari.wait(1)
+        screens.add(atari.screen)
+    return screens

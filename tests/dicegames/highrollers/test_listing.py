@@ -9,6 +9,7 @@ from support.games import (
     MACHINES,
     assert_clean_prompt,
     describe,
+    title_screens,
 )
 
 GAME = listing("highrollers")
@@ -42,13 +43,19 @@ def test_the_disk_boots_to_the_game(atari, tmp_path, options):
     assert table.read().turn == 150
 
 
-def test_the_dice_on_the_title_keep_tumbling(atari):
-    atari.run(GAME)
-    screens = set()
-    for _ in range(8):
-        screens.add(atari.screen)
-        atari.wait(12)
-    assert len(screens) >= 5
+def test_the_dice_on_the_title_tumble_without_tearing(atari):
+    assert len(title_screens(atari, GAME)) == 5
+
+
+def test_the_keys_are_offered_only_to_a_person(atari, set_up):
+    set_up.load_first_seat(0, 2)
+    set_up.name_players(["ANNA", "*"])
+    assert "R ROLLS" in atari.screen
+    atari.dictate_choices(2, 3, 4, 2, 3, 4, out_of=6)
+    set_up.roll()
+    assert ("THINKING" in atari.screen, "R ROLLS" in atari.screen) == (True, False)
+    atari.expect("ANNA: ROLL")
+    assert "R ROLLS" in atari.screen
 
 
 @pytest.mark.parametrize("answer", [lambda it: it.type("y"), lambda it: it.stick("up")])

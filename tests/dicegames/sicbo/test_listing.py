@@ -14,6 +14,7 @@ from support.games import (
     MACHINES,
     assert_clean_prompt,
     describe,
+    title_screens,
 )
 
 GAME = listing("sicbo")
@@ -209,3 +210,7 @@ def test_option_quits_during_the_set_up(atari, keys):
     atari.type(keys)
     atari.press("OPTION")
     assert_clean_prompt(atari)
+
+
+def test_the_dice_on_the_title_tumble_without_tearing(atari):
+    assert len(title_screens(atari, listing("sicbo"))) == 5

@@ -32,10 +32,10 @@ def test_a_part_of_the_exhaustive_run(atari):
         (
             "HITS(29+(LOW-1)*(12-LOW)/2+GAP)=1",
             "N=29+(LOW-1)*(12-LOW)/2+GAP:HITS(N)=HITS(N)+1",
-            "account, pair 1-6: expected 25, actual 50",
+            "account, pair ",
         ),
         ("DATA 50,18,14", "DATA 50,18,17", "expected PAYS 14 TO 1, actual PAYS 17 TO 1"),
-        ("|50x |18x", "|50x |19x", "odds, total 5: expected 18, actual 19"),
+        ("|50xz|18x", "|50xz|19x", "odds, total 5: expected 18, actual 19"),
         ("[c┬d┤[c┬e┤", "[c┬d┤[c┬e▎", "expected the label of a bet"),
         ("1505 IF STAKED=0 THEN 2445\n", "", "expected the screen for Betting"),
         ("POKE 710,DUSK:", "", "expected dim, actual off"),

@@ -26,7 +26,7 @@ def _two_dice(one: int, other: int) -> str:
 
 _FACES = range(1, 7)
 LABELS = {
-    **{"SMALL": "small", "|BIG ": "big", "| TRIPLE  ": "any triple"},
+    **{"ghijk": "small", "|BIG ": "big", "| TRIPLE  ": "any triple"},
     **{f"|{total:2}  ": f"total {total}" for total in range(4, 18)},
     **{_two_dice(face, face): f"double {face}" for face in _FACES},
     **{_TRIPLES[face - 1]: f"triple {face}" for face in _FACES},
@@ -48,7 +48,7 @@ _EIGHT = [slice(left, left + 5) for left in range(0, 40, 5)]
 _SIDES, _CENTRE = _EIGHT[:3] + _EIGHT[5:], slice(15, 25)
 _COLUMNS_IN_BAND = (_SIDES, [*_SIDES, _CENTRE], _EIGHT, _EIGHT, _EIGHT, _EIGHT[:7], _SIDES)
 _LOWER_ROW = re.compile(
-    r"(?:\|(?:ANY )?(?P<odds>\d+)(?::1|x)|l(?P<odds_over_100>\d\d)x"
+    r"(?:\|(?:ANY )?(?P<odds>\d+)(?::1|xz)|l(?P<odds_over_100>\d\d)xz"
     r"|(?:\(\)|<>|#@) ?(?P<stake>\d+)|(?:(?:\| *)?\+|\| *(?=\d{5})|(?=\d{5}))(?P<paid>\d+)) *"
 )
 _TRAY_TOP, _TRAY_LEFT = 14, 15

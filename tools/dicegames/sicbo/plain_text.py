@@ -15,8 +15,10 @@ _PLAIN_SIGNS = {
     "<>": " $",
     "#@": " $",
     "-*=": " ♦ ",
-    "l80x ": "|180x",
-    "l50x ": "|150x",
+    "ghijk": "SMALL",
+    "l80xz": "|180x",
+    "l50xz": "|150x",
+    "xz": ":1",
 }
 _PRINTS_THE_TABLE = re.compile(r'(?:\? #6;|PILE\$=)"[^"]*"')
 _DISPLAY_LIST = re.compile(r"(?m)^56[12]0 PM\$.*")
@@ -36,7 +38,7 @@ def as_plain_text(text: str) -> str:
     """A part of the table, just as long, with numbers for its dice and a $ for its chips."""
     for drawn, plain in _replacements().items():
         text = text.replace(drawn, plain)
-    return re.sub(r"(?<=\|\d\d)x ", ":1", text)
+    return text
 
 
 def for_a_terminal(listing: str) -> str:

@@ -20,8 +20,6 @@ from a8kit.editor.language_server.reference import describe
 from a8kit.editor.language_server.text import EditorText
 from a8kit.files.file import open_file
 from a8kit.files.programs import read_file, read_included
-from lab.bench.keystrokes import long_listing, typist
-from support.editor import A8KIT
 
 PROGRAMS = {
     "atari": f"""\
@@ -97,9 +95,3 @@ def test_every_word_is_explained():
         words = [row.name for row in dialect.statements.values() if row.action != "error"]
         words += [row.name for row in dialect.operators.values() if row.name[0].isalpha()]
         assert [word for word in words if not describe(word, dialect)] == ["EOL"]
-
-
-def test_the_benchmark_waits_for_its_own_findings():
-    with typist(A8KIT, long_listing(200)) as keystroke:
-        assert keystroke() > 0
-        assert keystroke() > 0

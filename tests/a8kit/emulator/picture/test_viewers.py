@@ -24,18 +24,22 @@ SHADES = """\
 
 
 @pytest.mark.parametrize("video", ["ntsc", "pal"])
-def test_sdl_gives_the_same_colours_or_says_what_it_needs(atari, run, monkeypatch, video):
+def test_sdl_gives_the_same_colours(atari, run, monkeypatch, video):
     album = run(SHADES, video=video)
     atari.wait_for_input()
     expected = album.take().convert("RGB")
     monkeypatch.setattr(renderer, "VIEWERS", (renderer.SdlViewer,))
-    try:
-        actual = take_picture(machine_of(atari)).convert("RGB")
-    except EmulatorError as error:
-        assert "needs an atari800 built with SDL 2" in str(error)  # noqa: PT017
-        assert b"libSDL2" not in Path(find_emulator().path).read_bytes()
-    else:
-        assert actual.tobytes() == expected.tobytes()
+    # Debian 12's own SDL 1.2 can't save its window, and it keeps the newer one apart.
+    for folder in Path("/usr/lib").glob("*/sdl12-compat"):
+        monkeypatch.setenv("LD_LIBRARY_PATH", str(folder))
+    assert take_picture(machine_of(atari)).convert("RGB").tobytes() == expected.tobytes()
+
+
+def test_with_no_way_to_the_pixels_the_error_says_what_is_needed(atari, monkeypatch):
+    atari.boot()
+    monkeypatch.setattr(renderer, "VIEWERS", ())
+    with pytest.raises(EmulatorError, match="needs an atari800 built with SDL 2"):
+        take_picture(machine_of(atari))
 
 
 @pytest.mark.parametrize("video", ["ntsc", "pal"])
