@@ -1,7 +1,10 @@
 """Compiles a source, or a program in one BASIC to another."""
 
+from a8kit.basic.compiler import loading
+from a8kit.basic.compiler.data_numbers import with_decimal_data
 from a8kit.basic.compiler.passes import compiled, is_plain
 from a8kit.basic.compiler.procedures import expand_procedures
+from a8kit.basic.compiler.shorthand import spelt_out
 from a8kit.basic.dialects import DEFAULT, Dialect, dialect_named
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.program import Program
@@ -10,7 +13,7 @@ from a8kit.basic.source import detection
 from a8kit.basic.source.directives import SOURCE_DIALECT, TARGETS
 from a8kit.basic.source.expressions import regrouped
 from a8kit.basic.source.labels import resolve_labels
-from a8kit.basic.source.reader import read_source
+from a8kit.basic.source.reader import Source, read_source
 from a8kit.basic.source_map import SourceMap
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import ProgramError, refusal
@@ -46,24 +49,40 @@ def compile_source(
         return None
     if source.errors:
         raise ProgramError(source.errors)
-    lines = expand_procedures(resolve_labels(source.lines), richest)
+    warnings = list(source.warnings)
+    written = with_decimal_data(turbo_lines(source), richest, warnings.append)
     target = target or (source.target if heeds_own_target else None)
-    if dialect:
-        written_in = _compilable(dialect, name)
-    else:
-        written_in = richest if target or not is_plain(lines) else DEFAULT
-    result = _compilable(target, name) if target else written_in
-    whole = tree.Tree(written_in, tuple(lines))
-    if written_in is not richest:
-        whole = regrouped(whole)
-    unlowered = Reading(
-        name,
-        Program((), ()),
-        tuple(source.warnings),
-        included=included,
-        transformed_map=SourceMap(whole, source.texts, defined=source.defined),
-    )
-    return compiled(unlowered, result)
+
+    def with_constants_up_to(longest: int) -> Reading:
+        defined = source.constants.defined
+        lines, variables = loading.with_long_strings(written, defined, longest, richest)
+        if dialect:
+            written_in = _compilable(dialect, name)
+        else:
+            own = [it for it in lines if not any(map(loading.is_load, it.statements))]
+            written_in = richest if target or not is_plain(own) else DEFAULT
+        whole = tree.Tree(written_in, tuple(loading.with_loads(lines, richest)))
+        if written_in is not richest:
+            whole = regrouped(whole)
+        source_map = SourceMap(whole, source.texts, defined=defined | variables)
+        unlowered = Reading(
+            name, Program((), ()), tuple(warnings), included=included, transformed_map=source_map
+        )
+        return compiled(unlowered, _compilable(target, name) if target else written_in)
+
+    try:
+        return with_constants_up_to(loading.LONGEST_CONSTANT)
+    except ProgramError as error:
+        if all(it.rule != "limit" for it in error.diagnostics):
+            raise
+    # A string that fits a line alone may not fit the one that it is used in.
+    return with_constants_up_to(loading.PIECE_SIZE)
+
+
+def turbo_lines(source: Source) -> list[tree.LineNode]:
+    """A source's lines with its labels, blocks and procedures as Turbo-BASIC XL has them."""
+    dialect = dialect_named(SOURCE_DIALECT)
+    return expand_procedures(spelt_out(resolve_labels(source.lines), dialect), dialect)
 
 
 def for_target(reading: Reading, target: str) -> Reading:

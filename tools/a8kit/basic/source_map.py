@@ -58,7 +58,7 @@ class SourceMap:
     names: Mapping[str, str] = field(default_factory=dict)
     """From the author's name for a variable to the program's, where the two differ."""
     defined: Mapping[str, Expression] = field(default_factory=dict)
-    """The value of each name that a source's $define or $incbin makes."""
+    """The value of each name that a source's directives make. A long string's is its variable."""
 
     @cached_property
     def lines(self) -> dict[int, tuple[StatementNode, ...]]:

@@ -2,20 +2,19 @@
 
 import re
 
-from a8kit.basic.compiler.procedures import expand_procedures
-from a8kit.basic.compiling import compile_source
+from a8kit.basic.compiling import compile_source, turbo_lines
 from a8kit.basic.dialects import dialect_named
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.reading import ReadFile
 from a8kit.basic.renumbering import Renumbering, planned
 from a8kit.basic.source.directives import SOURCE_DIALECT
-from a8kit.basic.source.labels import resolve_labels
 from a8kit.basic.source.reader import read_source
 from a8kit.basic.syntax.tree import UNNUMBERED, Tree
 from a8kit.diagnostics import ProgramError, Span, diagnostic, refusal
 from a8kit.text import Document
 
 _NUMBER = re.compile(r"[0-9.$%][0-9A-Fa-f.+-]*")
+_NAMES_A_LINE = re.compile(r"(?i)(?:^|GO ?TO|GOSUB|THEN|TRAP|RESTORE|\b[A-Z]+\.)\s*[0-9]")
 
 
 def renumber_source(
@@ -33,11 +32,14 @@ def renumber_source(
     """As `renumber`, for a source that compiles. The options are those of `compile_source`."""
     document, richest = decode_listing(data, name, encoding), dialect_named(SOURCE_DIALECT)
     source = read_source(document, name, richest, read_file, encoding)
-    lines = expand_procedures(resolve_labels(source.lines), richest)
+    lines = turbo_lines(source)
     numbered = [line for line in source.lines if line.number != UNNUMBERED]
     if not numbered:
         message = "this source has no line numbers, so there is nothing to renumber"
         raise refusal(name, message, "source")
+    for span in source.skipped:
+        if _NAMES_A_LINE.search(source.texts[span.file][span.line - 1]):
+            raise _out_of_reach(span, "is in a row that $if leaves out")
     plan = planned(Tree(richest, tuple(lines)), name, start, step, force=force)
     moved = (line for line in numbered if plan.numbers[line.number] != line.number)
     changes = plan.changes | {line.span: plan.numbers[line.number] for line in moved}

@@ -10,7 +10,6 @@ from rich.color import Color, ColorSystem
 from a8kit import atascii
 from a8kit.emulator.devices import sprites
 from a8kit.emulator.machine import Machine
-from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.screen import (
     FIRST_BITMAP_MODE,
     FIRST_WIDE_MODE,
@@ -18,6 +17,7 @@ from a8kit.emulator.screen import (
     characters,
     display_lines,
 )
+from a8kit.palette import palette
 
 _FIRST_SCANLINE, _CENTRE_CLOCK, _CLOCKS_PER_CELL = 8, 128, 4
 _FIRST_COLOURED_MODE = 4

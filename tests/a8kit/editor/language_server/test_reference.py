@@ -1,9 +1,9 @@
 """What hover says of an address, against the equates that come with the assembler."""
 
-import re
 import subprocess
 
-from a8kit.editor.language_server.reference import ADDRESSES, describe_address
+from a8kit.basic.source.addresses import ADDRESSES, STANDARD_NAMES
+from a8kit.editor.language_server.reference import describe_address
 
 # cc65 lacks these or spells them otherwise. MEMTOP is BASIC's, and cc65 has the OS's.
 NOT_IN_CC65 = {(9, "BOOT"), (144, "MEMTOP"), (251, "RADFLG")}
@@ -12,9 +12,8 @@ NOT_IN_CC65 |= {(0x340 + 16 * number, f"IOCB{number}") for number in range(8)}
 
 def test_every_name_has_the_address_that_cc65_gives_it(tmp_path):
     names = {(address, entry.name) for address, entry in ADDRESSES.items() if entry.name}
-    for address, entry in ADDRESSES.items():
-        names |= {(address, name) for name in re.findall(r"\(([A-Z]\w+)\)", entry.meaning)}
-    assert {(764, "CH"), (53264, "TRIG0")} < names
+    names |= {(address, name) for name, address in STANDARD_NAMES.items()}
+    assert {(764, "CH"), (53264, "TRIG0"), (633, "STICK1")} < names
     checks = [f'.assert {name} = {at}, error, "{name}"' for at, name in names - NOT_IN_CC65]
     (tmp_path / "names.s").write_text("\n".join(['.include "atari.inc"', *checks]))
     result = subprocess.run(["ca65", "names.s"], cwd=tmp_path, capture_output=True, text=True)

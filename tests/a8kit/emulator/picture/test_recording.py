@@ -11,7 +11,7 @@ from a8kit.diagnostics import A8Error
 from a8kit.emulator.errors import BasicError
 from a8kit.emulator.picture import camera
 from a8kit.emulator.picture.gif import Gif
-from a8kit.emulator.picture.palette import palette
+from a8kit.palette import palette
 from support.frame_log import machine_of, read_log
 
 COUNTER = '10 ? "GO"\n20 I=I+1:POSITION 5,5:? I:GOTO 20'

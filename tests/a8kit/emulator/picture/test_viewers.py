@@ -13,8 +13,8 @@ from a8kit.emulator.atari800.configure import SETTING, find_emulator
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.picture import renderer
 from a8kit.emulator.picture.camera import take_picture
-from a8kit.emulator.picture.palette import palette
 from a8kit.files.settings import Settings
+from a8kit.palette import palette
 from support.frame_log import machine_of
 
 SHADES = """\

@@ -70,6 +70,11 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "AND": _both,
     "OR": lambda left, right: bool(left or right),
 }  # fmt: skip
+_ON_THE_HOST: dict[str, Callable[..., Any]] = {
+    "^": operator.pow,
+    "SQR": Decimal.sqrt,
+    "AND": lambda left, right: bool(left and right),
+}
 
 
 def literal(node: Expression) -> Value | None:
@@ -94,6 +99,28 @@ def estimate(node: Expression, variables: Mapping[str, Value]) -> Value | None:
     A power goes through logarithms, and in Altirra BASIC 2^3 is 7.99999999.
     """
     return _value(node, variables, takes_powers=True)
+
+
+def calculate(node: Expression) -> Decimal | None:
+    """Work out an expression of constants on the host, with more digits than any BASIC keeps.
+
+    It gives None for an operation that has no value there. A bad operand raises ArithmeticError.
+    """
+    node = tree.ungrouped(node)
+    if (plain := literal(node)) is not None:
+        return Decimal(str(plain))
+    name = node.operator if isinstance(node, tree.Prefix | tree.Binary) else ""
+    name = node.function if isinstance(node, tree.Call) else name
+    operands = tree.children(node)
+    texts = [each.value for each in operands if isinstance(each, tree.String)]
+    if texts and len(texts) == len(operands):
+        if name.endswith("@compare"):
+            return Decimal(_OPERATIONS[name.removesuffix("@compare")](*texts))
+        measure = {"LEN": len(texts[0]), "ASC": next(iter(texts[0]), None)}.get(name)
+        return None if measure is None else Decimal(measure)
+    operation, values = (_OPERATIONS | _ON_THE_HOST).get(name), list(map(calculate, operands))
+    result = None if operation is None or None in values else operation(*values)
+    return None if result is None else Decimal(result)
 
 
 def is_ambiguous_not(node: object) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import DEFAULT
+from a8kit.basic.source.constants import Constants
 from a8kit.basic.source.cursor import Cursor
 from a8kit.basic.source.statements import StatementReader
 from a8kit.basic.syntax import tree
@@ -110,7 +111,7 @@ def remark(span: Span, text: bytes = b"\x9b") -> StatementNode:
 @cache
 def _parsed(text: str) -> list[StatementNode]:
     cursor = Cursor(decode(text, "<template>"), "<template>")
-    reader = StatementReader(cursor, DEFAULT, {})
+    reader = StatementReader(cursor, DEFAULT, Constants())
     reader.mode = "extended"
     parsed = []
     while not cursor.sees("\n"):

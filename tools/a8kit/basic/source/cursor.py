@@ -18,6 +18,8 @@ MAX_STRING = 255
 
 _BLANKS = re.compile(f"[{spellings.BLANKS} \f\ufeff]*")
 _HEXADECIMAL = re.compile(r"\$([0-9A-F]+)")
+# %0 to %3 are Turbo-BASIC XL's own constants, so a binary number has two digits or more.
+_BINARY = re.compile(r"%([0-9]{2,})")
 _DECIMAL = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:E[-+]?[0-9]{1,2})?")
 _STRING = re.compile(r'"((?:[^"\n]|"")*+)"')
 _STRING_PIECE = re.compile(r'\\([0-9A-F]{2})|\\(\\)|"(")|([^\\"]+|\\)')
@@ -99,6 +101,10 @@ class Cursor:
             if len(found[1].lstrip("0")) > 4:
                 self.fail("hexadecimal numbers go up to $FFFF", start)
             return tree.Number(self.span(start), numbers.to_bcd(int(found[1], 16)), is_hex=True)
+        if found := self.match(_BINARY):
+            if found[1].strip("01") or len(found[1].lstrip("0")) > 16:
+                self.fail("a binary number has up to 16 digits, each 0 or 1", start)
+            return tree.Number(self.span(start), numbers.to_bcd(int(found[1], 2)))
         if found := self.match(_DECIMAL):
             scanned = numbers.scan_number(found[0] + " ")
             if not scanned:

@@ -4,11 +4,11 @@ import re
 
 from a8kit.basic.dialects import dialect_named
 from a8kit.basic.listing.rows import MARGIN, is_comment
-from a8kit.basic.source.directives import SOURCE_DIALECT
+from a8kit.basic.source.directives import DIRECTIVES, SOURCE_DIALECT
 from a8kit.basic.source.reader import Source
 from a8kit.text import Document
 
-_DIRECTIVE = re.compile(r"(?i)\$ *(?:options|define|include|incbin|incdata)\b")
+_DIRECTIVE = re.compile(rf"(?i)\$ *(?:{'|'.join(DIRECTIVES)})\b")
 _FIRST_WORD = re.compile(r"[\ufeff \t0-9]*(\?|[A-Z]+\b)")
 _ROWS_FOR_EACH_KEYWORD = 8
 _NUMBERED_STATEMENT = re.compile(r"(?:[A-Z]{2} +)?[0-9]+ *[^0-9 ']")

@@ -1,23 +1,38 @@
-"""Reads the lines that start with a dollar sign. `reader` itself carries out $include."""
+"""Lists the directives, and reads $options, $define and the parts that the others share."""
 
 import os
 import re
-from pathlib import Path
 from typing import cast, get_args
 
-from a8kit.basic import numbers, tokens
+from a8kit.basic import numbers
+from a8kit.basic.analysis.constants import calculate
 from a8kit.basic.reading import ReadFile
-from a8kit.basic.source.cursor import NAME, Cursor
+from a8kit.basic.source.constants import Constant
+from a8kit.basic.source.cursor import Cursor
 from a8kit.basic.source.statements import Mode, StatementReader
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import is_string
 from a8kit.diagnostics import A8Error
 
 TARGETS = ("atari", "turbo")
-# What is left of a line's 255 bytes after its header and the shortest statement.
-MAX_INCBIN, MAX_INCDATA = 247, 249
+DIRECTIVES = {
+    "options": "$options target=atari, mode=extended",
+    "define": "$define NAME = VALUE",
+    "include": '$include "FILE"',
+    "incbin": '$incbin NAME$ or ADDRESS, "FILE" [, OFFSET [, LENGTH]]',
+    "incdata": '$incdata "FILE" [, OFFSET [, LENGTH]]',
+    "font": '$font NAME$ or ADDRESS, "FILE.PNG"',
+    "sprite": '$sprite NAME$ or ADDRESS, "FILE.PNG"',
+    "picture": '$picture [NAME$ or ADDRESS,] "FILE.PNG", MODE',
+    "if": "$if CONDITION",
+    "ifdef": "$ifdef NAME",
+    "ifndef": "$ifndef NAME",
+    "elif": "$elif CONDITION",
+    "else": "$else",
+    "endif": "$endif",
+}
+"""Each directive, and how it is written."""
 
-_DEFINED_NAME = re.compile(rf"{NAME.pattern}\$?")
 _FILE_NAME = re.compile(r'"([^"\n\0]+)"')
 _OPTION = re.compile(r"(MODE|TARGET) *= *([A-Z]*)|OPTIMIZE *= *((?:[-+][A-Z_]+)+)|[-+]?OPTIMIZE")
 _OPTIMIZATIONS = (
@@ -51,39 +66,39 @@ def read_options(reader: StatementReader) -> str | None:
 
 
 def read_define(reader: StatementReader) -> None:
-    cursor = reader.cursor
-    name = _new_name(reader)
+    cursor, constants = reader.cursor, reader.expressions.constants
+    name, span = constants.new_name(cursor)
     cursor.expect("=")
     start = cursor.position
-    is_negative = cursor.take("-")
-    value = reader.expressions.constant()
-    if is_negative:
-        is_number = isinstance(value, tree.Number)
-        value = _negated(cast(tree.Number, value)) if is_number else None
-    if value is None or is_string(value) != name.endswith("$"):
+    value = read_constant(reader)
+    if is_string(value) != name.endswith("$"):
         cursor.fail(f"expected a {'string' if name.endswith('$') else 'number'}", start)
-    reader.expressions.defined[name] = value
+    constants.defined[name] = value._replace(span=span)
 
 
-def _negated(number: tree.Number) -> tree.Number:
-    return tree.Number(number.span, numbers.to_bcd(-number.value))
+def read_expression(reader: StatementReader) -> tree.Expression:
+    reader.expressions.needs_whole_words, reader.expressions.operand_count = True, 0
+    return reader.expressions.either()
 
 
-def read_incbin(reader: StatementReader, read_file: ReadFile) -> None:
+def read_constant(reader: StatementReader) -> Constant:
+    """Read an expression that has no variables, and work it out."""
     cursor, start = reader.cursor, reader.cursor.position
-    name = _new_name(reader)
-    if not name.endswith("$"):
-        cursor.fail("expected a name that ends in $", start)
-    cursor.expect(",")
-    data = _part_of_file(reader, read_file, MAX_INCBIN, "a string")
-    reader.expressions.defined[name] = tree.String(cursor.span(start), data)
-
-
-def read_incdata(reader: StatementReader, read_file: ReadFile) -> tree.StatementNode:
-    cursor, start = reader.cursor, reader.cursor.position
-    data = _part_of_file(reader, read_file, MAX_INCDATA, "a DATA statement")
-    span, row = cursor.span(start), reader.dialect.statements[tokens.DATA]
-    return tree.StatementNode(span, tokens.DATA, row, (tree.Text(span, data + b"\x9b"),))
+    node = read_expression(reader)
+    if isinstance(node, tree.Number | tree.String):
+        return node
+    for part in tree.walk(node):
+        if isinstance(part, tree.Variable):
+            name, at = part.name.rstrip("("), start + part.span.column - node.span.column
+            cursor.fail(f"{name} is a variable, and this needs constants, such as @{name}", at)
+    try:
+        value = calculate(node)
+        bcd = numbers.to_bcd(float(value or 0))
+    except (ArithmeticError, A8Error):
+        cursor.fail("this has no value: it divides by zero, or is out of range", start)
+    if value is None:
+        cursor.fail("this can't be worked out before the program runs", start)
+    return tree.Number(node.span, bcd)
 
 
 def named_file(cursor: Cursor, read_file: ReadFile) -> tuple[str, bytes]:
@@ -98,41 +113,6 @@ def named_file(cursor: Cursor, read_file: ReadFile) -> tuple[str, bytes]:
         return path, read_file(path)
     except A8Error as error:
         cursor.fail(str(error), start)
-
-
-def _new_name(reader: StatementReader) -> str:
-    start = reader.cursor.position
-    name = reader.cursor.match(_DEFINED_NAME)
-    if not name:
-        reader.cursor.fail("expected a name")
-    if name[0] in reader.expressions.defined:
-        reader.cursor.fail(f"@{name[0]} is already defined", start)
-    return name[0]
-
-
-def _part_of_file(reader: StatementReader, read_file: ReadFile, limit: int, holder: str) -> bytes:
-    cursor, start = reader.cursor, reader.cursor.position
-    path, data = named_file(cursor, read_file)
-    offset = _count(reader) if cursor.take(",") else 0
-    length = _count(reader) if cursor.take(",") else max(len(data) - offset, 0)
-    if offset + length > len(data):
-        wanted = f"{length:,} from offset {offset:,}"
-        cursor.fail(f"{path} has {len(data):,} bytes, which is too few to take {wanted}", start)
-    if length > limit:
-        cursor.fail(
-            f"{length:,} bytes of {path} don't fit in {holder}, which holds {limit}: "
-            f'take it in parts, as in "{Path(path).name}", 0, 200',
-            start,
-        )
-    return data[offset : offset + length]
-
-
-def _count(reader: StatementReader) -> int:
-    start = reader.cursor.position
-    node = reader.expressions.constant()
-    if not isinstance(node, tree.Number) or node.value < 0 or node.value % 1:
-        reader.cursor.fail("expected a whole number of bytes", start)
-    return int(node.value)
 
 
 SOURCE_DIALECT = "turbo"

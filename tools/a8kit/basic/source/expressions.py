@@ -5,13 +5,13 @@ from collections.abc import Collection
 from functools import cache
 
 from a8kit.basic.dialects import Dialect
+from a8kit.basic.source.constants import Constants
 from a8kit.basic.source.cursor import NAME, Cursor
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression, is_string
 
 _MAX_OPERANDS = 127  # Each takes a byte, and so does what separates it from the next.
 _VARIABLE = re.compile(f"{NAME.pattern}[$(]?")
-_DEFINED = re.compile(rf"@({NAME.pattern}\$?)")
 
 # The types of each function's arguments, as a pattern: n is a number and s a string.
 _ONE_NUMBER = "n", "a number"
@@ -32,10 +32,10 @@ def _operators(dialect: Dialect, *kinds: str) -> tuple[re.Pattern[str], dict[str
 
 
 class ExpressionReader:
-    def __init__(self, cursor: Cursor, dialect: Dialect, defined: dict[str, Expression]) -> None:
+    def __init__(self, cursor: Cursor, dialect: Dialect, constants: Constants) -> None:
         self.cursor = cursor
         self.dialect = dialect
-        self.defined = defined
+        self.constants = constants
         self.needs_whole_words = False
         """Whether a keyword must end where a name would. If not, NOTA is NOT A."""
         self.sure_names: Collection[str] = ()
@@ -111,12 +111,7 @@ class ExpressionReader:
         return self.variable()
 
     def constant(self) -> Expression | None:
-        cursor, start = self.cursor, self.cursor.position
-        if found := cursor.match(_DEFINED):
-            if found[1] not in self.defined:
-                cursor.fail(f"{found[0]} has no $define or $incbin before it", start)
-            return self.defined[found[1]]._replace(span=cursor.span(start))
-        return cursor.number() or cursor.string()
+        return self.constants.use(self.cursor) or self.cursor.number() or self.cursor.string()
 
     def keyword(self) -> Expression | None:
         """Read a function, a sign with its operand, or a constant such as TIME."""

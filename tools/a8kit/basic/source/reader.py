@@ -9,12 +9,14 @@ from a8kit.basic import tokens
 from a8kit.basic.dialects import Dialect
 from a8kit.basic.listing.rows import MAX_LISTING_SIZE, decode_listing
 from a8kit.basic.reading import ReadFile
-from a8kit.basic.source import directives, slips
+from a8kit.basic.source import binaries, directives, slips
+from a8kit.basic.source.conditions import CONDITIONAL, Conditions
+from a8kit.basic.source.constants import Constants
 from a8kit.basic.source.cursor import Cursor, MistakeError
 from a8kit.basic.source.statements import Mode, StatementReader
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import UNNUMBERED
-from a8kit.diagnostics import Diagnostic, ProgramError, warning
+from a8kit.diagnostics import Diagnostic, ProgramError, Span, warning
 from a8kit.text import Document
 
 _MAX_INCLUDE_DEPTH = 32
@@ -32,7 +34,9 @@ class Source(NamedTuple):
     """What `$options target=` names."""
     errors: list[Diagnostic]
     warnings: list[Diagnostic]
-    defined: dict[str, tree.Expression]
+    constants: Constants
+    skipped: list[Span]
+    """The rows that a $if leaves out."""
 
 
 def read_source(
@@ -49,10 +53,11 @@ def read_source(
     if misread := reader.read_as_keywords & set_names(reader.lines):
         reader = _Reader(dialect, read_file, encoding, sure_names=misread)
         reader.read(document, name, mode="")
-    unset = reader.defined.keys() - set_names(reader.lines)
-    warnings = reader.warnings + slips.constants_without_at(reader.lines, unset)
+    constants, lines = reader.constants, reader.lines
+    slipped = slips.constants_without_at(lines, constants.defined, set_names(lines))
+    warnings = reader.warnings + slipped
     return Source(
-        reader.lines, reader.texts, reader.target, reader.errors, warnings, reader.defined
+        lines, reader.texts, reader.target, reader.errors, warnings, constants, reader.skipped
     )
 
 
@@ -85,7 +90,8 @@ class _Reader:
         self.target: str | None = None
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
-        self.defined: dict[str, tree.Expression] = {}
+        self.constants = Constants()
+        self.skipped: list[Span] = []
         self.read_as_keywords: set[str] = set()
         self.open_files: list[str] = []
         self.included_size = 0
@@ -95,16 +101,17 @@ class _Reader:
         self.texts[name] = document.rows
         self.open_files.append(os.path.normpath(name))
         cursor = Cursor(document, name)
-        reader = StatementReader(cursor, self.dialect, self.defined)
-        reader.mode = mode
+        reader = StatementReader(cursor, self.dialect, self.constants)
+        reader.mode, reader.declared = mode, self.sure_names
+        conditions = Conditions(reader)
         reader.expressions.read_as_keywords = self.read_as_keywords
         cursor.move_to(0)
         while cursor.position < len(cursor.text) and len(self.errors) < _MAX_ERRORS:
             start = cursor.position
-            is_directive = cursor.take("$")
+            is_directive = cursor.sees("$")
             reader.expressions.sure_names = () if reader.mode else self.sure_names
             try:
-                self.directive(reader) if is_directive else self.row(reader)
+                self.any_row(reader, conditions)
             except MistakeError as mistake:
                 rule = "directive" if is_directive else "syntax"
                 self.errors.append(cursor.diagnostic(mistake, rule))
@@ -113,7 +120,23 @@ class _Reader:
                 too_long = MistakeError(start, "this is too long for one line of BASIC: split it")
                 self.errors.append(cursor.diagnostic(too_long, "limit"))
             cursor.move_to(cursor.row_end + 1)
+        self.errors += (cursor.diagnostic(it, "directive") for it in conditions.unclosed)
         self.open_files.pop()
+
+    def any_row(self, reader: StatementReader, conditions: Conditions) -> None:
+        cursor, start = reader.cursor, reader.cursor.position
+        if found := cursor.match(CONDITIONAL):
+            conditions.read(found[1], start)
+        elif conditions.is_skipping:
+            cursor.move_to(cursor.row_end)
+            self.skipped.append(cursor.span(start))
+        elif not cursor.take("$"):
+            self.row(reader)
+        elif statement := self.directive(reader, start):
+            self.lines.append(tree.LineNode(cursor.span(start), UNNUMBERED, (statement,)))
+        cursor.take(":")
+        if not cursor.sees("\n", "'"):
+            cursor.fail("expected the end of the line")
 
     def row(self, reader: StatementReader) -> None:
         cursor, start = reader.cursor, reader.cursor.position
@@ -143,26 +166,26 @@ class _Reader:
         if statements or digits:
             self.lines.append(tree.LineNode(span, number, tuple(statements)))
 
-    def directive(self, reader: StatementReader) -> None:
-        cursor, start = reader.cursor, reader.cursor.position
-        word = cursor.match(_DIRECTIVE)
-        match word and word[0]:
-            case "OPTIONS":
+    def directive(self, reader: StatementReader, start: int) -> tree.StatementNode | None:
+        """Carry out the directive at `start`, and give the statement that it makes, if any."""
+        found = reader.cursor.match(_DIRECTIVE)
+        match word := found[0].lower() if found else "":
+            case "options":
                 self.target = directives.read_options(reader) or self.target
-            case "DEFINE":
+            case "define":
                 directives.read_define(reader)
-            case "INCBIN":
-                directives.read_incbin(reader, self.read_file)
-            case "INCDATA":
-                data = directives.read_incdata(reader, self.read_file)
-                self.lines.append(tree.LineNode(data.span, UNNUMBERED, (data,)))
-            case "INCLUDE":
+            case "include":
                 self.include(reader)
+            case "incbin":
+                return binaries.read_incbin(reader, self.read_file, start)
+            case "incdata":
+                return binaries.read_incdata(reader, self.read_file)
+            case "font" | "sprite" | "picture":
+                warn = self.warnings.append
+                return binaries.read_art(word, reader, self.read_file, start, warn)
             case _:
-                cursor.fail("expected options, define, include, incbin or incdata", start)
-        cursor.take(":")
-        if not cursor.sees("\n", "'"):
-            cursor.fail("expected the end of the line")
+                reader.cursor.fail(f"expected one of {', '.join(directives.DIRECTIVES)}", start + 1)
+        return None
 
     def include(self, reader: StatementReader) -> None:
         cursor, start = reader.cursor, reader.cursor.position

@@ -3,24 +3,23 @@
 import re
 from collections.abc import Collection
 
+from a8kit.basic.source.addresses import STANDARD_NAMES
 from a8kit.basic.source.cursor import NAME, Cursor, MistakeError
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import Diagnostic, Span, warning
 
 _VARIABLE = rf'(?P<name>{NAME.pattern})\$?(?:\([^:\n"=]*\))?'
-_COMPOUND_ASSIGNMENT = re.compile(rf"(?P<variable>{_VARIABLE})[ \t]*(?P<sign>[-+*/])=")
 _STEP_BY_ONE = re.compile(rf"(?P<variable>{_VARIABLE})[ \t]*(?P<sign>[-+])(?P=sign)")
 _PROCEDURE = re.compile(rf"(?m)^[0-9 \t]*PROC[ \t]+({NAME.pattern})")
 
 _STATEMENTS = {
-    r"EL(?:SE\s*)?IF\b|ELSIF\b": (
-        "there is no ELSE IF: put the IF in the row after ELSE, and give it an ENDIF of its own"
-    ),
+    r"ELSE\s*IF\b|ELSIF\b": "write ELIF, for another condition in the same block",
+    r"ELIF\b.*\bTHEN\b": "ELIF has no THEN: it is part of a block IF, which ends with ENDIF",
     r"ELSE\b": "ELSE is a statement of its own: put a colon after it, or start a new row",
     r"END\s+IF\b": "write ENDIF as one word",
     r"END\s+PROC\b|END\s*(?:SUB|FUNCTION)\b": "a procedure ends with ENDPROC, as one word",
     r"END\s*WHILE\b": "a WHILE loop ends with WEND",
-    r"END\s*FOR\b|NEXT\s*(?:$|[:'])": "a FOR loop ends with NEXT and its variable, as in NEXT I",
+    r"END\s*FOR\b": "a FOR loop ends with NEXT",
     r"BREAK\s*(?:$|[:'])": "write EXIT to leave a loop",
     r"(?:DO|LOOP)\s+(?:WHILE|UNTIL)\b": (
         "DO...LOOP takes no condition: use WHILE...WEND or REPEAT...UNTIL, or leave it with EXIT"
@@ -41,14 +40,10 @@ def procedure_names(cursor: Cursor) -> set[str]:
 def refuse_lookalike(
     cursor: Cursor, keywords: Collection[str], procedures: Collection[str]
 ) -> None:
-    """Refuse a mistake that would parse as another statement: REMAINING+=1 would be a remark."""
+    """Refuse a mistake that would parse as another statement: REMOVE_GEM would be a remark."""
     word = NAME.match(cursor.code, cursor.position)
     if not word or word[0] in keywords:
         return
-    if found := _COMPOUND_ASSIGNMENT.match(cursor.code, cursor.position):
-        variable, sign = cursor.text[slice(*found.span("variable"))], found["sign"]
-        message = f"there is no {sign}=: write {variable} = {variable} {sign} ..."
-        cursor.fail(message, found.start("sign"))
     if word[0] in procedures and not re.match(r"\.|[^:\n]*=", _rest_of_row(cursor, word.end())):
         cursor.fail(f"{word[0]} is a procedure: call it with EXEC {word[0]}")
 
@@ -62,7 +57,7 @@ def explained(mistake: MistakeError, cursor: Cursor, start: int) -> MistakeError
     if found := _STEP_BY_ONE.match(cursor.code, start, start + len(statement)):
         variable, sign = cursor.text[slice(*found.span("variable"))], found["sign"]
         if position == start:
-            message = f"there is no {sign * 2}: write {variable} = {variable} {sign} 1"
+            message = f"there is no {sign * 2}: write {variable} {sign}= 1"
             return MistakeError(found.start("sign"), message)
     if position == start and re.match(rf"{NAME.pattern}\s*(?:\(\s*\)\s*)?(?:$|[:'])", statement):
         return MistakeError(start, f"{mistake.message}: a procedure is called with EXEC")
@@ -79,16 +74,23 @@ def _rest_of_row(cursor: Cursor, start: int) -> str:
     return cursor.code[start : cursor.code.index("\n", start)]
 
 
-def constants_without_at(lines: list[tree.LineNode], unset: set[str]) -> list[Diagnostic]:
-    """Warn where a $define's name is used without its @.
+def constants_without_at(
+    lines: list[tree.LineNode], defined: Collection[str], variables: Collection[str]
+) -> list[Diagnostic]:
+    """Warn where a $define's name, or a standard name for an address, is used without its @.
 
-    `unset` are the names that have a $define, and that no statement gives a value.
+    `variables` are the names that some statement gives a value.
     """
     firsts: dict[str, Span] = {}
-    parts = (part for line in lines for each in line.statements for part in each.parts)
-    for node in (node for part in parts for node in tree.walk(part)) if unset else ():
-        if isinstance(node, tree.Variable) and node.name in unset:
-            firsts.setdefault(node.name, node.span)
+    for statement in (each for line in lines for each in line.statements):
+        addresses = [value for role, value in statement.arguments if role == "address"]
+        for node in statement.nodes:
+            if isinstance(node, tree.Call) and node.function in ("PEEK", "DPEEK"):
+                addresses.append(node.arguments[0])
+            elif isinstance(node, tree.Variable) and node.name not in variables:
+                is_standard = node.name in STANDARD_NAMES and node in addresses
+                if is_standard or node.name in defined:
+                    firsts.setdefault(node.name, node.span)
     message = "{0} is a variable that nothing sets: write @{0} for the constant"
     return [
         warning(span.file, span.line, span.column, message.format(name), "never-set")

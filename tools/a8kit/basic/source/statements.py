@@ -1,12 +1,14 @@
 """Reads the statements of the source form, by the dialect's own grammar and a few additions."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Literal
 
 from a8kit.basic import numbers, tokens
 from a8kit.basic.dialects import Dialect
+from a8kit.basic.dialects.model import Keyword
 from a8kit.basic.source import slips
+from a8kit.basic.source.constants import Constants
 from a8kit.basic.source.cursor import NAME, Cursor, MistakeError
 from a8kit.basic.source.expressions import ExpressionReader
 from a8kit.basic.syntax import tree
@@ -19,22 +21,29 @@ Mode = Literal["", "default", "compatible", "extended"]
 With no mode, a name that the program sets is never split up.
 """
 
+ELIF = Keyword("ELIF", "expression end", action="else")
+"""The row of an ELIF. `compiler.shorthand` spells it out, with a bare NEXT and the likes of +=."""
+COMPOUND_SIGNS = ("+=", "-=", "*=", "/=")
+
 STATEMENT_ENDS = (":", "\n", "'")
+_ELIF = re.compile(r"ELIF\b(?!\$|[ \t]*[-+*/]?=)")
+_COMPOUND_ASSIGNMENT = re.compile(rf'({NAME.pattern})\$?(?:\([^:\n"\']*?\))?[ \t]*[-+*/]=')
 _ASSIGNED_NAME = re.compile(rf"({NAME.pattern})\$?(?:\([^:\n]*?\))? *=")
 _SETS_CLOCK = re.compile(r"TIME\$ *=")
-_NUMBER_ITEM = r"(?:^|,) *(?:[-+$]?[0-9.][0-9.A-F]*|@\w+\$?)"
+_NUMBER_ITEM = r"(?:^|,) *(?:[-+%]?[0-9.][0-9.A-F]*|\$[0-9.A-F]+|@\w+\$?)"
 _COMMENT_AFTER_DATA = re.compile(
     rf"(?i)(?:{_NUMBER_ITEM}(?P<mark>[ \t]+')|(?P<spaced>[ \t]+'(?= |$)))"
 )
 _MAY_BE_COMMENT = re.compile(r"[^,\s'][ \t]+(')[^']*$")
 _DEFINED_IN_DATA = re.compile(rf"@({NAME.pattern}\$?)")
-_DIGIT = re.compile(r"\.?[0-9$@]")
+_DIGIT = re.compile(r"\.?[0-9$@]|%[0-9]")
 
 # What the source form allows beyond the dialect's grammar. `compiler.procedures` removes it.
 _SYNTAX = {
     "PROC": "<label> parameters locals end",
     "EXEC": "<label> values end",
     "TIME$=": "string end",
+    "NEXT": "<variable> end | end",
 }
 _RULES = {
     "parameters": ", parameter more_parameters | , | nothing",
@@ -45,6 +54,9 @@ _RULES = {
     "lines": "line more_lines",
     "more_lines": ", lines | nothing",
     "line": "# <label> | expression",
+    "elif": ELIF.syntax,
+    "compound": "variable compound_sign expression end | string_variable += string end",
+    "compound_sign": " | ".join(COMPOUND_SIGNS),
 }
 _JUMP = "line end"
 
@@ -54,11 +66,13 @@ def _alternatives(text: str) -> tuple[tuple[str, ...], ...]:
 
 
 class StatementReader:
-    def __init__(self, cursor: Cursor, dialect: Dialect, defined: dict[str, Expression]) -> None:
+    def __init__(self, cursor: Cursor, dialect: Dialect, constants: Constants) -> None:
         self.cursor = cursor
         self.dialect = dialect
-        self.expressions = expressions = ExpressionReader(cursor, dialect, defined)
+        self.expressions = expressions = ExpressionReader(cursor, dialect, constants)
         self.mode: Mode = ""
+        self.declared: Collection[str] = ()
+        """The names that the program sets, and that an earlier reading took for keywords."""
         self.procedures = slips.procedure_names(cursor)
         self.parts: list[Part] = []
         self.mistakes: list[MistakeError] = []
@@ -88,7 +102,15 @@ class StatementReader:
         """The statement at the cursor, or None for a remark. The cursor stops at any colon."""
         cursor, start = self.cursor, self.cursor.position
         self.mistakes = []
+        compound = _COMPOUND_ASSIGNMENT.match(cursor.code, start)
+        if statement := self.else_if():
+            return statement
         if self.mode != "compatible":
+            # This comes first, and alone, or REMAINING+=1 would be a remark.
+            if compound and compound[1] not in self.dialect.statement_codes:
+                if statement := self.compound_assignment(start):
+                    return statement
+                raise self.likeliest_mistake(start)
             slips.refuse_lookalike(cursor, self.dialect.statement_codes, self.procedures)
         for needs_whole_words in (True,) if self.mode == "extended" else (False, True):
             self.expressions.needs_whole_words = needs_whole_words
@@ -105,7 +127,37 @@ class StatementReader:
                 elif not self.rule(code):
                     continue
                 return tree.StatementNode(cursor.span(start), code, row, tuple(self.parts))
+        if compound and (statement := self.compound_assignment(start)):
+            return statement
         raise slips.explained(self.likeliest_mistake(start), cursor, start)
+
+    def else_if(self) -> tree.StatementNode | None:
+        """Read an ELIF, if one is next. ELIF is a variable where it is being set."""
+        cursor, start = self.cursor, self.cursor.position
+        if not _ELIF.match(cursor.code, start):
+            return None
+        if cursor.sees("ELIF("):
+            if "ELIF(" in self.declared:
+                return None
+            self.expressions.read_as_keywords.add("ELIF(")
+        cursor.take("ELIF")
+        code = self.dialect.statement_codes["ELSE"]
+        if statement := self.by_rule("elif", start, code, ELIF):
+            return statement
+        raise slips.explained(self.likeliest_mistake(start), cursor, start)
+
+    def compound_assignment(self, start: int) -> tree.StatementNode | None:
+        self.cursor.position = start
+        code = tokens.IMPLIED_LET
+        return self.by_rule("compound", start, code, self.dialect.statements[code])
+
+    def by_rule(self, rule: str, start: int, code: int, row: Keyword) -> tree.StatementNode | None:
+        for needs_whole_words in (True,) if self.mode == "extended" else (False, True):
+            self.expressions.needs_whole_words = needs_whole_words
+            self.parts, self.expressions.operand_count = [], 0
+            if self.rule(rule):
+                return tree.StatementNode(self.cursor.span(start), code, row, tuple(self.parts))
+        return None
 
     def candidates(self, start: int) -> Iterator[tuple[int, int]]:
         """The statements to try, in order, each with the place where its keyword ends."""
@@ -146,7 +198,9 @@ class StatementReader:
         word = NAME.match(self.cursor.code, start)
         is_known = word and (
             word[0] in self.dialect.statement_codes
+            or word[0] == ELIF.name
             or _ASSIGNED_NAME.match(self.cursor.code, start)
+            or _COMPOUND_ASSIGNMENT.match(self.cursor.code, start)
             or self.cursor.code[word.end()] in ".#"
         )
         if not self.mistakes or (word and not is_known):
@@ -261,16 +315,18 @@ class StatementReader:
         return tree.Text(cursor.span(start), b",".join(items) + b"\x9b")
 
     def data_item(self, start: int, end: int) -> bytes:
-        cursor, defined = self.cursor, self.expressions.defined
+        cursor, defined = self.cursor, self.expressions.constants.defined
         names = _DEFINED_IN_DATA.finditer(cursor.code, start, end)
         if not (name := next((it for it in names if it[1] in defined), None)):
             return cursor.atascii(start, end)
         value = defined[name[1]]
         if cursor.code[start:end].strip() != name[0]:
             cursor.fail(f"in DATA, {name[0]} must be a whole item", name.start())
+        cursor.move_to(name.start())
+        self.expressions.constants.use(cursor)
         if isinstance(value, tree.Number):
             return numbers.format_number(value.bcd).encode()
-        if not isinstance(value, tree.String) or {*value.value} & {*b",\x9b"}:
+        if {*value.value} & {*b",\x9b"}:
             cursor.fail(
                 f"{name[0]} has a comma or a line end, which would end its item", name.start()
             )

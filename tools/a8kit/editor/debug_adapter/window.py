@@ -14,9 +14,9 @@ from a8kit.emulator.controls import DIRECTIONS, Controls
 from a8kit.emulator.keyboard import CONSOLE_KEYS, Keystroke, key_named
 from a8kit.emulator.live.pace import Pace
 from a8kit.emulator.machine import Machine
-from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.picture.renderer import HEIGHT, WIDTH, Renderer
 from a8kit.memory_map import CH, NO_KEY
+from a8kit.palette import palette
 
 _ZOOM, _SECONDS_PER_PICTURE = 2, 1 / 15
 _SHORTEST_PRESS, _LONGEST_WAIT_FOR_KEY = 4, 30

@@ -10,9 +10,10 @@ from a8kit.basic.listing.line_cache import LineCache
 from a8kit.basic.listing.rows import decode_listing
 from a8kit.basic.read import ReadOptions, read_any
 from a8kit.basic.reading import ReadFile, Reading
+from a8kit.basic.source.constants import Constants
 from a8kit.basic.source.detection import may_be_source
 from a8kit.basic.source.directives import SOURCE_DIALECT
-from a8kit.basic.source.reader import read_source
+from a8kit.basic.source.reader import Source, read_source
 from a8kit.basic.syntax.tree import Tree
 from a8kit.diagnostics import A8Error, Diagnostic, ProgramError, Span
 from a8kit.editor.language_server.text import EditorText, decoded
@@ -103,26 +104,29 @@ class DocumentAnalysis:
             return False
 
     @cached_property
-    def _as_written(self) -> tuple[Analysis, list[Span]]:
-        if not self.is_source:
-            return self._listing_symbols or Analysis(Tree(DEFAULT, ())), []
-        # The compiled program has other names and statements, and none is made after a mistake.
-        dialect = dialect_named(SOURCE_DIALECT)
-        document = decode_listing(self.texts[self.name].content, self.name)
-        source = read_source(document, self.name, dialect, self._include)
-        unread = [
-            Span(error.file, error.line, 1, len(source.texts[error.file][error.line - 1]) + 1)
-            for error in source.errors
-            if error.line and error.file in source.texts and error.rule != "directive"
-        ]
-        return Analysis(Tree(dialect, tuple(source.lines))), unread
+    def source(self) -> Source:
+        """The source as it was written, or an empty one for a listing.
 
-    @property
+        The compiled program has other names and statements, and none is made after a mistake.
+        """
+        if not self.is_source:
+            return Source([], {}, None, [], [], Constants(), [])
+        document = decode_listing(self.texts[self.name].content, self.name)
+        return read_source(document, self.name, dialect_named(SOURCE_DIALECT), self._include)
+
+    @cached_property
     def symbols(self) -> Analysis:
         """The `Analysis` of the program as written, not as compiled, less any unreadable rows."""
-        return self._as_written[0]
+        if not self.is_source:
+            return self._listing_symbols or Analysis(Tree(DEFAULT, ()))
+        return Analysis(Tree(dialect_named(SOURCE_DIALECT), tuple(self.source.lines)))
 
     @property
     def unread_rows(self) -> list[Span]:
         """The rows of a source that are not in `symbols`, since they have mistakes."""
-        return self._as_written[1]
+        texts = self.source.texts
+        return [
+            Span(error.file, error.line, 1, len(texts[error.file][error.line - 1]) + 1)
+            for error in self.source.errors
+            if error.line and error.file in texts and error.rule != "directive"
+        ]

@@ -19,7 +19,12 @@ _TYPES = [
 LEGEND = types.SemanticTokensLegend(_TYPES, [])
 
 # The protocol has no type for a line number, and every theme has a colour for "enumMember".
-_NAME_TYPES = {"variable": "variable", "label": "function", "line": "enumMember"}
+_NAME_TYPES = {
+    "variable": "variable",
+    "constant": "macro",
+    "label": "function",
+    "line": "enumMember",
+}
 _NODE_TYPES = {tree.Number: "number", tree.String: "string", tree.Call: "function"}
 _REST_OF_ROW = re.compile(r"""(?i)[\s:]*((?:'|REM|\.).*)""")
 _DIRECTIVE = re.compile(r"\s*(\$ *[A-Za-z]+)")
@@ -31,6 +36,10 @@ def colours(program: DocumentAnalysis, file: str) -> list[int]:
     kinds = dict(_tokens(program, file))
     for span, name, _role, _line in names_of(program).mentions:
         if span.file == file:
+            # A constant's value is in the tree, with the place of its @.
+            if name.kind == "constant" and span.column > 1:
+                whole = span._replace(column=span.column - 1)
+                span = whole if text.at(whole).startswith("@") else span
             kinds[span] = "parameter" if name.procedure else _NAME_TYPES[name.kind]
     data: list[int] = []
     last = types.Range(types.Position(0, 0), types.Position(0, 0))
@@ -72,7 +81,7 @@ def _statement_tokens(
         if statement.parts[0].span.column >= statement.span.column:
             yield statement.span, "comment"
         return
-    yield keyword_span(statement, text), "keyword"
+    yield keyword_span(statement, text), "macro" if statement.keyword[0] == "$" else "keyword"
     for node in (node for part in statement.parts for node in tree.walk(part)):
         if type(node) in _NODE_TYPES:
             span = word_span(node, text) if isinstance(node, tree.Call) else node.span

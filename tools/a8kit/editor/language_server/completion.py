@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from a8kit.basic.dialects import Dialect
+from a8kit.basic.source.addresses import ADDRESSES, STANDARD_NAMES
+from a8kit.basic.source.directives import DIRECTIVES
+from a8kit.basic.source.statements import ELIF
 from a8kit.diagnostics import Span
 from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import names_of
-from a8kit.editor.language_server.reference import ADDRESSES, describe
+from a8kit.editor.language_server.reference import describe
 from a8kit.editor.language_server.text import holds
 
 _Kind = types.CompletionItemKind
@@ -42,6 +45,14 @@ def complete(program: DocumentAnalysis, file: str, row: int, column: int) -> lis
 
 def _offers(program: DocumentAnalysis, before: str, word: str, here: Span) -> Iterator[_Item]:
     dialect = program.symbols.dialect
+    if before.strip() == "$":
+        yield from (_Item(it, kind=_Kind.Keyword, detail=DIRECTIVES[it]) for it in DIRECTIVES)
+        return
+    if before.endswith("@"):
+        yield from _constants(program)
+        return
+    if program.is_source and _AT_STATEMENT.search(before) and not word.isdigit():
+        yield _described(ELIF.name, _Kind.Keyword, dialect)
     if target := _AT_TARGET.search(before):
         yield from _targets(program, target[1])
         if target[1] in ("EXEC", "GO#"):
@@ -57,6 +68,17 @@ def _offers(program: DocumentAnalysis, before: str, word: str, here: Span) -> It
     if not word.isdigit():
         yield from _keywords(dialect) if _AT_STATEMENT.search(before) else _functions(dialect)
         yield from _variables(program, here)
+
+
+def _constants(program: DocumentAnalysis) -> Iterator[_Item]:
+    """The source's own constants, and after them the standard names."""
+    defined = program.source.constants.defined
+    for name, value in defined.items():
+        row = program.text(value.span.file).rows[value.span.line - 1]
+        yield _Item(name, kind=_Kind.Constant, detail=row.strip(), sort_text=f" {name}")
+    for name, address in STANDARD_NAMES.items():
+        if name not in defined:
+            yield _Item(name, kind=_Kind.Constant, detail=str(address))
 
 
 def _targets(program: DocumentAnalysis, keyword: str) -> Iterator[_Item]:

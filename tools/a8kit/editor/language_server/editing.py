@@ -18,7 +18,7 @@ from a8kit.editor.language_server.text import EditorText
 _OPENERS = ("for", "repeat", "while", "do", "proc")
 _CLOSERS = ("next", "until", "wend", "loop", "endproc", "endif")
 
-_MISREAD = ("syntax", "limit", "note", "typo2", "ambiguous", "procedure")
+_MISREAD = ("syntax", "limit", "note", "typo2", "ambiguous", "procedure", "directive")
 """The diagnostic rules whose new errors after a rename show that a line now parses differently."""
 
 
@@ -107,7 +107,7 @@ def rename(program: DocumentAnalysis, old: Name, typed: str) -> dict[str, list[t
     if old.kind == "line":
         raise A8Error("a line is not renamed: use the action that renumbers the program")
     suffix = old.text[-1] if old.text[-1] in "$(" else ""
-    stem = typed.strip().removesuffix(suffix)
+    stem = typed.strip().removeprefix("@" if old.kind == "constant" else "").removesuffix(suffix)
     dialect = program.symbols.dialect
     if not (stem.isascii() and re.fullmatch(dialect.name_pattern, stem.upper())):
         raise A8Error(f"{typed} can't be the name of this {old.kind} in {dialect.title}")

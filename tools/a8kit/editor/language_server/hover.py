@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from a8kit.basic.analysis.symbols import Instruction
+from a8kit.basic.numbers import format_number
+from a8kit.basic.source.addresses import STANDARD_NAMES
 from a8kit.basic.syntax import tree
 from a8kit.basic.tokens import shown_variable
-from a8kit.diagnostics import Span
+from a8kit.diagnostics import Span, counted
 from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.names import Mention, names_of
 from a8kit.editor.language_server.reference import describe, describe_address
@@ -26,7 +28,8 @@ def explain(program: DocumentAnalysis, file: str, row: int, column: int) -> tupl
     ]
     if mention := names_of(program).at(file, row, column):
         found = [(mention.span, words) for words in _name(program, mention)] + found
-    return (found[0][0], "\n\n".join(words for _span, words in found)) if found else None
+    paragraphs = dict.fromkeys(words for _span, words in found)
+    return (found[0][0], "\n\n".join(paragraphs)) if found else None
 
 
 def without_markup(markdown: str) -> str:
@@ -75,6 +78,16 @@ def _addresses(program: DocumentAnalysis, instruction: Instruction) -> Iterator[
             yield from ((word, meaning), (node.span, meaning))
 
 
+def _constant(program: DocumentAnalysis, name: str) -> Iterator[str]:
+    value = program.source.constants.defined.get(name)
+    if isinstance(value, tree.Number):
+        yield f"`@{name}` is {format_number(value.bcd)}."
+    elif value:
+        yield f"`@{name}` is a string of {counted(len(value.value), 'character')}."
+    elif name in STANDARD_NAMES and (meaning := describe_address(STANDARD_NAMES[name])):
+        yield meaning
+
+
 def _name(program: DocumentAnalysis, mention: Mention) -> Iterator[str]:
     names, name = names_of(program), mention.name
     if name.kind == "variable":
@@ -83,6 +96,8 @@ def _name(program: DocumentAnalysis, mention: Mention) -> Iterator[str]:
         value = None if name.procedure else program.symbols.values.constants.get(name.text)
         kind += "" if value is None else f" that is only ever set to {value}"
         yield f"`{shown_variable(name.text)}`: {kind}."
+    if name.kind == "constant":
+        yield from _constant(program, name.text)
     definition = names.definition(mention.leads_to or name)
     if definition and definition.span.file_and_line != mention.span.file_and_line:
         file, row = definition.span.file_and_line

@@ -1,4 +1,4 @@
-"""Every place where a program mentions a variable, a label or a line."""
+"""Every place where a program mentions a variable, a constant, a label or a line."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,14 @@ from a8kit.editor.language_server.analysis import DocumentAnalysis
 from a8kit.editor.language_server.text import holds, word_span
 
 # Strings, remarks and hexadecimal numbers match only to be passed over. A name is in the groups.
-_WORD = re.compile(r"""(?i)"[^"]*"?|(?:'|\bREM\b).*|\$[0-9A-F]+|(?<![@A-Z_])([A-Z_]\w*\$?)(\(?)""")
+_WORD = re.compile(
+    r"""(?i)"[^"]*"?|(?:'|\bREM\b).*|^\s*\$ *\w+|\$[0-9A-F]+|(?<![A-Z_])([A-Z_]\w*\$?)(\(?)"""
+)
+_BEFORE_CONSTANT = re.compile(r"(?i)(?:@|\$ *(?:define|ifn?def|incbin|font|sprite|picture) +)$")
 
 
 class Name(NamedTuple):
-    kind: Literal["variable", "label", "line"]
+    kind: Literal["variable", "constant", "label", "line"]
     """What the name stands for. A procedure's name is a label."""
     text: str
     """The name as the tree has it: A, A$ and A( are three variables."""
@@ -49,6 +52,12 @@ class Names:
         for instruction, procedure, own in _in_procedures(symbols.instructions):
             self._procedure_at[instruction.statement.span.file_and_line] = procedure, own
             found += self._mentions(program, instruction)
+        constants = program.source.constants
+        definitions = {value.span for value in constants.defined.values()}
+        found += (
+            Mention(span, Name("constant", name), "define" if span in definitions else "read")
+            for span, name in constants.mentions.items()
+        )
         found += self._lookalikes(program, {mention.name for mention in found})
         # A file that is included twice gives each of its mentions twice.
         self.mentions = sorted({mention.span: mention for mention in found}.values())
@@ -91,19 +100,22 @@ class Names:
         return self._is_source and not target.subscripts and target.name not in self._set_names
 
     def _lookalikes(self, program: DocumentAnalysis, known: set[Name]) -> Iterator[Mention]:
-        """The names in half-typed statements, so that a rename doesn't leave those behind."""
+        """The names in half-typed or left-out rows, so that a rename doesn't leave those behind."""
         broken = [
             instruction.statement.span
             for instruction in program.symbols.instructions
             if instruction.statement.is_broken
         ]
-        for span in broken + program.unread_rows:
+        for span in broken + program.unread_rows + program.source.skipped:
             for word in _WORD.finditer(program.text(span.file).at(span)):
                 if not word[1]:
                     continue
                 text = (word[1] if word[1].endswith("$") else word[0]).upper()
                 start, end = (span.column + offset for offset in word.span(1))
-                for name in (self._variable(text, span), Name("label", text)):
+                names = [self._variable(text, span), Name("label", text)]
+                if _BEFORE_CONSTANT.search(word.string, 0, word.start()):
+                    names = [Name("constant", word[1].upper())]
+                for name in names:
                     if name in known:
                         yield Mention(span._replace(column=start, end_column=end), name, "unsure")
                         break

@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from a8kit.basic.dialects import Dialect
+from a8kit.basic.source.addresses import ADDRESSES
 
 
 class Description(NamedTuple):
@@ -23,24 +24,6 @@ def describe(word: str, dialect: Dialect) -> Description | None:
     """Describe a word of the dialect's tables, such as "POKE" or "RND@bare"."""
     word = word.partition("@")[0].rstrip("(")
     return _descriptions().get(f"{word}@{dialect.name}") or _descriptions().get(word)
-
-
-class Address(NamedTuple):
-    name: str | None
-    size: int
-    meaning: str
-
-
-def _read_table() -> dict[int, Address]:
-    rows = (files(__package__) / "addresses.txt").read_text(encoding="utf-8").splitlines()
-    cells = (row.split(" | ") for row in rows if row and not row.startswith(";"))
-    return {
-        int(start): Address(None if name == "-" else name, int(size), meaning)
-        for start, name, size, meaning in cells
-    }
-
-
-ADDRESSES = _read_table()
 
 
 def describe_address(address: int) -> str | None:

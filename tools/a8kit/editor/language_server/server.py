@@ -287,7 +287,7 @@ def document_symbols(
     return flattened(symbols, params.text_document.uri)
 
 
-@server.feature(types.TEXT_DOCUMENT_COMPLETION)
+@server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["@"]))
 def completion(params: types.CompletionParams) -> types.CompletionList:
     return types.CompletionList(is_incomplete=False, items=complete(*server.cursor(params)))
 

@@ -15,10 +15,10 @@ from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.events import Event, KeyAwaited
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.picture.gif import Gif
-from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.picture.renderer import HEIGHT, WIDTH, Renderer
 from a8kit.files.file import SizeLimit, open_host_file
 from a8kit.files.outputs import write_output
+from a8kit.palette import palette
 
 GIF_SIZE_LIMIT = 16 << 20
 

@@ -22,11 +22,11 @@ from a8kit.emulator.atari800.monitor import Beam, JammedError, Monitor
 from a8kit.emulator.errors import EmulatorError
 from a8kit.emulator.events import RandomDrawn
 from a8kit.emulator.machine import Machine
-from a8kit.emulator.picture.palette import palette
 from a8kit.emulator.probe.installer import Tracing
 from a8kit.emulator.probe.probe import Probe
 from a8kit.files.settings import Settings
 from a8kit.memory_map import PRIOR
+from a8kit.palette import palette
 
 WIDTH, HEIGHT = 336, 240
 BELOW_PICTURE = 250

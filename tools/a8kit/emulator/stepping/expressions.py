@@ -9,6 +9,7 @@ from typing import Any
 from a8kit import atascii
 from a8kit.basic import ProgramError, Reading, tokenize
 from a8kit.basic.compiler.items import GENERATED
+from a8kit.basic.source.addresses import STANDARD_NAMES
 from a8kit.basic.source_map import Place, syntax_tree
 from a8kit.basic.syntax import tree
 from a8kit.diagnostics import A8Error
@@ -135,12 +136,16 @@ class Inspector:
         return _WORD.sub(rename, text)
 
     def _constant(self, name: str) -> str:
-        """Spell out the value of a name that $define made."""
+        """Spell out the value of a name that a directive made, or of a standard address."""
         constant = self._listings.current.source_map.defined.get(name)
         if isinstance(constant, tree.Number):
             return f"({show(constant.value)})"
         if isinstance(constant, tree.String):
             return show(constant.value.replace(b'"', b'""'))
+        if isinstance(constant, tree.Variable):
+            return self._renamed(constant.name)
+        if name in STANDARD_NAMES:
+            return f"({STANDARD_NAMES[name]})"
         raise A8Error(f"the program has no $define of {name[:40]}")
 
     def value(self, node: tree.Expression) -> Any:
