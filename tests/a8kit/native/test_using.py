@@ -37,6 +37,12 @@ def test_input_variables_rnd_and_errors_are_exact(atari, start):
         atari.wait(10)
 
 
+def test_a_program_that_can_neither_end_nor_fail_is_followed(atari, start):
+    start("10 POKE 712,STICK(0):GOTO 10", target="native")
+    atari.stick("up")
+    assert atari.peek(712) == 14
+
+
 def test_a_value_that_the_code_has_no_room_for_is_refused(atari, start):
     start("10 LIVES=3", "20 IF STRIG(0) THEN 20", "30 PRINT LIVES", target="native")
     atari.wait_for_input()
@@ -59,10 +65,24 @@ def test_what_is_built_needs_no_basic(atari, listing, tmp_path, name, machine):
     atari.expect("42", whole=True)
 
 
+def test_a_program_that_is_already_loaded_is_compiled_too(atari, listing):
+    atari.run(load_program(listing("10 FOR I=1 TO 9999:NEXT I:? I")), target="native")
+    atari.expect("10000", timeout=120)
+
+
 def test_a_program_runs_another(atari, listing):
     other = listing('10 ? "SECOND"', name="b.lst")
     atari.run(listing('10 RUN "D:B.BAS"'), files=[f"B.BAS={other}"], target="native")
     atari.expect("SECOND")
+
+
+def test_a_driver_in_the_codes_place_is_not_overwritten(atari, listing, tmp_path):
+    # It raises MEMLO to $2600.
+    autorun = tmp_path / "AUTORUN.SYS"
+    autorun.write_bytes(bytes.fromhex("ffff e702 e802 0026"))
+    atari.run(listing('10 ? "RAN"'), files=[autorun], target="native")
+    atari.wait(200)
+    assert atari.screen.text.strip() == "NEEDS 48K, NO CARTRIDGE, MEMLO<=8192"
 
 
 def test_an_autorun_that_types_a_command_does_not_answer_an_input(atari, listing, tmp_path):
@@ -80,6 +100,7 @@ def test_an_autorun_that_types_a_command_does_not_answer_an_input(atari, listing
         ("LIST", "shows the program's text"),
         ('ENTER "D:MORE"', "may add or replace lines"),
         ("POKE 8200,1", "past this address"),
+        ("POKE 54017,253", "switch BASIC's ROM in"),
         ("DIM A$(16000),B$(16000)", r"[\d,]+ bytes too large"),
     ],
 )

@@ -255,11 +255,13 @@ COMPILED_BASIC = Interpreter(
     prompt=b"",
     other_hooks=(
         Hook("its start", _COMPILED_RUN, before=_IN_STATEMENT),
-        Hook("the prompt", rb"\xa2\xff\x9a\xe8(\x86\xa1\xa9\xff)", before=call("on_prompt")),
-        Hook("errors", rb"(\x20..)\x20..\x09ERROR-", before=call("on_error")),
         *(
             hook._replace(is_optional=True)
             for hook in (
+                Hook(
+                    "the prompt", rb"\xa2\xff\x9a\xe8(\x86\xa1\xa9\xff)", before=call("on_prompt")
+                ),
+                Hook("errors", rb"(\x20..)\x20..\x09ERROR-", before=call("on_error")),
                 Hook("PEEK", _COMPILED_PEEK, after=call("on_read"), purpose=Purpose.UNSEEDED),
                 Hook(
                     "PEEK",
@@ -281,6 +283,18 @@ COMPILED_BASIC = Interpreter(
                     "RND's result",
                     rb"\xd0.\xa9\x3f\x85\xd4(\x20..)\x60",
                     after=call("on_rnd_result"),
+                ),
+                Hook(
+                    "printing to E:",
+                    rb"\xa5\xf0(\x20..)\x60\xa5\xf0\x20..\x60\xa5\xf0",
+                    before=call("before_editor_put"),
+                    after=call("after_put"),
+                ),
+                Hook(
+                    "printing to S:",
+                    rb"\xa5\xf0\x20..\x60\xa5\xf0(\x20..)\x60\xa5\xf0",
+                    before=call("before_screen_put"),
+                    after=call("after_put"),
                 ),
                 Hook("RUN", rb"\x9d\x80\x04\xca\x10\xf7(\x4c\x80\x04)", before=_IN_NO_BASIC),
                 Hook(
