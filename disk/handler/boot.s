@@ -158,7 +158,11 @@ call_sio:
         sty DSTATS
         tya
         pha
+    .ifdef HAS_RAM_DISK
+        jsr ram_sio
+    .else
         jsr SIOV
+    .endif
         pla
         cpy #ERR_BREAK
         bne @done

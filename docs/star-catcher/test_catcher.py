@@ -11,6 +11,8 @@ def game(atari):
     atari.expect("PRESS THE BUTTON")
     atari.listen()
     atari.stick("left")  # A paddle's button is its port's stick, pushed sideways.
+    atari.expect("LIVES 3")
+    atari.paddle(0, 100)
     return atari
 
 
@@ -44,9 +46,18 @@ def test_a_miss_costs_a_life_and_groans(game):
     assert [note.pitch for note in game.notes] == GROAN
 
 
+def test_the_joystick_moves_the_basket_as_far_as_the_edge(atari):
+    atari.run("catcher.txt")
+    atari.expect("PRESS THE BUTTON")
+    atari.fire()
+    with atari.hold(stick="right"):
+        atari.wait(120)
+    assert atari.players[0].x == 192
+
+
 def test_the_digits_are_the_games_own(game):
     eight = game.peek(756) * 256 + (ord("8") - 32) * 8
-    assert game.read(eight, 8) == bytes([60, 66, 66, 60, 66, 66, 60, 0])
+    assert game.read(eight, 8) == bytes([126, 102, 102, 126, 102, 102, 126, 0])
 
 
 def test_the_best_score_is_kept_on_the_disk(game, tmp_path):

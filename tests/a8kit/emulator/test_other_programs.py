@@ -135,11 +135,11 @@ def test_only_an_executable_that_leaves_the_handler_alone_can_have_files(atari, 
 
 @pytest.mark.parametrize("options", [{"basic": False}, {}, {"machine": "800"}])
 def test_a_built_executable_switches_basic_on_and_runs(atari, listing, tmp_path, options):
-    source = listing("10 DIM A(5000):PRINT 6*7", '20 OPEN #1,4,0,"D:SCORES"')
+    source = listing("10 DIM A(4000):PRINT 6*7", '20 OPEN #1,4,0,"D:SCORES"')
     result = a8kit("build", source, "-o", tmp_path / "game.xex")
-    assert "it names files (D:SCORES)" in result.stderr
+    assert "test.lst:2:16: warning: it opens D:SCORES, but that file was not given" in result.stderr
     atari.run(tmp_path / "game.xex", **on_either_machine(**options))
-    with pytest.raises(BasicError, match="error 130 at line 20"):
+    with pytest.raises(BasicError, match="error 170 at line 20"):
         atari.wait_for_prompt()
     assert (atari.screen.text.split()[0], any(atari.vars["A("])) == ("42", False)
 
@@ -160,7 +160,7 @@ def test_a_built_executable_of_the_largest_size_leaves_its_dos_working(atari, fi
     ("line", "more", "output", "message"),
     [
         ("10 END", [], "game.car", "but no .car file"),
-        ("10 END", ["--density", "double"], "game.xex", "holds one program and no more"),
+        ("10 END", ["--density", "double"], "game.xex", "are for a disk"),
         ("10 DO:LOOP:A=1 MOD 2", [], "game.xex", "can't be one executable"),
     ],
 )

@@ -1,5 +1,6 @@
 """The command `build`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,12 +17,13 @@ from a8kit.cli.shared.output import CONTAINER_EXTENSIONS, EXECUTABLE_EXTENSIONS,
 from a8kit.cli.shared.reports import echo_json, tell, warn
 from a8kit.diagnostics import A8Error, file_warning, printable
 from a8kit.disk import Disk
-from a8kit.files.building import build_disk, build_executable
+from a8kit.files.building import DiskBuilder, build_disk
+from a8kit.files.executables import Gather, build_executable
 from a8kit.files.file import open_file
 from a8kit.files.images import keep_users_files, open_image, packed_for
 from a8kit.files.interpreter import TURBO
 from a8kit.files.outputs import Output, OutputKind
-from a8kit.files.programs import load_program
+from a8kit.files.programs import ProgramFile, load_program
 from a8kit.files.settings import Options
 from a8kit.files.spec import FileSpec
 
@@ -72,14 +74,15 @@ def build(
     if check and not target:
         raise click.UsageError("--check compares a program with what --target compiles it to.")
     extension = Path(output).suffix.lower()
-    has_more = files or raw or text or density or dos or with_disk or (interpreter and not check)
-    if extension in EXECUTABLE_EXTENSIONS and has_more:
-        raise click.UsageError("An executable holds one program and no more: build a disk.")
+    if extension in EXECUTABLE_EXTENSIONS and (density or dos):
+        raise click.UsageError("--density and --dos are for a disk, and not for an executable.")
     if check and target:
         options = Options(interpreter=interpreter, with_disk=bool(with_disk), dialect=dialect)
         tell(_checked(main, [*files, *raw, *text], target, options))
     if extension in EXECUTABLE_EXTENSIONS:
-        _write_executable(main, dialect, target, output, as_json)
+        program = load_program(main, dialect=dialect, target=target)
+        gather = partial(_gathered, target, files, raw, text, bool(with_disk))
+        _write_executable(program, gather, [*files, *raw, *text], output, as_json)
         return
     if as_json and output == "-":
         raise click.UsageError("--json needs standard output for itself: name a file with -o")
@@ -139,13 +142,26 @@ def _checked(main: str, files: list[str], target: str, options: Options) -> str:
     return describe_agreement(comparison)
 
 
+def _gathered(
+    target: str | None,
+    files: tuple[str, ...],
+    raw: tuple[str, ...],
+    text: tuple[str, ...],
+    with_disk: bool,
+    program: ProgramFile,
+) -> DiskBuilder:
+    builder = DiskBuilder(target)
+    builder.add_main(program, None, with_disk)
+    builder.add_named(files, raw, text)
+    return builder
+
+
 def _write_executable(
-    main: str, dialect: str | None, target: str | None, output: str, as_json: bool
+    program: ProgramFile, gather: Gather, files: list[str], output: str, as_json: bool
 ) -> None:
-    program = load_program(main, dialect=dialect, target=target)
     warn(*program.warnings)
-    executable = build_executable(program, warn)
-    write_result(output, executable, program.inputs, kind=OutputKind.EXECUTABLE)
+    executable = build_executable(program, gather, warn)
+    write_result(output, executable, [*program.inputs, *files], kind=OutputKind.EXECUTABLE)
     if as_json:
         echo_json({"path": output, "format": "executable", "size": len(executable)})
     else:

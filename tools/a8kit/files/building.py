@@ -1,15 +1,18 @@
-"""Builds a disk that boots and runs a program, or an executable that holds one."""
+"""Builds a disk that boots and runs a program."""
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import PurePosixPath
 
+from a8kit.basic.analysis import Analysis
+from a8kit.basic.analysis.disk_files import FileUse, file_uses
 from a8kit.basic.read import read_program, tokenize
-from a8kit.diagnostics import A8Error, Diagnostic, StrPath, Warn, file_warning
+from a8kit.diagnostics import A8Error, Diagnostic, StrPath, Warn, diagnostic, file_warning
 from a8kit.disk.boot.handler import AUTORUN_NAME, FREE_MEMORY, OWN_EXECUTABLE
 from a8kit.disk.boot.launcher import STARTUP_NAMES
-from a8kit.disk.boot.standalone import standalone
 from a8kit.disk.bootable import bootable_disk, filled, fits_beside_handler
 from a8kit.disk.disk import Disk
 from a8kit.disk.files import DiskFile
@@ -32,7 +35,8 @@ ANY_DENSITY = "any"
 _HIGH_SECTORS = 303
 _LISTING_EXTENSIONS = (".LST", ".TXT", ".ULS")
 _TURBO_AUTORUN = "AUTORUN.BAS"
-_DISK_FILE = re.compile(rb"(?<![A-Z0-9])D[1-8]?:[A-Z0-9*?.]*")
+# A string starts with $0F and its length, which may be the code of a letter.
+_DRIVE = re.compile(rb"(?s)(?:\x0f.|(?<![A-Z0-9]))D[1-8]?:")
 
 
 def build_disk(
@@ -66,11 +70,8 @@ def build_disk(
     if program:
         builder.warnings += program.warnings
         builder.add_main(program, name, with_disk)
-    builder.add(path_list(files))
-    builder.required += (open_incoming(spec) for spec in path_list(raw))
-    builder.required += (
-        open_incoming(spec).as_text(builder.warnings.append) for spec in path_list(text)
-    )
+    builder.add_named(files, raw, text)
+    builder.warn_of_missing_files()
     chosen = choose_interpreter(program, named, with_disk)
     if not chosen:
         builder.refuse_programs_too_large()
@@ -86,28 +87,10 @@ def build_disk(
     return atr
 
 
-def build_executable(program: ProgramFile, warn: Warn) -> bytes:
-    """Return a compiled program's executable, or else one that switches BASIC on and runs it."""
-    if not (program.native or program.reading.dialect.is_built_in):
-        raise A8Error(
-            f"a {program.program.dialect} program needs its interpreter beside it, "
-            "so it can't be one executable; build a disk, or add --target native",
-            program.name,
-        )
-    names = {
-        name.decode(): None
-        for line in program.program.lines
-        for statement in line.statements
-        if statement.keyword != "REM"
-        for name in _DISK_FILE.findall(statement.body)
-    }
-    if names:
-        message = (
-            f"it names files ({', '.join(names)}), but an executable has no disk. "
-            "Unless a DOS loads it, opening them is error 130"
-        )
-        warn(file_warning(program.name, message))
-    return program.data if program.native else standalone(program.data, program.name)
+def names_a_drive(program: ProgramFile) -> bool:
+    """Whether a program has D: or the like anywhere but in a remark."""
+    statements = (it for line in program.program.lines for it in line.statements)
+    return any(_DRIVE.search(it.body) for it in statements if it.keyword != "REM")
 
 
 class DiskBuilder:
@@ -116,7 +99,7 @@ class DiskBuilder:
     def __init__(self, target: str | None = None) -> None:
         """`target` is the BASIC to compile the programs among the added files to."""
         self._load: Loader | None = partial(load_program, target=target) if target else None
-        self._native: ProgramFile | None = None
+        self._main: ProgramFile | None = None
         self.required: list[IncomingFile] = []
         """The files that the user named."""
         self.companions: list[IncomingFile] = []
@@ -137,7 +120,7 @@ class DiskBuilder:
                 name = name.rpartition(".")[0] + ".BAS"
         self._run = name
         self._load = program.companion if program.is_compiled else self._load
-        self._native = program if program.native else None
+        self._main = program
         self.required.append(IncomingFile(name, program.file, program.data))
         if with_disk:
             self.add_neighbours(program.file)
@@ -166,6 +149,43 @@ class DiskBuilder:
                     incoming = incoming.tokenized(self.warnings.append, self._load)
                 self.required.append(incoming)
 
+    def add_named(
+        self, files: Iterable[StrPath], raw: Iterable[StrPath], text: Iterable[StrPath]
+    ) -> None:
+        """Add the files that `build_disk` takes under these three names."""
+        self.add(path_list(files))
+        self.required += (open_incoming(spec) for spec in path_list(raw))
+        self.required += (
+            open_incoming(spec).as_text(self.warnings.append) for spec in path_list(text)
+        )
+
+    def carried_files(self) -> dict[str, bytes]:
+        """The files for an executable. The main program is one only if a program opens it."""
+        opened = [use.name for use in self._file_uses() if use.is_needed]
+        contents = self._contents().items()
+        return {name: data for name, data in contents if name != self._run or name in opened}
+
+    def warn_of_missing_files(self) -> None:
+        """Warn of each file that a program needs, that is not there, and that none may write."""
+        uses = self._file_uses()
+        names = {*SYSTEM_FILES, *(it.name for it in (*self.required, *self.companions))}
+        names |= {use.name for use in uses if not use.is_needed}
+        for span, wanted, _is_needed in uses:
+            if not any(fnmatchcase(_dotted(name), _dotted(wanted)) for name in names):
+                names.add(wanted)
+                message = f"it opens D:{wanted}, but that file was not given (error 170)"
+                self.warnings.append(diagnostic(span, message, "file", "warning"))
+
+    def _file_uses(self) -> list[FileUse]:
+        programs = [self._main] if self._main else []
+        for file in self.required[len(programs) :]:
+            if file.name.endswith(".BAS") or file.origin.format is Format.TOKENIZED:
+                # One that was added raw may be no program.
+                with suppress(A8Error):
+                    programs.append(load_program(file.origin))
+        trees = (it.reading.tree for it in programs if names_a_drive(it))
+        return [use for tree in trees for use in file_uses(Analysis(tree))]
+
     def add_neighbours(self, file: File) -> None:
         """Add the other files in the directory that this one came from."""
         volume = file.holder
@@ -193,8 +213,8 @@ class DiskBuilder:
             # Turbo-BASIC XL would run a file AUTORUN.BAS in place of the program that was named.
             code = interpreter.data.replace(b"D:AUTORUN.BAS", b"D:A8KITRUN.NO")
             self.required.append(IncomingFile(OWN_EXECUTABLE, interpreter, code))
-        if self._native:
-            self._start_with(self._native)
+        if self._main and self._main.native:
+            self._start_with(self._main)
         contents = self._contents()
         if density == ANY_DENSITY:
             contents, density = self._fitted(contents)
@@ -312,6 +332,11 @@ class DiskBuilder:
 
     def _warn(self, name: str, message: str) -> None:
         self.warnings.append(file_warning(name, message))
+
+
+def _dotted(name: str) -> str:
+    """A name with a dot even if it has no extension, so that *.* matches it."""
+    return name if "." in name else f"{name}."
 
 
 def _size(save_file: bytes) -> int:

@@ -88,7 +88,8 @@ class Assembler:
                 data(lines),
                 *plan.storage.variables(),
             ]
-            sections = [Section(ORIGIN, [*lower, *code, *rest]), Section(UPPER_MEMORY.start, upper)]
+            origin = plan.flavour.origin or ORIGIN
+            sections = [Section(origin, [*lower, *code, *rest]), Section(UPPER_MEMORY.start, upper)]
             return link(sections, constants)
 
         # The table of lines lies after the code, so it can't change the addresses that it holds.

@@ -15,6 +15,8 @@ class Flavour(NamedTuple):
     """Whether each statement announces itself, as an interpreter's do to the probe."""
     is_paced: bool = False
     """Whether each statement takes about as long as the interpreter's would."""
+    origin: int = 0
+    """Where the program starts, if an executable's files take the usual place."""
 
 
 class CompiledStatement(NamedTuple):

@@ -18,7 +18,7 @@ UPPER_MEMORY = range(BASIC_ROM.start + 0x400, OS_ROM)
 """Where an Atari BASIC program's runtime goes. The 800's OS can write a little past the screen."""
 
 # The bytes that each graphics mode takes, with a text window.
-_SCREENS = (
+SCREEN_SIZES = (
     992,
     674,
     424,
@@ -60,8 +60,8 @@ def room_for(plan: Plan) -> Room:
         it.arguments[0].bounds for it in terms if it.op == "call" and it.detail.name == "graphics"
     ]
     # A mode that is worked out may never be large. If it is, GRAPHICS gives its usual error.
-    screen = max(_SCREENS[int(it.low) & 0x0F] for it in modes) if modes else 0
-    screen, below_top = max(screen, _SCREENS[0]), _PAGE * _pages_counted_down(plan, terms)
+    screen = max(SCREEN_SIZES[int(it.low) & 0x0F] for it in modes) if modes else 0
+    screen, below_top = max(screen, SCREEN_SIZES[0]), _PAGE * _pages_counted_down(plan, terms)
     moves_top = any(
         isinstance(it, Poke) and it.address.bounds.only_value == RAMTOP
         for it in plan.annotated.values()

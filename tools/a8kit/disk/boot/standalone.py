@@ -2,8 +2,9 @@
 
 from a8kit.diagnostics import A8Error
 from a8kit.disk.boot import assembled
+from a8kit.disk.boot.ram_disk import RamDisk
 from a8kit.disk.executable import Segment, executable_of, read_segments
-from a8kit.formats import word_bytes
+from a8kit.formats import word, word_bytes
 
 _SIGNATURE = b"A8KIT BASIC"
 _LAUNCHER_START, _ABOVE_DOS = 0x9A40, 0x1F00
@@ -14,7 +15,12 @@ loaded it.
 """
 
 
-def standalone(program: bytes, name: str) -> bytes:
+def room_beside(disk: RamDisk) -> int:
+    """The largest program that an executable can hold with this disk. It may be below 0."""
+    return _LAUNCHER_START - disk.staged_end
+
+
+def standalone(program: bytes, name: str, disk: RamDisk | None = None) -> bytes:
     """Wrap a tokenized file in an executable that switches BASIC on and runs it."""
     if len(program) > PROGRAM_LIMIT:
         raise A8Error(
@@ -24,7 +30,11 @@ def standalone(program: bytes, name: str) -> bytes:
         )
     start = _LAUNCHER_START - len(program)
     launcher = assembled("standalone")[:-2] + word_bytes(start)
-    return executable_of([Segment(start, program)]) + launcher
+    if not disk:
+        return executable_of([Segment(start, program)]) + launcher
+    run, code = read_segments(executable_of([]) + launcher, name)
+    installing = disk.segments(word(run.data, 0), is_basic=True)
+    return executable_of([Segment(start, program), *installing, code])
 
 
 def program_in(executable: bytes) -> bytes | None:
