@@ -172,10 +172,12 @@ def test_a_file_of_any_size_reaches_a_string_or_an_address(atari, listing, tmp_p
     ("size", "destination", "expected"),
     [
         (40_000, "b$", "40,000 bytes don't fit in a string"),
+        (20_000, "b$", "a long string is both in it and in a variable"),
+        (8, "$A000", "the BASIC ROM hides address 40960"),
         (300, "$BF00", "300 bytes from address 48896 don't fit in RAM"),
     ],
 )
 def test_a_file_that_cannot_fit_is_refused(listing, tmp_path, size, destination, expected):
     (tmp_path / "b").write_bytes(bytes(size))
     with pytest.raises(ProgramError, match=expected):
-        load_program(listing(f'$incbin {destination}, "b"'))
+        load_program(listing(f'$incbin {destination}, "b"', "$ifdef b$", "? @b$", "$endif"))

@@ -68,7 +68,11 @@ def compile_source(
         unlowered = Reading(
             name, Program((), ()), tuple(warnings), included=included, transformed_map=source_map
         )
-        return compiled(unlowered, _compilable(target, name) if target else written_in)
+        result = compiled(unlowered, _compilable(target, name) if target else written_in)
+        # With no target of either kind it is for machine code, whose compiler has its own limit.
+        if variables and (target or heeds_own_target):
+            loading.require_room(result, [defined[it] for it in variables])
+        return result
 
     try:
         return with_constants_up_to(loading.LONGEST_CONSTANT)

@@ -42,6 +42,11 @@ $define N = 3
 dim t$(@N)
 t$ = ["a
 b"]
+$if @N > 1
+for i = 1 to 2 : if i : k += %10 : elif @consol : endif : next
+$else
+? @N
+$endif
 # Top
 exec P, 1
 if peek(764) = 255 then goto Top

@@ -361,3 +361,29 @@ def test_exit_without_shutdown_is_a_failure(shuts_down, status):
     bodies = (json.dumps({"jsonrpc": "2.0", **it}).encode() for it in messages)
     sent = b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(it), it) for it in bodies)
     assert subprocess.run([A8KIT, "lsp"], input=sent, capture_output=True).returncode == status
+
+
+CONSTANTS = """\
+$define size = 2 * 20
+$if 0
+? @size
+$endif
+size = @size : poke @consol, size
+data @size
+"""
+
+
+def test_a_constant_is_explained_found_and_renamed(editor):
+    assert editor.open(CONSTANTS) == []
+    assert "`@SIZE` is 40." in editor.ask("hover", "= @si|ze").contents.value
+    assert "53279 ($D01F) is **CONSOL**" in editor.ask("hover", "@con|sol").contents.value
+    assert editor.ask("definition", "= @si|ze").range.start == types.Position(0, 8)
+    assert ("@size", "macro") in list(coloured(editor))
+    expected = CONSTANTS.replace("@size", "@width").replace("define size", "define width")
+    assert renamed(editor, "= @si|ze", "width") == expected
+
+
+def test_constants_and_directives_are_offered(editor):
+    editor.open(CONSTANTS)
+    assert {"SIZE", "HPOSP0"} < {it.label for it in editor.ask("completion", "= @|size").items}
+    assert "picture" in {it.label for it in editor.ask("completion", "$|endif").items}

@@ -7,6 +7,8 @@ from a8kit.editor.language_server.reference import describe_address
 
 # cc65 lacks these or spells them otherwise. MEMTOP is BASIC's, and cc65 has the OS's.
 NOT_IN_CC65 = {(9, "BOOT"), (144, "MEMTOP"), (251, "RADFLG")}
+# It gives PTRIG6 the address of PTRIG5, by mistake.
+NOT_IN_CC65 |= {(642, "PTRIG6")}
 NOT_IN_CC65 |= {(0x340 + 16 * number, f"IOCB{number}") for number in range(8)}
 
 

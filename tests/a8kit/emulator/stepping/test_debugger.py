@@ -320,6 +320,7 @@ def test_an_expression_means_what_it_would_at_that_place_in_the_source(debug):
     assert debugger.resume().place.row == 9
     values = [debugger.evaluate(it) for it in ("size", "text$", "peek(@colour)", "@name$")]
     assert values == [6, "HI", 148, "DIE"]
+    assert (debugger.evaluate("name$"), debugger.evaluate("@consol")) == ("DIE", 53279)
     debugger.assign("size = 9")
     assert debugger.resume().place.row == 6
     assert (debugger.evaluate("size"), debugger.evaluate("say_size")) == (1, 9)

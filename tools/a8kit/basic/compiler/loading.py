@@ -10,10 +10,12 @@ from itertools import chain
 from a8kit.basic.analysis.constants import fixed_value, rounded
 from a8kit.basic.compiler import items
 from a8kit.basic.dialects import Dialect
+from a8kit.basic.reading import Reading
 from a8kit.basic.source.binaries import COPY, SHOW
 from a8kit.basic.source.constants import Constant
 from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import UNNUMBERED, Expression, LineNode, StatementNode
+from a8kit.diagnostics import ProgramError, diagnostic
 from a8kit.memory_map import PCOLR0, SAVMSC
 
 PIECE_SIZE = 176
@@ -123,6 +125,18 @@ def with_long_strings(
         *items.statements("RETURN", nowhere),
     ]
     return [*result, *(LineNode(it.span, UNNUMBERED, (it,)) for it in routine)], variables
+
+
+def require_room(reading: Reading, strings: list[Constant]) -> None:
+    """Refuse a program that leaves too little memory for the variables of its long strings."""
+    sizes = {it.span: len(it.value) for it in strings if isinstance(it, tree.String)}
+    excess = reading.program.size + sum(sizes.values()) - reading.dialect.free_memory
+    if excess > 0:
+        message = (
+            f"the program would lack {excess:,} bytes, since a long string is both in it and in a "
+            "variable: read the file from D: instead"
+        )
+        raise ProgramError([diagnostic(max(sizes, key=sizes.__getitem__), message, "too-large")])
 
 
 def _filling(variable: Expression | None, data: bytes) -> Iterator[StatementNode]:

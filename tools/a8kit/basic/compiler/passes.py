@@ -124,7 +124,9 @@ def _to_plain(
         raise ProgramError(errors)
     marks = Marks()
     flat = list(Structures(analysis, marks, errors).lowered())
-    errors += hidden_addresses(analysis) if is_from_turbo else ()
+    # A source in Atari BASIC's own words has a MOVE if it includes bytes at an address.
+    if is_from_turbo or any(it.statement.keyword == "MOVE" for it in analysis.instructions):
+        errors += hidden_addresses(analysis)
     compiler = Statements(marks, errors, is_from_turbo, flat, avoids_machine_code)
     compiler.expressions.has_authors_lines = is_from_turbo and analysis.is_all_numbered
     program = list(compiler.lowered(flat))

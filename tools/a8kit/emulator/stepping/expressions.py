@@ -80,6 +80,10 @@ class Inspector:
         """Evaluate `text` to a number, a string in Unicode, or for `A(` or `A()` a whole array."""
         if array := re.fullmatch(r"\s*([\w.]+\()\)?\s*", text):
             return Variables(self._machine)[self._renamed(array[1])]
+        source_map, name = self._listings.current.source_map, text.strip().upper()
+        # An editor's hover asks for a constant without its @.
+        if name in source_map.defined and name not in (*source_map.names, *source_map.tree.names):
+            text = f"@{name}"
         value = self.value(self.parse(text))
         return atascii.to_text(value) if isinstance(value, bytes) else value
 
