@@ -20,7 +20,7 @@ class _OpenIf:
     has_else: bool = False
 
 
-class Conditions:
+class OpenConditions:
     def __init__(self, reader: StatementReader) -> None:
         self._reader = reader
         self._open: list[_OpenIf] = []

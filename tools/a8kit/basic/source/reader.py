@@ -10,7 +10,7 @@ from a8kit.basic.dialects import Dialect
 from a8kit.basic.listing.rows import MAX_LISTING_SIZE, decode_listing
 from a8kit.basic.reading import ReadFile
 from a8kit.basic.source import binaries, directives, slips
-from a8kit.basic.source.conditions import CONDITIONAL, Conditions
+from a8kit.basic.source.conditions import CONDITIONAL, OpenConditions
 from a8kit.basic.source.constants import Constants
 from a8kit.basic.source.cursor import Cursor, MistakeError
 from a8kit.basic.source.statements import Mode, StatementReader
@@ -103,7 +103,7 @@ class _Reader:
         cursor = Cursor(document, name)
         reader = StatementReader(cursor, self.dialect, self.constants)
         reader.mode, reader.declared = mode, self.sure_names
-        conditions = Conditions(reader)
+        conditions = OpenConditions(reader)
         reader.expressions.read_as_keywords = self.read_as_keywords
         cursor.move_to(0)
         while cursor.position < len(cursor.text) and len(self.errors) < _MAX_ERRORS:
@@ -123,7 +123,7 @@ class _Reader:
         self.errors += (cursor.diagnostic(it, "directive") for it in conditions.unclosed)
         self.open_files.pop()
 
-    def any_row(self, reader: StatementReader, conditions: Conditions) -> None:
+    def any_row(self, reader: StatementReader, conditions: OpenConditions) -> None:
         cursor, start = reader.cursor, reader.cursor.position
         if found := cursor.match(CONDITIONAL):
             conditions.read(found[1], start)
