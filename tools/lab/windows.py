@@ -17,13 +17,16 @@ _PYTHON_VERSION = "3.11"
 # pip picks dependencies for the system that it runs on, so those for Windows alone are named too.
 _FURTHER_PACKAGES = ("colorama", "hypothesis", "hatchling", "pip")
 _TESTS = (
+    "basic/test_art.py",
     "basic/test_source_form.py",
+    "basic/test_source_shorthand.py",
     "cli/test_basic.py",
     "cli/test_build.py",
     "cli/test_containers.py",
     "cli/test_disk.py",
     "cli/test_minify.py",
     "cli/test_project.py",
+    "cli/test_release.py",
     "cli/test_renumbering_sources.py",
     "cli/test_survey.py",
     "cli/test_users_files.py",

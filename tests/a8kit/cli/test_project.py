@@ -231,6 +231,11 @@ class TestOnTheEmulator:
         result = CliRunner().invoke(main, "debug", input="next\n")
         assert (result.exit_code, "line 10" in result.stdout) == (0, True)
 
+    def test_a_built_executable_carries_the_files(self):
+        assert a8kit("build", "-o", "game.xex").exit_code == 0
+        write("word.txt", "CHANGED\n")
+        assert "HELLO" in a8kit("run", "game.xex").stdout
+
     def test_drives(self):
         built()
         write("src/game.lst", GAME.replace("D:", "D2:"))
