@@ -18,7 +18,7 @@ from a8kit.emulator.stepping.debugger import Debugger
 from a8kit.files.settings import Options, Settings
 from a8kit.generate.comparing import Comparison
 from a8kit.generate.explore.exploring import Exploration, Fault
-from a8kit.referee.verifying import Failure, Verdict
+from a8kit.referee.verifying import FailedGames, Verdict
 from support.interface import PACKAGES, command_lines, plugin_options
 
 PINNED = Path(__file__).with_name("public_interface.txt")
@@ -30,7 +30,7 @@ MANUAL = "".join(
 IN_THE_MANUAL = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", MANUAL))))
 # Users get these from public calls and never import them, so only their members are promised.
 RESULTS = (
-    Failure,
+    FailedGames,
     Verdict,
     Comparison,
     Debugger,

@@ -17,12 +17,13 @@ from support.interface import commands
 
 COMMANDS = dict(commands())
 READERS = {"tokenize", "list", "check", "renumber", "xref", "minify"}
-STARTERS = {"run", "play", "debug", "explore", "compare"}
+STARTERS = {"run", "play", "debug", "explore", "compare", "verify"}
 # The help of these says what is written, replaced, counted or converted, which varies.
 WORDED_FOR_EACH_COMMAND = {
     "--output",
     "--force",
     "--frames",
+    "--games",
     "--script",
     "--seed",
     "--target",
@@ -62,9 +63,10 @@ def test_every_output_is_also_dash_o():
 @pytest.mark.parametrize(
     ("flags", "names"),
     [
-        ("--dialect", {*READERS, *STARTERS, "build", "lsp"}),
+        ("--dialect", {*READERS, *STARTERS, "build", "lsp", "proofread"}),
         ("--target", {*READERS, *STARTERS, "build"}),
-        ("--encoding --escapes", READERS),
+        ("--encoding", {*READERS, "proofread"}),
+        ("--escapes", READERS),
         ("--with-disk", {*STARTERS, "build"}),
         ("--interpreter", {*STARTERS, "build", "minify"}),
         ("--seed --file --drive --pace --cartridge", STARTERS),
@@ -77,7 +79,15 @@ def test_commands_of_a_kind_take_the_same_options(flags, names):
 
 def test_every_report_takes_json():
     reports = {"list", "check", "xref", "minify", "build", "run", "explore", "compare", "survey"}
-    reports |= {"doctor", "disk ls", "disk extract", "disk check", "disk repair"}
+    reports |= {
+        "proofread",
+        "verify",
+        "doctor",
+        "disk ls",
+        "disk extract",
+        "disk check",
+        "disk repair",
+    }
     assert takers("--json") >= reports
 
 
@@ -86,6 +96,7 @@ def test_wrong_usage_gives_2_and_bad_input_gives_1(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arguments = [name, *["missing.bas"] * (2 if name == "compare" else 1)]
     arguments += ["-o", "out"] * (name in takers("--output"))
+    arguments += ["--oracle", "rules.py"] * (name == "verify")
     for wrong in (["--dialect", "cobol"], ["--target", "altirra"]):
         result = CliRunner().invoke(main, [*arguments, *wrong])
         assert (result.exit_code, wrong[1] in result.stderr) == (2, True)
@@ -113,7 +124,7 @@ def test_help_lists_each_command_once_under_its_job_on_one_line():
     assert jobs["Share:"] == ["build", "minify"]
     listed = sorted(name for names in jobs.values() for name in names)
     assert listed == sorted(
-        {*READERS, *STARTERS, *["build", "disk", "survey", "doctor", "lsp", "dap"]}
+        {*READERS, *STARTERS, *["build", "proofread", "disk", "survey", "doctor", "lsp", "dap"]}
     )
 
 

@@ -27,7 +27,7 @@ _INEXACT = "This doesn't lead to the same screen: the oracle does something that
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedGames:
     """One cause of failed games, with the shortest game that was found to show it."""
 
     place: str
@@ -50,7 +50,7 @@ class Verdict:
     """What came of all the games."""
 
     games: int
-    failures: list[Failure]
+    failures: list[FailedGames]
     """The commonest first."""
     results: list[Any]
     """What an oracle that is a function returned, for each game that passed."""
@@ -67,7 +67,7 @@ class Verdict:
         return f"FAIL: {failed:,} of {counted(self.games, 'game')}, from {causes}"
 
 
-class _Game(NamedTuple):
+class _Played(NamedTuple):
     """A game that has been played. One that passed has no cause, and keeps only its result."""
 
     seed: int
@@ -103,7 +103,7 @@ def verify(
     )
     play = oracle if callable(oracle) else OracleFile(oracle)
     results = []
-    by_cause: dict[tuple[str, ...], list[_Game]] = {}
+    by_cause: dict[tuple[str, ...], list[_Played]] = {}
     with Workers(min(jobs or core_count(), len(seeds)), start_method=None) as workers:
         for game in workers.in_order(partial(_play, launch, play), seeds):
             if game.cause:
@@ -120,7 +120,9 @@ def _seeded(launch: Launch, seed: int) -> Launch:
     return replace(launch, settings=launch.settings._replace(seed=seed))
 
 
-def _play(launch: Launch, oracle: Oracle, seed: int, draws: Sequence[float] | None = None) -> _Game:
+def _play(
+    launch: Launch, oracle: Oracle, seed: int, draws: Sequence[float] | None = None
+) -> _Played:
     chance = Choices(seed, draws)
     with RecordingAtari() as atari:
         atari.run(_seeded(launch, seed))
@@ -135,7 +137,7 @@ def _play(launch: Launch, oracle: Oracle, seed: int, draws: Sequence[float] | No
             cause = (
                 (message.partition("\n")[0],) if is_programs else (type(error).__name__, *places)
             )
-            return _Game(
+            return _Played(
                 seed,
                 cause=cause,
                 place=places[-1],
@@ -151,7 +153,7 @@ def _play(launch: Launch, oracle: Oracle, seed: int, draws: Sequence[float] | No
             raise A8Error(f"in game {seed}: {what}", _places(error, oracle.path)[-1]) from None
         if not atari.was_looked_at:
             raise A8Error("the oracle never looked at the machine, so nothing was checked")
-        return _Game(seed, result)
+        return _Played(seed, result)
 
 
 def _places(error: BaseException, fallback: str = "the oracle") -> list[str]:
@@ -161,7 +163,7 @@ def _places(error: BaseException, fallback: str = "the oracle") -> list[str]:
     return [f"{it.filename}:{it.lineno}" for it in theirs] or [fallback]
 
 
-def _failure(launch: Launch, oracle: Oracle, games: list[_Game]) -> Failure:
+def _failure(launch: Launch, oracle: Oracle, games: list[_Played]) -> FailedGames:
     """Shrink the shortest of some games that failed alike, by leaving out the oracle's choices."""
     best = min(games, key=lambda game: len(game.steps))
 
@@ -179,10 +181,10 @@ def _failure(launch: Launch, oracle: Oracle, games: list[_Game]) -> Failure:
     others = (game.seed for game in games if game.seed != best.seed)
     heading = "" if _leads_to_screen(launch, best) else _INEXACT
     script = script_text(best.steps, heading, best.seed)
-    return Failure(best.place, best.message, (best.seed, *others), best.screen, script)
+    return FailedGames(best.place, best.message, (best.seed, *others), best.screen, script)
 
 
-def _leads_to_screen(launch: Launch, game: _Game) -> bool:
+def _leads_to_screen(launch: Launch, game: _Played) -> bool:
     with Atari() as atari:
         atari.run(_seeded(launch, game.seed))
         with suppress(RunError, JamError):
