@@ -67,7 +67,7 @@ class Verdict:
         return f"FAIL: {failed:,} of {counted(self.games, 'game')}, from {causes}"
 
 
-class _Played(NamedTuple):
+class _RefereedGame(NamedTuple):
     """A game that has been played. One that passed has no cause, and keeps only its result."""
 
     seed: int
@@ -103,7 +103,7 @@ def verify(
     )
     play = oracle if callable(oracle) else OracleFile(oracle)
     results = []
-    by_cause: dict[tuple[str, ...], list[_Played]] = {}
+    by_cause: dict[tuple[str, ...], list[_RefereedGame]] = {}
     with Workers(min(jobs or core_count(), len(seeds)), start_method=None) as workers:
         for game in workers.in_order(partial(_play, launch, play), seeds):
             if game.cause:
@@ -122,7 +122,7 @@ def _seeded(launch: Launch, seed: int) -> Launch:
 
 def _play(
     launch: Launch, oracle: Oracle, seed: int, draws: Sequence[float] | None = None
-) -> _Played:
+) -> _RefereedGame:
     chance = Choices(seed, draws)
     with RecordingAtari() as atari:
         atari.run(_seeded(launch, seed))
@@ -137,7 +137,7 @@ def _play(
             cause = (
                 (message.partition("\n")[0],) if is_programs else (type(error).__name__, *places)
             )
-            return _Played(
+            return _RefereedGame(
                 seed,
                 cause=cause,
                 place=places[-1],
@@ -153,7 +153,7 @@ def _play(
             raise A8Error(f"in game {seed}: {what}", _places(error, oracle.path)[-1]) from None
         if not atari.was_looked_at:
             raise A8Error("the oracle never looked at the machine, so nothing was checked")
-        return _Played(seed, result)
+        return _RefereedGame(seed, result)
 
 
 def _places(error: BaseException, fallback: str = "the oracle") -> list[str]:
@@ -163,7 +163,7 @@ def _places(error: BaseException, fallback: str = "the oracle") -> list[str]:
     return [f"{it.filename}:{it.lineno}" for it in theirs] or [fallback]
 
 
-def _failure(launch: Launch, oracle: Oracle, games: list[_Played]) -> FailedGames:
+def _failure(launch: Launch, oracle: Oracle, games: list[_RefereedGame]) -> FailedGames:
     """Shrink the shortest of some games that failed alike, by leaving out the oracle's choices."""
     best = min(games, key=lambda game: len(game.steps))
 
@@ -184,7 +184,7 @@ def _failure(launch: Launch, oracle: Oracle, games: list[_Played]) -> FailedGame
     return FailedGames(best.place, best.message, (best.seed, *others), best.screen, script)
 
 
-def _leads_to_screen(launch: Launch, game: _Played) -> bool:
+def _leads_to_screen(launch: Launch, game: _RefereedGame) -> bool:
     with Atari() as atari:
         atari.run(_seeded(launch, game.seed))
         with suppress(RunError, JamError):
