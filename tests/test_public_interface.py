@@ -27,7 +27,8 @@ MANUAL = "".join(
     for folder in ("guides", "reference")
     for page in (Path(__file__).parents[1] / "docs" / folder).glob("*.md")
 )
-IN_THE_MANUAL = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", MANUAL))))
+CODE_SPANS = re.finditer(r"(?s)(`+).+?\1", MANUAL)
+IN_THE_MANUAL = {word for span in CODE_SPANS for word in re.findall(r"\w+", span[0])}
 # Users get these from public calls and never import them, so only their members are promised.
 RESULTS = (
     FailedGames,

@@ -141,7 +141,7 @@ def test_each_way_in_which_a_run_can_go(monkeypatch):
         "jams.bas": "crashed",
         "large.atr": "not started",
         "large.atr:DIR/READER": "ended",
-        "turbo.lst": "not started",
+        "turbo.lst": "ended",
         "typo.bas": "not started",
     }
     failed = runs["alone/reader.bas"]
@@ -226,10 +226,12 @@ def test_a_source_is_a_program_and_other_text_is_not():
 
 
 @pytest.mark.posix
-def test_a_turbo_program_says_how_to_get_its_interpreter(monkeypatch):
+def test_a_turbo_program_is_compiled_or_says_why_not(monkeypatch):
     monkeypatch.delenv("A8KIT_TURBO", raising=False)
-    collect({"turbo.lst": "10 REPEAT\n20 UNTIL 1\n"})
-    assert "set A8KIT_TURBO" in items("--run")[0]["turbo.lst"]["run"]["reason"]
+    collect({"turbo.lst": "10 REPEAT\n20 UNTIL 1\n", "lists.lst": "10 DO:LIST:LOOP\n"})
+    found = items("--run")[0]
+    assert found["turbo.lst"]["run"]["reason"] == "compiled to machine code"
+    assert "LIST shows the program" in found["lists.lst"]["run"]["reason"]
 
 
 def test_failures_are_counted_by_cause_and_a_listing_gets_the_dialect_that_takes_it():

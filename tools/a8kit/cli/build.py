@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import click
 
+from a8kit.basic.read import NATIVE
 from a8kit.cli.shared.disks import density_option, disk_report, dos_option, sectors_option, summary
 from a8kit.cli.shared.options import (
     dialect_option,
@@ -80,8 +81,9 @@ def build(
     if check and not target:
         raise click.UsageError("--check compares a program with what --target compiles it to.")
     extension = Path(output).suffix.lower()
-    if extension in EXECUTABLE_EXTENSIONS and (density or dos):
-        raise click.UsageError("--density and --dos are for a disk, and not for an executable.")
+    if extension in EXECUTABLE_EXTENSIONS:
+        needs_interpreter = bool(interpreter) and not check and target != NATIVE
+        _refuse_for_executable(bool(density or dos), needs_interpreter)
     if check and target:
         options = machine_for(project)
         options |= Options(interpreter=interpreter, with_disk=bool(with_disk), dialect=dialect)
@@ -126,6 +128,15 @@ def build(
         echo_json(disk_report(disk, disk.files()))
     else:
         click.echo(summary(disk))
+
+
+def _refuse_for_executable(describes_disk: bool, needs_interpreter: bool) -> None:
+    if describes_disk:
+        raise click.UsageError("--density and --dos are for a disk, and not for an executable.")
+    if needs_interpreter:
+        raise click.UsageError(
+            "An executable can't hold an interpreter: build a disk, or add --target native."
+        )
 
 
 def _checked(main: str, files: list[str], target: str, options: dict[str, Any]) -> str:
