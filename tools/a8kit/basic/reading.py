@@ -122,6 +122,10 @@ class Reading:
 
     def save_file(self) -> bytes:
         """The program's SAVE file, or an error that names this file."""
+        return self._save_file
+
+    @cached_property
+    def _save_file(self) -> bytes:
         try:
             return self.program.to_bytes()
         except A8Error as error:

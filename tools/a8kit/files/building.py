@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import PurePosixPath
 
 from a8kit.basic.analysis import Analysis
@@ -218,7 +218,9 @@ class DiskBuilder:
         contents = self._contents()
         if density == ANY_DENSITY:
             contents, density = self._fitted(contents)
-        return bootable_disk(contents, self._run, density, warn=self.warnings.append)
+        atr, warnings = _remembered_disk(tuple(contents.items()), self._run, density)
+        self.warnings += warnings
+        return atr
 
     def _start_with(self, program: ProgramFile) -> None:
         """Have the handler load a compiled program. One that may be RUN again keeps its name."""
@@ -332,6 +334,15 @@ class DiskBuilder:
 
     def _warn(self, name: str, message: str) -> None:
         self.warnings.append(file_warning(name, message))
+
+
+@lru_cache(maxsize=4)
+def _remembered_disk(
+    files: tuple[tuple[str, bytes], ...], run: str | None, density: str
+) -> tuple[bytes, tuple[Diagnostic, ...]]:
+    """Build a disk through a cache, since each test of a suite asks for the same one."""
+    warnings: list[Diagnostic] = []
+    return bootable_disk(dict(files), run, density, warn=warnings.append), tuple(warnings)
 
 
 def _dotted(name: str) -> str:

@@ -160,7 +160,7 @@ class Judge:
         wait = site, min(press.loop.sites, default=None)
         if wait in self._waits or self._machine.has_waited_at(site):
             return False
-        at_rest = self._future(press, range(0))
+        at_rest = self._future(press, range(0), ends_when_idle=True)
         visits = Counter(at_rest.detour)
         if visits[site] > 1 and not (at_rest.comes_back and self._is_table(press, at_rest)):
             self._waits.add(wait)
@@ -200,7 +200,13 @@ class Judge:
         does_more = any(address and address not in changed for address in effect)
         return Reaction.IN_DOUBT if does_more and not is_held_in_loop else Reaction.TOO_LATE
 
-    def _future(self, press: PressState, pressed: range, undone: Sequence[slice] = ()) -> _Future:
+    def _future(
+        self,
+        press: PressState,
+        pressed: range,
+        undone: Sequence[slice] = (),
+        ends_when_idle: bool = False,
+    ) -> _Future:
         """Run the twin until it has been back in the loop for a turn, or waits somewhere else."""
         ahead = self._twin.start()
         for part in undone:
@@ -208,7 +214,7 @@ class Judge:
         detour: list[Site] = []
         visits: Counter[Site] = Counter()
         comes_back, frames = False, FARTHEST if press.loop.sites else _LONGEST_HOLD
-        is_stuck, cells = False, cells_of(self._machine)
+        is_stuck, cells, before = False, cells_of(self._machine), b""
         for site, _, memory in polls(ahead, press.button, frames, pressed, press.values):
             if site is None:
                 break
@@ -218,6 +224,10 @@ class Judge:
             comes_back |= own is not None
             if not comes_back:
                 detour.append(site)
+                may_end = ends_when_idle and detour[-2:] == [site] * 2
+                if may_end and not differing(cells, memory, before):
+                    break
+                before = memory
             visits[own or site] += 1
             if visits[own or site] > (2 if own else MANY_READS):
                 break

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -85,7 +86,12 @@ class _Piece:
         return all((new ^ old) & 0x7F == 0 for new, old in zip(there, self.codes, strict=False))
 
     def shown(self, codes: bytes) -> str:
-        return Screen((characters(self.mode, codes, self.device.display),)).rows[0]
+        return _text_of(self.mode, codes, self.device.display)
+
+
+@lru_cache(maxsize=1024)
+def _text_of(mode: int, codes: bytes, display: Display) -> str:
+    return Screen((characters(mode, codes, display),)).rows[0]
 
 
 class Transcript:
@@ -132,12 +138,20 @@ class Transcript:
         self._reveal()
         count = self._unsearched and self._unsearched + _PIECES_IN_A_MATCH
         pieces = list(islice(reversed(self._pieces), count))[::-1]
-        for text, printed in self._passages(pieces):
+        for text, printed in self._passages(pieces if self._may_match(pattern, pieces) else []):
             for match in pattern.finditer(text):
                 if all(printed[match.start() : match.end()]):
                     return match
         self._unsearched = 0
         return None
+
+    def _may_match(self, pattern: re.Pattern[str], pieces: list[_Piece]) -> bool:
+        """Rule out plain text that was not printed at all, before looking at its neighbours."""
+        plain = re.sub(r"\\(\W)", r"\1", pattern.pattern)
+        if re.compile(re.escape(plain)) != pattern:
+            return True
+        shown = (it.shown(it.codes) + "\n" * it.ends_line for it in pieces if it.mode)
+        return plain in "".join(shown)
 
     def _passages(self, pieces: list[_Piece]) -> Iterator[tuple[str, list[bool]]]:
         """Yield each stretch of text that was seen, and which of its characters were printed.
