@@ -3,7 +3,7 @@
 import re
 from codecs import charmap_decode
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from a8kit import atascii
@@ -173,6 +173,12 @@ def characters(mode: int, codes: bytes, display: Display) -> bytes:
     if mode >= FIRST_WIDE_MODE:
         codes = codes.translate(_HALF_FONTS[display.font_page >> 1 & 1])
     return codes.translate(atascii.FROM_SCREEN_CODE)
+
+
+@lru_cache(maxsize=1024)
+def text_of_line(mode: int, codes: bytes, display: Display) -> str:
+    """The same as text. A wait asks for the same few lines again and again."""
+    return Screen((characters(mode, codes, display),)).rows[0]
 
 
 def display_lines(memory: bytes | bytearray, display: Display) -> Iterator[DisplayLine]:

@@ -1,11 +1,17 @@
 """Rules that find lines which BASIC would refuse, or read differently than the author meant."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 from a8kit.basic import tokens
 from a8kit.basic.analysis.symbols import Instruction
 from a8kit.basic.checks.checked_program import CheckedProgram, Violation, Violations
-from a8kit.basic.dialects import all_dialects
+from a8kit.basic.dialects import Dialect, all_dialects
 from a8kit.basic.listing.lister import EDITOR_LINE_LENGTH, line_text
+from a8kit.basic.program import Line
 from a8kit.basic.syntax import other_basics, tree
+
+_LINES_REMEMBERED = 4096
 
 
 def keyword_in_name(subject: CheckedProgram) -> Violations:
@@ -63,12 +69,21 @@ def never_runs(subject: CheckedProgram) -> Violations:
             yield Violation(following.statement.span, message)
 
 
+@lru_cache(maxsize=1)
+def _listed_lengths(variables: tuple[str, ...], dialect: Dialect) -> Callable[[Line], int]:
+    """Measure lines through a cache, since an editor checks the same ones again and again."""
+    return lru_cache(_LINES_REMEMBERED)(
+        lambda line: len(line_text(line, variables, dialect).rstrip(" "))
+    )
+
+
 def long_line(subject: CheckedProgram) -> Violations:
     if subject.reading.is_transformed:
         return
     program = subject.reading.program
+    listed_length = _listed_lengths(program.variables, subject.dialect)
     for line in program.lines:
-        length = len(line_text(line, program.variables, subject.dialect).rstrip(" "))
+        length = listed_length(line)
         if length > EDITOR_LINE_LENGTH:
             first = subject.instructions[subject.line_starts[line.number]].statement.span
             last = subject.instructions[subject.line_starts[line.number] + len(line.statements) - 1]

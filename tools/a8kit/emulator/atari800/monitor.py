@@ -111,6 +111,7 @@ class Monitor:
         self.journal: list[MonitorCall] | None = None
         """If not None, a log of each call that changes the machine, so it can be replayed."""
         self._beam = Beam(0, 0)
+        self._state_in_file: bytes | None = None
         self._drives = len(disks)
         self._scanlines = settings.scanlines
         self._queue: list[str] = []
@@ -287,6 +288,7 @@ class Monitor:
 
     def save_state(self) -> bytes:
         (self.folder / "state").unlink(missing_ok=True)
+        self._state_in_file = None
         self._ask("SAVESTATE state")
         try:
             return zlib.decompress((self.folder / "state").read_bytes(), wbits=31)
@@ -298,7 +300,10 @@ class Monitor:
     def load_state(self, state: bytes) -> None:
         """Load a saved state, which also remounts the disk files that it names."""
         self._note("load_state", state)
-        self._put_file("state", state)
+        # A twin is given the same state for each of its trials.
+        if state is not self._state_in_file:
+            self._put_file("state", state)
+            self._state_in_file = state
         answer = self._ask("LOADSTATE state", "SHOW")
         if "Failed" in answer or not self._note_position(answer):
             raise self._process.fault("the emulator refuses the snapshot")

@@ -33,7 +33,7 @@ FIFO = "m"
 
 # The emulator keeps every command in a history. On SDL 2 it also loses a renderer at each stop,
 # which makes every later stop slower.
-_LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 20_000, 2_000
+_LIFE_ON_SDL_1, _LIFE_ON_SDL_2 = 8_000, 2_000
 _SECONDS_TO_QUIT = 5
 
 

@@ -173,7 +173,7 @@ class Inputs:
         why = controls.why_keys_are_ignored if button.key else controls.why_controllers_are_ignored
         if not any(address in CHIPS for address in addresses) and (reason := why()):
             raise self._waits.reports.failure(f"the program can't see {button.device}: {reason}")
-        loop = self._judge.with_decoder(button, loop)
+        loop = self._judge.with_decoder(button, loop, self._readiness.moments.sequel)
         state = PressState(button, {}, loop, bytes(self._machine.memory))
         self._press = press = PolledPress(controls, self._waits, self._judge, state)
         press.begin()

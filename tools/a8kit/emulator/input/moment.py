@@ -44,6 +44,7 @@ class _Trials:
         self._cells = cells_of(machine)
         self._delay, self._is_compiled = 0, machine.is_compiled
         self.at_rest: list[Poll] = []
+        self.sequel: list[Poll] = []
 
     def look(self, reads: int, frames: int, delay: int = 0) -> None:
         """Note the next reads that the program makes at rest, once `delay` frames have passed."""
@@ -68,6 +69,8 @@ class _Trials:
         for usual in at_rest:
             poll = next(run, None)
             if poll is None or (poll.site != usual.site and not self._is_text):
+                if poll and pressed == range(1) and usual is at_rest[1] and not self._delay:
+                    self.sequel = [poll, *islice(run, _TURNS_TO_SETTLE)]
                 return usual.site, poll and poll.site
         assert poll
         changed = differing(self._cells, usual.memory, poll.memory)
@@ -116,12 +119,14 @@ class Moments:
         self._machine, self._twin = machine, twin
         self._trusted: dict[object, Beginning | None] = {}
         """For a loop and a press that it has acted on, the read that always does, once known."""
+        self.sequel: list[Poll] = []
+        """The next reads after the press that was chosen, if it was seen to leave its loop."""
         self._endless: set[object] = set()
         """The loops after which nothing else reads the control, for as far as was looked."""
 
     def choose(self, button: Button, loop: Loop, is_text: bool) -> Beginning:
         """Choose where a press begins. The machine is about to make `loop`'s first read."""
-        machine, sites = self._machine, tuple(button.sites_in(loop))
+        machine, sites, self.sequel = self._machine, tuple(button.sites_in(loop)), []
         # An interpreter under the OS has its own function for the clock, which the probe misses.
         is_idle = loop.is_idle and not (machine.interpreter and machine.interpreter.landmark)
         if is_idle and len(sites) == 1:
@@ -134,6 +139,7 @@ class Moments:
         trials.look(turns * len(sites) + 1, turns * loop.frames + SOON)
         if not trials.acts_from(0):
             return self._search(trials, button, loop, sites, FARTHEST if is_text else SOON)
+        self.sequel = [] if question in self._trusted else trials.sequel
         # Most questions come up once, and finding an answer that lasts takes several more trials.
         self._trusted[question] = _lasting(trials, loop) if question in self._trusted else None
         return trials.beginning(0, loop)

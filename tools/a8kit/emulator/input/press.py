@@ -18,7 +18,7 @@ from typing import NamedTuple
 from a8kit.emulator.controls import Controls
 from a8kit.emulator.events import Control, Event, KeyAwaited, Polled, PromptReached
 from a8kit.emulator.input.buttons import Button
-from a8kit.emulator.input.trials import FARTHEST, MANY_READS, SOON, cells_of, differing, polls
+from a8kit.emulator.input.trials import FARTHEST, MANY_READS, SOON, Poll, cells_of, differing, polls
 from a8kit.emulator.machine import Machine
 from a8kit.emulator.polls import Loop, Site
 from a8kit.emulator.probe.layout import RND_STATE
@@ -84,7 +84,7 @@ class Judge:
         self._verdicts: dict[object, Reaction] = {}
         self._decoders: dict[object, tuple[Site, ...]] = {}
 
-    def with_decoder(self, button: Button, loop: Loop) -> Loop:
+    def with_decoder(self, button: Button, loop: Loop, sequel: Sequence[Poll]) -> Loop:
         """Add to `loop` the sites of a second one that finds out what was pressed, if there is one.
 
         A line that lets every direction or console key through, and changes nothing, has made no
@@ -95,6 +95,13 @@ class Judge:
             30 IF PEEK(53279)=5 THEN 200
             40 GOTO 20
         """
+        cells = cells_of(self._machine)
+        # A trial has shown that the press does something, and then leads to an idle loop.
+        if sequel[2:] and (site := sequel[0].site) and all(it.site == site for it in sequel):
+            is_idle = not differing(cells, sequel[1].memory, sequel[2].memory)
+            if is_idle and differing(cells, sequel[0].memory, self._machine.memory):
+                self._waits.add((site, min(loop.sites, default=None)))
+                return loop
         whole = self._machine.whole_loop or loop
         is_one_line = len({site.path[-1][0] for site in whole.sites}) == 1
         if not (button.alternatives and is_one_line and len(loop.sites) == 1):
@@ -160,7 +167,7 @@ class Judge:
         wait = site, min(press.loop.sites, default=None)
         if wait in self._waits or self._machine.has_waited_at(site):
             return False
-        at_rest = self._future(press, range(0), ends_when_idle=True)
+        at_rest = self._future(press, range(0), to_idle=True)
         visits = Counter(at_rest.detour)
         if visits[site] > 1 and not (at_rest.comes_back and self._is_table(press, at_rest)):
             self._waits.add(wait)
@@ -201,11 +208,7 @@ class Judge:
         return Reaction.IN_DOUBT if does_more and not is_held_in_loop else Reaction.TOO_LATE
 
     def _future(
-        self,
-        press: PressState,
-        pressed: range,
-        undone: Sequence[slice] = (),
-        ends_when_idle: bool = False,
+        self, press: PressState, pressed: range, undone: Sequence[slice] = (), to_idle: bool = False
     ) -> _Future:
         """Run the twin until it has been back in the loop for a turn, or waits somewhere else."""
         ahead = self._twin.start()
@@ -224,8 +227,7 @@ class Judge:
             comes_back |= own is not None
             if not comes_back:
                 detour.append(site)
-                may_end = ends_when_idle and detour[-2:] == [site] * 2
-                if may_end and not differing(cells, memory, before):
+                if to_idle and detour[-2:] == [site] * 2 and not differing(cells, memory, before):
                     break
                 before = memory
             visits[own or site] += 1

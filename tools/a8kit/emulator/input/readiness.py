@@ -23,7 +23,7 @@ _IDLE_TURNS, _MOST_POLLS = 50, 300
 class Readiness:
     def __init__(self, machine: Machine, waits: Waits, twin: Twin) -> None:
         self._machine, self._waits, self._twin = machine, waits, twin
-        self._moments = Moments(machine, twin)
+        self.moments = Moments(machine, twin)
         self._experiments = Experiments(machine, twin)
         self._read_by_machine_code: set[str] = set()
         """The devices whose last press was timed."""
@@ -83,7 +83,7 @@ class Readiness:
         machine, reports = self._machine, self._waits.reports
         if self._let_last_key_be_taken(button, loop, most, is_text):
             return None
-        beginning = self._moments.choose(button, loop, is_text)
+        beginning = self.moments.choose(button, loop, is_text)
         if beginning.needs_hold:
             raise reports.failure(
                 f"the program reads {button.device}{reports.place()}, but would throw away a "
@@ -93,7 +93,7 @@ class Readiness:
             self._was_key_ignored = beginning.is_ignored
         if self._run_to(beginning, button, min(most, FARTHEST + 2 * loop.frames)):
             return beginning.loop
-        self._moments.forget()
+        self.moments.forget()
         machine.forget_polls()
         return None
 

@@ -4,7 +4,6 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,12 +19,12 @@ from a8kit.emulator.events import (
     TextEvent,
 )
 from a8kit.emulator.machine import Machine
-from a8kit.emulator.screen import FIRST_BITMAP_MODE, Display, Screen, characters, display_lines
+from a8kit.emulator.screen import FIRST_BITMAP_MODE, Display, display_lines, text_of_line
 from a8kit.memory_map import BOTSCR, DINDEX, DSPFLG, LMARGN, RMARGN, SAVMSC, TXTMSC
 
 _ROWS, _WINDOW_ROWS, _COLUMNS, _WIDE_COLUMNS = 24, 4, 40, 20
 _TEXT_MODE, _LONGEST_LOGICAL_LINE = 2, 3
-_PIECES_KEPT, _PIECES_IN_A_MATCH, _HIDDEN_KEPT = 1 << 15, 50, 500
+_CHARACTERS_KEPT, _PIECES_IN_A_MATCH, _HIDDEN_KEPT = 1 << 16, 50, 500
 
 _TO_SCREEN_CODE = bytes(atascii.FROM_SCREEN_CODE.index(code) for code in range(256))
 _EOL, _ESCAPE, _BELL, _RIGHT = b"\x9b", b"\x1b", b"\xfd", b"\x1f"
@@ -86,12 +85,7 @@ class _Piece:
         return all((new ^ old) & 0x7F == 0 for new, old in zip(there, self.codes, strict=False))
 
     def shown(self, codes: bytes) -> str:
-        return _text_of(self.mode, codes, self.device.display)
-
-
-@lru_cache(maxsize=1024)
-def _text_of(mode: int, codes: bytes, display: Display) -> str:
-    return Screen((characters(mode, codes, display),)).rows[0]
+        return text_of_line(self.mode, codes, self.device.display)
 
 
 class Transcript:
@@ -99,7 +93,9 @@ class Transcript:
         self.count = 0
         """How many characters have been printed in all."""
         self._machine = machine
-        self._pieces: deque[_Piece] = deque(maxlen=_PIECES_KEPT)
+        self._pieces: deque[_Piece] = deque()
+        self._kept = 0
+        """How many characters those have. An empty piece counts as one."""
         self._hidden: deque[_Piece] = deque(maxlen=_HIDDEN_KEPT)
         self._unsearched = 0
         self._cursor = CursorMoved(True, 0, 0)
@@ -112,6 +108,7 @@ class Transcript:
 
     def clear(self) -> None:
         self._pieces.clear()
+        self._kept = 0
         self._hidden.clear()
         self._machine.stops_often = self._follows = False
 
@@ -138,20 +135,12 @@ class Transcript:
         self._reveal()
         count = self._unsearched and self._unsearched + _PIECES_IN_A_MATCH
         pieces = list(islice(reversed(self._pieces), count))[::-1]
-        for text, printed in self._passages(pieces if self._may_match(pattern, pieces) else []):
+        for text, printed in self._passages(pieces):
             for match in pattern.finditer(text):
                 if all(printed[match.start() : match.end()]):
                     return match
         self._unsearched = 0
         return None
-
-    def _may_match(self, pattern: re.Pattern[str], pieces: list[_Piece]) -> bool:
-        """Rule out plain text that was not printed at all, before looking at its neighbours."""
-        plain = re.sub(r"\\(\W)", r"\1", pattern.pattern)
-        if re.compile(re.escape(plain)) != pattern:
-            return True
-        shown = (it.shown(it.codes) + "\n" * it.ends_line for it in pieces if it.mode)
-        return plain in "".join(shown)
 
     def _passages(self, pieces: list[_Piece]) -> Iterator[tuple[str, list[bool]]]:
         """Yield each stretch of text that was seen, and which of its characters were printed.
@@ -275,6 +264,9 @@ class Transcript:
         piece = _Piece(device, address, codes, self._follows, mode)
         piece.row = bytes(copy[top : top + device.columns])
         self._pieces.append(piece)
+        self._kept += len(codes) or 1
+        while self._kept > _CHARACTERS_KEPT:
+            self._kept -= len(self._pieces.popleft().codes) or 1
         if not mode:
             self._hidden.append(piece)
             self._machine.stops_often = True

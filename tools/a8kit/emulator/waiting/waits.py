@@ -102,7 +102,8 @@ class Waits:
         It is called at once, soon after anything is printed, and ever more rarely in between.
         """
         machine = self._machine
-        watch = Control.ANY
+        watch, transcript = Control.ANY, self.new_text.transcript
+        printed = transcript.count
         for left in self.countdown(frames):
             if result := holds():
                 return result
@@ -114,7 +115,12 @@ class Waits:
                 watch = Control.NONE if machine.is_blocked else Control.KEY_WAIT
             waited = frames - left
             patience = min(max(waited // 4, 2 * _QUIET_FRAMES), LONGEST_RUN)
-            self.run(min(left, patience), watch, wake=max(patience // 4, _QUIET_FRAMES))
+            wake = max(patience // 4, _QUIET_FRAMES)
+            # A program that is printing would only stop once more, to say that it has begun.
+            is_printing, printed = transcript.count > printed, transcript.count
+            self.run(
+                min(left, wake if is_printing else patience), watch, 0 if is_printing else wake
+            )
         if result := holds():
             return result
         raise self.reports.failure(
