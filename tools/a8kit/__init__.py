@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from a8kit.referee.verifying import verify
     from a8kit.workers import in_parallel
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "A8Error",
