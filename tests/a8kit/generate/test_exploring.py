@@ -10,6 +10,7 @@ from a8kit.generate.explore.suites import as_test, failing_step, without_padding
 from a8kit.generate.search.tasks import Position
 from a8kit.generate.sessions.session import Session
 from a8kit.script.steps import START, Step
+from dicegames.listings import listing as listing_of
 from support.outputs import OUTPUTS
 
 GATES = (
@@ -193,3 +194,10 @@ def test_what_a_compiled_source_did_not_reach_is_told_by_its_rows(listing, tmp_p
         (9, "n = 1", None),
         (10, "endproc", None),
     ]
+
+
+def test_a_test_goes_on_past_an_animation_that_coverage_slows():
+    subject = prepare_basic_launch(listing_of("sicbo"), (), (), {})
+    moves = START, Step("press", "START"), Step("press", "SPACE")
+    steps = as_test(subject, Position(moves)).test.moves
+    assert [it for it in steps if it.is_input] == list(moves[1:])

@@ -147,7 +147,8 @@ def explore(
         # Collisions are on by default, so a test needs to name the option only to turn them off.
         quick = subject if search.subjects[0].options["collisions"] else search.subjects[0]
         games = workers.in_order(partial(as_test, quick), fewest(search.goal_positions))
-        tests = [it for it in games if it]
+        # Two games that were cut back to a check that they share have become the same test.
+        tests = list({repr(it.test): it for it in games if it}.values())
         mutation = score(quick, tests, search.spent, search_seed, workers)
     tested = reduce(or_, (it.reached for it in tests), 0)
     reached |= tested

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from a8kit.coverage.coverage import Coverage
 from a8kit.emulator.atari import DEFAULT_TIMEOUT, driver_of
 from a8kit.files.launch import Launch
 from a8kit.generate.answers import answers, output_check
@@ -33,18 +34,22 @@ class _Played(NamedTuple):
 
 
 def game_as_test(subject: Launch, position: Position) -> Test:
-    with WatchedSession(subject) as session, WatchedSession(on_other_video(subject)) as rerun:
-        return _Game(session, rerun).as_test(position)
+    with (
+        WatchedSession(subject) as session,
+        WatchedSession(subject, Coverage(timed=False)) as covered,
+        WatchedSession(on_other_video(subject)) as other_video,
+    ):
+        return _Game(session, covered, other_video).as_test(position)
 
 
 class _Game:
-    """Plays a game twice at once. What differs at the second run's other pace is not checked."""
+    """Plays a game beside its reruns. What differs at their other paces is not checked."""
 
-    def __init__(self, session: WatchedSession, rerun: WatchedSession) -> None:
-        self._session, self._rerun = session, rerun
-        session.switch_on()
-        rerun.switch_on()
-        slow_clock(rerun.machine)
+    def __init__(self, session: WatchedSession, *reruns: WatchedSession) -> None:
+        self._session, self._reruns = session, reruns
+        for each in session, *reruns:
+            each.switch_on()
+        slow_clock(reruns[-1].machine)
         self._viewer = Viewer(session)
         self._viewer.start()
         self._before: View | None = None
@@ -88,9 +93,10 @@ class _Game:
         session, start = self._session, self._session.frames
         session.play(move, patience, most_outputs=None)
         observation = session.observe()
-        hesitate(self._rerun)
-        self._rerun.play_like(move, observation)
-        check = output_check(observation, self._rerun.observe())
+        for rerun in self._reruns:
+            hesitate(rerun)
+            rerun.play_like(move, observation)
+        check = output_check(observation, *(rerun.observe() for rerun in self._reruns))
         return _Played(observation, check, session.frames - start)
 
     def _answer(self, move: Step, played: _Played) -> list[Step]:
@@ -99,8 +105,8 @@ class _Game:
         view = self._viewer.view(halt)
         said = answers(self._session, view, self._before, move.text)
         if played.check.ignore:
-            rerun = driver_of(self._rerun.atari)
-            said = [it for it in said if rerun.has_appeared(it.text, whole=it.whole)]
+            for driver in (driver_of(rerun.atari) for rerun in self._reruns):
+                said = [it for it in said if driver.has_appeared(it.text, whole=it.whole)]
         self._before = view
         wait = WAIT_FOR_INPUT if halt.state is State.WAITING else WAIT_FOR_PROMPT
         return [wait, *said, Step("output", output=played.check)]
