@@ -241,3 +241,42 @@ def test_the_page_is_never_written_over():
 def test_other_commands_send_an_article_to_proofread():
     Path("page").write_text("This is one sentence of many.\n" * 40 + CODED)
     assert "a8kit proofread" in a8kit("list", "page").stderr
+
+
+@pytest.mark.parametrize(
+    ("page", "last_line"),
+    [
+        ("10 READ A\n20 DATA 104,1O4,l33,O", "20 DATA 104,104,133,0"),
+        ("10 READ A\n20 DATA 10,1B,IO", "20 DATA 10,1B,IO"),
+        ("20 PRINT N10\n30 PRINT N10*2\n40 N1O=10", "40 N10=10"),
+        ('10 END\n20 PRINT "B 25 END" 30 ON 2 GOTO 10 40 GOTO 10', "40 GOTO 10"),
+        ("10 END\n20 ON A+ 30 GOTO 10", "20 ON A+30 GOTO 10"),
+    ],
+)
+def test_what_is_mended_with_no_codes(page, last_line):
+    assert read(page).lines[-1].text == last_line
+
+
+@pytest.mark.parametrize(
+    ("page", "meant"),
+    [
+        ("10 Y0=5:PRINT Y0,Y0\n20 Y0=200:PRINT 1O24+YO", "20 Y0=200:PRINT 1024+Y0"),
+        ("10 N0=0\n20 PRINT N0\n30 PRINT NO", "30 PRINT N0"),
+    ],
+)
+def test_the_programs_own_name_is_offered_for_its_look_alike(page, meant):
+    line = read(page).lines[-1]
+    assert line.suggestions[0] == meant
+    assert not line.mends
+
+
+@pytest.mark.parametrize(
+    ("below", "doubt"),
+    [
+        ("42", "the row '42' may be a page number"),
+        ("\n42\n\n7,108", "the row '7,108' was dropped, but may be part of it"),
+    ],
+)
+def test_a_row_that_no_code_can_place_is_pointed_at(below, doubt):
+    page = f'10 PRINT "HELLO"\n20 DATA 100,101,102,103,104,105,106,10\n{below}\n30 END'
+    assert read(page).lines[1].doubt == doubt

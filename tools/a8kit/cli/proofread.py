@@ -92,6 +92,10 @@ def _report(result: Proofreading, page: str) -> Iterator[str]:
         yield f"{page}:{row}: {note}"
     counts = Counter(line.status for line in result.lines)
     totals = ", ".join(f"{counts[it]:,} {it}" for it in ("verified", "repaired", "unverified"))
+    if not result.checksum:
+        mended = sum(bool(line.mends) for line in result.lines)
+        doubted = sum(bool(line.doubt) for line in result.lines)
+        totals = f"all unverified, {mended:,} mended, {doubted:,} to look at"
     codes = f"{result.checksum.name} codes" if result.checksum else "no codes"
     yield f"{counted(len(result.lines), 'line')} with {codes}: {totals}"
 

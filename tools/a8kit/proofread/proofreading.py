@@ -25,8 +25,17 @@ from a8kit.proofread.joining import (
 )
 from a8kit.proofread.markup import FENCE, Row, visible_rows
 from a8kit.proofread.mending import Found, Mender, Parsed, Refused, parse
-from a8kit.proofread.page import PrintedLine, column_of, find_listings, may_be_basic
-from a8kit.proofread.slips import GARBLED, WORD, may_be_slip, oddity_of_word
+from a8kit.proofread.page import PrintedLine, column_of, find_listings, is_furniture, may_be_basic
+from a8kit.proofread.run_ons import parted
+from a8kit.proofread.slips import (
+    GARBLED,
+    WORD,
+    is_doubtful,
+    look_alikes,
+    may_be_slip,
+    oddity_of_word,
+    with_data_as_numbers,
+)
 from a8kit.text import Document
 
 Status = Literal["verified", "repaired", "unverified"]
@@ -35,6 +44,7 @@ CodeTable = Mapping[int, Collection[str]]
 _MOST_SUGGESTIONS = 3
 _ITEMS_SHOWN = 10
 _SAMPLE = 50
+_PAGE_NUMBER = re.compile(r" *[1-9]\d{1,2}")
 _NO_LISTING = "there is no listing in it: no row is a numbered line of BASIC"
 _STRAY = "this row was dropped, but looks like BASIC: mend its code and number, or delete it"
 
@@ -86,7 +96,7 @@ def proofread(
     dialect: str | None = None,
 ) -> Proofreading:
     """Proofread one listing of a page: the longest, or number `which`, counting from 1."""
-    rows = visible_rows(document)
+    rows = [part for row in visible_rows(document) for part in parted(row)]
     found = find_listings(rows)
     # A very short listing may have a slip in every line.
     listings = [it for it in found if _is_basic(it)] or [it for it in found if len(it) <= 3]
@@ -196,9 +206,23 @@ class _Proofreader:
             elif isinstance(parsed, Parsed):
                 counts.update(words)
                 assigned.update(Symbols(syntax_tree(parsed.program)).writers)
-        # The same slip may be made twice, so a word that looks like one must be a variable too.
-        shared = (word for word, count in counts.items() if count > 1)
-        return known | {it for it in shared if it.upper() in assigned or not may_be_slip(it)}
+            else:
+                counts.update(it for it in words if oddity_of_word(it) < GARBLED)
+
+        def is_sound(word: str) -> bool:
+            """The same slip may be made twice, so a word that may be one must be a variable too."""
+            rivals = look_alikes(word)
+            is_rarer = any(counts[it] > counts[word] for it in rivals)
+            is_garbled = oddity_of_word(word) == GARBLED
+            if word.upper() in assigned:
+                return not (is_rarer and is_garbled)
+            is_name = not may_be_slip(word) or (not is_garbled and bool(rivals & assigned))
+            return is_name and not is_rarer
+
+        shared = (it for it, count in counts.items() if count > 1 or it in assigned)
+        return known | {
+            it for it in shared if is_sound(it) and (counts[it] > 1 or oddity_of_word(it) < GARBLED)
+        }
 
     def _judge(self, index: int) -> ProofreadLine:
         plain, parsed, codes = self.plain[index], self.parsed[index], self.codes[index]
@@ -218,12 +242,13 @@ class _Proofreader:
         elif self.checksum:
             doubt = "it has no code"
         found = self._by_grammar(starts, parsed)
+        doubt = doubt or self._doubt_of_rows(index, starts)
         if found.is_sure and not suggested:
             return self._line(index, found.candidates[0], "unverified", doubt)
         if isinstance(parsed, Refused):
             doubt = parsed.reason
         elif found.candidates and not doubt:
-            doubt = "it has a name that the program has nowhere else"
+            doubt = f"{' or '.join(self._doubtful_words(plain))} may be a slip"
         line = self._line(index, plain, "unverified", doubt)
         others = (parse(it.text, self.dialect) for it in suggested or found.candidates)
         texts = tuple(it.text for it in others if isinstance(it, Parsed))
@@ -236,14 +261,32 @@ class _Proofreader:
             whole = [it for it in starts if it.cost <= 1 and ROW_LEFT_OUT not in it.changes]
             return self.mender.by_grammar(whole)
         plain = starts[0]
-        text = text_places(plain.text)
-        words = (it[0] for it in WORD.finditer(plain.text) if it.start() not in text)
-        odd = [it for it in words if it not in self.mender.known and may_be_slip(it)]
-        if not odd:
+        if (numbers := with_data_as_numbers(plain)).changes:
+            return Found([numbers], True)
+        if not (odd := self._doubtful_words(plain)):
             return Found([], False)
         likeliest, is_sure = self.mender.by_grammar([plain])
         mended = [it for it in likeliest if it.changes]
         return Found(mended, is_sure and bool(mended) and GARBLED in map(oddity_of_word, odd))
+
+    def _doubtful_words(self, line: Candidate) -> list[str]:
+        text = text_places(line.text)
+        words = (it[0] for it in WORD.finditer(line.text) if it.start() not in text)
+        return [it for it in dict.fromkeys(words) if is_doubtful(it, self.mender.known)]
+
+    def _doubt_of_rows(self, index: int, starts: list[Candidate]) -> str:
+        """Name a row that BASIC would take the line both with and without."""
+        plain = self.plain[index]
+        for other in starts:
+            taken = [it for it in plain.rows if it not in other.rows]
+            added = [it for it in other.rows if it not in plain.rows]
+            if not (taken or added) or isinstance(parse(other.text, self.dialect), Refused):
+                continue
+            if taken and _PAGE_NUMBER.fullmatch(taken[0].text):
+                return f"the row {taken[0].text.strip()!r} may be a page number"
+            if not taken and not is_furniture(added[0].text) and "," in added[0].text:
+                return f"the row {added[0].text.strip()!r} was dropped, but may be part of it"
+        return ""
 
     def _proved(self, index: int, candidate: Candidate) -> ProofreadLine:
         """A line that fits its code, which proves all of it but for what that code can't see."""

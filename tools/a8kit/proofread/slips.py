@@ -19,6 +19,8 @@ for _cost, _pairs in ((1, _COMMON), (3, _RARE)):
         _LOOK_ALIKES[_pair[0]].append((_pair[1], _cost))
 
 WORD = re.compile(r"[0-9]*+\.[0-9]++(?![A-Za-z])|[A-Za-z0-9]++")
+_NUMERIC_DATA = re.compile(r"(\d+ *DATA )([-.,\d OoIl|]+)")
+_DIGITS = str.maketrans("OoIl|", "00111")
 _KNOWN, _PLAIN, _NUMBERED, GARBLED = 1, 2, 3, 5
 
 
@@ -37,10 +39,43 @@ def may_be_slip(word: str) -> bool:
     return word == "O" or oddity_of_word(word) > _PLAIN
 
 
+def look_alikes(word: str) -> set[str]:
+    """The other names that one common slip would have made this word of."""
+    words = (
+        word[:place] + meant + word[place + 1 :]
+        for place, seen in enumerate(word)
+        for meant, cost in _LOOK_ALIKES.get(seen, ())
+        if cost == 1
+    )
+    return {it for it in words if it[0].isalpha()}
+
+
+def is_doubtful(word: str, known: Container[str]) -> bool:
+    """Whether a word is odd in itself, or is like a numbered name of the program's, as NO is."""
+    if word in known or word.isdigit():
+        return False
+    return may_be_slip(word) or any(it in known and may_be_slip(it) for it in look_alikes(word))
+
+
+def with_data_as_numbers(start: Candidate) -> Candidate:
+    """Mend data such as 104,1O4,l33. Letters that hexadecimal has are left, and so are words."""
+    found = _NUMERIC_DATA.fullmatch(start.text)
+    if not found:
+        return start
+    items = [it.strip() for it in found[2].split(",")]
+    if not (
+        any(it.isdigit() for it in items) and all(re.search(r"\d|^[Ol]?$", it) for it in items)
+    ):
+        return start
+    mended = found[2].translate(_DIGITS)
+    changes = (f"{old} to {new}" for old, new in zip(found[2], mended, strict=True) if old != new)
+    return start._replace(text=found[1] + mended, changes=(*start.changes, *changes))
+
+
 def is_familiar_mend(before: str, after: str, known: Container[str]) -> bool:
     """Whether a mend turns a doubtful word into a number, or into a word that is known."""
     old, new = set(WORD.findall(before)), set(WORD.findall(after))
-    was_doubtful = any(may_be_slip(word) and word not in known for word in old - new)
+    was_doubtful = any(is_doubtful(word, known) for word in old - new)
     return was_doubtful and all(word.isdigit() or word in known for word in new - old)
 
 
