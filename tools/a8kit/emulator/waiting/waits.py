@@ -68,6 +68,7 @@ class Waits:
     def _check_boot(self) -> None:
         machine = self._machine
         is_booting = machine.memory[COLDST]
+        # AltirraOS for the 800 prints BOOT ERROR without the handler table, so look at the screen.
         if is_booting and (machine.probe.has_boot_failed or "BOOT ERROR" in machine.screen):
             raise self.reports.failure(
                 "the disk does not boot: its loader gave up, as it does where DOS.SYS is missing. "
