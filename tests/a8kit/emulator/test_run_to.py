@@ -109,3 +109,15 @@ def test_region():
     for place in [(-1, 0, 1, 1), (19, 0, 2, 1), (0, 0, 1, 2), (0, 0, 0, 1)]:
         with pytest.raises(A8Error, match="outside the text"):
             screen("ABCD").region(*place)
+
+
+def test_turns_can_be_played_in_the_debugger_and_gone_back_through(start, atari):
+    start(*GAME)
+    debugger = atari.debug()
+    atari.run_to(20)
+    for way in "right", "right", None:
+        with atari.hold(stick=way):
+            atari.run_to(20)
+    assert (atari.vars["X"], atari.vars["N"]) == (2, 3)
+    debugger.back_to_change("X")
+    assert atari.vars["N"] == 1

@@ -280,3 +280,9 @@ def test_the_programs_own_name_is_offered_for_its_look_alike(page, meant):
 def test_a_row_that_no_code_can_place_is_pointed_at(below, doubt):
     page = f'10 PRINT "HELLO"\n20 DATA 100,101,102,103,104,105,106,10\n{below}\n30 END'
     assert read(page).lines[1].doubt == doubt
+
+
+def test_another_command_sends_a_wrapped_page_to_proofread():
+    Path("page.txt").write_text(cut(list_program(load_program(listing("sicbo")).program)))
+    result = a8kit("build", "page.txt", "-o", "out.atr")
+    assert result.stderr.endswith("whose wrapped lines a8kit proofread joins\n")

@@ -84,6 +84,31 @@ def test_a_function_and_a_stick():
     assert failure.script.splitlines()[-4:] == ["run to 10", *["stick left to 10"] * 3]
 
 
+def test_a_script_of_turns_ends_at_the_failing_screen_and_runs_in_the_debugger():
+    Path("game.lst").write_text("10 X=X+(STICK(0)=7):POSITION 2,2:PRINT X:GOTO 10\n")
+    script = "run to 10\nstick right to 10\nstick right to 10\n"
+    Path("script").write_text(script)
+    assert a8kit("run game.lst --script script").stdout.split()[-1] == "2"
+    result = CliRunner().invoke(main, ["debug", "game.lst"], input=f"{script}p X\nrestart 5\n")
+    assert result.stdout.endswith("\n(a8kit) restart 5\n*** restart takes nothing after it\n")
+    assert "(a8kit) p X\n" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("ending", "message"),
+    [
+        ("return atari.vars['T'] == 1", "it returned False"),
+        ("assert atari.is_on and atari.vars['T'] == 1", "atari.vars['T'] == 1 fails with 0 and 1"),
+    ],
+)
+def test_a_failed_verdict_is_false_and_tells_why(ending, message):
+    Path("rules.py").write_text(f"def play(atari, chance):\n  atari.wait_for_input()\n  {ending}")
+    verdict = verify("game.lst", "rules.py", [1])
+    assert not verdict
+    assert message in verdict.report
+    assert "TOTAL 0" in verdict.report
+
+
 def test_a_script_that_cannot_repeat_the_game_says_so():
     rules = RULES.replace("total = 0", "total = 0; atari.vars['T'] = 5")
     Path("rules.py").write_text(rules)
@@ -110,6 +135,7 @@ def test_choices_are_those_of_a_plain_generator():
             "rules.py:2: in game 1: the program has no",
         ),
         ("def play(atari, chance):\n    atari.enter('1')", "nothing was checked"),
+        ("def play(atari, chance):\n    atari.run('game.lst')", "may not start one"),
         ("def play(atari, chance):\n    yield atari.screen", "nothing was checked"),
     ],
 )

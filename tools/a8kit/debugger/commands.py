@@ -101,7 +101,12 @@ class Commands:
             return _Command(names.split("|"), arguments, summary, run)
 
         def bare(names: str, summary: str, run: Callable[[], str | Stop]) -> _Command:
-            return command(names, summary, lambda _: run())
+            def without_argument(argument: str) -> str | Stop:
+                if argument:
+                    raise A8Error(f"{names.partition('|')[0]} takes nothing after it")
+                return run()
+
+            return command(names, summary, without_argument)
 
         self._table = [
             command("break|b [PLACE[, CONDITION]]", "set a breakpoint, or list them", self._break),
@@ -155,7 +160,8 @@ class Commands:
         if not self.knows(line):
             return self._print(line)
         verb, *rest = line.split(None, 1)
-        if command := self._by_name.get(verb.lower()):
+        is_run_to = line.lower().split()[:2] == ["run", "to"]
+        if not is_run_to and (command := self._by_name.get(verb.lower())):
             if not rest and command.arguments[:1].isalpha():
                 raise A8Error(f"usage: {command.names[0]} {command.arguments}")
             return command.run("".join(rest).strip())

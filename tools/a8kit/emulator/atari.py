@@ -263,7 +263,8 @@ class Atari:
         if not isinstance(line, int | str):
             raise A8Error(f"run_to takes a line's number or a label, not {line!r}")
         self._listings = self._listings or Listings(driver.machine, driver.sources)
-        run_to(driver, self._listings, line, self._bound(timeout))
+        debugger = self._debugger.reporting if self._debugger else None
+        run_to(driver, self._listings, line, self._bound(timeout), debugger)
 
     # Looking
 

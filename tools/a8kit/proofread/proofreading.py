@@ -213,11 +213,10 @@ class _Proofreader:
             """The same slip may be made twice, so a word that may be one must be a variable too."""
             rivals = look_alikes(word)
             is_rarer = any(counts[it] > counts[word] for it in rivals)
-            is_garbled = oddity_of_word(word) == GARBLED
-            if word.upper() in assigned:
-                return not (is_rarer and is_garbled)
-            is_name = not may_be_slip(word) or (not is_garbled and bool(rivals & assigned))
-            return is_name and not is_rarer
+            is_set = word.upper() in assigned or (
+                oddity_of_word(word) < GARBLED and bool(rivals & assigned)
+            )
+            return (is_set or not may_be_slip(word)) and not is_rarer
 
         shared = (it for it, count in counts.items() if count > 1 or it in assigned)
         return known | {
@@ -244,7 +243,7 @@ class _Proofreader:
         found = self._by_grammar(starts, parsed)
         doubt = doubt or self._doubt_of_rows(index, starts)
         if found.is_sure and not suggested:
-            return self._line(index, found.candidates[0], "unverified", doubt)
+            return self._line(index, with_data_as_numbers(found.candidates[0]), "unverified", doubt)
         if isinstance(parsed, Refused):
             doubt = parsed.reason
         elif found.candidates and not doubt:
@@ -261,8 +260,8 @@ class _Proofreader:
             whole = [it for it in starts if it.cost <= 1 and ROW_LEFT_OUT not in it.changes]
             return self.mender.by_grammar(whole)
         plain = starts[0]
-        if (numbers := with_data_as_numbers(plain)).changes:
-            return Found([numbers], True)
+        if with_data_as_numbers(plain).changes:
+            return Found([plain], True)
         if not (odd := self._doubtful_words(plain)):
             return Found([], False)
         likeliest, is_sure = self.mender.by_grammar([plain])

@@ -27,10 +27,10 @@ class OracleFile:
         self._source = open_host_file(path, _LIMIT).data
         self._load()
 
-    def __call__(self, atari: Atari, chance: Random) -> None:
+    def __call__(self, atari: Atari, chance: Random) -> bool | None:
         # Standard output is for the report.
         with redirect_stdout(sys.stderr):
-            self._load()(atari, chance)
+            return False if self._load()(atari, chance) is False else None
 
     def _load(self) -> Oracle:
         folder = os.path.dirname(os.path.abspath(self.path))
@@ -56,9 +56,15 @@ class OracleFile:
 class _ShowValues(ast.NodeTransformer):
     """Gives each bare `assert` a message: its text, and for a comparison the two values."""
 
-    def visit_Assert(self, node: ast.Assert) -> ast.Assert:
+    def visit_Assert(self, node: ast.Assert) -> ast.Assert | list[ast.Assert]:
         if node.msg:
             return node
+        if isinstance(node.test, ast.BoolOp) and isinstance(node.test.op, ast.And):
+            parts = (ast.copy_location(ast.Assert(it), node) for it in node.test.values)
+            return [self._with_message(part) for part in parts]
+        return self._with_message(node)
+
+    def _with_message(self, node: ast.Assert) -> ast.Assert:
         test, message = node.test, repr(ast.unparse(node.test))
         if isinstance(test, ast.Compare) and len(test.ops) == 1:
             test.left = ast.NamedExpr(ast.Name("_left_", ast.Store()), test.left)

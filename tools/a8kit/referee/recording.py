@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any, TypeVar
 
+from a8kit.diagnostics import A8Error
 from a8kit.emulator.atari import Atari
 from a8kit.emulator.errors import RunError
 from a8kit.script.steps import WAIT_FOR_INPUT, WAIT_FOR_PROMPT, Step
@@ -76,6 +77,11 @@ class RecordingAtari(Atari):
         if name in _WAYS_TO_LOOK:
             self.was_looked_at = True
         return super().__getattribute__(name)
+
+    def _switch_on(self, *arguments: Any) -> None:
+        if self.is_on:
+            raise A8Error("the program to judge is running already, so an oracle may not start one")
+        super()._switch_on(*arguments)
 
     def _note(self, step: Step) -> None:
         if len(self.steps) == _MOST_STEPS:

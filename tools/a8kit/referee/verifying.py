@@ -59,6 +59,14 @@ class Verdict:
     def passed(self) -> bool:
         return not self.failures
 
+    @property
+    def report(self) -> str:
+        """Each failure with its screen and script, and then the totals."""
+        return "\n".join([*map(str, self.failures), str(self)])
+
+    def __bool__(self) -> bool:
+        return self.passed
+
     def __str__(self) -> str:
         if self.passed:
             return f"PASS: {counted(self.games, 'game')} agreed with the rules"
@@ -127,7 +135,8 @@ def _play(
     with RecordingAtari() as atari:
         atari.run(_seeded(launch, seed))
         try:
-            result = oracle(atari, chance)
+            if (result := oracle(atari, chance)) is False:
+                raise AssertionError("it returned False")
         except (AssertionError, JamError) as error:
             places = _places(error)
             message = error.reason if isinstance(error, A8Error) else str(error)

@@ -167,5 +167,5 @@ def _follow(atari: Atari, steps: Sequence[Step], plan: RunPlan) -> None:
     if plan.until is None and plan.frames is None:
         if not steps:
             atari.wait_for_prompt()
-        elif steps[-1].is_input:
+        elif steps[-1].is_input and not steps[-1].line:
             atari.wait_for_input()

@@ -34,6 +34,8 @@ _SIGNATURES = (
     ("FUJI", "a cassette image"),
     ("PK\x03\x04|\x1f\x8b", "a compressed archive: unpack it first"),
 )
+_COLUMN_WIDTHS, _MANY_WRAPS = range(32, 44), 10
+_CODED_OR_NUMBERED = re.compile(r"(?:[A-Z]{2} )?\d+ ")
 _NUMBERED = re.compile(r"\W?\s*+([A-Z]{2} )?\d++\s*+[A-Za-z?.*#%-]")
 _STATEMENT = re.compile(r"\W*+([A-Z]{2} )?\d++ ++(?:[A-Z]{2}|[A-Z]\W|\?)")
 _ASSEMBLY = re.compile(
@@ -64,6 +66,10 @@ def other_kind_of_file(document: Document, errors: list[Diagnostic]) -> str | No
     if 5 * instructions > len(rows):
         return "it looks like assembly language"
     rules = Counter(error.rule for error in errors)
+    above = (document.rows[it.line - 2] for it in errors if it.rule == "unnumbered" and it.line > 1)
+    widths = Counter(len(row) for row in above if len(row) in _COLUMN_WIDTHS)
+    if max(widths.values(), default=0) > _MANY_WRAPS and any(map(_CODED_OR_NUMBERED.match, rows)):
+        return "it looks like a printed page, whose wrapped lines a8kit proofread joins"
     if rules["unnumbered"] + rules["too-large"] <= 2 * sum(map(bool, map(_NUMBERED.match, rows))):
         return None
     text = document.text

@@ -57,7 +57,7 @@ dialect_option = click.option(
     "--dialect",
     metavar="NAME",
     callback=_known_dialect,
-    help="The program's BASIC: atari, turbo or altirra.  [default: told from the content]",
+    help="The program's BASIC: atari, turbo, altirra or xl.  [default: told from the content]",
 )
 encoding_option = click.option(
     "--encoding",

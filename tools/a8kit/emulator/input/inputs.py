@@ -117,7 +117,7 @@ class Inputs:
             *map(_key_or_console_key, keys),
         ]
         names = [*keys, *([f"stick {stick}"] if stick else []), *(["fire"] if fire else [])]
-        self._begin(f"hold {', '.join(names)}" + _port_note(port))
+        self._begin(f"hold {', '.join(names) or 'nothing'}" + _port_note(port))
         with ExitStack() as release:
             release.callback(self._machine.forget_polls)
             release.callback(self._waits.reports.note_input, "release")

@@ -1,6 +1,7 @@
 """`Debugger`: runs a program from stop to stop, forwards or backwards."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from a8kit.basic.source_map import Place
@@ -87,6 +88,8 @@ class Debugger:
         """While stepping, the deepest call in which to stop."""
         self._return_lines: list[int] = []
         """While stepping, in a call deeper than `_step_depth`: the lines that it may return to."""
+        self._destinations: list[int] = []
+        """The line that `Atari.run_to` is waiting for, if any."""
         self._awaited: int | None = None
         """The count of statements at which the stepper has been asked to stop, until it does."""
         machine.subscribe(self._on_event, is_first=True)
@@ -137,6 +140,16 @@ class Debugger:
         """Take up breakpoints or watches that `should_pause` has changed during a move."""
         self._conditions.start_here(self.place, keeps_values=True)
         self._arm()
+
+    @contextmanager
+    def reporting(self, line: int) -> Iterator[Callable[[], None]]:
+        """Have the machine report a line's statements too. Yields what renews that request."""
+        self._destinations = [line]
+        try:
+            yield self._arm
+        finally:
+            self._destinations = []
+            self._arm()
 
     # Forwards
 
@@ -247,10 +260,12 @@ class Debugger:
     def _where_to_stop(self) -> tuple[bytes, int | None]:
         """The stepper's marks on lines, and the count of statements at which it is to stop."""
         if not self._is_judging:
-            return stepper.NO_MARKS, None
+            return stepper.marks_for(self._destinations), None
         is_stepping = self._step_depth is not None and not self._return_lines
         wants_next = is_stepping or self._conditions.wants_next_statement
-        marks = stepper.marks_for([*self._conditions.lines, *self._return_lines])
+        marks = stepper.marks_for(
+            [*self._conditions.lines, *self._return_lines, *self._destinations]
+        )
         return marks, self._history.count + 1 if wants_next else None
 
     def _arm(self) -> None:

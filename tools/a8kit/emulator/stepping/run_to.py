@@ -1,18 +1,27 @@
 """Runs to the start of a line. Unlike the debugger, it keeps no history and leaves no hook."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from a8kit.basic.source_map import Place
 from a8kit.diagnostics import A8Error
 from a8kit.emulator.driver import Driver
 from a8kit.emulator.events import Control, Event, StatementReached
-from a8kit.emulator.machine import LONGEST_RUN
+from a8kit.emulator.machine import LONGEST_RUN, Machine
 from a8kit.emulator.probe import stepper
 from a8kit.emulator.stepping.places import DebuggedProgram, Listings
 
+Reporting = Callable[[int], AbstractContextManager[Callable[[], None]]]
 
-def run_to(driver: Driver, listings: Listings, where: int | str, frames: int) -> None:
-    """Run until a line, or a label's first statement, is next about to start."""
+
+def run_to(
+    driver: Driver, listings: Listings, where: int | str, frames: int, debugger: Reporting | None
+) -> None:
+    """Run until a line, or a label's first statement, is next about to start.
+
+    A debugger has a stepper in the machine already, so it is asked to report the line.
+    """
     machine, waits = driver.machine, driver.waits
     main = driver.sources.main
     if machine.is_compiled or (main and main.native):
@@ -20,8 +29,8 @@ def run_to(driver: Driver, listings: Listings, where: int | str, frames: int) ->
             "run_to needs BASIC's lines, which machine code lacks: "
             "name an interpreter, or use the target atari"
         )
-    if driver.tracer or not stepper.has_room(machine.monitor):
-        raise A8Error("run_to can't be used along with coverage, the debugger or watch()")
+    if not debugger and (driver.tracer or not stepper.has_room(machine.monitor)):
+        raise A8Error("run_to can't be used along with coverage or watch()")
     wanted = _place_of(listings.current, where)
     is_there = False
 
@@ -36,11 +45,11 @@ def run_to(driver: Driver, listings: Listings, where: int | str, frames: int) ->
                 machine.pause()
 
     name = f"line {where}" if isinstance(where, int) else where
-    marks = stepper.marks_for([wanted.line])
-    with stepper.installed(machine.monitor, machine.probe.line), machine.subscribed(on_event):
+    reporting = debugger(wanted.line) if debugger else _reporting(machine, wanted.line)
+    with reporting as renew_marks, machine.subscribed(on_event):
         for left in waits.countdown(frames):
             # The OS wipes the marks when it sets up the chips, as it does at power-on.
-            stepper.arm(machine.monitor, marks, None)
+            renew_marks()
             waits.run(min(left, LONGEST_RUN if listings.running else 1), Control.KEY_WAIT)
             if is_there:
                 return
@@ -51,6 +60,13 @@ def run_to(driver: Driver, listings: Listings, where: int | str, frames: int) ->
     raise waits.reports.failure(
         f"expected to reach {name} within {frames:,} frames, but {waits.reports.state()}"
     )
+
+
+@contextmanager
+def _reporting(machine: Machine, line: int) -> Iterator[Callable[[], None]]:
+    marks = stepper.marks_for([line])
+    with stepper.installed(machine.monitor, machine.probe.line):
+        yield lambda: stepper.arm(machine.monitor, marks, None)
 
 
 def _place_of(listing: DebuggedProgram, where: int | str) -> Place:
