@@ -22,6 +22,9 @@ from a8kit.diagnostics import A8Error
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
+INHERITING = "inheriting"
+"""Starts workers by a fork where that is safe, so that they have the caller's own modules."""
+
 _MOST_ON_WINDOWS = 61
 """Windows can't wait for more pipes than this at once."""
 
@@ -42,10 +45,10 @@ def core_count() -> int:
 def in_parallel(function: Callable[[Job], Answer], jobs: Sequence[Job]) -> Iterator[Answer]:
     """Call a function with each job, on all cores, and yield the answers in order.
 
-    The first exception is raised here, and ends the other jobs. Processes start in the platform's
-    own way. On macOS that is not a fork, so the function and the jobs must pickle.
+    The first exception is raised here, and ends the other jobs. Only Linux forks, so the
+    function and the jobs must pickle.
     """
-    with Workers(min(core_count(), len(jobs)), start_method=None) as workers:
+    with Workers(min(core_count(), len(jobs)), start_method=INHERITING) as workers:
         yield from workers.in_order(function, jobs)
 
 
@@ -58,7 +61,7 @@ class Workers:
     """
 
     def __init__(
-        self, count: int, job_seconds: float | None = None, start_method: str | None = "spawn"
+        self, count: int, job_seconds: float | None = None, start_method: str = "spawn"
     ) -> None:
         self.count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
         self._job_seconds = job_seconds
@@ -158,9 +161,9 @@ class Workers:
 class _Worker:
     """One process, as its parent sees it."""
 
-    def __init__(
-        self, function: Callable[[Any], Any], start_method: str | None, scratch: str
-    ) -> None:
+    def __init__(self, function: Callable[[Any], Any], start_method: str, scratch: str) -> None:
+        if start_method == INHERITING:
+            start_method = "fork" if sys.platform == "linux" else "spawn"
         context: Any = multiprocessing.get_context(start_method)
         self.pipe, theirs = context.Pipe()
         self._function = function

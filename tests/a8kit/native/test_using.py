@@ -3,7 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
-from a8kit import A8Error, BasicError, load_program
+from a8kit import A8Error, BasicError, compare, load_program
 from a8kit.cli import main
 
 GAME = (
@@ -114,6 +114,20 @@ def test_check_writes_nothing_if_the_compiled_program_differs(listing, tmp_path)
     result = a8kit("build", listing("10 ? FRE(0)"), "--target", "native", "-o", out, "--check")
     assert (result.exit_code, out.exists()) == (1, False)
     assert "Nothing was written" in result.stderr
+
+
+def test_both_programs_get_the_same_random_numbers_all_through_a_comparison(listing, tmp_path):
+    path = listing("10 FOR I=1 TO 5:? INT(RND(0)*1000):NEXT I:INPUT A")
+    (script := tmp_path / "script").write_text("wait for input\n")
+    compiled = load_program(path, target="native")
+    result = compare(path, compiled, scripts=[script], new_options={"interpreter": None})
+    assert (result.difference, result.timing_differences) == (None, 0)
+
+
+def test_the_low_byte_of_the_screens_address_is_no_address(atari, listing):
+    atari.run(listing("10 S=PEEK(88):POKE 88,128:A=PEEK(88):POKE 88,S"), target="native")
+    atari.wait_for_prompt()
+    assert atari.vars["A"] == 128
 
 
 def test_check_does_not_compare_a_compiled_program_with_itself(listing, tmp_path):

@@ -98,7 +98,9 @@ def _locked_by_name(path: StrPath) -> Iterator[None]:
     make_folder(folder)
     with ExitStack() as held:
         try:
-            lock = held.enter_context(closing(sqlite3.connect(folder / name, _LOCK_SECONDS)))
+            lock = held.enter_context(
+                closing(sqlite3.connect(folder / name, timeout=_LOCK_SECONDS))
+            )
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
             raise A8Error(f"cannot lock it by way of {folder}: {error}", path) from error

@@ -12,6 +12,7 @@ from a8kit.memory_map import BASIC_ROM, ERRSAV, LOMEM, STOPLN
 from a8kit.native.room import UPPER_MEMORY
 
 _NEED_THE_LINES = (Exposed.TEXT, Exposed.STORED_LINES, Exposed.ADDED_LINES, Exposed.DIRECT_MODE)
+_BY_ADDRESS = (Exposed.STORED_LINES, Exposed.TRAP_LINE)
 _NEED_AN_INTERPRETER = {
     **dict.fromkeys(("SAVE", "CSAVE"), "writes the program's tokens"),
     **dict.fromkeys(("LOAD", "CLOAD"), "leaves another program at BASIC's prompt"),
@@ -36,7 +37,9 @@ def _refusals_of(analysis: Analysis, instruction: Instruction) -> Iterator[Diagn
         yield diagnostic(statement.span, f"{statement.keyword} {what}, which needs BASIC", "target")
     for hazard in analysis.hazards.of(instruction):
         if hazard.exposed in (*_NEED_THE_LINES, Exposed.TRAP_LINE):
-            yield diagnostic(hazard.span, f"{hazard.cause}, which needs BASIC", "target")
+            is_doubt = hazard.exposed in _BY_ADDRESS and " may " in hazard.cause
+            hint = ". If it never does, write its address as a number" if is_doubt else ""
+            yield diagnostic(hazard.span, f"{hazard.cause}, which needs BASIC{hint}", "target")
     is_written = statement.action == "store"
     for node, address, is_read in fixed_addresses(analysis, instruction):
         taken = BASIC_ROM if is_read else UPPER_MEMORY

@@ -19,7 +19,7 @@ from a8kit.generate.writing import script_text
 from a8kit.referee.oracle import Oracle, OracleFile
 from a8kit.referee.recording import Choices, OutOfChoices, RecordingAtari
 from a8kit.script.steps import Step, follow
-from a8kit.workers import Workers, core_count
+from a8kit.workers import INHERITING, Workers, core_count
 
 DEFAULT_GAMES = 20
 _OUR_FOLDER = f"{Path(__file__).parent.parent}{os.sep}"
@@ -112,7 +112,7 @@ def verify(
     play = oracle if callable(oracle) else OracleFile(oracle)
     results = []
     by_cause: dict[tuple[str, ...], list[_RefereedGame]] = {}
-    with Workers(min(jobs or core_count(), len(seeds)), start_method=None) as workers:
+    with Workers(min(jobs or core_count(), len(seeds)), start_method=INHERITING) as workers:
         for game in workers.in_order(partial(_play, launch, play), seeds):
             if game.cause:
                 by_cause.setdefault(game.cause, []).append(game)
@@ -167,9 +167,10 @@ def _play(
 
 def _places(error: BaseException, fallback: str = "the oracle") -> list[str]:
     """The FILE:LINE of each of the oracle's own calls that led to an error."""
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = (it for it in frames if not it.filename.startswith(_OUR_FOLDER))
-    return [f"{it.filename}:{it.lineno}" for it in theirs] or [fallback]
+    calls = ((it.f_code.co_filename, line) for it, line in traceback.walk_tb(error.__traceback__))
+    return [f"{file}:{line}" for file, line in calls if not file.startswith(_OUR_FOLDER)] or [
+        fallback
+    ]
 
 
 def _failure(launch: Launch, oracle: Oracle, games: list[_RefereedGame]) -> FailedGames:

@@ -9,7 +9,7 @@ from a8kit.basic.syntax import tree
 from a8kit.basic.syntax.tree import Expression
 from a8kit.memory_map import CHBAS, CHBASE, PMBASE, RAMTOP, SAVMSC, SDLSTL
 
-_PAGE_REGISTERS = frozenset((RAMTOP, CHBAS, PMBASE, CHBASE))
+_PAGE_REGISTERS = frozenset((RAMTOP, CHBAS, PMBASE, CHBASE, SAVMSC + 1, SDLSTL + 1))
 _POINTERS = frozenset((SAVMSC, SDLSTL))
 
 
@@ -36,8 +36,10 @@ def _addresses(
     yield from ((value, 1, False) for role, value in arguments if role == "address")
     if statement.action == "store" and len(arguments) == 2:
         registers = analysis.addresses.of(arguments[0].value, instruction).exact
-        if len(registers) == 1 and registers <= _PAGE_REGISTERS | _POINTERS:
-            yield arguments[1].value, 256 if registers <= _PAGE_REGISTERS else 1, False
+        if len(registers) == 1 and registers <= _PAGE_REGISTERS:
+            yield arguments[1].value, 256, False
+        elif len(registers) == 1 and registers <= _POINTERS and statement.keyword == "DPOKE":
+            yield arguments[1].value, 1, False
     for node in statement.nodes:
         if isinstance(node, tree.Call) and node.function in ("PEEK", "DPEEK", "USR"):
             yield node.arguments[0], 1, True

@@ -74,6 +74,8 @@ class Sandbox:
 
     def close(self) -> None:
         if self._processes:
+            # Once the guard is dead, nothing would remove the folder if we were killed too.
+            rmtree(self.folder, ignore_errors=True)
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._group, signal.SIGKILL)
         while self._processes:

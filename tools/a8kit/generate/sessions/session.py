@@ -110,9 +110,12 @@ class Session:
         return self.machine.rnd_state
 
     def switch_on(self) -> None:
-        self.atari.run(self.subject)
+        self._start()
         if self.subject.dictates_rnd:
             dictate_for_ever(self.machine)
+
+    def _start(self) -> None:
+        self.atari.run(self.subject)
 
     def advance(self, action: Callable[[Atari], object], patience: int = DEFAULT_TIMEOUT) -> Halt:
         """Run `action`, and then give the program up to `patience` frames to wait for input."""

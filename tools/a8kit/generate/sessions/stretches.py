@@ -63,8 +63,9 @@ class WatchedSession(Session):
     watcher: Watcher
     halt: Halt
 
-    def switch_on(self) -> None:
-        super().switch_on()
+    def _start(self) -> None:
+        super()._start()
+        # For a compiled program this starts another machine, so nothing may subscribe before it.
         self.atari.watch()
         self.watcher, self.halt = driver_of(self.atari).watch(), Halt(State.BUSY)
         self._held = ExitStack()
