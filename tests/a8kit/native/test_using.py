@@ -124,6 +124,26 @@ def test_both_programs_get_the_same_random_numbers_all_through_a_comparison(list
     assert (result.difference, result.timing_differences) == (None, 0)
 
 
+def test_text_is_seen_on_each_new_display_however_briefly(atari, listing):
+    lines = '10 DIM N$(3):? "NAME";:INPUT N$', '20 GR.18:? #6;"HI ";N$:GR.0:? "BYE":GR.8:GOTO 30'
+    atari.run(listing(*lines, "30 GOTO 30"), target="native")
+    atari.enter("ABC")
+    for text in "ABC", "BYE":
+        assert atari.expect(text)
+    assert "BYE" not in atari.screen
+
+
+@pytest.mark.parametrize("command", ["build --target native -o {}.xex", "minify -o {}.bas"])
+def test_a_check_takes_its_inputs_from_a_script(listing, tmp_path, command):
+    path = listing("10 INPUT A:IF A*A+A=15245430 THEN 30", "20 GOTO 10", "30 ? FRE(0)")
+    (script := tmp_path / "script").write_text("enter 1\nenter 2\n")
+    arguments = [*command.format(tmp_path / "out").split(), path, "--script", script]
+    assert "No difference at 3 waits" in a8kit(*arguments).output
+    script.write_text("enter 3904\nwait for prompt\n")
+    path.write_text(path.read_text().replace("15245430", "15245120"))
+    assert "The programs differ" in a8kit(*arguments).output
+
+
 def test_the_low_byte_of_the_screens_address_is_no_address(atari, listing):
     atari.run(listing("10 S=PEEK(88):POKE 88,128:A=PEEK(88):POKE 88,S"), target="native")
     atari.wait_for_prompt()

@@ -9,6 +9,7 @@ import click
 from a8kit.basic.read import NATIVE
 from a8kit.cli.shared.disks import density_option, disk_report, dos_option, sectors_option, summary
 from a8kit.cli.shared.options import (
+    check_options,
     dialect_option,
     interpreter_option,
     json_option,
@@ -44,9 +45,7 @@ from a8kit.files.spec import FileSpec
 @interpreter_option
 @dialect_option
 @target_option
-@click.option(
-    "--check", is_flag=True, help="Play both programs first, and write nothing if they differ."
-)
+@check_options
 @click.option("--force", is_flag=True, help="Replace OUT.ATR, and keep none of its files.")
 @json_option
 def build(
@@ -64,6 +63,8 @@ def build(
     target: str | None,
     with_disk: bool | None,
     check: bool,
+    seconds: int | None,
+    scripts: tuple[str, ...],
     force: bool,
 ) -> None:
     """Make a disk that boots and runs the program MAIN, or with OUT.XEX an executable.
@@ -78,6 +79,7 @@ def build(
     interpreter = project.interpreter(interpreter)
     if sectors is not None and dos is None:
         raise click.UsageError("--sectors needs --dos, with a MyDOS or a SpartaDOS.")
+    check = check or bool(seconds or scripts)
     if check and not target:
         raise click.UsageError("--check compares a program with what --target compiles it to.")
     extension = Path(output).suffix.lower()
@@ -87,7 +89,7 @@ def build(
     if check and target:
         options = machine_for(project)
         options |= Options(interpreter=interpreter, with_disk=bool(with_disk), dialect=dialect)
-        tell(_checked(main, [*files, *raw, *text], target, options))
+        tell(_checked(main, [*files, *raw, *text], target, options, seconds, scripts))
     if extension in EXECUTABLE_EXTENSIONS:
         program = load_program(main, dialect=dialect, target=target)
         gather = partial(_gathered, target, files, raw, text, bool(with_disk))
@@ -139,7 +141,14 @@ def _refuse_for_executable(describes_disk: bool, needs_interpreter: bool) -> Non
         )
 
 
-def _checked(main: str, files: list[str], target: str, options: dict[str, Any]) -> str:
+def _checked(
+    main: str,
+    files: list[str],
+    target: str,
+    options: dict[str, Any],
+    seconds: int | None,
+    scripts: tuple[str, ...],
+) -> str:
     """Run a program as it is and compiled, and return a summary if the two behave the same."""
     # The emulator takes time to import, which only --check should pay.
     from a8kit.cli.testing import describe_agreement
@@ -155,7 +164,14 @@ def _checked(main: str, files: list[str], target: str, options: dict[str, Any]) 
     compiled = load_program(file, dialect=dialect, target=target)
     on_its_own = Options(interpreter=None) if target != TURBO else Options()
     comparison = compare(
-        original, compiled, files=files, drives=drives, new_options=on_its_own, **options
+        original,
+        compiled,
+        scripts=scripts,
+        seconds=seconds,
+        files=files,
+        drives=drives,
+        new_options=on_its_own,
+        **options,
     )
     if comparison.difference or comparison.doubt:
         found = comparison.difference or describe_agreement(comparison)

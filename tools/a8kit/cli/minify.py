@@ -11,6 +11,7 @@ from a8kit.basic.minifier import Minified
 from a8kit.basic.minifier.memory import padded_alike
 from a8kit.basic.reading import Reading
 from a8kit.cli.shared.options import (
+    check_options,
     given,
     interpreter_option,
     json_option,
@@ -48,9 +49,7 @@ _HOW_TO_SAVE_LINES = (
 @max_lines_option
 @click.option("--keep-names", is_flag=True, help="Keep the variables' names.")
 @click.option("--keep-lines", is_flag=True, help="Keep each line, with its number.")
-@click.option(
-    "--check", is_flag=True, help="Play both programs first, and write nothing if they differ."
-)
+@check_options
 @click.option(
     "--pin-memory",
     is_flag=True,
@@ -67,6 +66,8 @@ def minify(
     keep_names: bool,
     keep_lines: bool,
     check: bool,
+    seconds: int | None,
+    scripts: tuple[str, ...],
     pin_memory: bool,
     interpreter: str | None,
     as_json: bool,
@@ -78,7 +79,7 @@ def minify(
     """
     if as_json and output == "-":
         raise click.UsageError("--json needs standard output for itself: name a file with -o")
-    check = check or pin_memory
+    check = check or pin_memory or bool(seconds or scripts)
     if max_lines and not line_length:
         raise click.UsageError("--max-lines needs --line-length")
     if interpreter and not check:
@@ -94,7 +95,9 @@ def minify(
     warn(*result.warnings)
     is_over = max_lines is not None and len(result.line_reports) > max_lines
     check = check and not is_over
-    agreement = [_checked(file, result, output, pin_memory, interpreter)] if check else []
+    agreement = (
+        [_checked(file, result, output, pin_memory, interpreter, seconds, scripts)] if check else []
+    )
     if not is_over:
         write_result(
             output, result.data, file.inputs, kind=OutputKind.ATASCII if line_length else None
@@ -113,7 +116,13 @@ def minify(
 
 
 def _checked(
-    file: ProgramFile, result: Minified, output: str, pins_memory: bool, interpreter: str | None
+    file: ProgramFile,
+    result: Minified,
+    output: str,
+    pins_memory: bool,
+    interpreter: str | None,
+    seconds: int | None,
+    scripts: tuple[str, ...],
 ) -> str:
     """Run a program and its minified form, and return a summary if they behave the same.
 
@@ -131,7 +140,10 @@ def _checked(
     target = file.reading.dialect.name if file.is_compiled else None
     options = Project.of(file.file).settle(given({"interpreter": interpreter}) | {"target": target})
     comparison = compare(
-        *(padded if pins_memory else (file, file.with_reading(written))), **options
+        *(padded if pins_memory else (file, file.with_reading(written))),
+        scripts=scripts,
+        seconds=seconds,
+        **options,
     )
     if comparison.doubt:
         raise A8Error(f"{describe_agreement(comparison)}\n{output} was not written")

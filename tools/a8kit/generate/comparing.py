@@ -128,13 +128,13 @@ def _doubt_about_search(search: Search, waits: int) -> str | None:
         return "most of the old program never ran, and it was never seen to wait for input"
     is_under_way = not (search.has_found_input or search.has_finished or search.knowledge.endless)
     if is_under_way and search.goals.has_output_outside(search.knowledge.reached):
-        return "the programs were still on their way. Allow more --seconds or --frames"
+        return "the programs were still on their way. Allow more --seconds"
     if search.is_exhausted() and waits > 0:
         return None
     if waits < min(_FEWEST_TELLING_WAITS, search.timing_differences):
         return "the programs differed at most waits, in output that also depends on their speed"
     if waits < _FEWEST_TELLING_WAITS:
-        return "too little was compared. Allow more --seconds or --frames, or give a --script"
+        return "too little was compared. Allow more --seconds, or give a --script"
     return None
 
 

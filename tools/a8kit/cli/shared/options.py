@@ -95,3 +95,19 @@ reading_options = together(
         help=r"Whether a listing has {CLEAR}, \7D or `A in its strings.  [default: guessed]",
     ),
 )
+
+
+check_options = together(
+    click.option(
+        "--check", is_flag=True, help="Play both programs first, and write nothing if they differ."
+    ),
+    click.option(
+        "--seconds",
+        type=click.IntRange(1, 1_000_000),
+        metavar="N",
+        help="How long --check explores.  [default: 10]",
+    ),
+    click.option(
+        "--script", "scripts", metavar="FILE", multiple=True, help="Give --check these inputs."
+    ),
+)

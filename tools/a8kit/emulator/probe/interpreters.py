@@ -244,7 +244,9 @@ TURBO_BASIC = Interpreter(
 
 _COMPILED_RUN = rb"\xa2\xff\x9a\xd8\x86\x11\xe8\x86\xa1(\x86\x9a\x86\x9d)"
 _COMPILED_PEEK = rb"\x85\xd4(\x86\xd5\xa0\x00)\xb1\xd4\x60"
-_IN_STATEMENT, _IN_NO_BASIC = (bytes([0xA0, it]) + call("on_statement") for it in (4, 0))
+_NEW_STATEMENT, _IN_STATEMENT, _IN_NO_BASIC = (
+    bytes([0xA0, it]) + call("on_statement") for it in (5, 4, 0)
+)
 _ANNOUNCEMENT = rb"\xa4\xc2(\x2c\xc2\x00)\x60"
 
 # Only the routines that a program uses are in it, so most of these hooks may be missing.
@@ -284,6 +286,8 @@ COMPILED_BASIC = Interpreter(
                     rb"\xd0.\xa9\x3f\x85\xd4(\x20..)\x60",
                     after=call("on_rnd_result"),
                 ),
+                # The probe looks at the display once in a statement, and here none is announced.
+                Hook("a character", rb"(\x85\xf0\x29\x7f)\xc9\x7d\xb0", before=_NEW_STATEMENT),
                 Hook(
                     "printing to E:",
                     rb"\xa5\xf0(\x20..)\x60\xa5\xf0\x20..\x60\xa5\xf0",
