@@ -63,7 +63,7 @@ def build(
     target: str | None,
     with_disk: bool | None,
     check: bool,
-    seconds: int | None,
+    seconds: float | None,
     scripts: tuple[str, ...],
     force: bool,
 ) -> None:
@@ -146,7 +146,7 @@ def _checked(
     files: list[str],
     target: str,
     options: dict[str, Any],
-    seconds: int | None,
+    seconds: float | None,
     scripts: tuple[str, ...],
 ) -> str:
     """Run a program as it is and compiled, and return a summary if the two behave the same."""

@@ -66,7 +66,7 @@ def minify(
     keep_names: bool,
     keep_lines: bool,
     check: bool,
-    seconds: int | None,
+    seconds: float | None,
     scripts: tuple[str, ...],
     pin_memory: bool,
     interpreter: str | None,
@@ -121,7 +121,7 @@ def _checked(
     output: str,
     pins_memory: bool,
     interpreter: str | None,
-    seconds: int | None,
+    seconds: float | None,
     scripts: tuple[str, ...],
 ) -> str:
     """Run a program and its minified form, and return a summary if they behave the same.

@@ -10,7 +10,7 @@ import click
 
 import a8kit
 from a8kit.cli.shared.emulator_options import seed_option, starting_options
-from a8kit.cli.shared.options import given, jobs_option, json_option, together
+from a8kit.cli.shared.options import given, jobs_option, json_option, seconds_option, together
 from a8kit.cli.shared.programs import load_and_warn
 from a8kit.cli.shared.projects import program_and_project, starting
 from a8kit.cli.shared.reports import echo_json
@@ -21,19 +21,14 @@ from a8kit.files.project import LAUNCH_KEYS
 from a8kit.files.settings import Options, Settings
 from a8kit.generate.comparing import Comparison
 from a8kit.generate.explore.exploring import Exploration, Fault
-from a8kit.generate.search.scheduler import DEFAULT_SECONDS, Progress, Search
+from a8kit.generate.search.scheduler import Progress, Search
 from a8kit.generate.sessions.differences import describe
 from a8kit.workers import core_count
 
 _GAPS_SHOWN, _TEXT_SHOWN = 30, 70
 
 _search_options = together(
-    click.option(
-        "--seconds",
-        type=click.FloatRange(0, 1e6, min_open=True),
-        metavar="N",
-        help=f"How long to explore.  [default: {DEFAULT_SECONDS}]",
-    ),
+    seconds_option,
     click.option(
         "--frames",
         type=click.IntRange(1),

@@ -97,16 +97,17 @@ reading_options = together(
 )
 
 
+seconds_option = click.option(
+    "--seconds",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="N",
+    help="How long to explore.  [default: 10]",
+)
 check_options = together(
     click.option(
         "--check", is_flag=True, help="Play both programs first, and write nothing if they differ."
     ),
-    click.option(
-        "--seconds",
-        type=click.IntRange(1, 1_000_000),
-        metavar="N",
-        help="How long --check explores.  [default: 10]",
-    ),
+    seconds_option,
     click.option(
         "--script", "scripts", metavar="FILE", multiple=True, help="Give --check these inputs."
     ),
