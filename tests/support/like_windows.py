@@ -11,6 +11,7 @@ sys.path[:] = [it for it in sys.path if Path(it) != Path(__file__).parent]
 sys.modules.update(dict.fromkeys(("fcntl", "termios", "tty", "pty", "pwd", "resource")))
 for name in ("fchmod", "fork", "getuid", "killpg", "mkfifo", "pread", "sched_getaffinity"):
     vars(os).pop(name, None)
+os.process_cpu_count = os.cpu_count
 del signal.SIGHUP, signal.SIGQUIT
 _replace = os.replace
 
