@@ -23,7 +23,7 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 
 INHERITING = "inheriting"
-"""Forks on Linux, so that workers have the caller's modules, unless it has set a start method."""
+"""Forks on Linux, so that workers have the caller's modules, unless it has chosen spawning."""
 
 _MOST_ON_WINDOWS = 61
 """Windows can't wait for more pipes than this at once."""
@@ -163,8 +163,8 @@ class _Worker:
 
     def __init__(self, function: Callable[[Any], Any], start_method: str, scratch: str) -> None:
         if start_method == INHERITING:
-            usual = "fork" if sys.platform == "linux" else "spawn"
-            start_method = multiprocessing.get_start_method(allow_none=True) or usual
+            is_spawn_chosen = multiprocessing.get_start_method(allow_none=True) == "spawn"
+            start_method = "spawn" if is_spawn_chosen or sys.platform != "linux" else "fork"
         context: Any = multiprocessing.get_context(start_method)
         self.pipe, theirs = context.Pipe()
         self._function = function
