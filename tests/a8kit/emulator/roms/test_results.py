@@ -28,6 +28,9 @@ RESULTS = [
     ("POSITION 0,3:POKE 764,12:INPUT R$", " "),
     ('PRINT "A";CHR$(126);:R$=STR$(PEEK(763))', "32"),
     ("PRINT:POKE 82,10:POKE 764,12:INPUT R$", ""),
+    ('GRAPHICS 7:PRINT "ABC":TRAP 21:PLOT 0,99\n21 POKE 842,13:INPUT R$:POKE 842,12', " "),
+    ('R$=STR$(VAL("-0"))', "-0E-<8"),
+    ("READ A:R$=STR$(SGN(A)*100+INT(A)*10-(A=0)-(0=A)):DATA -0", "-102"),
 ]
 
 ERRORS = [

@@ -77,6 +77,7 @@ RADFLG = $FB
 LBUFF  = $0580
 FPSCR  = $05E6
 FPSCR1 = $05EC
+AFP    = $D800
 FASC   = $D8E6
 IFP    = $D9AA
 FPI    = $D9D2

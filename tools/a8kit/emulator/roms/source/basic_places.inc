@@ -97,6 +97,9 @@ place IF_TESTS,               $A8E4, $A8E7, $A8E7
 place NOT_TESTS,              $B53C, $B544, $B544
 place COMPARISON,             $B528, $B530, $B530
 place CONTROLLER_NUMBER,      $B826, $B82E, $B82E
+place VAL_CONVERTS,           $B857, $B85F, $B85F
+place READ_CONVERTS,          $ABB7, $ABBA, $ABBA  ; and INPUT
+place SIGNUM,                 $B9E0, $B9E8, $B9E8
 place VAL_RETURNS,            $B85D, $B865, $B865
 place STRING_END,             $B65B, $B663, $B663
 place STRING_START,           $B665, $B66D, $B66D

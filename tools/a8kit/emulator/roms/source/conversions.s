@@ -17,6 +17,20 @@ drop_tenth_digit:
         ror FR0
         rts
 
+; A zero keeps its minus sign, so VAL("-0") prints as -0E-<8, and is no subscript.
+        replace AFP_NORMALIZES, {jmp normalize_with_sign}
+
+        room ARITHMETIC
+normalize_with_sign:
+        lda FR0
+        and #$80
+        pha
+        jsr NORM
+        pla
+        ora FR0
+        sta FR0
+        rts
+
 ; FASC. A program can tell where in LBUFF the text lies, by comparing one STR$ with another. All ten
 ; digits are written with their point, and then the two ends are trimmed.
         patch FASC, IFP - FASC
@@ -107,6 +121,29 @@ put_point:
         iny
         rts
 
+; Atari's FPI rounds a fraction by its first pair of digits, however small that is: 0.005 gives 1.
+; It also rounds 65535.5 to 0.
+to_whole_number:
+    .if VARIANT = PACED
+        jsr spend_on_whole_number
+    .endif
+        lda FR0
+        cmp #UNITS + 3
+        bcs @done
+        sbc #UNITS - 2          ; with the borrow, this leaves the number of whole pairs
+        bcs :+
+        lda #0
+:       jsr FPI_WITH_PAIRS
+        bcc @done
+        lda FR0
+        ora FR0+1
+        bne @done
+        lda FR0+3
+        cmp #$36
+@done:  rts
+
+        replace FPI, {jmp to_whole_number}
+
         room DISPLAY
 ; Puts the exponent in A after the character at LBUFF + Y, and moves Y on to its last digit.
 put_exponent:
@@ -136,30 +173,6 @@ put_exponent:
         iny
         .endrepeat
         rts
-
-; Atari's FPI rounds a fraction by its first pair of digits, however small that is: 0.005 gives 1.
-; It also rounds 65535.5 to 0.
-        replace FPI, {jmp to_whole_number}
-
-        room SPARE
-to_whole_number:
-    .if VARIANT = PACED
-        jsr spend_on_whole_number
-    .endif
-        lda FR0
-        cmp #UNITS + 3
-        bcs @done
-        sbc #UNITS - 2          ; with the borrow, this leaves the number of whole pairs
-        bcs :+
-        lda #0
-:       jsr FPI_WITH_PAIRS
-        bcc @done
-        lda FR0
-        ora FR0+1
-        bne @done
-        lda FR0+3
-        cmp #$36
-@done:  rts
 
 ; FPI's tables made way for other things.
         replace FPI_READS_TABLE, {adc ten_thousands - 1,y}

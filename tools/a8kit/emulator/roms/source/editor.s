@@ -325,20 +325,18 @@ take_line:
         bit DSTAT
         bmi rewind
 ; LOGCOL is short of the margin if that has just been moved, or in a new text window, which counts
-; from 0. The top row then gives as many cells as it is short by, and another row mostly none.
+; from 0.
         lda LMARGN
         clc
         sbc LOGCOL
         bcc @cell
         ldx ROWCRS
-        bne :+
-        adc #1
-        sta BUFCNT
-        rts
-:       ldx COLCRS
+        beq @short
+        ldx COLCRS
         cpx LMARGN
-        bcs rewind
-        dex
+        bcc :+
+@short: jmp count_short_line
+:       dex
         bmi rewind
         cpx LOGCOL
         bcc rewind
@@ -367,3 +365,24 @@ rewind: lda BUFSTR
         lda BUFSTR+1
         sta COLCRS
         rts
+
+        room SPARE
+; Gives as many cells as LOGCOL is short by, which is A + 1. Below the top row, the last of them
+; are trimmed for blanks in the row above.
+count_short_line:
+        tay
+        dec ROWCRS
+        bmi @counted
+        pha
+        jsr find_cell
+        pla
+        tay
+:       lda (OLDADR),y
+        bne @counted
+        dey
+        bpl :-
+@counted:
+        iny
+        iny
+        sty BUFCNT
+        jmp rewind

@@ -192,3 +192,26 @@ common_logarithm:
 
 ; The number of a stick or a paddle must fit in a byte.
         replace CONTROLLER_NUMBER, {jsr to_byte}
+
+; VAL, READ and INPUT keep AFP's sign on a zero. SGN takes that for negative; INT doesn't.
+        replace VAL_CONVERTS, {jsr AFP}
+        replace READ_CONVERTS, {jsr AFP}
+        replace FLOOR, {jsr shift_out_sign}
+
+        patch SIGNUM, 15
+        lda FR0
+        beq :+
+        php
+        jsr LOAD_ONE
+        plp
+        bpl :+
+        jmp NEGATE
+:       rts
+
+        room FUNCTION_NAMES
+shift_out_sign:
+        lda FR0+1
+        beq :+
+        lda FR0
+:       asl
+        rts

@@ -34,8 +34,10 @@ RELATION = FR0 + 6              ; which one is asked for
 compare:
         lda FR0
         asl
-        beq @plain
-        cmp #2 * $14
+        bne :+
+        lda FR1                 ; two zeros are subtracted too, since one may have a sign
+        asl
+:       cmp #2 * $14
         bcc @subtract
         cmp #2 * $6B
         bcs @subtract

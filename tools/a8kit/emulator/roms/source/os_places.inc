@@ -36,6 +36,7 @@ OPEN_FORGETS_CURSOR  = $F401
 ; The math pack is laid out alike for both machines.
 AFP_SIGN             = FR2 + 3
 AFP_DIGITS_READ      = $D882
+AFP_NORMALIZES       = $D897
 FPI_WITH_PAIRS       = $D9DC         ; FPI goes on from here with the number of whole pairs in A
 DIVISION_END         = $DBA1
 DIVISION_HELPERS     = $DBB9
