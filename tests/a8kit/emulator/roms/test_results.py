@@ -30,6 +30,7 @@ RESULTS = [
     ("PRINT:POKE 82,10:POKE 764,12:INPUT R$", ""),
     ('GRAPHICS 7:PRINT "ABC":TRAP 21:PLOT 0,99\n21 POKE 842,13:INPUT R$:POKE 842,12', " "),
     ('R$=STR$(VAL("-0"))', "-0E-<8"),
+    ("A=-2.5:R$=STR$(A^-309)", "-0E-<8"),
     ("READ A:R$=STR$(SGN(A)*100+INT(A)*10-(A=0)-(0=A)):DATA -0", "-102"),
 ]
 

@@ -122,7 +122,7 @@ put_point:
         rts
 
 ; Atari's FPI rounds a fraction by its first pair of digits, however small that is: 0.005 gives 1.
-; It also rounds 65535.5 to 0.
+; It also rounds 65535.5 to 0. This lies in what is left of the room of FASC.
 to_whole_number:
     .if VARIANT = PACED
         jsr spend_on_whole_number

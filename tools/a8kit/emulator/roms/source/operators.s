@@ -108,10 +108,10 @@ raise:  jsr LOG10
         bit IS_EXACT
         bpl :+
         jsr FLOOR
-:       lsr IS_ODD
-        bcs :+
-        jmp NEGATE
-:       rts
+:       asl FR0
+        lsr IS_ODD
+        ror FR0                 ; even a zero gets the sign
+        rts
 
 ; Returns the carry set if FR0 is whole. A is then its last pair of digits, or 0 past ten digits.
 find_fraction:
