@@ -283,6 +283,7 @@ def test_a_row_that_no_code_can_place_is_pointed_at(below, doubt):
 
 
 def test_another_command_sends_a_wrapped_page_to_proofread():
-    Path("page.txt").write_text(cut(list_program(load_program(listing("sicbo")).program)))
+    page = cut(list_program(load_program(listing("sicbo")).program))
+    Path("page.txt").write_text(page, encoding="utf-8")
     result = a8kit("build", "page.txt", "-o", "out.atr")
     assert result.stderr.endswith("whose wrapped lines a8kit proofread joins\n")
